@@ -1,0 +1,1 @@
+"""The `wordle` command and the dashboard: parse, call, print."""

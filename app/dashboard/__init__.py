@@ -1,0 +1,1 @@
+"""The Streamlit dashboard. It reads published builds through the public API alone."""

@@ -1,0 +1,1 @@
+"""From two word lists to a published build. `stages.py` gives the order."""

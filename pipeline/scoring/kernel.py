@@ -1,0 +1,85 @@
+"""The vectorised scorer: a block of guesses against all solutions at once.
+
+It works in *codes*, which hold a score's digits in base 3 so that five letters fit one byte.
+`to_scores` turns codes into the decimal scores that users see.
+"""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Integers = NDArray[np.integer[Any]]
+
+# Blocks of about this many pairs keep the kernel's working arrays in the processor's cache.
+BLOCK_PAIRS = 150_000
+
+
+def encode(*lists: Sequence[Sequence[str]]) -> list[Integers]:
+    """Number the letters of some word lists in one alphabet: a (word, position) array for each.
+
+    >>> [words.tolist() for words in encode(["ab", "ca"], ["cc"])]
+    [[[0, 1], [2, 0]], [[2, 2]]]
+    """
+    alphabet = sorted(set(chain.from_iterable(chain(*lists))))
+    numbers = {letter: number for number, letter in enumerate(alphabet)}
+    kind = np.min_scalar_type(len(alphabet))
+    return [
+        np.fromiter(map(numbers.__getitem__, chain(*words)), kind).reshape(len(words), -1)
+        for words in lists
+    ]
+
+
+def score_codes(guesses: Integers, solutions: Integers) -> Integers:
+    """The (guess, solution) matrix of codes, in the narrowest type that holds them.
+
+    >>> to_scores(score_codes(*encode(["berth"], ["frail", "berth"]))).tolist()
+    [[100, 22222]]
+    """
+    by_position = np.ascontiguousarray(solutions.T)
+    # Count only the letters that these guesses use: a whole alphabet can run to thousands.
+    letters, letter_rows = np.unique(guesses, return_inverse=True)
+    copies = np.zeros((len(letters), len(solutions)), np.uint8)
+    for position in by_position:
+        copies += letters[:, None] == position
+
+    codes = np.zeros((len(guesses), len(solutions)), np.min_scalar_type(3 ** len(by_position)))
+    step = max(1, BLOCK_PAIRS // len(solutions))
+    for start in range(0, len(guesses), step):
+        block = slice(start, start + step)
+        _fill(codes[block], guesses[block], by_position, copies[letter_rows[block].T])
+    return codes
+
+
+def _fill(codes: Integers, guesses: Integers, by_position: Integers, copies: Integers) -> None:
+    """Score one block. `copies[p, g, s]` counts guess g's letter at p in solution s."""
+    green = guesses.T[:, :, None] == by_position[:, None, :]
+    for position in range(len(by_position)):
+        # A letter shows when the solution has more copies of it than are spoken for: by the
+        # guess's earlier copies, whatever their colour, and by its later copies that are green.
+        same = guesses == guesses[:, position, None]
+        earlier = same[:, :position].sum(axis=1, dtype=np.uint8)[:, None]
+        shown = copies[position] > earlier
+        repeats = np.flatnonzero(same[:, position + 1 :].any(axis=1))
+        if len(repeats):
+            later = green[position + 1 :, repeats] & same[repeats, position + 1 :].T[:, :, None]
+            spoken_for = earlier[repeats] + later.sum(axis=0, dtype=np.uint8)
+            shown[repeats] = copies[position, repeats] > spoken_for
+        shown |= green[position]
+        codes *= 3
+        codes += shown.view(np.uint8)
+        codes += green[position].view(np.uint8)
+
+
+# Each code of up to eight letters, as a score. Longer codes take two look-ups.
+_SCORES = sum(np.arange(3**8) // 3**place % 3 * 10**place for place in range(8))
+
+
+def to_scores(codes: Integers) -> NDArray[np.int64]:
+    """Respell base-3 codes as decimal scores."""
+    if codes.max(initial=0) < 3**8:
+        return np.asarray(np.take(_SCORES, codes), np.int64)
+    high, low = np.divmod(codes, 3**8)
+    return to_scores(high) * 10**8 + to_scores(low)

@@ -1,0 +1,1 @@
+"""Datasets on disk: immutable builds behind one pointer."""

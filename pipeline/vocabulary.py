@@ -1,0 +1,25 @@
+"""The fixed choices that the command line, the flow and the Python API share."""
+
+from typing import Literal, TypeVar, get_args
+
+from wordle_pipeline.errors import InputError
+
+Mode = Literal["normal", "hard", "strict"]
+GreedyPolicy = Literal["information", "remaining", "minimax", "buckets"]
+Policy = Literal[GreedyPolicy, "optimal"]
+BundledLists = Literal["original", "nyt-2022", "nyt-2023"]
+Letters = Literal["grapheme", "codepoint"]
+
+# The game allows six guesses; a longer game is a failure.
+TURNS = 6
+# Fifteen decimal digits fit a BIGINT, and even a dashboard's floating-point numbers, exactly.
+WORD_LENGTHS = range(2, 16)
+
+T = TypeVar("T")
+
+
+def checked(value: T, choices: object, name: str) -> T:
+    """Return `value` if the Literal type `choices` allows it."""
+    if value not in get_args(choices):
+        raise InputError(f"Unknown {name} {value!r}. Choose from {', '.join(get_args(choices))}.")
+    return value
