@@ -1,0 +1,104 @@
+"""Lower bounds on the cost of a position.
+
+A *position* is some candidates, the guesses legal there and the turns left. Its *cost* is the
+fewest guesses that solve every candidate, summed over the candidates.
+"""
+
+import numpy as np
+
+from wordle_pipeline.search.compiled import compiled
+from wordle_pipeline.search.game import Indices, Mask
+from wordle_pipeline.search.memo import Memo, key_of, recall, remember
+from wordle_pipeline.search.table import Counts, Table, count_buckets, greatest, tally
+
+# The cost of a position that cannot be solved in time. Sums of many of these still fit 64 bits.
+IMPOSSIBLE = 2**40
+# In place of a guess: the cost beside it is only a lower bound.
+UNPROVEN = -1
+
+
+@compiled
+def size_bound(size: int, branches: int, turns: int) -> int:
+    """The cost of the best conceivable tree in which no guess leaves over `branches` buckets.
+
+    Each node of a tree solves at most one candidate, so the first turn solves at most one, the
+    second `branches`, the third the square of that, and so on.
+    """
+    cost, nodes = 0, 1
+    for _ in range(turns):
+        cost += size
+        size -= nodes
+        if size <= 0:
+            return cost
+        nodes *= branches
+    return IMPOSSIBLE
+
+
+@compiled
+def merits_of(table: Table, rows: Indices, legal: Mask) -> Counts:
+    """Each column's *merit*: its bucket count, plus one if it is a candidate.
+
+    A guess costs each of the n candidates one turn, and then a bucket of b costs at least 2b - 1,
+    except that the all-green one is free. So no guess leads to a cost below 3n - merit.
+    """
+    merits = count_buckets(table, rows, legal)
+    for row in rows:
+        merits[table.column_of[row]] += 1
+    return merits
+
+
+@compiled
+def most_branches(table: Table, rows: Indices, merits: Counts) -> int:
+    """The most unsolved buckets that any guess leaves, here or anywhere below.
+
+    Later positions have fewer candidates and no new legal guesses, so they cannot exceed it.
+    """
+    branches = merits.copy()
+    for row in rows:
+        branches[table.column_of[row]] -= 2
+    return greatest(branches)
+
+
+@compiled
+def candidate_bound(table: Table, rows: Indices, turns: int) -> tuple[int, int]:
+    """A bound from trying only the candidates, with the guess if that settles the position.
+
+    Only a candidate that tells all n apart costs 2n - 1. Failing that, the cost is at least 2n,
+    which a candidate achieves if it confuses just two. Candidates are legal in every mode.
+    """
+    size = len(rows)
+    if turns < min(size, 2):
+        return IMPOSSIBLE, UNPROVEN
+    labels, column_of = table.labels, table.column_of
+    if size <= 2:
+        return 2 * size - 1, column_of[rows[0]]
+    runner_up = UNPROVEN
+    last_seen = np.full(table.label_count, -1, np.int64)
+    for row in rows if size <= table.label_count + 1 else rows[:0]:
+        count = tally(labels, rows, column_of[row], last_seen)
+        if count == size:
+            return 2 * size - 1, column_of[row]
+        if count == size - 1 and turns > 2 and runner_up == UNPROVEN:
+            runner_up = column_of[row]
+    return 2 * size, runner_up
+
+
+@compiled
+def merit_bound(
+    table: Table, memo: Memo, rows: Indices, legal: Mask, turns: int
+) -> tuple[int, int]:
+    """The best bound short of searching, with the guess if that settles the position."""
+    key = key_of(memo, rows, legal, turns)
+    cost, guess = recall(memo, key)
+    if cost:
+        return cost, guess
+    cost, guess = candidate_bound(table, rows, turns)
+    if guess == UNPROVEN and cost < IMPOSSIBLE:
+        merits = merits_of(table, rows, legal)
+        by_size = size_bound(len(rows), most_branches(table, rows, merits), turns)
+        cost = max(cost, 3 * len(rows) - greatest(merits), by_size)
+        # With two turns left, the first must tell every candidate apart.
+        if turns == 2 and cost > 2 * len(rows):
+            cost = IMPOSSIBLE
+    remember(memo, key, cost, guess)
+    return cost, guess

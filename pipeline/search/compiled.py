@@ -1,0 +1,22 @@
+"""The one way that this package compiles a function."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_FINGERPRINT = hashlib.sha256(_SOURCES).hexdigest()[:8]
+
+
+def compiled(function: Function) -> Function:
+    """Compile on first use, keep the machine code on disk, and run it without the GIL."""
+    # Numba's cache holds a function together with all that it calls, yet notices changes only to
+    # the function's own file. Cache files are named after the function, so a fingerprint in the
+    # name keeps an edit to any module here from leaving stale code in the others.
+    function.__qualname__ += f"_{_FINGERPRINT}"
+    return cast(Function, numba.njit(cache=True, nogil=True)(function))

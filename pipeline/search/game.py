@@ -1,0 +1,131 @@
+"""What every search shares: the scored lists, a memory estimate and a way to cancel."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordle_pipeline.scoring.kernel import Integers, score_codes
+
+Indices = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+# Figures that are equal on paper can differ in their last bits, so they are compared rounded.
+DECIMALS = 9
+# Stands for a word that is missing from the other list.
+ABSENT = -1
+# The most that one search for an optimal tree spends on remembering subsets.
+MEMO_BYTES = 128 * 2**20
+# Long jobs go in blocks of about this many (guess, solution) pairs. That keeps their working
+# arrays small and lets them notice a stop within milliseconds.
+BLOCK_PAIRS = 2_000_000
+
+
+class Stopped(Exception):  # noqa: N818 (a request that was honoured, not an error)
+    """The search was cancelled through its `Stop`."""
+
+
+class Stop:
+    """A flag that cancels, from any thread, the searches that were given it."""
+
+    def __init__(self) -> None:
+        # An array, so that compiled code can watch it without the GIL.
+        self.flag = np.zeros(1, np.bool_)
+
+    def set(self) -> None:
+        self.flag[0] = True
+
+    def check(self) -> None:
+        if self.flag[0]:
+            raise Stopped
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """Two word lists, scored. No search writes to it, so threads can share one.
+
+    A *label* names a bucket: two solutions have the same label under a guess exactly when they
+    give it the same score, and labels sort as scores do. Unlike the codes of long words, labels
+    are always small enough to index an array of counters.
+    """
+
+    guesses: Integers  # (guess, position) -> letter
+    solutions: Integers  # (solution, position) -> letter
+    spellings: Integers  # (position, guess) -> letter
+    labels: Integers  # (guess, solution) -> label
+    labels_by_solution: Integers  # (solution, guess) -> label
+    label_count: int
+    guess_of: Indices  # solution -> the same word among the guesses, or ABSENT
+
+    def codes(self, guess: int) -> Integers:
+        """The kernel's code for one guess against each solution."""
+        return score_codes(self.guesses[guess, None], self.solutions).ravel()
+
+
+def make_game(guesses: Integers, solutions: Integers) -> Game:
+    """Score two lists of distinct words, given as the letter arrays of `kernel.encode`."""
+    guess_count, length = guesses.shape
+    kind = _label_type(len(solutions), length)
+    labels = np.empty((guess_count, len(solutions)), kind)
+    labels_by_solution = np.empty((len(solutions), guess_count), kind)
+    for block in blocks(guess_count, len(solutions)):
+        codes = score_codes(guesses[block], solutions)
+        labels[block] = codes if codes.itemsize == 1 else _dense_ranks(codes)
+        labels_by_solution[:, block] = labels[block].T
+
+    guess_numbers = {word.tobytes(): number for number, word in enumerate(guesses)}
+    guess_of = [guess_numbers.get(word.tobytes(), ABSENT) for word in solutions]
+    return Game(
+        guesses=np.array(guesses, order="C"),
+        solutions=np.array(solutions, order="C"),
+        spellings=np.array(guesses.T, order="C"),
+        labels=labels,
+        labels_by_solution=labels_by_solution,
+        label_count=int(labels.max()) + 1,
+        guess_of=np.array(guess_of, np.int64),
+    )
+
+
+def memory_needed(guess_count: int, solution_count: int, length: int, threads: int) -> int:
+    """An upper estimate, in bytes, for one `Game` and any search running on each thread."""
+    compiler = 400 * 2**20
+    matrix = guess_count * solution_count * _label_type(solution_count, length).itemsize
+    per_word = (guess_count + solution_count) * (200 + 16 * length)
+    block = 40 * max(BLOCK_PAIRS, solution_count)
+    # The optimal search needs the most. It copies its bucket's part of the matrix, which at worst
+    # is all of it, and holds a few arrays over the guesses for each turn of the line it is trying.
+    search = matrix + MEMO_BYTES + 4 * per_word
+    return compiler + 2 * matrix + per_word + block + threads * search
+
+
+def blocks(count: int, pairs_each: int) -> Iterator[slice]:
+    """Cut `count` items into blocks of about BLOCK_PAIRS pairs."""
+    step = max(1, BLOCK_PAIRS // pairs_each)
+    return (slice(start, start + step) for start in range(0, count, step))
+
+
+def buckets(game: Game, guess: int, solutions: Indices) -> list[Indices]:
+    """Split some solutions by the score that they give a guess, in score order."""
+    labels = game.labels[guess, solutions]
+    order = np.argsort(labels, kind="stable")
+    return np.split(solutions[order], np.flatnonzero(np.diff(labels[order])) + 1)
+
+
+def _label_type(solution_count: int, length: int) -> np.dtype[np.integer]:
+    return np.dtype(np.min_scalar_type(min(3**length, solution_count) - 1))
+
+
+def _dense_ranks(codes: Integers) -> Integers:
+    """Renumber each row from zero without gaps, keeping its order.
+
+    >>> _dense_ranks(np.array([[700, 5, 700, 30]])).tolist()
+    [[2, 0, 2, 1]]
+    """
+    order = np.argsort(codes, axis=1, kind="stable")
+    ascending = np.take_along_axis(codes, order, axis=1)
+    rises = np.diff(ascending, axis=1, prepend=ascending[:, :1]) > 0
+    ranks = np.empty_like(codes)
+    np.put_along_axis(ranks, order, rises.cumsum(axis=1, dtype=codes.dtype), axis=1)
+    return ranks

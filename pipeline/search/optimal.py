@@ -1,0 +1,49 @@
+"""The strategy with the fewest total guesses, proven, one opener bucket at a time."""
+
+import numpy as np
+
+from wordle_pipeline.search.bounds import IMPOSSIBLE
+from wordle_pipeline.search.branching import solve
+from wordle_pipeline.search.game import Game, Indices, Mask, Stop
+from wordle_pipeline.search.memo import make_memo
+from wordle_pipeline.search.rules import RULES
+from wordle_pipeline.search.table import make_table
+from wordle_pipeline.search.tree import Games, legal_after, play_out, require_winnable
+from wordle_pipeline.vocabulary import Mode
+
+
+class _NoTreeError(Exception):
+    """No strategy solves every candidate in time."""
+
+
+def opener_buckets(game: Game, opener: int) -> list[int]:
+    """The codes that an opener can get, largest bucket first."""
+    codes, sizes = np.unique_counts(game.codes(opener))
+    return [int(code) for code in codes[np.lexsort((codes, -sizes))]]
+
+
+def solve_bucket(
+    game: Game, opener: int, code: int, mode: Mode, max_guesses: int, stop: Stop
+) -> Games | None:
+    """The best game for each solution in one bucket, or None if no tree fits `max_guesses`."""
+    require_winnable(game)
+    solutions = np.flatnonzero(game.codes(opener) == code)
+    any_guess = np.ones(len(game.guesses), np.bool_)
+    guesses = np.flatnonzero(legal_after(game, any_guess, opener, solutions[0], mode))
+    table = make_table(game, solutions, guesses, RULES[mode], stop)
+    memo = make_memo(len(solutions), 0 if mode == "normal" else len(guesses))
+
+    def strategy(candidates: Indices, legal: Mask, turn: int) -> int:
+        rows = np.searchsorted(solutions, candidates)
+        turns = min(max_guesses - turn, len(rows))
+        cost, column = solve(table, memo, rows, legal[guesses], turns, IMPOSSIBLE, True)
+        stop.check()
+        if cost >= IMPOSSIBLE:
+            raise _NoTreeError
+        return int(guesses[column])
+
+    try:
+        games = play_out(game, opener, solutions, mode, strategy, stop)
+    except _NoTreeError:
+        return None
+    return games if max(map(len, games.values())) <= max_guesses else None

@@ -1,0 +1,196 @@
+"""The fixed pairs of guesses that give the most information together.
+
+Guesses are ranked by their own information. Each in turn *leads*: it is tried with every partner
+ranked below it, except those that a bound shows cannot reach the *floor*, which is the
+information of the worst pair still wanted.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordle_pipeline.scoring.kernel import Integers
+from wordle_pipeline.search.compiled import compiled
+from wordle_pipeline.search.game import DECIMALS, Floats, Game, Indices, Stop, blocks
+from wordle_pipeline.search.greedy import bucket_penalties, information
+
+# Bounds give this much away, so that neither float error nor rounding can drop a tied pair.
+SLACK = 1e-7
+# How many of the best leads `pair_floor` tries. More would raise the floor only a little.
+FLOOR_LEADS = 24
+# The bound on shared letters tabulates every subset of a lead's letters, so it uses only this many.
+TRACKED_LETTERS = 6
+
+_FOUND = np.dtype([("bits", np.float64), ("first", np.int64), ("second", np.int64)])
+Found = np.ndarray[tuple[int, ...], np.dtype[np.void]]
+
+
+@dataclass(frozen=True)
+class Pair:
+    first: int
+    second: int
+    bucket_count: int
+    max_bucket: int
+    expected_remaining: float
+    expected_information: float
+
+
+def pair_floor(game: Game, count: int, stop: Stop) -> float:
+    """A lower bound on the `count`-th best pair's information: that many pairs reach it."""
+    found = _search(game, count, 0.0, slice(FLOOR_LEADS), stop)
+    return max(0.0, float(found["bits"][-1]) - SLACK) if 0 < count == len(found) else 0.0
+
+
+def best_pairs(
+    game: Game, count: int, floor: float, slice_index: int, slice_count: int, stop: Stop
+) -> list[Pair]:
+    """The best `count` pairs of one slice that reach `floor`, best first.
+
+    Each pair belongs to one slice. Leads are dealt out in turn, which balances the work.
+    """
+    found = _search(game, count, floor, slice(slice_index, None, slice_count), stop)
+    pairs = []
+    for _, first, second in found.tolist():
+        stop.check()
+        pairs.append(_describe(game, first, second))
+    return pairs
+
+
+def _search(game: Game, count: int, floor: float, lead_ranks: slice, stop: Stop) -> Found:
+    bits = information(game, stop)
+    ranking = np.argsort(-bits, kind="stable")
+    ranked_penalties = -bits[ranking]
+    by_size = bucket_penalties("information", len(game.solutions))
+    solution_spellings = np.array(game.solutions.T, order="C")
+
+    found: Found = np.empty(0, _FOUND)
+    for rank in range(len(ranking))[lead_ranks] if count else ():
+        stop.check()
+        lead = ranking[rank]
+        # A pair tells at most the sum of what its words tell, so only the best partners will do.
+        # When none will, none will for the weaker leads that follow.
+        needed = floor - SLACK - bits[lead]
+        partners = ranking[rank + 1 : np.searchsorted(ranked_penalties, -needed, side="right")]
+        if not len(partners):
+            break
+        # Both words reveal whether the solution has the letters that they share, so the sum
+        # counts that information twice.
+        tracked = game.guesses[lead, :TRACKED_LETTERS]
+        overlaps = _overlaps(_letters_held(solution_spellings, tracked), len(tracked), by_size)
+        shared = _letters_held(game.spellings, tracked)[partners]
+        partners = partners[bits[partners] - overlaps[shared] >= needed]
+
+        order, ends = _largest_buckets_first(game.labels[lead])
+        for block in blocks(len(partners), len(order)):
+            stop.check()
+            joint = _joint_bits(game.labels, game.label_count, order, ends, partners[block], floor)
+            found = _keep_best(found, lead, partners[block], joint, count)
+            if len(found) == count:
+                floor = max(floor, float(found["bits"][-1]))
+    return found
+
+
+def _largest_buckets_first(labels: Integers) -> tuple[Indices, Indices]:
+    """The solutions, grouped by bucket, and where each bucket of two or more ends."""
+    sizes = np.bincount(labels)
+    order = np.lexsort((labels, -sizes[labels].astype(np.int32)))
+    return order, np.sort(sizes[sizes > 1])[::-1].cumsum()
+
+
+def _keep_best(found: Found, lead: int, partners: Indices, joint: Floats, count: int) -> Found:
+    """Merge in a lead's pairs, less those that were abandoned."""
+    finished = joint > -np.inf
+    if not finished.any():
+        return found
+    new = np.empty(finished.sum(), _FOUND)
+    new["bits"] = joint[finished].round(DECIMALS)
+    new["first"] = np.minimum(lead, partners[finished])
+    new["second"] = np.maximum(lead, partners[finished])
+    merged = np.concatenate([found, new])
+    return merged[np.lexsort((merged["second"], merged["first"], -merged["bits"]))[:count]]
+
+
+def _describe(game: Game, first: int, second: int) -> Pair:
+    joint_labels = game.labels[first].astype(np.int64) * game.label_count + game.labels[second]
+    sizes = np.sort(np.unique_counts(joint_labels).counts)
+    total = len(joint_labels)
+    return Pair(
+        first,
+        second,
+        bucket_count=len(sizes),
+        max_bucket=int(sizes[-1]),
+        expected_remaining=float((sizes**2).sum() / total),
+        expected_information=float((sizes / total * np.log2(total / sizes)).sum()),
+    )
+
+
+@compiled
+def _letters_held(spellings: Integers, letters: Integers) -> Integers:
+    """For each word, one bit for each of `letters` that it contains."""
+    held = np.zeros(spellings.shape[1], np.uint8)
+    for bit, letter in enumerate(letters):
+        for position in range(len(spellings)):
+            for word in range(len(held)):
+                held[word] |= (spellings[position, word] == letter) << bit
+    return held
+
+
+@compiled
+def _overlaps(held: Integers, letter_count: int, by_size: Floats) -> Floats:
+    """For each subset of some letters, the information in knowing which the solution holds."""
+    subsets = 1 << letter_count
+    holders = np.zeros(subsets, np.int64)
+    for letters in held:
+        holders[letters] += 1
+    overlaps = np.zeros(subsets)
+    for subset in range(subsets):
+        sizes = np.zeros(subsets, np.int64)
+        for letters in range(subsets):
+            sizes[letters & subset] += holders[letters]
+        for size in sizes:
+            overlaps[subset] -= by_size[size]
+    return overlaps
+
+
+@compiled
+def _joint_bits(
+    labels: Integers,
+    label_count: int,
+    order: Indices,
+    ends: Indices,
+    partners: Indices,
+    floor: float,
+) -> Floats:
+    """The lead's information with each partner, or -inf where that is below the floor.
+
+    Telling all n solutions apart would give log2(n) bits, and each joint bucket of size c loses
+    c·log2(c)/n of them. Losses only add up, so a partner is abandoned once it has lost too much.
+    The lead's largest buckets lose the most, which is why they come first.
+    """
+    most = np.log2(len(order))
+    growth = _loss_growth(ends[0] if len(ends) else 0, len(order))
+    joint = np.empty(len(partners))
+    sizes = np.zeros(label_count, np.uint32)
+    for number, partner in enumerate(partners):
+        bits, start = most, np.uint64(0)
+        for end in ends:
+            for place in range(start, np.uint64(end)):
+                label = labels[partner, np.uint64(order[place])]
+                bits -= growth[sizes[label]]
+                sizes[label] += 1
+            for place in range(start, np.uint64(end)):
+                sizes[labels[partner, np.uint64(order[place])]] = 0
+            start = np.uint64(end)
+            if bits < floor - SLACK:
+                break
+        joint[number] = bits if bits >= floor - SLACK else -np.inf
+    return joint
+
+
+@compiled
+def _loss_growth(largest: int, solution_count: int) -> Floats:
+    """For each size of bucket, how many more bits it loses by gaining a solution."""
+    growth = np.zeros(largest)
+    for size in range(1, largest):
+        growth[size] = ((size + 1) * np.log2(size + 1) - size * np.log2(size)) / solution_count
+    return growth

@@ -1,0 +1,48 @@
+"""Play a strategy out into one game for each solution."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from wordle_pipeline.errors import InputError
+from wordle_pipeline.search.game import ABSENT, Game, Indices, Mask, Stop, buckets
+from wordle_pipeline.search.rules import RULES, still_legal
+from wordle_pipeline.vocabulary import Mode
+
+Games = dict[int, tuple[int, ...]]
+# Picks the next guess from the candidates, the legal guesses and the number of guesses so far.
+Strategy = Callable[[Indices, Mask, int], int]
+
+
+def require_winnable(game: Game) -> None:
+    if (game.guess_of == ABSENT).any():
+        raise InputError("A strategy must be able to guess every solution. Add them as guesses.")
+
+
+def legal_after(game: Game, legal: Mask, guess: int, solution: int, mode: Mode) -> Mask:
+    return still_legal(
+        legal, game.spellings, game.guesses[guess], game.solutions[solution], RULES[mode]
+    )
+
+
+def play_out(
+    game: Game, opener: int, solutions: Indices, mode: Mode, strategy: Strategy, stop: Stop
+) -> Games:
+    """The guesses that lead to each of `solutions`, opener first."""
+    games: Games = {}
+    # A stack rather than recursion: in hard mode one game can be as long as the list.
+    pending: list[tuple[tuple[int, ...], Indices, Mask]]
+    pending = [((opener,), solutions, np.ones(len(game.guesses), np.bool_))]
+    while pending:
+        played, candidates, legal = pending.pop()
+        for bucket in buckets(game, played[-1], candidates):
+            stop.check()
+            solution = int(bucket[0])
+            word = int(game.guess_of[solution])
+            if len(bucket) == 1:
+                games[solution] = played if word == played[-1] else (*played, word)
+            else:
+                narrowed = legal_after(game, legal, played[-1], solution, mode)
+                guess = strategy(bucket, narrowed, len(played))
+                pending.append(((*played, guess), bucket, narrowed))
+    return dict(sorted(games.items()))
