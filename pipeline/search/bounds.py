@@ -9,7 +9,14 @@ import numpy as np
 from wordle_pipeline.search.compiled import compiled
 from wordle_pipeline.search.game import Indices, Mask
 from wordle_pipeline.search.memo import Memo, key_of, recall, remember
-from wordle_pipeline.search.table import Counts, Table, count_buckets, greatest, tally
+from wordle_pipeline.search.table import (
+    Counts,
+    Table,
+    count_buckets,
+    greatest,
+    legal_in,
+    tally_repeats,
+)
 
 # The cost of a position that cannot be solved in time. Sums of many of these still fit 64 bits.
 IMPOSSIBLE = 2**40
@@ -23,6 +30,9 @@ def size_bound(size: int, branches: int, turns: int) -> int:
 
     Each node of a tree solves at most one candidate, so the first turn solves at most one, the
     second `branches`, the third the square of that, and so on.
+
+    >>> size_bound(4, 2, 3), size_bound(4, 2, 2) == IMPOSSIBLE  # 1 + 2 + 2 + 3
+    (8, True)
     """
     cost, nodes = 0, 1
     for _ in range(turns):
@@ -54,6 +64,7 @@ def most_branches(table: Table, rows: Indices, merits: Counts) -> int:
     Later positions have fewer candidates and no new legal guesses, so they cannot exceed it.
     """
     branches = merits.copy()
+    # A candidate's merit counts its all-green bucket twice.
     for row in rows:
         branches[table.column_of[row]] -= 2
     return greatest(branches)
@@ -74,11 +85,11 @@ def candidate_bound(table: Table, rows: Indices, turns: int) -> tuple[int, int]:
         return 2 * size - 1, column_of[rows[0]]
     runner_up = UNPROVEN
     last_seen = np.full(table.label_count, -1, np.int64)
-    for row in rows if size <= table.label_count + 1 else rows[:0]:
-        count = tally(labels, rows, column_of[row], last_seen)
-        if count == size:
+    for row in rows:
+        repeats = tally_repeats(labels, rows, column_of[row], last_seen, 2)
+        if repeats == 0:
             return 2 * size - 1, column_of[row]
-        if count == size - 1 and turns > 2 and runner_up == UNPROVEN:
+        if repeats == 1 and turns > 2 and runner_up == UNPROVEN:
             runner_up = column_of[row]
     return 2 * size, runner_up
 
@@ -102,3 +113,35 @@ def merit_bound(
             cost = IMPOSSIBLE
     remember(memo, key, cost, guess)
     return cost, guess
+
+
+@compiled
+def bucket_bounds(
+    table: Table,
+    memo: Memo,
+    grouped: Indices,
+    edges: Indices,
+    legal: Mask,
+    turns: int,
+    column: int,
+    branches: int,
+    limit: int,
+) -> tuple[int, Indices]:
+    """A bound for each bucket that `split` made, and their total, tightened until `limit`.
+
+    Bounds from sizes are nearly free, so all buckets get one. Each merit bound sweeps the table,
+    so the largest buckets, which have the most to gain, get theirs first.
+    """
+    bounds = np.empty(len(edges) - 1, np.int64)
+    total = 0
+    for number in range(len(bounds)):
+        bounds[number] = size_bound(edges[number + 1] - edges[number], branches, turns)
+        total += bounds[number]
+    for number in range(len(bounds)):
+        bucket = grouped[edges[number] : edges[number + 1]]
+        if total >= limit or len(bucket) <= 2:
+            break
+        bound = merit_bound(table, memo, bucket, legal_in(table, legal, column, bucket), turns)[0]
+        total += bound - bounds[number]
+        bounds[number] = bound
+    return total, bounds

@@ -1,106 +1,119 @@
-"""Branch and bound over the guesses of one position."""
-
-import numpy as np
+"""Branch and bound over the guesses of a position. `bounds` defines the terms."""
 
 from wordle_pipeline.search.bounds import (
     IMPOSSIBLE,
     UNPROVEN,
+    bucket_bounds,
+    candidate_bound,
     merit_bound,
     merits_of,
     most_branches,
-    size_bound,
 )
-from wordle_pipeline.search.compiled import compiled
+from wordle_pipeline.search.compiled import compiled, inlined
 from wordle_pipeline.search.game import Indices, Mask
 from wordle_pipeline.search.memo import Memo, key_of, remember
-from wordle_pipeline.search.rules import still_legal
-from wordle_pipeline.search.table import Table, descending, split
+from wordle_pipeline.search.table import Counts, Table, descending, legal_in, split
+
+# A guess of less merit is illegal, or else spends a turn without telling any candidates apart.
+_SLIGHTEST_MERIT = 2
 
 
 @compiled
-def solve(
-    table: Table, memo: Memo, rows: Indices, legal: Mask, turns: int, limit: int, break_ties: bool
-) -> tuple[int, int]:
-    """A position's cost and best column if the cost is below `limit`."""
-    size = len(rows)
-    floor, best = merit_bound(table, memo, rows, legal, turns)
-    if floor >= limit or (best != UNPROVEN and (not break_ties or floor == 2 * size - 1)):
-        return floor, best
-    if best != UNPROVEN:
-        limit = floor
+def best_column(table: Table, memo: Memo, rows: Indices, legal: Mask, turns: int) -> int:
+    """An optimal guess, or UNPROVEN if the position is impossible or the search is stopped.
+
+    The search takes any optimal guess, since proving a tie costs more than ruling out a gain.
+    Only here, for the positions that the tree will really reach, is the preferred one found.
+    """
+    column = candidate_bound(table, rows, turns)[1]
+    if column != UNPROVEN:
+        return column
+    # No tree that fits costs more than every candidate using every turn.
+    ceiling = len(rows) * turns
+    cost = least_cost(table, memo, rows, legal, turns, ceiling + 1)
+    if cost > ceiling:
+        return UNPROVEN
 
     merits = merits_of(table, rows, legal)
     branches = most_branches(table, rows, merits)
-    least = max(2, 3 * size - limit + 1 - break_ties)
-    lowest = 3 * size - least + 1 if least > 2 else IMPOSSIBLE
-    for column in descending(merits, least):
-        if table.stopped[0] or (limit == floor and not break_ties):
+    for column in _by_preference(table, rows, merits, _merit_needed(len(rows), cost + 1)):
+        if table.stopped[0]:
             break
-        if 3 * size - merits[column] >= limit + break_ties:
-            break
-        target = limit + (break_ties and best != UNPROVEN and _wins_tie(table, rows, column, best))
-        grouped, edges = split(table, rows, column)
-        cost, costs = _bound_guess(
-            table, memo, grouped, edges, legal, column, turns - 1, branches, target - size
-        )
-        cost += size
-        for bucket in range(len(costs)):
-            part = grouped[edges[bucket] : edges[bucket + 1]]
-            if cost >= target or len(part) <= 2:
-                break
-            others = cost - costs[bucket]
-            narrowed = _legal_after(table, legal, column, part)
-            room = target - others if target < IMPOSSIBLE else IMPOSSIBLE
-            cost = (
-                others + solve(table, memo, part, narrowed, turns - 1, room, break_ties & False)[0]
-            )
-        if cost < target:
-            limit, best = cost, column
-        lowest = min(lowest, cost)
-
-    cost = limit if best != UNPROVEN else lowest
-    remember(memo, key_of(memo, rows, legal, turns), cost, best)
-    return cost, best
+        if _cost_with(table, memo, rows, legal, turns, column, branches, cost + 1) == cost:
+            return int(column)
+    return UNPROVEN
 
 
 @compiled
-def _bound_guess(
+def least_cost(table: Table, memo: Memo, rows: Indices, legal: Mask, turns: int, limit: int) -> int:
+    """A position's cost if that is below `limit`, else a lower bound no less than `limit`."""
+    floor, column = merit_bound(table, memo, rows, legal, turns)
+    if floor >= limit or column != UNPROVEN:
+        return floor
+
+    size = len(rows)
+    merits = merits_of(table, rows, legal)
+    branches = most_branches(table, rows, merits)
+    needed = _merit_needed(size, limit)
+    # The least bound over the guesses so far, starting with those that have too little merit.
+    least = 3 * size - (needed - 1) if needed > _SLIGHTEST_MERIT else IMPOSSIBLE
+    best = UNPROVEN
+    # Guesses of most merit tend to cost least, so trying them first lowers the limit soonest.
+    for column in descending(merits, needed):
+        if limit == floor or merits[column] < _merit_needed(size, limit) or table.stopped[0]:
+            break
+        cost = _cost_with(table, memo, rows, legal, turns, column, branches, limit)
+        least = min(least, cost)
+        if cost < limit:
+            limit, best = cost, column
+    remember(memo, key_of(memo, rows, legal, turns), least, best)
+    return least
+
+
+@inlined
+def _cost_with(
     table: Table,
     memo: Memo,
-    grouped: Indices,
-    edges: Indices,
+    rows: Indices,
     legal: Mask,
-    column: int,
     turns: int,
+    column: int,
     branches: int,
     limit: int,
-) -> tuple[int, Indices]:
-    costs = np.empty(len(edges) - 1, np.int64)
-    total = 0
-    for bucket in range(len(costs)):
-        costs[bucket] = size_bound(edges[bucket + 1] - edges[bucket], branches, turns)
-        total += costs[bucket]
-    for bucket in range(len(costs)):
-        part = grouped[edges[bucket] : edges[bucket + 1]]
-        if total >= limit or len(part) <= 2:
+) -> int:
+    """Like `least_cost`, but with the first guess fixed.
+
+    The total starts as a sum of lower bounds. Each is replaced in turn by its bucket's true cost,
+    and the guess is abandoned as soon as the total reaches the limit.
+    """
+    grouped, edges = split(table, rows, column)
+    total, bounds = bucket_bounds(
+        table, memo, grouped, edges, legal, turns - 1, column, branches, limit - len(rows)
+    )
+    total += len(rows)
+    for number in range(len(bounds)):
+        bucket = grouped[edges[number] : edges[number + 1]]
+        # Buckets shrink from here on, and the bound for one or two candidates is exact.
+        if total >= limit or len(bucket) <= 2:
             break
-        narrowed = _legal_after(table, legal, column, part)
-        bound = merit_bound(table, memo, part, narrowed, turns)[0]
-        total += bound - costs[bucket]
-        costs[bucket] = bound
-    return total, costs
+        others = total - bounds[number]
+        narrowed = legal_in(table, legal, column, bucket)
+        total = others + least_cost(table, memo, bucket, narrowed, turns - 1, limit - others)
+    return total
 
 
 @compiled
-def _legal_after(table: Table, legal: Mask, column: int, bucket: Indices) -> Mask:
-    solution = table.words[table.column_of[bucket[0]]]
-    return still_legal(legal, table.spellings, table.words[column], solution, table.rule)
+def _merit_needed(size: int, limit: int) -> int:
+    """The least merit with which a guess could cost less than `limit`."""
+    return max(_SLIGHTEST_MERIT, 3 * size - limit + 1)
 
 
 @compiled
-def _wins_tie(table: Table, rows: Indices, column: int, rival: int) -> bool:
-    """A candidate wins over a non-candidate, and otherwise the earlier word."""
-    lead = 0
+def _by_preference(table: Table, rows: Indices, merits: Counts, needed: int) -> Indices:
+    """The columns that have enough merit: candidates, then the rest, each in word order."""
+    priorities = merits.copy()
+    for column in range(len(merits)):
+        priorities[column] = merits[column] >= needed
     for row in rows:
-        lead += int(table.column_of[row] == column) - int(table.column_of[row] == rival)
-    return lead > 0 if lead else column < rival
+        priorities[table.column_of[row]] *= 2
+    return descending(priorities, 1)

@@ -1,4 +1,4 @@
-"""The one way that this package compiles a function."""
+"""How this package hands a function to Numba."""
 
 import hashlib
 from collections.abc import Callable
@@ -20,3 +20,12 @@ def compiled(function: Function) -> Function:
     # name keeps an edit to any module here from leaving stale code in the others.
     function.__qualname__ += f"_{_FINGERPRINT}"
     return cast(Function, numba.njit(cache=True, nogil=True)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Paste a function into its compiled callers.
+
+    Numba's cache reloads a function that calls itself, but is fragile when two call each other.
+    Inlining one of the two turns the second case into the first.
+    """
+    return cast(Function, numba.njit(inline="always")(function))

@@ -55,7 +55,6 @@ class Game:
     solutions: Integers  # (solution, position) -> letter
     spellings: Integers  # (position, guess) -> letter
     labels: Integers  # (guess, solution) -> label
-    labels_by_solution: Integers  # (solution, guess) -> label
     label_count: int
     guess_of: Indices  # solution -> the same word among the guesses, or ABSENT
 
@@ -67,13 +66,10 @@ class Game:
 def make_game(guesses: Integers, solutions: Integers) -> Game:
     """Score two lists of distinct words, given as the letter arrays of `kernel.encode`."""
     guess_count, length = guesses.shape
-    kind = _label_type(len(solutions), length)
-    labels = np.empty((guess_count, len(solutions)), kind)
-    labels_by_solution = np.empty((len(solutions), guess_count), kind)
+    labels = np.empty((guess_count, len(solutions)), _label_type(len(solutions), length))
     for block in blocks(guess_count, len(solutions)):
         codes = score_codes(guesses[block], solutions)
         labels[block] = codes if codes.itemsize == 1 else _dense_ranks(codes)
-        labels_by_solution[:, block] = labels[block].T
 
     guess_numbers = {word.tobytes(): number for number, word in enumerate(guesses)}
     guess_of = [guess_numbers.get(word.tobytes(), ABSENT) for word in solutions]
@@ -82,7 +78,6 @@ def make_game(guesses: Integers, solutions: Integers) -> Game:
         solutions=np.array(solutions, order="C"),
         spellings=np.array(guesses.T, order="C"),
         labels=labels,
-        labels_by_solution=labels_by_solution,
         label_count=int(labels.max()) + 1,
         guess_of=np.array(guess_of, np.int64),
     )
@@ -97,7 +92,7 @@ def memory_needed(guess_count: int, solution_count: int, length: int, threads: i
     # The optimal search needs the most. It copies its bucket's part of the matrix, which at worst
     # is all of it, and holds a few arrays over the guesses for each turn of the line it is trying.
     search = matrix + MEMO_BYTES + 4 * per_word
-    return compiler + 2 * matrix + per_word + block + threads * search
+    return compiler + matrix + per_word + block + threads * search
 
 
 def blocks(count: int, pairs_each: int) -> Iterator[slice]:

@@ -22,9 +22,8 @@ def play_greedy(
     def strategy(candidates: Indices, legal: Mask, _turn: int) -> int:
         return best_guess(game, candidates, legal, policy, stop)[0]
 
-    return list(
-        play_out(game, opener, np.arange(len(game.solutions)), mode, strategy, stop).values()
-    )
+    games = play_out(game, opener, np.arange(len(game.solutions)), mode, strategy, stop)
+    return list(games.values())
 
 
 def best_guess(

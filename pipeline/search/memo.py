@@ -28,12 +28,15 @@ class Memo(NamedTuple):
 
 
 def make_memo(row_count: int, legal_count: int) -> Memo:
-    """A memo for subsets of `row_count` solutions, with masks of `legal_count` guesses."""
+    """A memo for subsets of `row_count` solutions, with masks of `legal_count` guesses.
+
+    Where the legal guesses never change, pass a `legal_count` of 0 to leave them out of the keys.
+    """
     row_words, legal_words = -(-row_count // 64), -(-legal_count // 64)
     key_words = 1 + row_words + legal_words
     entry_bytes = 8 * (key_words + 2) + 4 * _SLOTS_PER_ENTRY
     # Most buckets are tiny, and clearing a full-sized table would take longer than solving them.
-    capacity = max(2, min(MEMO_BYTES // entry_bytes, row_count**3))
+    capacity = max(2, min(MEMO_BYTES // entry_bytes, max(row_count, 16) ** 3))
     return Memo(
         slots=np.zeros(_SLOTS_PER_ENTRY * capacity, np.int32),
         keys=np.empty((capacity, key_words), np.uint64),
@@ -46,7 +49,7 @@ def make_memo(row_count: int, legal_count: int) -> Memo:
 
 @compiled
 def key_of(memo: Memo, rows: Indices, legal: Mask, turns: int) -> Key:
-    """All that a position's cost depends on: the turns left, the candidates and the legal guesses."""
+    """All that a position's cost depends on: the turns left, candidates and legal guesses."""
     key = np.zeros(1 + memo.row_words + memo.legal_words, np.uint64)
     # Each guess worth making rules out a candidate, so turns beyond their number change nothing.
     key[0] = min(turns, len(rows))

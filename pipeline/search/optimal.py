@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wordle_pipeline.search.bounds import IMPOSSIBLE
-from wordle_pipeline.search.branching import solve
+from wordle_pipeline.search.bounds import UNPROVEN
+from wordle_pipeline.search.branching import best_column
 from wordle_pipeline.search.game import Game, Indices, Mask, Stop
 from wordle_pipeline.search.memo import make_memo
 from wordle_pipeline.search.rules import RULES
@@ -36,9 +36,9 @@ def solve_bucket(
     def strategy(candidates: Indices, legal: Mask, turn: int) -> int:
         rows = np.searchsorted(solutions, candidates)
         turns = min(max_guesses - turn, len(rows))
-        cost, column = solve(table, memo, rows, legal[guesses], turns, IMPOSSIBLE, True)
+        column = best_column(table, memo, rows, legal[guesses], turns)
         stop.check()
-        if cost >= IMPOSSIBLE:
+        if column == UNPROVEN:
             raise _NoTreeError
         return int(guesses[column])
 
@@ -46,4 +46,5 @@ def solve_bucket(
         games = play_out(game, opener, solutions, mode, strategy, stop)
     except _NoTreeError:
         return None
+    # A lone candidate is guessed without asking the strategy, so its turn is still unchecked.
     return games if max(map(len, games.values())) <= max_guesses else None

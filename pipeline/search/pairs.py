@@ -8,6 +8,7 @@ information of the worst pair still wanted.
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordle_pipeline.scoring.kernel import Integers
 from wordle_pipeline.search.compiled import compiled
@@ -22,7 +23,7 @@ FLOOR_LEADS = 24
 TRACKED_LETTERS = 6
 
 _FOUND = np.dtype([("bits", np.float64), ("first", np.int64), ("second", np.int64)])
-Found = np.ndarray[tuple[int, ...], np.dtype[np.void]]
+Found = NDArray[np.void]
 
 
 @dataclass(frozen=True)
@@ -57,28 +58,21 @@ def best_pairs(
 
 
 def _search(game: Game, count: int, floor: float, lead_ranks: slice, stop: Stop) -> Found:
+    found: Found = np.empty(0, _FOUND)
+    if not count:
+        return found
     bits = information(game, stop)
     ranking = np.argsort(-bits, kind="stable")
-    ranked_penalties = -bits[ranking]
-    by_size = bucket_penalties("information", len(game.solutions))
-    solution_spellings = np.array(game.solutions.T, order="C")
-
-    found: Found = np.empty(0, _FOUND)
-    for rank in range(len(ranking))[lead_ranks] if count else ():
+    for rank in range(len(ranking))[lead_ranks]:
         stop.check()
-        lead = ranking[rank]
-        # A pair tells at most the sum of what its words tell, so only the best partners will do.
-        # When none will, none will for the weaker leads that follow.
+        lead, partners = ranking[rank], ranking[rank + 1 :]
+        # A pair tells at most the sum of what its words tell. When no partner makes up enough,
+        # none will for the weaker leads that follow.
         needed = floor - SLACK - bits[lead]
-        partners = ranking[rank + 1 : np.searchsorted(ranked_penalties, -needed, side="right")]
+        partners = partners[bits[partners] >= needed]
         if not len(partners):
             break
-        # Both words reveal whether the solution has the letters that they share, so the sum
-        # counts that information twice.
-        tracked = game.guesses[lead, :TRACKED_LETTERS]
-        overlaps = _overlaps(_letters_held(solution_spellings, tracked), len(tracked), by_size)
-        shared = _letters_held(game.spellings, tracked)[partners]
-        partners = partners[bits[partners] - overlaps[shared] >= needed]
+        partners = partners[bits[partners] - _counted_twice(game, lead, partners) >= needed]
 
         order, ends = _largest_buckets_first(game.labels[lead])
         for block in blocks(len(partners), len(order)):
@@ -88,6 +82,18 @@ def _search(game: Game, count: int, floor: float, lead_ranks: slice, stop: Stop)
             if len(found) == count:
                 floor = max(floor, float(found["bits"][-1]))
     return found
+
+
+def _counted_twice(game: Game, lead: int, partners: Indices) -> Floats:
+    """For each partner, bits that both it and the lead are sure to give.
+
+    Either word reveals which of their shared letters the solution holds, so the pair tells at
+    most the sum of its words less the information in that.
+    """
+    tracked = game.guesses[lead, :TRACKED_LETTERS]
+    held = _letters_held(game.solutions.T.copy(), tracked)
+    by_subset = _subset_bits(held, len(tracked), bucket_penalties("information", len(held)))
+    return by_subset.take(_letters_held(game.spellings, tracked)[partners])
 
 
 def _largest_buckets_first(labels: Integers) -> tuple[Indices, Indices]:
@@ -136,20 +142,20 @@ def _letters_held(spellings: Integers, letters: Integers) -> Integers:
 
 
 @compiled
-def _overlaps(held: Integers, letter_count: int, by_size: Floats) -> Floats:
+def _subset_bits(held: Integers, letter_count: int, by_size: Floats) -> Floats:
     """For each subset of some letters, the information in knowing which the solution holds."""
     subsets = 1 << letter_count
     holders = np.zeros(subsets, np.int64)
     for letters in held:
         holders[letters] += 1
-    overlaps = np.zeros(subsets)
+    bits = np.zeros(subsets)
     for subset in range(subsets):
         sizes = np.zeros(subsets, np.int64)
         for letters in range(subsets):
             sizes[letters & subset] += holders[letters]
         for size in sizes:
-            overlaps[subset] -= by_size[size]
-    return overlaps
+            bits[subset] -= by_size[size]
+    return bits
 
 
 @compiled

@@ -28,6 +28,7 @@ def still_legal(
             for word in range(len(legal)):
                 legal[word] &= (spellings[position, word] == letter) == green
 
+        # A letter's count is checked once, at its first copy.
         if _copies(guess, letter, position):
             continue
         played = _copies(guess, letter, len(guess))

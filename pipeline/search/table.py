@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from wordle_pipeline.scoring.kernel import Integers
 from wordle_pipeline.search.compiled import compiled
 from wordle_pipeline.search.game import Game, Indices, Mask, Stop, blocks
+from wordle_pipeline.search.rules import still_legal
 
 Counts = NDArray[np.int32]
 
@@ -27,15 +28,15 @@ class Table(NamedTuple):
     spellings: Integers  # (position, column) -> letter
     words: Integers  # (column, position) -> letter
     column_of: Indices  # row -> the column of the same word
-    rule: int
-    stopped: Mask
+    rule: int  # the mode, as numbered in `rules`
+    stopped: Mask  # the flag of a `Stop`
 
 
 def make_table(game: Game, solutions: Indices, guesses: Indices, rule: int, stop: Stop) -> Table:
     labels = np.empty((len(solutions), len(guesses)), game.labels.dtype)
-    for block in blocks(len(solutions), len(game.guesses)):
+    for block in blocks(len(guesses), len(solutions)):
         stop.check()
-        labels[block] = game.labels_by_solution[solutions[block]].take(guesses, axis=1)
+        _copy_columns(game.labels, solutions, guesses[block], labels, block.start)
     return Table(
         labels=labels,
         label_count=game.label_count,
@@ -48,9 +49,28 @@ def make_table(game: Game, solutions: Indices, guesses: Indices, rule: int, stop
 
 
 @compiled
+def _copy_columns(
+    source: Integers, solutions: Indices, guesses: Indices, labels: Integers, start: int
+) -> None:
+    """Transpose part of the game's matrix into the columns from `start`, a cache line at a time."""
+    for first in range(0, len(guesses), 64):
+        for row, solution in enumerate(solutions):
+            for offset in range(np.uint64(first), np.uint64(min(first + 64, len(guesses)))):
+                label = source[np.uint64(guesses[offset]), solution]
+                labels[row, np.uint64(start) + offset] = label
+
+
+@compiled
+def legal_in(table: Table, legal: Mask, column: int, bucket: Indices) -> Mask:
+    """The columns that are still legal in one bucket of a guess."""
+    solution = table.words[table.column_of[bucket[0]]]
+    return still_legal(legal, table.spellings, table.words[column], solution, table.rule)
+
+
+@compiled
 def count_buckets(table: Table, rows: Indices, legal: Mask) -> Counts:
     """How many buckets each column makes of `rows`, or 0 where it is not legal."""
-    labels = table.labels
+    labels, stopped = table.labels, table.stopped
     counts = np.zeros(len(legal), np.int32)
     if len(rows) <= PAIRWISE_ROWS:
         for start in range(0, len(legal), STRIPE):
@@ -58,24 +78,30 @@ def count_buckets(table: Table, rows: Indices, legal: Mask) -> Counts:
             for offset in range(len(repeats)):
                 column = np.uint64(start + offset)
                 counts[column] = (len(rows) - repeats[offset]) * legal[column]
-        return counts
-
-    last_seen = np.full(table.label_count, -1, np.int64)
-    for column in range(len(legal)):
-        if legal[column] and not table.stopped[0]:
-            counts[column] = tally(labels, rows, column, last_seen)
+    else:
+        last_seen = np.full(table.label_count, -1, np.int64)
+        for index in range(len(legal)):
+            if legal[index] and not stopped[0]:
+                counts[index] = len(rows) - tally_repeats(labels, rows, index, last_seen, len(rows))
     return counts
 
 
 @compiled
-def tally(labels: Integers, rows: Indices, column: int, last_seen: Indices) -> int:
-    """One column's bucket count. `last_seen` notes the column in which each label last came up."""
-    count = 0
+def tally_repeats(
+    labels: Integers, rows: Indices, column: int, last_seen: Indices, enough: int
+) -> int:
+    """In one column, how many rows repeat the label of an earlier row, counting up to `enough`.
+
+    `last_seen` notes the column in which each label last came up, so it never needs clearing.
+    """
+    repeats = 0
     for row in rows:
         label = labels[np.uint64(row), np.uint64(column)]
-        count += last_seen[label] != column
+        repeats += last_seen[label] == column
         last_seen[label] = column
-    return count
+        if repeats == enough:
+            break
+    return repeats
 
 
 @compiled
@@ -87,6 +113,7 @@ def _repeats(labels: Integers, rows: Indices, start: int, width: int) -> Integer
     first = np.uint64(start)
     for later in range(1, len(rows)):
         row, last = rows[later], later - 1
+        # Four earlier rows a sweep, to save loads and stores. Using one twice does no harm.
         for earlier in range(0, later, 4):
             a, b = rows[earlier], rows[min(earlier + 1, last)]
             c, d = rows[min(earlier + 2, last)], rows[min(earlier + 3, last)]
@@ -158,6 +185,7 @@ def descending(counts: Counts, least: int) -> Indices:
 
 @compiled
 def greatest(counts: Counts) -> int:
+    """`counts.max()`, in a form that vectorises."""
     most = np.int32(0)
     for index in range(len(counts)):
         most = max(most, counts[index])

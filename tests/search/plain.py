@@ -1,0 +1,138 @@
+"""Random word lists, and each search written in the plainest way, with no bounds."""
+
+import math
+import random
+from collections import Counter, defaultdict
+from functools import cache
+from itertools import combinations
+
+from wordle_pipeline.scoring import reference
+from wordle_pipeline.scoring.kernel import encode
+from wordle_pipeline.search.game import make_game
+
+MODES = ["normal", "hard", "strict"]
+
+score = cache(reference.score)
+
+
+def game_of(guesses, solutions):
+    return make_game(*encode(guesses, solutions))
+
+
+def random_lists(seed, length, solution_count, extra_guesses):
+    """Sorted guesses and solutions, in families that differ by a letter or two."""
+    rng = random.Random(seed)
+    total = solution_count + extra_guesses
+    alphabet = "abcdefghijklmnop"[: rng.randint(3, 9) + (7 if length == 2 else 0)]
+    while len(alphabet) ** length < 2 * total:
+        alphabet += chr(ord(alphabet[-1]) + 1)
+    changeable = rng.sample(range(length), rng.randint(1, min(length, 3)))
+    strangers = rng.choice([0.03, 0.1, 0.4])
+
+    words = []
+    while len(words) < total:
+        if not words or rng.random() < (strangers if len(words) < solution_count else 0.7):
+            letters = rng.choices(alphabet, k=length)
+        else:
+            letters = list(rng.choice(words))
+            letters[rng.choice(changeable)] = rng.choice(alphabet)
+        if "".join(letters) not in words:
+            words.append("".join(letters))
+    return sorted(words), sorted(words[:solution_count])
+
+
+def split(guess, candidates):
+    buckets = defaultdict(list)
+    for candidate in candidates:
+        buckets[score(guess, candidate)].append(candidate)
+    return {clue: tuple(buckets[clue]) for clue in sorted(buckets)}
+
+
+def bits(sizes):
+    return sum(size / sum(sizes) * math.log2(sum(sizes) / size) for size in sizes)
+
+
+@cache
+def allows(mode, guess, clue, word):
+    if mode != "hard":
+        return mode == "normal" or score(guess, word) == clue
+    digits = f"{clue:0{len(guess)}}"
+    shown = Counter(letter for letter, digit in zip(guess, digits, strict=True) if digit != "0")
+    greens = [position for position, digit in enumerate(digits) if digit == "2"]
+    return shown <= Counter(word) and all(word[green] == guess[green] for green in greens)
+
+
+def narrow(mode, guess, clue, legal):
+    return tuple(word for word in legal if allows(mode, guess, clue, word))
+
+
+PENALTIES = {
+    "information": lambda sizes: -round(bits(sizes), 9),
+    "remaining": lambda sizes: sum(size**2 for size in sizes),
+    "minimax": max,
+    "buckets": lambda sizes: -len(sizes),
+}
+
+
+def sizes_of(guess, candidates):
+    return [len(bucket) for bucket in split(guess, candidates).values()]
+
+
+def preferred(legal, candidates, penalty):
+    return min(legal, key=lambda word: (penalty(word), word not in candidates, word))
+
+
+def greedy_guess(policy, candidates, legal):
+    return preferred(legal, candidates, lambda word: PENALTIES[policy](sizes_of(word, candidates)))
+
+
+def play(guesses, solutions, opener, mode, choose):
+    """Each solution's game, when `choose(candidates, legal, guesses so far)` picks the guesses."""
+    games = []
+    for solution in solutions:
+        played, candidates, legal = [opener], tuple(solutions), tuple(guesses)
+        while played[-1] != solution:
+            clue = score(played[-1], solution)
+            candidates = split(played[-1], candidates)[clue]
+            legal = narrow(mode, played[-1], clue, legal)
+            played.append(choose(candidates, legal, len(played)))
+        games.append(tuple(guesses.index(word) for word in played))
+    return games
+
+
+def optimal_games(guesses, solutions, opener, mode, max_guesses):
+    """The games of the best tree, from trying every guess everywhere; None if no tree fits."""
+
+    def cost_with(guess, candidates, legal, turns):
+        return len(candidates) + sum(
+            least_cost(bucket, narrow(mode, guess, clue, legal), min(turns - 1, len(bucket)))
+            for clue, bucket in split(guess, candidates).items()
+            if bucket != (guess,)
+        )
+
+    @cache
+    def least_cost(candidates, legal, turns):
+        if not turns:
+            return math.inf
+        if len(candidates) == 1:
+            return 1
+        useful = [guess for guess in legal if len(split(guess, candidates)) > 1]
+        return min(cost_with(guess, candidates, legal, turns) for guess in useful)
+
+    @cache
+    def choose(candidates, legal, turn):
+        turns = max_guesses - turn
+        return preferred(legal, candidates, lambda word: cost_with(word, candidates, legal, turns))
+
+    if cost_with(opener, tuple(solutions), tuple(guesses), max_guesses) == math.inf:
+        return None
+    return play(guesses, solutions, opener, mode, choose)
+
+
+def ranked_pairs(guesses, solutions):
+    """Every pair as (first, second, joint bucket sizes), best first."""
+    pairs = []
+    for (first, one), (second, other) in combinations(enumerate(guesses), 2):
+        buckets = Counter((score(one, word), score(other, word)) for word in solutions)
+        pairs.append((first, second, list(buckets.values())))
+    return sorted(pairs, key=lambda pair: -round(bits(pair[2]), 9))

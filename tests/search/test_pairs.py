@@ -1,0 +1,51 @@
+import pytest
+from search import plain
+from search.assembled import top_pairs
+
+from wordle_pipeline.search.game import Stop
+from wordle_pipeline.search.pairs import Pair, best_pairs
+
+pytestmark = pytest.mark.slow
+
+
+def check(guesses, solutions):
+    expected = [
+        Pair(
+            first,
+            second,
+            len(sizes),
+            max(sizes),
+            pytest.approx(sum(size**2 for size in sizes) / len(solutions)),
+            pytest.approx(plain.bits(sizes)),
+        )
+        for first, second, sizes in plain.ranked_pairs(guesses, solutions)
+    ]
+    game = plain.game_of(guesses, solutions)
+    for count, slice_count in [(0, 1), (1, 1), (7, 3), (100, 4), (10_000, 2)]:
+        assert top_pairs(game, count, slice_count) == expected[:count]
+
+
+@pytest.mark.parametrize("solution_count", [1, 6, 40])
+@pytest.mark.parametrize("length", [2, 3, 5, 8, 15])
+def test_equals_exhaustive_search(length, solution_count):
+    guesses, solutions = plain.random_lists(length, length, solution_count, 30)
+    check(guesses[1:], solutions)
+
+
+def test_equals_exhaustive_search_on_real_words(original):
+    check(original.guesses[::220], original.solutions[::10])
+
+
+def test_one_guess_makes_no_pair():
+    check(["ab"], ["ab", "ba"])
+
+
+def test_best_two_of_the_original_lists(original):
+    best, second = best_pairs(original.game, 2, 9.6, 0, 1, Stop())
+    words = [
+        original.guesses[guess] for pair in (best, second) for guess in (pair.first, pair.second)
+    ]
+    assert words == ["clint", "soare", "cline", "roast"]
+    assert (best.bucket_count, best.max_bucket) == (1104, 25)
+    assert round(best.expected_information, 6) == 9.632906
+    assert round(second.expected_information, 6) == 9.614524
