@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 class WordleError(Exception):
-    """A failure that trying again at once will not mend. The command exits with status 1."""
+    """Any expected failure. The command exits with status 1."""
 
 
 class InputError(WordleError, ValueError):
@@ -13,6 +13,10 @@ class InputError(WordleError, ValueError):
 
 class AuditError(WordleError):
     """A build's own output failed a check, so it was not published."""
+
+
+class StageError(WordleError):
+    """A fault from outside, such as a full disk, that may pass. Only these are retried."""
 
 
 def first_few(items: Sequence[object], separator: str = ", ", limit: int = 5) -> str:

@@ -1,0 +1,50 @@
+"""The pair of word lists that a build or a ranking works on."""
+
+import hashlib
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from wordle_pipeline.errors import InputError
+from wordle_pipeline.wordlists.spelling import Spelling
+
+
+@dataclass(frozen=True)
+class WordLists:
+    """Sorted, distinct, normalised words. `weights` runs beside `solutions`."""
+
+    guesses: tuple[str, ...]
+    solutions: tuple[str, ...]
+    weights: tuple[float, ...] | None
+    spelling: Spelling
+
+    @property
+    def word_length(self) -> int:
+        return len(self.spelling.split(self.solutions[0]))
+
+
+def pair_up(
+    guesses: Iterable[str], solutions: Mapping[str, float | None], spelling: Spelling
+) -> WordLists:
+    """Join two lists, each already normalised and of one word length."""
+    ordered = tuple(sorted(solutions))
+    weights = tuple(weight for word in ordered if (weight := solutions[word]) is not None)
+    if weights and not any(weights):
+        raise InputError(
+            "The solutions' weights are all zero. Give at least one a positive weight, "
+            "or ignore them with --weight-column none."
+        )
+    if not all(weight >= 0 for weight in weights) or not math.isfinite(sum(weights)):
+        raise InputError("Weights must be numbers from zero up, with a finite sum. Rescale them.")
+    lists = WordLists(tuple(sorted(guesses)), ordered, weights or None, spelling)
+    if (length := len(spelling.split(lists.guesses[0]))) != lists.word_length:
+        raise InputError(
+            f"The guesses have {length} letters ({lists.guesses[0]!r}) and the solutions have "
+            f"{lists.word_length} ({ordered[0]!r}). Use lists of the same word length."
+        )
+    return lists
+
+
+def digest(words: Iterable[str]) -> str:
+    """The SHA-256 of a list written one word a line."""
+    return hashlib.sha256("".join(f"{word}\n" for word in words).encode()).hexdigest()

@@ -1,0 +1,112 @@
+"""What counts as a letter, and when two spellings are one word.
+
+`sql/macros/spell.sql` does the same for words given in SQL, and a test holds the two together.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import regex
+
+from wordle_pipeline.errors import InputError
+from wordle_pipeline.vocabulary import WORD_LENGTHS, Letters, checked
+from wordle_pipeline.wordlists.entries import excerpt
+
+WORD_RULE = "A word may hold letters, marks, and an inner apostrophe, hyphen or middle dot."
+
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*+(?:['’\-‐·・]\p{L}[\p{L}\p{M}]*+)*+")
+_GRAPHEME = regex.compile(r"\X")
+_LOCALE = regex.compile(r"([a-z]{2,3})(?:[-_.][\w.-]+)?")
+
+
+def is_word(text: str) -> bool:
+    return (text.isascii() and text.isalpha()) or _WORD.fullmatch(text) is not None
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """A dataset's rules for letters. They are stored with it and apply to every later query."""
+
+    letters: Letters = "grapheme"
+    locale: str | None = None
+    fold: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_turkish(self) -> bool:
+        """Whether I and ı are one letter, and İ and i another. Azerbaijani does the same."""
+        return self.locale in ("tr", "az")
+
+    def normalise(self, text: str) -> str:
+        """
+        >>> make_spelling(locale="tr").normalise("SINIR"), make_spelling(fold="é=e").normalise("É")
+        ('sınır', 'e')
+        """
+        text = self._compose(text)
+        if self.is_turkish:
+            text = text.replace("I\u0307", "i").replace("İ", "i").replace("I", "ı")
+        # Some letters have a composed form in lower case only.
+        text = self._compose(text.lower())
+        if self.fold:
+            text = "".join(self.fold.get(letter, letter) for letter in self.split(text))
+        return text
+
+    def split(self, word: str) -> Sequence[str]:
+        """A word's letters: one for each tile."""
+        if self.letters == "codepoint" or word.isascii():
+            return word
+        return _GRAPHEME.findall(word)
+
+    def word(self, text: str) -> str:
+        """Normalise a word that was typed, or refuse it."""
+        if not isinstance(text, str) or not is_word(text.strip()):
+            raise InputError(f"{excerpt(str(text))} is not a word. {WORD_RULE}")
+        return self.normalise(text.strip())
+
+    def same_length(self, guess: str, solution: str) -> tuple[Sequence[str], Sequence[str]]:
+        """The letters of two typed words that can be scored against each other."""
+        played, hidden = self.split(self.word(guess)), self.split(self.word(solution))
+        if len(played) != len(hidden) or len(played) not in WORD_LENGTHS:
+            raise InputError(
+                f"{excerpt(guess)} has {len(played)} letters and {excerpt(solution)} has "
+                f"{len(hidden)}. Give two words of the same length, from 2 to 15."
+            )
+        return played, hidden
+
+    def _compose(self, text: str) -> str:
+        return unicodedata.normalize("NFC", text) if self.letters == "grapheme" else text
+
+
+def make_spelling(
+    letters: Letters = "grapheme", locale: str | None = None, fold: str | None = None
+) -> Spelling:
+    """Check the options as users write them: `locale="tr_TR"`, `fold="é=e,ς=σ"`."""
+    language = None
+    if locale is not None:
+        if not (match := _LOCALE.fullmatch(locale.lower())):
+            raise InputError(f"--locale {locale!r} is not a language code. Try --locale tr.")
+        language = match[1]
+    spelling = Spelling(checked(letters, Letters, "kind of letter"), language)
+    return replace(spelling, fold=_parse_fold(fold, spelling)) if fold else spelling
+
+
+def _parse_fold(text: str, spelling: Spelling) -> dict[str, str]:
+    rules: dict[str, str] = {}
+    for rule in text.split(","):
+        sides = [spelling.normalise(side.strip()) for side in rule.split("=")]
+        if len(sides) != 2 or not all(
+            len(spelling.split(side)) == 1 and is_word(f"a{side}a") for side in sides
+        ):
+            raise InputError(f"--fold {rule!r} needs one letter on each side, as in é=e,ς=σ.")
+        if sides[0] != sides[1] and rules.setdefault(*sides) != sides[1]:
+            raise InputError(f"--fold gives {sides[0]!r} two meanings. Keep one of them.")
+
+    # Follow chains such as a=b,b=c to their end, so that folding twice changes nothing.
+    def end_of_chain(letter: str) -> str:
+        for _ in range(len(rules) + 1):
+            if letter not in rules:
+                return letter
+            letter = rules[letter]
+        raise InputError(f"--fold leads from {letter!r} back to itself. Fold one way only.")
+
+    return {letter: end_of_chain(letter) for letter in sorted(rules)}
