@@ -1,0 +1,14 @@
+-- A strategy must play each solution once, start with its opener, and stop on the solution.
+with expected as (
+    select opener, policy, mode, words.word as solution
+    from (select distinct opener, policy, mode from strategy_games), words
+    where words.is_solution
+)
+
+select opener, policy, mode, solution, any_value(guesses) as guesses
+from expected
+full join strategy_games using (opener, policy, mode, solution)
+group by opener, policy, mode, solution
+having count(*) <> 1
+    or count(expected.solution) = 0
+    or bool_and(guesses[1] = opener and list_position(guesses, solution) = len(guesses)) is not true;

@@ -1,0 +1,28 @@
+-- Each pair must stand once, in alphabetical order, with the measures that `scores` gives it.
+with played as (
+    from scores
+    where guess in (select unnest([first_guess, second_guess]) from pairs)
+),
+
+split as (
+    select
+        pairs.first_guess || ' ' || pairs.second_guess as guess,
+        count(*) as solution_count,
+        null::double as weight
+    from pairs
+    inner join played as one on one.guess = pairs.first_guess
+    inner join played as other on other.guess = pairs.second_guess and other.solution = one.solution
+    group by pairs.first_guess, pairs.second_guess, one.score, other.score
+)
+
+select pairs.*
+from pairs
+left join internal.statistics('split') as measured
+    on measured.guess = pairs.first_guess || ' ' || pairs.second_guess
+where (
+    pairs.first_guess < pairs.second_guess
+    and pairs.bucket_count = measured.bucket_count
+    and pairs.max_bucket = measured.max_bucket
+    and abs(pairs.expected_remaining - measured.expected_remaining) < 1e-9
+    and abs(pairs.expected_information - measured.expected_information) < 1e-9
+) is not true;

@@ -1,0 +1,36 @@
+-- Each of an opener's scores must have one reply, with the information that `scores` gives it.
+with first_turn as (
+    select guess as opener, solution, score
+    from scores
+    where guess in (select opener from second_guesses)
+),
+
+replies as (
+    select opener, score, solution, second_guesses.guess
+    from first_turn
+    left join second_guesses using (opener, score)
+),
+
+second_turn as (
+    select guess, solution, score
+    from scores
+    where guess in (select guess from second_guesses)
+),
+
+split as (
+    select
+        replies.opener || ':' || replies.score as guess,
+        count(*) as solution_count,
+        null::double as weight
+    from replies
+    left join second_turn using (guess, solution)
+    group by replies.opener, replies.score, second_turn.score
+)
+
+select measured.guess as clue, stored.guess, stored.expected_information
+from internal.statistics('split') as measured
+full join second_guesses as stored on stored.opener || ':' || stored.score = measured.guess
+where (
+    abs(stored.expected_information - measured.expected_information) < 1e-9
+    and stored.solution_count = round(measured.avg_bucket * measured.bucket_count)
+) is not true;

@@ -1,0 +1,30 @@
+-- The solutions that fit every clue, in order: candidates('parse:BBYBB clint:BBYYB').
+-- Add exclude := ['robin'] to rule out past answers.
+create macro candidates(clues, exclude := []) as table
+    with given as materialized (
+        from internal.clues(clues)
+    ),
+
+    excluded as materialized (
+        select known.word
+        from unnest(exclude::varchar[]) as typed (text)
+        left join words as known on known.word = internal.spell(typed.text)
+        where if(known.word is null, error(
+            coalesce('''' || typed.text || '''', 'NULL')
+            || ' is not a word in this dataset. Take it out of exclude.'
+        ), true)
+    ),
+
+    fits as (
+        select scores.solution, count(*) as clues_fitted
+        from scores
+        semi join given on given.guess = scores.guess and given.score = scores.score
+        group by all
+    )
+
+    select words.word as solution
+    from words
+    left join fits on fits.solution = words.word
+    anti join excluded on excluded.word = words.word
+    where words.is_solution and coalesce(fits.clues_fitted, 0) = (select count(*) from given)
+    order by solution;

@@ -1,0 +1,36 @@
+-- One row for each clue in a text such as 'parse:BBYBB clint:BBYYB', or an error that names the
+-- first one that is wrong.
+create macro internal.clues(text) as table
+    with typed as (
+        select unnest(regexp_extract_all(
+            coalesce(text, error('The clues are NULL. Give '''' for no clues.')), '[^\s\pZ,;]+'
+        )) as clue
+    ),
+
+    halves as (
+        select
+            clue,
+            split_part(clue, ':', 1) as typed_guess,
+            split_part(clue, ':', 2) as typed_score
+        from typed
+    ),
+
+    -- Checking in a filter, and materialising, keeps the optimiser from skipping the checks.
+    checked as materialized (
+        select known.word as guess, known.letters, typed_score
+        from halves
+        left join (from words where is_guess) as known on known.word = internal.spell(typed_guess)
+        where case
+            when not regexp_full_match(clue, '[^:]+:[^:]+') or not internal.is_pattern(typed_score)
+                then error(
+                    '''' || clue || ''' is not a clue. Write the guess, a colon and '
+                    || internal.word_length() || ' tiles, each B, Y or G, or 0, 1 or 2, '
+                    || 'or a coloured square, as in crane:BYBBG.'
+                )
+            when known.word is null then internal.unknown_guess(typed_guess)
+            else true
+        end
+    )
+
+    select distinct guess, letters, internal.digits(typed_score)::bigint as score
+    from checked;

@@ -1,0 +1,12 @@
+-- The guesses that a mode allows after these clues.
+create macro internal.legal_guesses(clue_text, play_mode) as table
+    with barred as (
+        select words.word
+        from words, internal.clues(clue_text) as clue
+        where not internal.allows(play_mode, clue.letters, clue.score, words.letters)
+    )
+
+    select words.word as guess
+    from words
+    anti join barred using (word)
+    where words.is_guess;

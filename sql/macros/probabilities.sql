@@ -1,0 +1,13 @@
+-- Each candidate with its probability, likeliest first: probabilities('raise:YBBYY').
+-- Candidates are equally likely where they have no weights, or only zeros.
+create macro probabilities(clues, exclude := []) as table
+    select
+        candidate.solution,
+        if(
+            sum(words.weight) over () > 0,
+            words.weight / sum(words.weight) over (),
+            1 / count(*) over ()
+        )::double as probability
+    from candidates(clues, exclude := exclude) as candidate
+    inner join words on words.word = candidate.solution
+    order by probability desc, candidate.solution;
