@@ -1,0 +1,133 @@
+"""A DuckDB catalog over a build's Parquet: in memory for queries, or saved as `wordle.duckdb`."""
+
+import glob
+import re
+from collections.abc import Collection, Iterable
+from functools import reduce
+from pathlib import Path
+
+import duckdb
+
+from wordle_pipeline import sql
+from wordle_pipeline.schema import TABLES
+from wordle_pipeline.sql import literal
+from wordle_pipeline.store.files import replacing, sha256, write_json
+from wordle_pipeline.store.manifest import DATABASE, DATABASE_NOTE, Shape, by_table
+from wordle_pipeline.wordlists.spelling import Spelling
+
+Connection = duckdb.DuckDBPyConnection
+
+# DuckDB checks a macro as it is created, so each comes after those that it calls.
+MACRO_FILES = (
+    "to_score",
+    "pattern",
+    "tiles",
+    "known_guess",
+    "solutions_for",
+    "clues",
+    "candidates",
+    "probabilities",
+    "statistics",
+    "allows",
+    "legal_guesses",
+    "next_guesses",
+)
+
+
+def connect(shape: Shape, database: Path | None = None, **config: str | int) -> Connection:
+    """A connection that knows the dataset's settings, as constants in the schema `internal`."""
+    connection = duckdb.connect(
+        database or ":memory:",
+        config={
+            "autoinstall_known_extensions": False,
+            # Without this, 1.x clients refuse the file.
+            "storage_compatibility_version": "v1.0.0",
+            **config,
+        },
+    )
+    fold = shape.spelling.fold
+    constants = {
+        "word_length": int(shape.word_length),
+        "solution_count": int(shape.solution_count),
+        "letters": literal(shape.spelling.letters),
+        "fold_from": f"[{', '.join(map(literal, fold))}]::varchar[]",
+        "fold_to": f"[{', '.join(map(literal, fold.values()))}]::varchar[]",
+    }
+    macros = (f"create macro internal.{name}() as {value};" for name, value in constants.items())
+    connection.execute("set enable_progress_bar = false; create schema internal;" + "".join(macros))
+    return connection
+
+
+def parquet(paths: Iterable[Path]) -> str:
+    """SQL that reads exactly these files, whatever their folders are called."""
+    # DuckDB takes `*` and `[` in a path for a pattern, and a folder `a=b` for a column.
+    listed = ", ".join(literal(glob.escape(str(path))) for path in paths)
+    return f"read_parquet([{listed}], hive_partitioning = false)"
+
+
+def add_views(connection: Connection, folder: Path, files: Iterable[str]) -> None:
+    # Files are listed, not globbed, so that a missing part is an error rather than fewer rows.
+    for table, names in by_table(files).items():
+        source = parquet(folder / name for name in names)
+        connection.execute(f"create or replace view {table} as from {source}")
+
+
+def add_macros(connection: Connection, names: Iterable[str]) -> None:
+    for name in names:
+        connection.execute(sql.load(f"macros/{name}"))
+
+
+def fill(connection: Connection, folder: Path, files: Collection[str], spelling: Spelling) -> None:
+    """Create all that users see: the tables and the macros, each with its comment."""
+    connection.begin()
+    add_views(connection, folder, files)
+    # Every macro looks words up, which is quicker in a table than in a file.
+    connection.execute("drop view words")
+    connection.execute(f"create table words as from {parquet([folder / 'words.parquet'])}")
+    add_macros(connection, ["spell"])
+    connection.execute(f"create macro internal.spell(text) as {_spell(spelling)}")
+    add_macros(connection, MACRO_FILES)
+    _add_comments(connection, by_table(files))
+    connection.commit()
+
+
+def _spell(spelling: Spelling) -> str:
+    """
+    >>> _spell(Spelling("codepoint", "tr"))
+    'internal.lowered(internal.turkish(trim(text)))'
+    """
+    compose = ["nfc_normalize"] if spelling.letters == "grapheme" else []
+    turkish = ["internal.turkish"] if spelling.is_turkish else []
+    fold = ["internal.folded"] if spelling.fold else []
+    steps = ["trim", *compose, *turkish, "internal.lowered", *compose, *fold]
+    return reduce(lambda inner, step: f"{step}({inner})", steps, "text")
+
+
+def _add_comments(connection: Connection, tables: Iterable[str]) -> None:
+    comments = {}
+    for name in tables:
+        comments[f"{'table' if name == 'words' else 'view'} {name}"] = TABLES[name].description
+        for column, described in TABLES[name].columns.items():
+            comments[f"column {name}.{column}"] = described.description
+    for name in public_macros():
+        is_table = re.search(r"\) as table\b", sql.load(f"macros/{name}"))
+        comments[f"macro {'table ' if is_table else ''}{name}"] = sql.purpose(f"macros/{name}")
+    connection.execute(";".join(f"comment on {on} is {literal(c)}" for on, c in comments.items()))
+
+
+def public_macros() -> list[str]:
+    return [name for name in MACRO_FILES if f"create macro {name}(" in sql.load(f"macros/{name}")]
+
+
+def write_database(target: Path, folder: Path, files: Collection[str], shape: Shape) -> None:
+    # An open shell locks the old file, even read-only, so write a new one and rename it.
+    with replacing(target) as temporary, connect(shape, temporary) as connection:
+        fill(connection, folder, files, shape.spelling)
+        # Closing would do this too, but would keep quiet if the disk were full.
+        connection.checkpoint()
+
+
+def save_database(folder: Path, files: Collection[str], shape: Shape) -> None:
+    """Write a build's own database, and the note by which damage or a move is noticed."""
+    write_database(folder / DATABASE, folder, files, shape)
+    write_json(folder / DATABASE_NOTE, {"folder": str(folder), "sha256": sha256(folder / DATABASE)})

@@ -1,0 +1,134 @@
+"""A dataset's folder: its builds, the pointer to the current one, and the writer's lock."""
+
+import errno
+import os
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from wordle_pipeline.errors import InputError, WordleError
+from wordle_pipeline.store.manifest import MANIFEST, Build, read_build
+
+_NAME = re.compile(r"\w[\w.-]{0,63}")
+_BUILD_ID = re.compile(r"\d{8}T\d{6}Z-[0-9a-f]{6}")
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def pointer(self) -> Path:
+        return self.folder / "current"
+
+    @property
+    def builds_folder(self) -> Path:
+        return (self.folder / "builds").resolve()
+
+    def check_exists(self) -> None:
+        if not os.path.lexists(self.pointer):
+            others = ", ".join(dataset_names(self.folder.parent))
+            raise InputError(
+                f"There is no build of {self.name!r} in {self.folder.parent}. Run `wordle build` "
+                + (f"first, or pass --name with one of: {others}." if others else "first.")
+            )
+
+    def current(self) -> Build:
+        """The build that `current` points to now. It stays the same whatever is published next."""
+        self.check_exists()
+        return read_build(self.pointer.resolve())
+
+    def build(self, build_id: str) -> Build:
+        known = {folder.name: folder for folder in self.build_folders()}
+        if build_id not in known or not (known[build_id] / MANIFEST).exists():
+            raise InputError(
+                f"{self.name!r} has no build {build_id!r}. `wordle builds` lists them."
+            )
+        return read_build(known[build_id])
+
+    def builds(self) -> list[Build]:
+        """The builds that this release can read, oldest first."""
+        builds = []
+        for folder in self.build_folders():
+            with suppress(WordleError):
+                builds.append(read_build(folder))
+        return sorted(builds, key=lambda build: build.published_at)
+
+    def before(self, build: Build) -> Build | None:
+        earlier = [other for other in self.builds() if other.published_at < build.published_at]
+        return earlier[-1] if earlier else None
+
+    def build_folders(self) -> list[Path]:
+        """Every folder that a build made, finished or not."""
+        folders = sorted(self.builds_folder.glob("*/"))
+        return [f for f in folders if _BUILD_ID.fullmatch(f.name) and not f.is_symlink()]
+
+    def new_build_folder(self) -> Path:
+        return self.builds_folder / f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{secrets.token_hex(3)}"
+
+    def create(self) -> None:
+        try:
+            self.builds_folder.mkdir(parents=True, exist_ok=True)
+            if not all(os.access(folder, os.W_OK) for folder in (self.folder, self.builds_folder)):
+                raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+        except OSError as error:
+            raise self._unwritable(error) from None
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Be the only writer. The system frees the lock when its holder dies, however that is."""
+        from filelock import FileLock, Timeout
+
+        self.create()
+        lock = FileLock(self.folder / ".lock", blocking=False, fallback_to_soft=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise WordleError(
+                f"Another build or clean-up of {self.name!r} is running and holds its lock. "
+                "Wait for it to finish, or build under another --name."
+            ) from None
+        except OSError as error:
+            raise self._unwritable(error) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _unwritable(self, error: OSError) -> InputError:
+        return InputError(
+            f"Cannot write to {self.folder}: {error.strerror}. "
+            "Choose a writable folder with --artifacts."
+        )
+
+
+def artifacts_folder(artifacts: str | os.PathLike[str] | None) -> Path:
+    folder = Path(artifacts or os.environ.get("WORDLE_ARTIFACTS") or "artifacts")
+    return folder.expanduser().resolve()
+
+
+def dataset_names(artifacts: Path) -> list[str]:
+    folders = (folder for folder in artifacts.glob("*/") if _NAME.fullmatch(folder.name))
+    return sorted(folder.name for folder in folders if os.path.lexists(folder / "current"))
+
+
+def find_store(name: str | None, artifacts: str | os.PathLike[str] | None) -> Store:
+    """With no name: the only dataset there is, or else `original`."""
+    root = artifacts_folder(artifacts)
+    if name is None:
+        names = dataset_names(root)
+        name = names[0] if len(names) == 1 else "original"
+    if not _NAME.fullmatch(name):
+        raise InputError(
+            f"{name!r} cannot be a dataset name. Use up to 64 letters, digits, dots, hyphens and "
+            "underscores, and give the folder with --artifacts."
+        )
+    return Store(root / name)
