@@ -1,0 +1,62 @@
+"""Keeping builds running on a schedule."""
+
+import signal
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+
+from prefect.client.schemas.schedules import CronSchedule
+from prefect.deployments.runner import EntrypointType
+from prefect.settings import get_current_settings
+
+from wordle_pipeline.build.options import BuildOptions
+from wordle_pipeline.build.plan import make_plan
+from wordle_pipeline.errors import InputError
+from wordle_pipeline.flows.build import parameters, wordle_build
+from wordle_pipeline.flows.server import configured_api, own_server
+from wordle_pipeline.progress import notice
+
+
+def serve(options: BuildOptions, cron: str, timezone: str, deployment: str, port: int) -> None:
+    """Run scheduled and on-demand builds until Ctrl-C or SIGTERM."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        schedule = _schedule(cron, timezone)
+        if not deployment or set(deployment) & set("/%&<>"):
+            raise InputError(f"--deployment {deployment!r} must be a name without / % & < or >.")
+        # A mistake should show now, not in the small hours.
+        store = make_plan(options).store
+        store.create()
+        options = replace(options, artifacts=store.folder.parent)
+
+        if api := configured_api():
+            interface = get_current_settings().ui_url
+        else:
+            notice("Starting a Prefect server.")
+            interface = stack.enter_context(own_server("standing", port))
+            api = f"{interface}/api"
+        notice(
+            f"Building {store.name} at '{cron}', {timezone}. Stop with Ctrl-C.\n"
+            f"Prefect's UI: {interface}\n"
+            f"Build now:    PREFECT_API_URL={api} prefect deployment run wordle-build/{deployment}"
+        )
+        wordle_build.serve(
+            name=deployment,
+            schedules=[schedule],
+            parameters=parameters(options),
+            # One at a time: a run that is due waits its turn rather than failing on the lock.
+            limit=1,
+            entrypoint_type=EntrypointType.MODULE_PATH,
+            print_starting_message=False,
+        )
+    notice("Stopped.")
+
+
+def _schedule(cron: str, timezone: str) -> CronSchedule:
+    try:
+        CronSchedule(cron="0 0 * * *", timezone=timezone)
+    except ValueError:
+        raise InputError(f"Unknown --timezone {timezone!r}. Try Europe/London or UTC.") from None
+    try:
+        return CronSchedule(cron=cron, timezone=timezone)
+    except ValueError:
+        raise InputError(f"--cron {cron!r} is not a schedule. Try '0 3 * * *' for 03:00.") from None
