@@ -25,3 +25,11 @@ def score(guess: Sequence[str], solution: Sequence[str]) -> int:
             unmatched.remove(played)
         total = total * 10 + digit
     return total
+
+
+def pattern(score: int, length: int) -> str:
+    """
+    >>> pattern(100, 5)
+    'BBYBB'
+    """
+    return "".join("BYG"[int(digit)] for digit in str(score).zfill(length))

@@ -1,0 +1,106 @@
+"""Commands for a game in progress, or just finished."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from wordle_pipeline import Dataset, open_dataset
+from wordle_pipeline.app import flags
+from wordle_pipeline.app.output import print_arrow
+from wordle_pipeline.errors import first_few
+from wordle_pipeline.progress import counted, notice
+from wordle_pipeline.wordlists.read import read_words
+from wordle_pipeline.wordlists.spelling import Spelling
+
+
+def solutions(
+    clues: flags.Clues = None,
+    exclude: flags.Exclude = None,
+    limit: flags.Limit = 0,
+    name: flags.Name = None,
+    artifacts: flags.Artifacts = None,
+    style: flags.Format = "table",
+) -> None:
+    """The solutions that fit every clue.
+
+    A score is B, Y and G, or 0, 1 and 2, or pasted squares. Weighted lists give probabilities.
+
+    \b
+    Example:
+      wordle solutions parse:BBYBB clint:BBYYB
+    """
+    with open_dataset(name, artifacts) as data:
+        given, excluded = " ".join(clues or []), _excluded(data, exclude)
+        _report(data, given, excluded)
+        macro = "probabilities" if data.manifest["inputs"]["weighted"] else "candidates"
+        query = f"from {macro}(?, exclude := ?) limit ?"
+        print_arrow(data.sql(query, [given, excluded, limit or None]), style)
+
+
+def suggest(
+    clues: flags.Clues = None,
+    mode: flags.Mode = "normal",
+    by: flags.By = "expected_information",
+    limit: flags.Limit = 10,
+    common: flags.Common = False,
+    exclude: flags.Exclude = None,
+    name: flags.Name = None,
+    artifacts: flags.Artifacts = None,
+    style: flags.Format = "table",
+) -> None:
+    """The best next guesses.
+
+    \b
+    Example:
+      wordle suggest raise:YBBYY --mode hard
+    """
+    with open_dataset(name, artifacts) as data:
+        given, excluded = " ".join(clues or []), _excluded(data, exclude)
+        _report(data, given, excluded)
+        best = data.next_guesses(given, mode, exclude=excluded, by=by, common=common, limit=limit)
+        print_arrow(best, style)
+
+
+def review(
+    solution: Annotated[str, Argument(help="The hidden word.")],
+    guesses: Annotated[list[str], Argument(metavar="GUESS...", help="The words played, in order.")],
+    mode: flags.Mode = "normal",
+    name: flags.Name = None,
+    artifacts: flags.Artifacts = None,
+    style: flags.Format = "table",
+) -> None:
+    """The skill and luck in each turn of a finished game.
+
+    Skill is the guess's expected bits as a share of the best legal guess's. Luck is the bits
+    gained less those expected.
+
+    \b
+    Example:
+      wordle review robin parse clint robin
+    """
+    with open_dataset(name, artifacts) as data:
+        print_arrow(data.review(solution, guesses, mode), style)
+
+
+def _excluded(data: Dataset, path: Path | None) -> list[str]:
+    """Lists of past answers outlive word lists, so a stranger in one is worth a notice only."""
+    if path is None:
+        return []
+    words = read_words(path, Spelling(**data.manifest["inputs"]["spelling"]))
+    known = data.sql("select word from words where word in (select unnest(?::varchar[]))", [words])
+    excluded: list[str] = known["word"].to_pylist()
+    if unknown := sorted(set(words) - set(excluded)):
+        notice(f"{path}: not in this dataset, so ignored: {first_few(unknown)}.")
+    return excluded
+
+
+def _report(data: Dataset, clues: str, excluded: list[str]) -> None:
+    if found := data.candidates(clues, exclude=excluded):
+        notice(f"{counted(len(found), 'candidate')}: {first_few(found, limit=8)}.")
+    elif culprit := data.impossible_clue(clues):
+        notice(
+            f"No solution fits: the clue {culprit} rules out the last of them. Check its colours."
+        )
+    else:
+        notice("No solution is left: --exclude rules out every one that fits.")

@@ -1,0 +1,93 @@
+"""The flags that several commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from wordle_pipeline.app.output import Format as FormatName
+from wordle_pipeline.schema import MEASURES
+from wordle_pipeline.vocabulary import Mode as ModeName
+
+# One flag for each field of ListOptions and BuildOptions, which give the types and defaults.
+_FLAGS: dict[str, Any] = {
+    "lists": Option(help="Bundled lists to use. The default is original."),
+    "guesses": Option(metavar="FILE", help="Your own list of allowed guesses."),
+    "solutions": Option(metavar="FILE", help="Your own solutions. One list alone serves as both."),
+    "exact_guesses": Option("--exact-guesses", help="Do not add the solutions to the guesses."),
+    "length": Option(metavar="N", help="Keep only the words of N letters."),
+    "encoding": Option(metavar="NAME", help="The encoding of lists that are not Unicode."),
+    "column": Option(metavar="NAME", help="The column or array of words. A,B: one for each list."),
+    "weight_column": Option(metavar="NAME", help="The column of weights, or 'none'."),
+    "header": Option("--header/--no-header", help="Whether the first row is a header."),
+    "skip_invalid": Option("--skip-invalid", help="Drop entries that are not words."),
+    "letters": Option(help="What makes one tile."),
+    "locale": Option(metavar="CODE", help="Lower-case by this language's rules, such as tr."),
+    "fold": Option(metavar="A=B,...", help="Letters to treat as equal, such as é=e."),
+    "name": Option("--name", metavar="DATASET", help="The dataset's name."),
+    "artifacts": Option(
+        metavar="DIR", help="Where datasets live: $WORDLE_ARTIFACTS or ./artifacts."
+    ),
+    "extras": Option(
+        "--with", metavar="A,B", help="Add frequencies, second-guesses, pairs, strategies, or all."
+    ),
+    "openers": Option(metavar="A,B", help="The openers for second-guesses and strategies."),
+    "modes": Option(metavar="A,B", help="The modes for strategies: normal, hard, strict."),
+    "max_guesses": Option(metavar="N", min=1, help="The longest game that `optimal` may play."),
+    "language": Option(metavar="CODE", help="The language for frequencies: --locale's, or en."),
+    "force": Option("--force", help="Build even if nothing changed, and reuse no earlier build."),
+    "workers": Option(metavar="N", min=1, help="Threads to use. The default is one a core."),
+    "scheduler": Option(metavar="ADDRESS", help="Run the tasks on this Dask cluster."),
+}
+
+Name = Annotated[str | None, _FLAGS["name"]]
+Artifacts = Annotated[Path | None, _FLAGS["artifacts"]]
+Workers = Annotated[int | None, _FLAGS["workers"]]
+MaxGuesses = Annotated[int, _FLAGS["max_guesses"]]
+Letters = _FLAGS["letters"]
+Locale = Annotated[str | None, _FLAGS["locale"]]
+Fold = Annotated[str | None, _FLAGS["fold"]]
+Format = Annotated[FormatName, Option("--format", help="How to print the rows.")]
+Limit = Annotated[int, Option(metavar="N", min=0, max=2**31, help="Rows to print; 0 for all.")]
+By = Annotated[str, Option(metavar="COLUMN", help=f"Best first by: {', '.join(MEASURES)}.")]
+Mode = Annotated[ModeName, Option(help="Which guesses are legal.")]
+Common = Annotated[bool, Option("--common", help="Everyday words only. Needs --with frequencies.")]
+Clues = Annotated[
+    list[str] | None, Argument(metavar="CLUE...", help="A guess and its score: raise:YBBYY.")
+]
+Exclude = Annotated[Path | None, Option(metavar="FILE", help="Past answers to rule out.")]
+
+
+def with_option_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Offer a flag for each field of the dataclass that the command's first parameter takes."""
+    first, *others = inspect.signature(command).parameters.values()
+    options_type = first.annotation
+    listed = {field.name for field in fields(options_type) if isinstance(field.default, tuple)}
+    flags = [
+        inspect.Parameter(
+            field.name,
+            inspect.Parameter.POSITIONAL_OR_KEYWORD,
+            default=None if field.name in listed else field.default,
+            annotation=Annotated[
+                list[str] | None if field.name in listed else field.type, _FLAGS[field.name]
+            ],
+        )
+        for field in fields(options_type)
+    ]
+
+    @functools.wraps(command)
+    def call(**values: Any) -> None:
+        given = {flag.name: values.pop(flag.name) for flag in flags}
+        for name in listed:
+            # Both `--with a,b` and `--with a --with b` are natural to type.
+            given[name] = tuple(",".join(given[name] or []).replace(",", " ").split()) or None
+        command(options_type(**{k: v for k, v in given.items() if v is not None}), **values)
+
+    signature = inspect.Signature([*flags, *others])
+    call.__signature__ = signature  # type: ignore[attr-defined]
+    call.__annotations__ = {name: p.annotation for name, p in signature.parameters.items()}
+    return call

@@ -1,0 +1,143 @@
+"""Printing rows as a table, CSV or JSON."""
+
+from __future__ import annotations
+
+import csv
+import json
+import math
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Format = Literal["table", "csv", "json"]
+Row = Sequence[Any]
+
+BAR_WIDTH = 40
+_TILE_STYLES = {
+    "B": "bold white on grey37",
+    "Y": "bold black on yellow",
+    "G": "bold black on green",
+}
+
+
+def print_arrow(table: pa.Table, style: Format) -> None:
+    def rows() -> Iterator[Row]:
+        for batch in table.to_batches(max_chunksize=10_000):
+            yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
+
+    print_rows(table.column_names, rows(), style)
+
+
+def print_records(records: Sequence[Mapping[str, Any]], style: Format) -> None:
+    print_rows(list(records[0]) if records else [], (list(r.values()) for r in records), style)
+
+
+def print_rows(columns: Sequence[str], rows: Iterable[Row], style: Format) -> None:
+    {"table": _print_table, "csv": _print_csv, "json": _print_json}[style](columns, rows)
+    sys.stdout.flush()
+
+
+def bars(counts: Sequence[int]) -> list[str]:
+    """
+    >>> [len(bar) for bar in bars([200, 100, 1, 0])]
+    [40, 20, 1, 0]
+    """
+    most = max(counts, default=0) or 1
+    return ["█" * math.ceil(BAR_WIDTH * count / most) for count in counts]
+
+
+def _print_csv(columns: Sequence[str], rows: Iterable[Row]) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerows([columns] if columns else [])
+    for row in rows:
+        writer.writerow(_dumps(v) if isinstance(v, bool | list | dict) else v for v in row)
+
+
+def _print_json(columns: Sequence[str], rows: Iterable[Row]) -> None:
+    keys: list[str] = []
+    for name in columns:
+        # A query may give two columns one name, and an object would keep only the last.
+        while name in keys:
+            name += "_"
+        keys.append(name)
+    separator = "["
+    for row in rows:
+        sys.stdout.write(f"{separator}\n  {_dumps(dict(zip(keys, row, strict=True)))}")
+        separator = ","
+    print("[]" if separator == "[" else "\n]")
+
+
+def _dumps(value: Any) -> str:
+    return json.dumps(_jsonable(value), ensure_ascii=False, default=str)
+
+
+def _jsonable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _jsonable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_jsonable(item) for item in value]
+    if isinstance(value, Decimal):
+        return int(value) if value == int(value) else float(value)
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
+    """Rich's own tables take seconds over a whole word list, and cut long cells short."""
+    from rich.cells import cell_len
+
+    rows = list(rows)
+    body = [[_text(value) for value in row] for row in rows]
+    numeric = [any(_is_number(row[at]) for row in rows) for at in range(len(columns))]
+    header = [list(columns)]
+
+    def widths() -> list[int]:
+        return [max(map(cell_len, column)) for column in zip(*header, *body, strict=True)]
+
+    if (
+        sys.stdout.isatty()
+        and sum(widths()) + 2 * len(columns) > shutil.get_terminal_size().columns
+    ):
+        halves = (name.replace("_", "_\n", 1).split("\n") for name in columns)
+        header = [list(line) for line in zip_longest(*halves, fillvalue="")]
+    sizes = widths()
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and "pattern" in columns
+    for number, line in enumerate(header + body if columns else []):
+        cells = []
+        for name, text, size, right in zip(columns, line, sizes, numeric, strict=True):
+            padding = " " * (size - cell_len(text))
+            if colour and name == "pattern" and number >= len(header):
+                text = _tiles(text)
+            cells.append(padding + text if right else text + padding)
+        print("  ".join(cells).rstrip())
+
+
+def _tiles(pattern: str) -> str:
+    from rich.style import Style
+
+    if not set(pattern) <= _TILE_STYLES.keys():
+        return pattern
+    return "".join(Style.parse(_TILE_STYLES[mark]).render(mark) for mark in pattern)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def _text(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return f"{value:.4f}" if value == 0 or 1e-4 <= abs(value) < 1e15 else f"{value:.2e}"
+    if isinstance(value, list):
+        return " ".join(map(_text, value))
+    text = str(value)
+    return text if text.isprintable() else repr(text)[1:-1]

@@ -1,0 +1,38 @@
+"""`guess_stats` for any two lists, a block at a time, with nothing stored."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from wordle_pipeline import arrays, schema
+from wordle_pipeline.scoring.kernel import encode, score_codes
+from wordle_pipeline.scoring.measures import measure
+from wordle_pipeline.wordlists.lists import WordLists
+
+BLOCK_PAIRS = 600_000
+
+
+def rank_lists(
+    lists: WordLists, by: str = "expected_information", limit: int | None = None
+) -> pa.Table:
+    sign = -1 if schema.measure(by).best == "highest" else 1
+    spelled = ([lists.spelling.split(w) for w in side] for side in (lists.guesses, lists.solutions))
+    guesses, solutions = encode(*spelled)
+    weights = None if lists.weights is None else np.array(lists.weights)
+    step = max(1, BLOCK_PAIRS // len(solutions))
+
+    def measure_block(start: int) -> dict[str, Any]:
+        return measure(score_codes(guesses[start : start + step], solutions), weights)
+
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        blocks = list(threads.map(measure_block, range(0, len(guesses), step)))
+    measures = {name: np.concatenate([block[name] for block in blocks]) for name in schema.MEASURES}
+
+    # The guesses are sorted, so a stable sort breaks ties by word.
+    order = np.argsort(sign * measures[by].round(9), kind="stable")[: limit or None]
+    words = [lists.guesses[index] for index in order.tolist()]
+    is_solution = list(map(set(lists.solutions).__contains__, words))
+    return arrays.table("guess_stats", [words, is_solution, *(m[order] for m in measures.values())])
