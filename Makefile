@@ -1,0 +1,59 @@
+# Needs only Python 3.11 or later, and make. Pass a command's options in ARGS:
+#     make build ARGS="--direct --lists nyt-2023"
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check
+SOURCES := $(sort $(shell find app flows pipeline sql -type f -not -path '*/__pycache__/*'))
+# Named after the list of source files, so that adding or removing one links them all afresh.
+LINKED := .venv/linked-$(firstword $(shell echo $(SOURCES) | cksum))
+
+.PHONY: build setup test quick lint format bench docs pins
+
+build: setup
+	$(BIN)/wordle build $(ARGS)
+
+setup: $(LINKED)
+
+test: setup .venv/duckdb-1
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
+
+quick: setup
+	$(BIN)/pytest --numprocesses 2 -m "not slow" $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: setup
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+
+bench: setup
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
+docs: setup
+	$(BIN)/python docs/generate.py
+
+# Needs uv, which can resolve for every platform and Python version at once.
+pins:
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --upgrade \
+		--no-header --no-annotate --quiet --output-file requirements.txt
+
+.venv/installed: requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	@echo "Installing the pinned packages. This takes a few minutes, once."
+	$(PIP) install --quiet --no-deps --requirement requirements.txt
+	@touch $@
+
+# Strict mode makes a tree of links, which is how mypy and editors follow the folders' mapping.
+$(LINKED): .venv/installed pyproject.toml
+	$(PIP) install --quiet --no-deps --no-build-isolation --editable . \
+		--config-settings editable_mode=strict
+	@rm -f .venv/linked-* && touch $@
+
+# A 1.x client, for the test that it can use wordle.duckdb.
+.venv/duckdb-1: | .venv/installed
+	$(PIP) install --quiet --no-deps --only-binary :all: --target $@ "duckdb==1.4.5"
