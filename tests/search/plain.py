@@ -5,6 +5,7 @@ import random
 from collections import Counter, defaultdict
 from functools import cache
 from itertools import combinations
+from operator import ne
 
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.scoring.kernel import encode
@@ -39,6 +40,11 @@ def random_lists(seed, length, solution_count, extra_guesses):
         if "".join(letters) not in words:
             words.append("".join(letters))
     return sorted(words), sorted(words[:solution_count])
+
+
+def look_alikes(word, words, count):
+    """The `count` words that differ from `word` in the fewest positions, sorted."""
+    return sorted(sorted(words, key=lambda other: sum(map(ne, word, other)))[:count])
 
 
 def split(guess, candidates):
@@ -100,31 +106,35 @@ def play(guesses, solutions, opener, mode, choose):
     return games
 
 
+def cost_with(guess, mode, candidates, legal, turns):
+    # No game outlasts its candidates. Saying so lets the cache serve every roomy limit at once.
+    return len(candidates) + sum(
+        least_cost(mode, bucket, narrow(mode, guess, clue, legal), min(turns - 1, len(bucket)))
+        for clue, bucket in split(guess, candidates).items()
+        if bucket != (guess,)
+    )
+
+
+@cache
+def least_cost(mode, candidates, legal, turns):
+    """The fewest total guesses, from trying every guess everywhere."""
+    if not turns:
+        return math.inf
+    if len(candidates) == 1:
+        return 1
+    useful = [guess for guess in legal if len(split(guess, candidates)) > 1]
+    return min(cost_with(guess, mode, candidates, legal, turns) for guess in useful)
+
+
 def optimal_games(guesses, solutions, opener, mode, max_guesses):
-    """The games of the best tree, from trying every guess everywhere; None if no tree fits."""
-
-    def cost_with(guess, candidates, legal, turns):
-        return len(candidates) + sum(
-            least_cost(bucket, narrow(mode, guess, clue, legal), min(turns - 1, len(bucket)))
-            for clue, bucket in split(guess, candidates).items()
-            if bucket != (guess,)
-        )
-
-    @cache
-    def least_cost(candidates, legal, turns):
-        if not turns:
-            return math.inf
-        if len(candidates) == 1:
-            return 1
-        useful = [guess for guess in legal if len(split(guess, candidates)) > 1]
-        return min(cost_with(guess, candidates, legal, turns) for guess in useful)
+    """The games of the best tree, or None if no tree fits."""
 
     @cache
     def choose(candidates, legal, turn):
-        turns = max_guesses - turn
-        return preferred(legal, candidates, lambda word: cost_with(word, candidates, legal, turns))
+        position = mode, candidates, legal, max_guesses - turn
+        return preferred(legal, candidates, lambda word: cost_with(word, *position))
 
-    if cost_with(opener, tuple(solutions), tuple(guesses), max_guesses) == math.inf:
+    if cost_with(opener, mode, tuple(solutions), tuple(guesses), max_guesses) == math.inf:
         return None
     return play(guesses, solutions, opener, mode, choose)
 

@@ -29,16 +29,13 @@ def check_every_limit(guesses, solutions, mode):
 @pytest.mark.parametrize("length", [2, 3, 5, 7, 15])
 @pytest.mark.parametrize("seed", range(4))
 def test_equals_exhaustive_search(seed, length, mode):
-    check_every_limit(*plain.random_lists(seed, length, 16, 8), mode)
+    check_every_limit(*plain.random_lists(seed, length, 12 if length == 2 else 17, 8), mode)
 
 
 @pytest.mark.parametrize("mode", plain.MODES)
 @pytest.mark.parametrize("word", ["batch", "found", "shake", "taste", "wound", "cover", "dilly"])
 def test_equals_exhaustive_search_on_look_alikes(original, word, mode):
-    def distance(other):
-        return sum(ours != theirs for ours, theirs in zip(word, other, strict=True))
-
-    solutions = sorted(sorted(original.solutions, key=distance)[:15])
+    solutions = plain.look_alikes(word, original.solutions, 15)
     guesses = sorted({*solutions, *random.Random(word).sample(original.guesses, 10)})
     check_every_limit(guesses, solutions, mode)
 
