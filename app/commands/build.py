@@ -45,10 +45,10 @@ def build(
         guesses, solutions = inputs["guesses"]["count"], inputs["solutions"]["count"]
         notice(
             f"Published {name}: {guesses:,} guesses × {solutions:,} solutions = "
-            f"{guesses * solutions:,} scores, in {time.perf_counter() - start:.1f} s.\n"
+            f"{guesses * solutions:,} scores, in {time.perf_counter() - start:.1f} s."
         )
     else:
-        notice(f"{name} is up to date: unchanged and intact, so nothing to do. --force rebuilds.\n")
+        notice(f"{name} is up to date: unchanged and intact, so nothing to do. --force rebuilds.")
     openers = top_openers(outcome.build)
     print_records(openers, style)
     notice(_next_steps(outcome, openers[0]["guess"]))

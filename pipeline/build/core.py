@@ -20,7 +20,7 @@ from wordle_pipeline.build.workspace import Workspace
 from wordle_pipeline.progress import notice
 from wordle_pipeline.store.catalog import parquet, save_database
 from wordle_pipeline.store.files import remove_temporaries, sync, write_json
-from wordle_pipeline.store.manifest import FORMAT_VERSION, MANIFEST, TABLE_FILE, WORK, by_table
+from wordle_pipeline.store.manifest import FORMAT_VERSION, MANIFEST, WORK, by_table, table_files
 from wordle_pipeline.store.pointer import point_to
 
 
@@ -61,14 +61,9 @@ def catalog(work: Workspace) -> None:
 def publish(work: Workspace, stage_seconds: dict[str, float]) -> None:
     """Write the manifest, last of all, and then move the pointer."""
     folder, plan = work.folder, work.plan
-    for inner in (folder, folder / "scores"):
-        remove_temporaries(inner)
-        # An interrupted try may have had other --with choices.
-        for path in inner.glob("*.parquet"):
-            name = path.relative_to(folder).as_posix()
-            if TABLE_FILE.fullmatch(name) and name not in work.files:
-                path.unlink()
-    shutil.rmtree(folder / WORK, ignore_errors=True)
+    # An interrupted try may have had other --with choices.
+    for name in set(table_files(folder)) - work.files.keys():
+        (folder / name).unlink()
     libraries = {module.__name__: module.__version__ for module in (dask, duckdb, numpy, pyarrow)}
     manifest = {
         "format_version": FORMAT_VERSION,
@@ -87,6 +82,8 @@ def publish(work: Workspace, stage_seconds: dict[str, float]) -> None:
     }
     # Each file was synced as it was written. These make the folders that hold them last too.
     for inner in (folder / "scores", folder, folder.parent):
+        remove_temporaries(inner)
         sync(inner)
     write_json(folder / MANIFEST, manifest)
+    shutil.rmtree(folder / WORK, ignore_errors=True)
     point_to(plan.store, folder)

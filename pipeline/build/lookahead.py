@@ -1,7 +1,6 @@
 """The searches as Dask tasks: words go in, tables come out, and `search` sees only arrays."""
 
 import threading
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -15,8 +14,10 @@ from wordle_pipeline import arrays
 from wordle_pipeline.build.limits import check_search_memory
 from wordle_pipeline.build.pool import Pool
 from wordle_pipeline.build.words import Words, read_words
+from wordle_pipeline.progress import notice
 from wordle_pipeline.scoring.kernel import score_codes, to_scores
 from wordle_pipeline.search import greedy, optimal, pairs, replies
+from wordle_pipeline.search.compiled import on_first_compile
 from wordle_pipeline.search.game import Game, Stop, make_game
 from wordle_pipeline.vocabulary import Mode, Policy
 
@@ -26,6 +27,8 @@ PAIR_COUNT = 100
 PAIR_SLICES = 32
 
 _loading = threading.Lock()
+
+on_first_compile(lambda: notice("Compiling the search. This is slow, and happens only once."))
 
 
 class Strategy(NamedTuple):
@@ -99,8 +102,7 @@ class Searcher:
         """After the opener the buckets are independent, so each is a task. Largest go first."""
         opener, words = self.words.guesses.index(strategy.opener), self.words
         [codes] = score_codes(words.guess_letters[opener, None], words.solution_letters)
-        largest_first = [code for code, _ in Counter(codes.tolist()).most_common()]
-        calls = [(opener, code, strategy.mode, max_guesses) for code in largest_first]
+        calls = [(opener, c, strategy.mode, max_guesses) for c in optimal.opener_buckets(codes)]
         try:
             trees = self._run(f"Optimal {strategy.opener}, {strategy.mode}", _solve_bucket, calls)
         except _NoTreeError:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,6 +21,21 @@ def compiled(function: Function) -> Function:
     # name keeps an edit to any module here from leaving stale code in the others.
     function.__qualname__ += f"_{_FINGERPRINT}"
     return cast(Function, numba.njit(cache=True, nogil=True)(function))
+
+
+def on_first_compile(tell: Callable[[], None]) -> None:
+    """Call `tell` if this process has to compile anything, rather than load it from the cache."""
+    pending = [tell]
+
+    class Listener(event.Listener):
+        def on_start(self, _: event.Event) -> None:
+            while pending:
+                pending.pop()()
+
+        def on_end(self, _: event.Event) -> None:
+            """Only the start matters."""
+
+    event.register("numba:compile", Listener())
 
 
 def inlined(function: Function) -> Function:

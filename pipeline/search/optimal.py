@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wordle_pipeline.scoring.kernel import Integers
 from wordle_pipeline.search.bounds import UNPROVEN
 from wordle_pipeline.search.branching import best_column
 from wordle_pipeline.search.game import Game, Indices, Mask, Stop
@@ -16,9 +17,9 @@ class _NoTreeError(Exception):
     """No strategy solves every candidate in time."""
 
 
-def opener_buckets(game: Game, opener: int) -> list[int]:
-    """The codes that an opener can get, largest bucket first."""
-    codes, sizes = np.unique_counts(game.codes(opener))
+def opener_buckets(opener_codes: Integers) -> list[int]:
+    """The distinct codes among an opener's, largest bucket first."""
+    codes, sizes = np.unique_counts(opener_codes)
     return [int(code) for code in codes[np.lexsort((codes, -sizes))]]
 
 

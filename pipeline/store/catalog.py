@@ -2,11 +2,14 @@
 
 import glob
 import re
+import shutil
+import tempfile
 from collections.abc import Collection, Iterable
 from functools import reduce
 from pathlib import Path
 
 import duckdb
+import regex
 
 from wordle_pipeline import sql
 from wordle_pipeline.schema import TABLES
@@ -17,7 +20,8 @@ from wordle_pipeline.wordlists.spelling import Spelling
 
 Connection = duckdb.DuckDBPyConnection
 
-# DuckDB checks a macro as it is created, so each comes after those that it calls.
+# DuckDB checks a macro as it is created, so each comes after those that it calls. None may use a
+# lambda: the file format that 1.x clients need stores it in a form that DuckDB 2 has deprecated.
 MACRO_FILES = (
     "to_score",
     "pattern",
@@ -35,7 +39,7 @@ MACRO_FILES = (
 
 
 def connect(shape: Shape, database: Path | None = None, **config: str | int) -> Connection:
-    """A connection that knows the dataset's settings, as constants in the schema `internal`."""
+    """A connection that knows the dataset's sizes, as constants in the schema `internal`."""
     connection = duckdb.connect(
         database or ":memory:",
         config={
@@ -45,15 +49,8 @@ def connect(shape: Shape, database: Path | None = None, **config: str | int) -> 
             **config,
         },
     )
-    fold = shape.spelling.fold
-    constants = {
-        "word_length": int(shape.word_length),
-        "solution_count": int(shape.solution_count),
-        "letters": literal(shape.spelling.letters),
-        "fold_from": f"[{', '.join(map(literal, fold))}]::varchar[]",
-        "fold_to": f"[{', '.join(map(literal, fold.values()))}]::varchar[]",
-    }
-    macros = (f"create macro internal.{name}() as {value};" for name, value in constants.items())
+    constants = {"word_length": shape.word_length, "solution_count": shape.solution_count}
+    macros = (f"create macro internal.{name}() as {int(n)};" for name, n in constants.items())
     connection.execute("set enable_progress_bar = false; create schema internal;" + "".join(macros))
     return connection
 
@@ -98,9 +95,18 @@ def _spell(spelling: Spelling) -> str:
     """
     compose = ["nfc_normalize"] if spelling.letters == "grapheme" else []
     turkish = ["internal.turkish"] if spelling.is_turkish else []
-    fold = ["internal.folded"] if spelling.fold else []
-    steps = ["trim", *compose, *turkish, "internal.lowered", *compose, *fold]
-    return reduce(lambda inner, step: f"{step}({inner})", steps, "text")
+    steps = ["trim", *compose, *turkish, "internal.lowered", *compose]
+    text = reduce(lambda inner, step: f"{step}({inner})", steps, "text")
+    if not spelling.fold:
+        return text
+    if spelling.letters == "codepoint":
+        sides = ("".join(side) for side in (spelling.fold, spelling.fold.values()))
+        return f"translate({text}, {', '.join(map(literal, sides))})"
+    text = f"internal.fenced({text})"
+    for letter, folded in spelling.folds:
+        fenced = literal(regex.sub(r"\P{M}\p{M}*", "\x02\\g<0>\x03", letter))
+        text = f"replace({text}, {fenced}, {literal(folded)})"
+    return f"internal.unfenced({text})"
 
 
 def _add_comments(connection: Connection, tables: Iterable[str]) -> None:
@@ -120,11 +126,15 @@ def public_macros() -> list[str]:
 
 
 def write_database(target: Path, folder: Path, files: Collection[str], shape: Shape) -> None:
-    # An open shell locks the old file, even read-only, so write a new one and rename it.
-    with replacing(target) as temporary, connect(shape, temporary) as connection:
-        fill(connection, folder, files, shape.spelling)
-        # Closing would do this too, but would keep quiet if the disk were full.
-        connection.checkpoint()
+    # Made elsewhere, because DuckDB cannot write under a folder whose name has a `?`.
+    with tempfile.TemporaryDirectory(prefix="wordle-") as scratch:
+        with connect(shape, draft := Path(scratch, DATABASE)) as connection:
+            fill(connection, folder, files, shape.spelling)
+            # Closing would do this too, but would keep quiet if the disk were full.
+            connection.checkpoint()
+        # An open shell locks the old file, even read-only, so it is replaced and never changed.
+        with replacing(target) as temporary:
+            shutil.copyfile(draft, temporary)
 
 
 def save_database(folder: Path, files: Collection[str], shape: Shape) -> None:

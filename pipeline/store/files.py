@@ -28,8 +28,8 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def remove_temporaries(folder: Path) -> None:
-    """Clear up after writers that were killed. DuckDB adds `.wal` to the name of its file."""
-    for path in folder.glob(TEMPORARY.format("*") + "*"):
+    """Clear up after writers that were killed."""
+    for path in folder.glob(TEMPORARY.format("*")):
         path.unlink(missing_ok=True)
 
 

@@ -20,7 +20,7 @@ DATABASE_NOTE = "wordle.duckdb.json"
 # Scratch files and receipts of a build in progress.
 WORK = ".work"
 
-TABLE_FILE = re.compile(rf"scores/part-\d{{5,}}\.parquet|(?:{'|'.join(TABLES)})\.parquet")
+_TABLE_FILE = re.compile(rf"scores/part-\d{{5,}}\.parquet|(?:{'|'.join(TABLES)})\.parquet")
 _FIELDS = {"fingerprint": str, "inputs": dict, "steps": dict, "stage_seconds": dict, "files": dict}
 
 
@@ -112,7 +112,7 @@ def _is_well_formed(build: Build) -> bool:
     try:
         return (
             all(isinstance(build.manifest[name], kind) for name, kind in _FIELDS.items())
-            and all(TABLE_FILE.fullmatch(name) for name in build.files)
+            and all(_TABLE_FILE.fullmatch(name) for name in build.files)
             and {"scores", "words", "buckets", "guess_stats"} <= by_table(build.files).keys()
             and all(record["rows"] >= 0 and record["sha256"] for record in build.files.values())
             and build.published_at.tzinfo is not None
@@ -120,6 +120,13 @@ def _is_well_formed(build: Build) -> bool:
         )
     except (KeyError, TypeError, ValueError):
         return False
+
+
+def table_files(folder: Path) -> list[str]:
+    """The files in a folder that are named as builds name their tables."""
+    found = [*folder.glob("*.parquet"), *folder.glob("scores/*.parquet")]
+    names = (path.relative_to(folder).as_posix() for path in found)
+    return [name for name in names if _TABLE_FILE.fullmatch(name)]
 
 
 def changed_files(folder: Path, files: Mapping[str, FileRecord]) -> list[str]:

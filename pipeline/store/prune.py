@@ -11,11 +11,11 @@ from wordle_pipeline.store.manifest import (
     DATABASE,
     DATABASE_NOTE,
     MANIFEST,
-    TABLE_FILE,
     WORK,
     DamagedError,
     NewerFormatError,
     read_build,
+    table_files,
 )
 
 # When each build stopped being the current one.
@@ -48,33 +48,28 @@ def _last_in_use(folder: Path, superseded: str | None) -> datetime:
 
 
 def _is_ours(folder: Path) -> bool:
+    """False for a later release's build, and for a folder that holds only what others put there."""
     try:
         read_build(folder)
     except NewerFormatError:
         return False
     except DamagedError:
-        return bool(_our_files(folder)) or (folder / WORK).exists() or not any(folder.iterdir())
+        signs = (WORK, MANIFEST, DATABASE_NOTE)
+        return any((folder / name).exists() for name in signs) or not any(folder.iterdir())
     return True
 
 
 def remove_build(folder: Path) -> None:
     """Delete the files that builds write. Any other file stays, and so does its folder."""
-    for path in _our_files(folder):
-        path.unlink()
+    try:
+        tables = list(read_build(folder).files)
+    except DamagedError:
+        tables = table_files(folder)
+    # The signs that the folder is ours go last, so that a removal cut short can be finished.
+    for name in (*tables, DATABASE, DATABASE_NOTE, MANIFEST):
+        (folder / name).unlink(missing_ok=True)
     shutil.rmtree(folder / WORK, ignore_errors=True)
     for inner in (folder / "scores", folder):
         remove_temporaries(inner)
         with suppress(OSError):
             inner.rmdir()
-
-
-def _our_files(folder: Path) -> list[Path]:
-    try:
-        tables = list(read_build(folder).files)
-    except DamagedError:
-        found = [*folder.glob("*.parquet"), *folder.glob("scores/*.parquet")]
-        names = (path.relative_to(folder).as_posix() for path in found)
-        tables = [name for name in names if TABLE_FILE.fullmatch(name)]
-    # The manifest goes first, so that a build half removed never looks whole.
-    paths = (folder / name for name in (MANIFEST, DATABASE, DATABASE_NOTE, *tables))
-    return [path for path in paths if path.is_file()]

@@ -1,16 +1,16 @@
 """What the parsers take and give."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Literal, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.progress import notice
+from wordle_pipeline.wordlists.names import Role, named_for
 
 MAX_WORDS = 1_000_000
 
-Role = Literal["guesses", "solutions"]
 T = TypeVar("T")
 
 
@@ -23,7 +23,7 @@ class Entry(NamedTuple):
     fault: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Source:
     """A file to parse, with the user's answers to whatever it leaves in doubt."""
 
@@ -32,6 +32,12 @@ class Source:
     column: str | None = None
     weight_column: str | None = None
     header: bool | None = None
+    # Set once the file turns out to hold different lists for different roles.
+    role_matters: bool = False
+
+    def pick_for_role(self, names: Sequence[str]) -> str | None:
+        self.role_matters = self.role_matters or len(names) > 1
+        return named_for(self.role, names)
 
     def error(self, message: str, line: int | None = None) -> InputError:
         return InputError(f"{self.place(line)}: {message}")

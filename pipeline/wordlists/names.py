@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from typing import Literal
 
-from wordle_pipeline.wordlists.entries import Role
+Role = Literal["guesses", "solutions"]
 
 _FOR_ROLE: dict[Role, re.Pattern[str]] = {
     "guesses": re.compile(r"guess|allowed|valid|accepted|herring"),

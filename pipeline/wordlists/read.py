@@ -1,16 +1,17 @@
 """Reading the lists that the options name: decode, parse, normalise."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.progress import counted, notice
 from wordle_pipeline.vocabulary import BundledLists, Letters, checked
 from wordle_pipeline.wordlists.decode import read_text
-from wordle_pipeline.wordlists.entries import Role, Source
+from wordle_pipeline.wordlists.entries import Source
 from wordle_pipeline.wordlists.javascript import is_javascript
 from wordle_pipeline.wordlists.lists import WordLists, pair_up
+from wordle_pipeline.wordlists.names import Role
 from wordle_pipeline.wordlists.normalise import Words, distinct_words, of_one_length, valid_entries
 from wordle_pipeline.wordlists.spelling import Spelling, make_spelling
 from wordle_pipeline.wordlists.structured import parse_javascript, parse_json
@@ -96,19 +97,22 @@ def _read_bundled(file: str, spelling: Spelling, options: ListOptions) -> Words:
 
 
 def _read_files(options: ListOptions, spelling: Spelling) -> tuple[Words, Words]:
-    # A file that serves as both is read once, as it may be a pipe, but parsed for each role.
     paths = [path for path in (options.guesses, options.solutions) if path is not None]
+    # A file that serves as both is read once, as it may be a pipe.
     texts = {path: read_text(path, options.encoding) for path in dict.fromkeys(paths)}
 
-    def read(path: Path, role: Role) -> Words:
-        column, weights = (
-            _for_role(flag, role) for flag in (options.column, options.weight_column)
-        )
-        source = Source(str(path), role, column, weights, options.header)
+    def source(path: Path, role: Role) -> Source:
+        columns = _for_role(options.column, role), _for_role(options.weight_column, role)
+        return Source(str(path), role, *columns, options.header)
+
+    def read(path: Path, source: Source) -> Words:
         words = parse_words(texts[path], source, spelling, options.skip_invalid)
         return of_one_length(words, spelling, source, options.length)
 
-    guesses, solutions = read(paths[0], "guesses"), read(paths[-1], "solutions")
+    first, second = source(paths[0], "guesses"), source(paths[-1], "solutions")
+    read_alike = first == replace(second, role="guesses")
+    guesses = read(paths[0], first)
+    solutions = guesses if read_alike and not first.role_matters else read(paths[-1], second)
     if None not in guesses.values() and None in solutions.values():
         notice(f"{paths[0]}: its weights go unused, because only the solutions' weights count.")
     return guesses, solutions

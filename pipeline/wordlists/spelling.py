@@ -6,6 +6,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import regex
 
@@ -37,6 +38,11 @@ class Spelling:
         """Whether I and ı are one letter, and İ and i another. Azerbaijani does the same."""
         return self.locale in ("tr", "az")
 
+    @property
+    def folds(self) -> list[tuple[str, str]]:
+        """The folds in the order that they are tried: a letter before any that it contains."""
+        return sorted(self.fold.items(), key=lambda rule: -len(rule[0]))
+
     def normalise(self, text: str) -> str:
         """
         >>> make_spelling(locale="tr").normalise("SINIR"), make_spelling(fold="é=e").normalise("É")
@@ -48,7 +54,7 @@ class Spelling:
         # Some letters have a composed form in lower case only.
         text = self._compose(text.lower())
         if self.fold:
-            text = "".join(self.fold.get(letter, letter) for letter in self.split(text))
+            text = self._foldable.sub(lambda letter: self.fold[letter[0]], text)
         return text
 
     def split(self, word: str) -> Sequence[str]:
@@ -72,6 +78,12 @@ class Spelling:
                 f"{len(hidden)}. Give two words of the same length, from 2 to 15."
             )
         return played, hidden
+
+    @cached_property
+    def _foldable(self) -> regex.Pattern[str]:
+        # With graphemes, an e that carries a mark is another letter, and a fold of e leaves it.
+        whole = r"(?!\p{M})" if self.letters == "grapheme" else ""
+        return regex.compile("|".join(regex.escape(letter) + whole for letter, _ in self.folds))
 
     def _compose(self, text: str) -> str:
         return unicodedata.normalize("NFC", text) if self.letters == "grapheme" else text

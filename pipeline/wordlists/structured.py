@@ -2,13 +2,12 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from wordle_pipeline.errors import InputError, first_few
 from wordle_pipeline.wordlists.entries import Entry, Source, excerpt
 from wordle_pipeline.wordlists.javascript import find_arrays
-from wordle_pipeline.wordlists.names import named_for, names_words, plain
+from wordle_pipeline.wordlists.names import names_words, plain
 from wordle_pipeline.wordlists.table import MAX_COLUMNS, Row, parse_table
 from wordle_pipeline.wordlists.weights import with_weights
 
@@ -89,7 +88,7 @@ def _choose(names: list[str], source: Source) -> set[str]:
     if len(names) == 1 or all(name.isdecimal() or len(name) == 1 for name in names):
         return set(names)
     wordy = [name for name in names if names_words(name)]
-    name = named_for(source.role, names) or (wordy[0] if wordy == ["words"] else None)
+    name = source.pick_for_role(names) or (wordy[0] if wordy == ["words"] else None)
     if name is None or source.column:
         choices = first_few([excerpt(name) for name in names], limit=20)
         raise source.error(f"holds several lists: {choices}. Choose one with --column.")
@@ -99,7 +98,8 @@ def _choose(names: list[str], source: Source) -> set[str]:
 
 def _table(rows: list[list[str]], source: Source, header: bool | None) -> list[Entry]:
     filled = [Row(None, cells) for cells in rows if any(cells)]
-    return parse_table(filled, replace(source, header=header)) if filled else []
+    source.header = header
+    return parse_table(filled, source) if filled else []
 
 
 def _cell(value: Any) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wordle_pipeline.errors import first_few
 from wordle_pipeline.progress import counted
 from wordle_pipeline.wordlists.entries import Entry, Source, excerpt
-from wordle_pipeline.wordlists.names import named_for, names_weights, names_words, plain
+from wordle_pipeline.wordlists.names import names_weights, names_words, plain
 from wordle_pipeline.wordlists.spelling import is_word
 from wordle_pipeline.wordlists.weights import is_number, with_weights
 
@@ -120,7 +120,7 @@ def _word_column(header: Row, rows: Sequence[Row], source: Source) -> int:
     named = [name for name in header.cells if names_words(name)]
     if len(named) == 1:
         return header.cells.index(named[0])
-    if for_role := named_for(source.role, named):
+    if for_role := source.pick_for_role(named):
         return header.cells.index(for_role)
     wordy = _columns_of(is_word, rows)
     if len(wordy) != 1:
@@ -161,13 +161,13 @@ def _chosen_column(name: str, flag: str, header: Row, rows: Sequence[Row], sourc
 
 
 def _columns_of(kind: Callable[[str], bool], rows: Sequence[Row]) -> list[int]:
-    """The columns in which at least half of the filled cells are of this kind."""
+    """The columns in which most of the filled cells are of this kind."""
     sample = rows[:SAMPLE_ROWS]
     columns = (
         [cell for row in sample if (cell := row.cell(column))]
         for column in range(min(MAX_COLUMNS, max(len(row.cells) for row in sample)))
     )
-    return [at for at, cells in enumerate(columns) if 0 < len(cells) <= 2 * sum(map(kind, cells))]
+    return [at for at, cells in enumerate(columns) if len(cells) < 2 * sum(map(kind, cells))]
 
 
 def _counts_up(column: int, rows: Sequence[Row]) -> bool:

@@ -86,32 +86,35 @@ def _rows(lines: Sequence[Line], delimiter: str, source: Source, strict: bool) -
 def _is_table(sample: Sequence[Row], source: Source) -> bool:
     """Whether the columns mean different things, or are all just words."""
     wide = [row for row in sample if len(row.filled) > 1]
-    if not wide or 3 * len(wide) < len(sample) or len(wide[0].cells) > MAX_COLUMNS:
+    if not wide or len(wide[0].cells) > MAX_COLUMNS:
         return False
-    figures = Counter(at for row in wide for at, cell in enumerate(row.cells) if is_figure(cell))
-    if 2 * max(figures.values(), default=0) > len(wide):
-        return len(wide) > 1 or len(wide[0].filled) == 2
-    if source.column or source.header:
-        return True
-    if source.header is False or len(sample) == 1:
+    if 3 * len(wide) >= len(sample):
+        figures = Counter(at for r in wide for at, cell in enumerate(r.cells) if is_figure(cell))
+        if 2 * max(figures.values(), default=0) > len(wide):
+            return len(wide) > 1 or len(wide[0].filled) == 2
+        if source.column or source.header:
+            return True
+    if source.header is False:
         return False
-    return any(_is_header(row, sample[at + 1 :], source) for at, row in enumerate(wide[:3]))
+
+    cells = [cell for row in sample for cell in row.filled]
+    if len(set(map(_length, cells))) > 1 or not all(map(is_word, cells)):
+        return any(_is_header(row, sample[at + 1 :]) for at, row in enumerate(sample[:TITLE_ROWS]))
+    if names_words(cells[0]) and len(wide) == len(sample) > 1:
+        raise source.error(
+            f"{excerpt(', '.join(sample[0].filled))} may be a header or playable words. "
+            "Say which with --header or --no-header.",
+            sample[0].line,
+        )
+    return False
 
 
-def _is_header(row: Row, below: Sequence[Row], source: Source) -> bool:
-    cells = row.filled + [cell for other in below for cell in other.filled]
-    if len({_length(cell) for cell in cells}) == 1 and all(map(is_word, cells)):
-        if row.line == 1 and names_words(cells[0]):
-            raise source.error(
-                f"{excerpt(', '.join(row.filled))} may be a header or playable words. "
-                "Say which with --header or --no-header.",
-                row.line,
-            )
+def _is_header(row: Row, below: Sequence[Row]) -> bool:
+    """In a run of words of many lengths `answer` is just one more, so ask for a second sign."""
+    if len(row.filled) < 2 or not any(map(names_words, row.filled)):
         return False
-    # In a run of words of many lengths, `answer` is one more word unless the rows line up.
-    lined_up = all(len(other.cells) <= len(row.cells) for other in below)
-    named = sum(names_words(cell) or names_weights(cell) for cell in row.filled)
-    return lined_up and any(map(names_words, row.filled)) and (named > 1 or len(row.filled) < 8)
+    lined_up = all(len(other.cells) == len(row.cells) for other in below)
+    return any(map(names_weights, row.filled)) or (lined_up and len(below) > 0)
 
 
 def _words(lines: Sequence[Line], source: Source) -> list[Entry]:

@@ -40,9 +40,9 @@ select opener, policy, mode, clues, guess || ' is not a guess' as fault
 from decisions
 where score is null
 union all
-select opener, policy, mode, clues, guess || ' is illegal'
-from constrained
-where not internal.allows(mode, clue_letters, clue_score, letters)
+select distinct opener, policy, mode, clues, guess || ' is illegal'
+from constrained, range(1, internal.word_length() + 1) as tile (place)
+where not internal.allows(mode, clue_letters, clue_score, letters, place)
 union all
 select opener, policy, mode, clues, 'leads to ' || string_agg(distinct guess, ' and ')
 from decisions

@@ -1,33 +1,29 @@
--- Whether a mode lets a word be played after one clue. Words are given as lists of letters.
+-- Whether a mode lets a word be played, going by one tile of one clue. A word is legal if every
+-- tile of every clue allows it. Words are given as lists of letters.
 --
 -- hard:   greens stay in place, and a letter shown n times appears at least n times.
 -- strict: as hard; and a tile that is not green moves, and a letter with a grey copy appears no
 --         more often than it was shown. That is, the word itself fits the clue.
-create macro internal.colour(clue_score, place) as
-    clue_score // (10 ** (internal.word_length() - place))::bigint % 10;
+create macro internal.copies(some_letters, letter) as
+    len(string_split('<' || array_to_string(some_letters, '><') || '>', '<' || letter || '>')) - 1;
 
-create macro internal.copies(word_letters, letter) as
-    len([other for other in word_letters if other = letter]);
+create macro internal.colours(clue_score) as
+    string_split(lpad(clue_score::varchar, internal.word_length(), '0'), '')::int[];
 
-create macro internal.shown(clue_letters, clue_score, letter) as
-    len([
-        spot for spot in range(1, internal.word_length() + 1)
-        if clue_letters[spot] = letter and internal.colour(clue_score, spot) > 0
-    ]);
+create macro internal.surplus(clue_letters, clue_score, word_letters, place) as
+    internal.copies(word_letters, clue_letters[place]) - coalesce(internal.copies(
+        list_where(clue_letters, internal.colours(clue_score)::boolean[]), clue_letters[place]
+    ), 0);
 
-create macro internal.allows(play_mode, clue_letters, clue_score, word_letters) as
-    play_mode = 'normal' or not list_contains([
-        case
-            when internal.colour(clue_score, place) = 2 and word_letters[place] <> clue_letters[place]
-                then false
-            when play_mode = 'strict' and internal.colour(clue_score, place) < 2
-                and word_letters[place] = clue_letters[place]
-                then false
-            when play_mode = 'strict' and internal.colour(clue_score, place) = 0
-                then internal.copies(word_letters, clue_letters[place])
-                    = internal.shown(clue_letters, clue_score, clue_letters[place])
-            else internal.copies(word_letters, clue_letters[place])
-                >= internal.shown(clue_letters, clue_score, clue_letters[place])
-        end
-        for place in range(1, internal.word_length() + 1)
-    ], false);
+create macro internal.allows(play_mode, clue_letters, clue_score, word_letters, place) as
+    case
+        when play_mode = 'normal' then true
+        when internal.colours(clue_score)[place] = 2 and word_letters[place] <> clue_letters[place]
+            then false
+        when play_mode = 'strict' and internal.colours(clue_score)[place] < 2
+            and word_letters[place] = clue_letters[place]
+            then false
+        when play_mode = 'strict' and internal.colours(clue_score)[place] = 0
+            then internal.surplus(clue_letters, clue_score, word_letters, place) = 0
+        else internal.surplus(clue_letters, clue_score, word_letters, place) >= 0
+    end;

@@ -21,15 +21,23 @@ create macro next_guesses(clues, mode := 'normal', exclude := []) as table
         -- With nothing ruled out, the build has the answer already.
         select * exclude (is_solution) from guess_stats
         where clues = '' and len(exclude::varchar[]) = 0
+    ),
+
+    ranked as (
+        select
+            measured.guess,
+            measured.guess in (select solution from candidate) as is_candidate,
+            measured.* exclude (guess)
+        from measured
+        semi join internal.legal_guesses(clues, mode) as legal on legal.guess = measured.guess
+        union all by name
+        -- Adds no row, but is there to fail, even when no candidate is left.
+        select null as guess
+        from (select mode::varchar as asked)
+        where if(asked in ('normal', 'hard', 'strict'), false, error(
+            'Unknown mode ''' || coalesce(asked, 'NULL') || '''. Choose from normal, hard, strict.'
+        ))
     )
 
-    select
-        measured.guess,
-        measured.guess in (select solution from candidate) as is_candidate,
-        measured.* exclude (guess)
-    from measured
-    semi join internal.legal_guesses(clues, mode) as legal on legal.guess = measured.guess
-    where if(mode in ('normal', 'hard', 'strict'), true, error(
-        'Unknown mode ' || coalesce('''' || mode || '''', 'NULL') || '. Choose from normal, hard, strict.'
-    ))
-    order by round(measured.expected_information, 9) desc, is_candidate desc, measured.guess;
+    from ranked
+    order by round(expected_information, 9) desc, is_candidate desc, guess;

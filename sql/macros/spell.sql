@@ -8,12 +8,9 @@ create macro internal.turkish(text) as
 create macro internal.lowered(text) as
     lower(regexp_replace(replace(text, 'İ', 'i' || chr(775)), '([^-‐])Σ($|[-‐])', '\1ς\2', 'g'));
 
-create macro internal.folded(text) as
-    array_to_string([
-        coalesce(internal.fold_to()[list_position(internal.fold_from(), letter)], letter)
-        for letter in if(
-            internal.letters() = 'grapheme',
-            [substring_grapheme(text, place, 1) for place in range(1, length_grapheme(text) + 1)],
-            string_split(text, '')
-        )
-    ], '');
+-- A fold applies to a letter together with its marks, so each is fenced off before replacing.
+create macro internal.fenced(text) as
+    regexp_replace(text, '(\PM\pM*)', chr(2) || '\1' || chr(3), 'g');
+
+create macro internal.unfenced(text) as
+    translate(text, chr(2) || chr(3), '');

@@ -10,7 +10,7 @@ def optimal_games(game, opener, mode, max_guesses, spread=map):
         return solve_bucket(game, opener, code, mode, max_guesses, Stop())
 
     games = {}
-    for part in spread(solve, opener_buckets(game, opener)):
+    for part in spread(solve, opener_buckets(game.codes(opener))):
         if part is None:
             return None
         games |= part

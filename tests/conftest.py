@@ -1,0 +1,95 @@
+import logging
+import os
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+from helpers import WORDLE, WORDS, Result, run, write_list
+from hypothesis import HealthCheck, settings
+
+import wordle_pipeline as wp
+from wordle_pipeline.app import main
+from wordle_pipeline.progress import log
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_environment(tmp_path_factory):
+    """Keep clear of the developer's own Prefect server and datasets."""
+    for name in [name for name in os.environ if name.startswith(("PREFECT_", "WORDLE_", "DASK_"))]:
+        del os.environ[name]
+    os.environ.pop("NO_COLOR", None)
+    os.environ["PREFECT_HOME"] = str(tmp_path_factory.mktemp("prefect"))
+    os.environ["PREFECT_SERVER_ANALYTICS_ENABLED"] = "false"
+    os.environ["DO_NOT_TRACK"] = "1"
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def wordle(capfd):
+    """Run a command in this process."""
+
+    def call(*arguments):
+        capfd.readouterr()
+        status = main.run(list(map(str, arguments)))
+        return Result(status, *capfd.readouterr())
+
+    yield call
+    log.handlers, log.propagate = [], True
+    log.setLevel(logging.NOTSET)
+
+
+@pytest.fixture
+def build(wordle):
+    """Build the dataset `custom` from some words."""
+
+    def call(words=WORDS, *flags, guesses=None):
+        lists = ["--solutions", write_list("words.txt", words)]
+        if guesses:
+            lists += ["--guesses", write_list("guesses.txt", guesses)]
+        return wordle("build", "--direct", *lists, *flags)
+
+    return call
+
+
+@pytest.fixture
+def current():
+    return Path("artifacts/custom/current").absolute()
+
+
+def _built_once(tmp_path_factory, name, *flags):
+    """An artifacts folder that all the test processes share. Tests must not change it."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
+    with FileLock(f"{folder}.lock"):
+        run(WORDLE, "build", "--direct", "--artifacts", folder, *flags).ok()
+    return folder
+
+
+@pytest.fixture(scope="session")
+def original_folder(tmp_path_factory):
+    return _built_once(tmp_path_factory, "original")
+
+
+@pytest.fixture(scope="session")
+def original(original_folder):
+    with wp.open_dataset("original", original_folder) as data:
+        yield data
+
+
+@pytest.fixture(scope="session")
+def everything_folder(tmp_path_factory):
+    """The original lists with every optional table."""
+    return _built_once(tmp_path_factory, "everything", "--with", "all")

@@ -1,0 +1,195 @@
+"""What many tests need: small lists, real processes, and Wordle by brute force."""
+
+import csv
+import io
+import json
+import math
+import os
+import pty
+import random
+import socket
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+import pytest
+
+from wordle_pipeline.scoring.reference import pattern, score
+
+ROOT = Path(__file__).parent.parent
+BIN = Path(sys.executable).parent
+WORDLE = BIN / "wordle"
+WORDS = ["awake", "blush", "cigar", "evade", "focal", "humph", "rebut", "sissy"]
+KNOWN_SCORES = [
+    ("berth", "frail", "BBYBB"),
+    ("abcde", "ecbdx", "BYYGY"),
+    ("error", "elder", "GBBBG"),
+    ("geese", "those", "BBBGG"),
+    ("sease", "essay", "YYYYB"),
+    ("xxxix", "xxxxi", "GGGYY"),
+    ("assess", "sasses", "YYGYYG"),
+    ("pöytä", "koira", "BBBBB"),
+    ("größe", "grüße", "GGBGG"),
+    ("sınır", "sinir", "GBGBG"),
+]
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+    @property
+    def csv(self):
+        assert self.status == 0, self.err
+        return list(csv.DictReader(io.StringIO(self.out)))
+
+    def column(self, name):
+        return [row[name] for row in self.json]
+
+    def ok(self):
+        assert self.status == 0, self.err
+        return self
+
+    def refused(self, *phrases, status=2):
+        assert (self.status, self.out) == (status, ""), self.err
+        assert "Traceback" not in self.err
+        for phrase in phrases:
+            assert phrase in self.err
+        return self
+
+
+def run(*command, **options):
+    done = subprocess.run(
+        list(map(str, command)), capture_output=True, text=True, timeout=600, **options
+    )
+    return Result(done.returncode, done.stdout, done.stderr)
+
+
+@contextmanager
+def running(*command, log, **options):
+    """A process in the background. It and all that it started are gone afterwards."""
+    with Path(log).open("w") as output:
+        process = psutil.Popen(
+            list(map(str, command)), stdout=output, stderr=subprocess.STDOUT, **options
+        )
+    try:
+        yield process
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            for member in [process, *process.children(recursive=True)]:
+                with suppress(psutil.NoSuchProcess):
+                    member.kill()
+        process.wait()
+
+
+def on_a_terminal(*arguments, typed="", **environment):
+    ours, theirs = pty.openpty()
+    environment = os.environ | {"TERM": "xterm"} | environment
+    with subprocess.Popen(
+        [WORDLE, *arguments], stdin=theirs, stdout=theirs, stderr=theirs, env=environment
+    ):
+        os.close(theirs)
+        os.write(ours, typed.encode())
+        shown = b""
+        with suppress(OSError):
+            while chunk := os.read(ours, 4096):
+                shown += chunk
+    os.close(ours)
+    return shown.decode()
+
+
+def wait_for(condition, seconds=180, log=None):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, Path(log).read_text() if log else "timed out"
+        time.sleep(0.02)
+    return result
+
+
+def is_gone(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def listening(process):
+    """The addresses on which a process and its descendants listen."""
+    found = set()
+    for member in [process, *process.children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            found |= {c.laddr for c in member.net_connections() if c.status == "LISTEN"}
+    return found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def needs(available, what):
+    if not available and not os.environ.get("CI"):
+        pytest.skip(f"needs {what}")
+    assert available, f"CI must provide {what}"
+
+
+def write_list(path, words):
+    Path(path).write_text("".join(f"{word}\n" for word in words), "utf-8")
+    return path
+
+
+def random_words(seed, count, length=5, alphabet="abcde"):
+    """Few letters, so that most words repeat some."""
+    generator, words = random.Random(seed), set()
+    while len(words) < count:
+        words.add("".join(generator.choices(alphabet, k=length)))
+    return sorted(words)
+
+
+def bundled(name):
+    return (ROOT / "pipeline/wordlists/bundled" / f"{name}.txt").read_text().split()
+
+
+def marks(guess, solution):
+    return pattern(score(guess, solution), len(guess))
+
+
+def information(guess, solutions):
+    sizes = Counter(score(guess, solution) for solution in solutions).values()
+    return sum(size / len(solutions) * math.log2(len(solutions) / size) for size in sizes)
+
+
+def is_legal(word, clues, mode):
+    for guess, colours in clues if mode != "normal" else ():
+        tiles = list(zip(guess, colours, word, strict=True))
+        shown = Counter(letter for letter, colour, _ in tiles if colour != "B")
+        if shown - Counter(word) or any(c == "G" and a != b for a, c, b in tiles):
+            return False
+        if mode == "strict" and marks(guess, word) != colours:
+            return False
+    return True
+
+
+def snapshot(folder):
+    """Every file's bytes, to show that nothing changed."""
+    return {path: path.read_bytes() for path in Path(folder).resolve().rglob("*") if path.is_file()}
+
+
+def damage(path):
+    """Change bytes in the middle of a file, keeping its size and time."""
+    stat, data = path.stat(), bytearray(path.read_bytes())
+    data[len(data) // 2] ^= 0xFF
+    path.write_bytes(data)
+    os.utime(path, ns=(stat.st_atime_ns, stat.st_mtime_ns))

@@ -1,0 +1,113 @@
+"""Each audit can fail: a fault is planted in a real build, and the build is refused."""
+
+import duckdb
+import pytest
+from helpers import WORDS, random_words, snapshot
+
+from wordle_pipeline import sql
+from wordle_pipeline.build import core, parts
+from wordle_pipeline.build.audits import AUDITS
+
+FIRST = "where rowid = 1"
+FAULTS = [
+    ("every_pair_once", "scores", f"delete from t {FIRST}"),
+    ("every_pair_once", "scores", f"insert into t from t {FIRST}"),
+    ("every_pair_once", "scores", f"update t set solution = 'cigar' {FIRST}"),
+    ("every_pair_once", "scores", f"update t set solution = 'other' {FIRST}"),
+    ("every_pair_once", "scores", "delete from t where guess = 'cigar'"),
+    ("every_pair_once", "scores", "insert into t select 'other', solution, 0 from t limit 8"),
+    ("all_green", "scores", f"update t set score = 22222 {FIRST}"),
+    ("all_green", "scores", "update t set score = 22220 where rowid = 0"),
+    ("all_green", "scores", f"update t set score = null {FIRST}"),
+    ("reference_sample", "scores", f"update t set score = 11111 {FIRST}"),
+    ("buckets_sum", "buckets", f"update t set solution_count = solution_count + 1 {FIRST}"),
+    ("buckets_sum", "buckets", "delete from t where guess = 'cigar'"),
+    ("every_guess_measured", "guess_stats", f"delete from t {FIRST}"),
+    ("every_guess_measured", "guess_stats", f"insert into t from t {FIRST}"),
+    ("information_in_range", "guess_stats", f"update t set expected_information = -0.1 {FIRST}"),
+    (
+        "information_in_range",
+        "guess_stats",
+        "update t set expected_information = log2(bucket_count) + 1e-6",
+    ),
+    ("information_in_range", "guess_stats", f"update t set weighted_information = 'nan' {FIRST}"),
+    ("information_in_range", "guess_stats", f"update t set expected_information = null {FIRST}"),
+    ("frequencies_cover_words", "word_frequencies", f"delete from t {FIRST}"),
+    ("frequencies_cover_words", "word_frequencies", f"update t set zipf = 12 {FIRST}"),
+]
+LONG = "where rowid = (select arg_max(rowid, len(guesses)) from t)"
+SEARCH_FAULTS = [
+    ("second_guesses_match_scores", "second_guesses", f"delete from t {FIRST}"),
+    ("second_guesses_match_scores", "second_guesses", "update t set guess = opener"),
+    ("pairs_match_scores", "pairs", f"update t set expected_information = 9 {FIRST}"),
+    ("pairs_match_scores", "pairs", f"insert into t from t {FIRST}"),
+    ("games_are_complete", "strategy_games", f"delete from t {FIRST}"),
+    ("games_are_complete", "strategy_games", f"update t set guesses = guesses[:-2] {LONG}"),
+    # Repeating the opener is consistent, but strict mode forbids it.
+    (
+        "games_replay",
+        "strategy_games",
+        "update t set guesses = [opener] || guesses where len(guesses) > 1",
+    ),
+    # Going straight to the solution is legal, but the player could not have known it.
+    ("games_replay", "strategy_games", f"update t set guesses = [opener, solution] {LONG}"),
+    (
+        "optimal_is_unbeaten",
+        "strategies",
+        "update t set total_guesses = 999, max_guesses = 9 where policy = 'optimal'",
+    ),
+]
+
+
+def plant(path, fault):
+    with duckdb.connect() as connection:
+        connection.execute(f"create table t as from read_parquet('{path}'); {fault}")
+        connection.execute(f"copy t to '{path}' (format parquet, use_tmp_file false)")
+
+
+def assert_refused(build, monkeypatch, audit, table, fault, words, *flags):
+    build(WORDS[:3]).ok()
+    before = snapshot("artifacts")
+    write_scores, run_audits = parts.write_scores, core.audit
+
+    def write_badly(path, *arguments):
+        write_scores(path, *arguments)
+        plant(path, fault)
+
+    def spoil_then_audit(work):
+        plant(work.folder / f"{table}.parquet", fault)
+        run_audits(work)
+
+    if table == "scores":
+        monkeypatch.setattr(parts, "write_scores", write_badly)
+    else:
+        monkeypatch.setattr(core, "audit", spoil_then_audit)
+    build(words, *flags).refused(f"failed the audit {audit}.", "Nothing was published", status=1)
+    assert snapshot("artifacts") == before
+
+
+@pytest.mark.parametrize(("audit", "table", "fault"), FAULTS)
+def test_a_fault_is_caught(build, monkeypatch, audit, table, fault):
+    flags = ["--with", "frequencies"] if table == "word_frequencies" else []
+    assert_refused(build, monkeypatch, audit, table, fault, WORDS, *flags)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("audit", "table", "fault"), SEARCH_FAULTS)
+def test_a_fault_in_a_search_is_caught(build, monkeypatch, audit, table, fault):
+    words = random_words(6, 40, 4)
+    flags = [
+        "--with",
+        "second-guesses,pairs,strategies",
+        "--openers",
+        words[0],
+        "--modes",
+        "strict",
+    ]
+    assert_refused(build, monkeypatch, audit, table, fault, words, *flags)
+
+
+def test_every_audit_is_run_and_has_a_planted_fault():
+    files = {path.stem for path in sql.FOLDER.glob("audits/*.sql")}
+    assert files == {name for names in AUDITS.values() for name in names}
+    assert files < {audit for audit, _, _ in FAULTS + SEARCH_FAULTS}

@@ -1,0 +1,106 @@
+"""The same build on a real `dask scheduler` with `dask worker` processes."""
+
+import json
+import os
+import shutil
+import sys
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pytest
+from distributed import Client
+from helpers import BIN, ROOT, WORDLE, WORDS, free_port, random_words, run, running, wait_for
+
+from wordle_pipeline.build import cluster
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@pytest.fixture(scope="module")
+def scheduler(tmp_path_factory):
+    port, log = free_port(), tmp_path_factory.mktemp("dask") / "log"
+    with running(BIN / "dask", "scheduler", "--port", port, *LOOPBACK, log=log):
+        wait_for(lambda: "Scheduler at" in log.read_text(), log=log)
+        yield f"tcp://127.0.0.1:{port}"
+
+
+@contextmanager
+def workers(scheduler, count, *prefix, **environment):
+    command = [*prefix, BIN / "dask", "worker", scheduler, "--nthreads", 1, "--no-nanny", *LOOPBACK]
+    with Client(scheduler) as client:
+        with ExitStack() as stack:
+            started = [
+                stack.enter_context(running(*command, log=f"log{n}", env=os.environ | environment))
+                for n in range(count)
+            ]
+            client.wait_for_workers(count, timeout=120)
+            yield started
+        wait_for(lambda: not client.nthreads())
+
+
+def files(folder):
+    return json.loads(Path(folder, "current/manifest.json").read_text())["files"]
+
+
+def test_the_same_bytes_as_a_local_build_though_a_worker_is_killed(scheduler, original_folder):
+    with (
+        workers(scheduler, 2) as (doomed, _),
+        running(WORDLE, "build", "--direct", "--scheduler", scheduler, log="log") as build,
+    ):
+        wait_for(lambda: list(Path("artifacts").glob("*/builds/*/.work/part-*.json")), log="log")
+        wait_for(lambda: any("/scores/" in file.path for file in doomed.open_files()), log="log")
+        doomed.kill()
+        assert build.wait(300) == 0, Path("log").read_text()
+    assert files("artifacts/original") == files(original_folder / "original")
+    assert not list(Path("artifacts/original/current").rglob(".*"))
+
+
+def test_searches_run_on_the_cluster(scheduler, build):
+    words = random_words(11, 40)
+    flags = ["--with", "second-guesses,pairs,strategies", "--openers", words[0]]
+    with workers(scheduler, 2):
+        build(words, *flags, "--scheduler", scheduler).ok()
+    build(words, *flags, "--name", "local").ok()
+    assert files("artifacts/custom") == files("artifacts/local")
+
+
+@pytest.mark.parametrize(
+    ("file", "addition", "phrase"),
+    [
+        ("__init__.py", "__version__ = '0.1'", "has version 0.1 of wordle-pipeline"),
+        ("__init__.py", "raise ImportError", "has no wordle-pipeline"),
+        ("scoring/kernel.py", "# Changed.", "has other code"),
+    ],
+)
+def test_a_worker_with_another_package(scheduler, build, file, addition, phrase):
+    package = shutil.copytree(ROOT / "pipeline", Path("other/wordle_pipeline").absolute())
+    shutil.copytree(ROOT / "sql", package / "sql")
+    (package / file).write_text((package / file).read_text() + addition)
+    with workers(scheduler, 1, PYTHONPATH=str(package.parent)):
+        build(WORDS, "--scheduler", scheduler).refused(phrase, "Install the same", status=1)
+
+
+def test_a_worker_that_cannot_see_the_folder(scheduler, build):
+    if not shutil.which("unshare") or run("unshare", "-rm", "true").status:
+        pytest.skip("needs a mount namespace to hide the folder in")
+    Path("artifacts").mkdir()
+    hide = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs tmpfs artifacts && exec "$@"', "sh"]
+    with workers(scheduler, 1, *hide):
+        build(WORDS, "--scheduler", scheduler).refused("cannot see", "--artifacts", status=1)
+
+
+def test_no_workers(scheduler, build, monkeypatch):
+    build(WORDS, "--scheduler", scheduler).refused("no workers", status=1)
+    monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 1)
+    with cluster.connect(scheduler) as client, pytest.raises(Exception, match="lost all"):
+        cluster.Cluster(client, 1).run("Waiting", [sys.getrecursionlimit])
+
+
+def test_a_scheduler_that_is_not_there(build):
+    address = f"tcp://127.0.0.1:{free_port()}"
+    build(WORDS, "--scheduler", address).refused(
+        f"Cannot reach a Dask scheduler at {address}", status=1
+    )
+    build(WORDS, "--scheduler", "nonsense://127.0.0.1:1").refused("tcp://host:8786")

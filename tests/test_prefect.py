@@ -1,0 +1,252 @@
+"""The flow and its schedule, against real Prefect servers on loopback."""
+
+import inspect
+import json
+import os
+import signal
+import sys
+import urllib.request
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+from helpers import (
+    BIN,
+    ROOT,
+    WORDLE,
+    WORDS,
+    free_port,
+    is_gone,
+    listening,
+    run,
+    running,
+    wait_for,
+    write_list,
+)  # fmt: skip
+
+import wordle_pipeline as wp
+from wordle_pipeline.build.options import BuildOptions
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("prefect")]
+
+STAGES = [
+    "read",
+    "compare",
+    "prepare",
+    "score",
+    "aggregate",
+    "audit",
+    "catalog",
+    "publish",
+    "prune",
+]
+BUILD = [WORDLE, "build", "--solutions", "words.txt"]
+# `wordle`, with a stage that fails a given number of times before it works.
+FAILING = """
+import sys
+from wordle_pipeline import errors
+from wordle_pipeline.app.main import main
+from wordle_pipeline.build import core
+
+faults, audit = [eval(sys.argv.pop(1))] * int(sys.argv.pop(1)), core.audit
+
+def failing(work):
+    print("tried", file=sys.stderr)
+    if faults:
+        raise faults.pop()
+    audit(work)
+
+core.audit = failing
+main()
+"""
+
+
+@pytest.fixture(autouse=True)
+def _words():
+    write_list("words.txt", WORDS)
+
+
+def ask(api, path, **body):
+    request = urllib.request.Request(
+        f"{api}/{path}", json.dumps(body).encode(), {"Content-Type": "application/json"}
+    )
+    with urllib.request.urlopen(request) as response:
+        return json.load(response)
+
+
+def last_run(api):
+    return ask(
+        api,
+        "flow_runs/filter",
+        sort="START_TIME_DESC",
+        flow_runs={"start_time": {"is_null_": False}},
+    )[0]
+
+
+def live_words(**place):
+    with wp.open_dataset(**place) as data:
+        return data.candidates()
+
+
+@pytest.fixture(scope="module")
+def nightly(tmp_path_factory):
+    """`wordle nightly` with a server of its own, which the other tests use as a configured one."""
+    folder = tmp_path_factory.mktemp("nightly")
+    write_list(folder / "words.txt", WORDS)
+    port, log = free_port(), folder / "log"
+    command = [WORDLE, "nightly", "--solutions", "words.txt", "--port", port, "--cron", "0 3 1 1 *"]
+    home = os.environ | {"PREFECT_HOME": str(folder / "prefect")}
+    with running(*command, log=log, cwd=folder, env=home) as process:
+        wait_for(lambda: f"UI: http://127.0.0.1:{port}" in log.read_text(), log=log)
+        process.api, process.folder = f"http://127.0.0.1:{port}/api", folder
+        wait_for(lambda: ask(process.api, "deployments/filter"), log=log)
+        yield process
+        family = process.children(recursive=True)
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(60) == 0
+        assert all(map(is_gone, family))
+        assert "Traceback" not in log.read_text()
+
+
+@pytest.fixture
+def api(nightly, monkeypatch):
+    monkeypatch.setenv("PREFECT_API_URL", nightly.api)
+    return nightly.api
+
+
+def test_the_flow_takes_every_build_option():
+    from wordle_pipeline.flows.build import wordle_build
+
+    taken = inspect.signature(wordle_build.fn).parameters.values()
+    assert [(p.name, p.annotation, p.default) for p in taken] == [
+        (field.name, field.type, field.default) for field in fields(BuildOptions)
+    ]
+
+
+def test_usage_reports_are_off_before_prefect_is_imported(monkeypatch):
+    for name in ("DO_NOT_TRACK", "PREFECT_SERVER_ANALYTICS_ENABLED"):
+        monkeypatch.delenv(name)
+    script = (
+        "import os, sys, wordle_pipeline.flows; print('prefect' in sys.modules, "
+        "os.environ['PREFECT_SERVER_ANALYTICS_ENABLED'], os.environ['DO_NOT_TRACK'])"
+    )
+    assert run(sys.executable, "-c", script).ok().out == "False false 1\n"
+
+
+def test_two_first_builds_at_once_with_the_temporary_server_turned_off(tmp_path, monkeypatch):
+    monkeypatch.setenv("PREFECT_HOME", str(tmp_path / "fresh"))
+    monkeypatch.setenv("PREFECT_SERVER_ALLOW_EPHEMERAL_MODE", "false")
+    with running(*BUILD, "--name", "other", log="log") as other:
+        result = run(*BUILD, "--format", "json")
+        assert other.wait(300) == 0, Path("log").read_text()
+    assert sorted(result.column("guess")) == WORDS
+    assert [line.split()[0] for line in result.err.splitlines()[:3]] == [
+        "Starting",
+        "Scoring:",
+        "Published",
+    ]
+    assert live_words(name="custom") == live_words(name="other") == WORDS
+
+    assert "Starting" not in run(*BUILD).ok().err
+    assert "Starting" not in run(*BUILD, "--length", 9).refused("9 letters").err
+
+
+@pytest.mark.parametrize("command", ["build", "nightly --port 0"])
+def test_no_server_outlives_sigkill(command):
+    with running(WORDLE, *command.split(), log="log") as process:
+        started = "Scoring" if command == "build" else "UI:"
+        wait_for(lambda: started in Path("log").read_text(), log="log")
+        family = process.children(recursive=True)
+        assert {address.ip for address in listening(process)} == {"127.0.0.1"}
+        process.kill()
+        wait_for(lambda: all(map(is_gone, family)), 30)
+
+
+def test_a_configured_server_records_the_stages_and_the_openers(api):
+    result = run(*BUILD, "--format", "json")
+    assert "temporary" not in result.err
+    flow_run = last_run(api)
+    assert flow_run["state_type"] == "COMPLETED"
+    its_own = {"flow_runs": {"id": {"any_": [flow_run["id"]]}}}
+
+    def completed():
+        runs = ask(api, "task_runs/filter", sort="EXPECTED_START_TIME_ASC", **its_own)
+        return [r["name"].rpartition("-")[0] for r in runs if r["state_type"] == "COMPLETED"]
+
+    wait_for(lambda: completed() == STAGES, 60)
+    [artifact] = ask(api, "artifacts/filter", **its_own)
+    assert (artifact["type"], json.loads(artifact["data"])) == ("table", result.json)
+
+
+@pytest.mark.parametrize(
+    ("fault", "status", "tries", "state"),
+    [
+        ("OSError('A passing fault')", 0, 2, "COMPLETED"),
+        ("errors.AuditError('A failed audit')", 1, 1, "FAILED"),
+        ("errors.InputError('Bad input')", 2, 1, "FAILED"),
+    ],
+)
+def test_only_passing_faults_are_retried(api, fault, status, tries, state):
+    result = run(sys.executable, "-c", FAILING, fault, 1, *BUILD[1:])
+    assert (result.status, result.err.count("tried\n")) == (status, tries), result.err
+    assert "Traceback" not in result.err
+    assert last_run(api)["state_type"] == state
+
+
+def test_a_run_on_demand(nightly, api):
+    assert b"<html" in urllib.request.urlopen(api.removesuffix("api")).read().lower()
+    command = [BIN / "prefect", "deployment", "run", "wordle-build/nightly", "--watch"]
+    command += ["--watch-interval", 1]
+    run(*command).ok()
+    assert live_words(artifacts=nightly.folder / "artifacts") == WORDS
+    assert run(*command, "--param", "length=9").status == 1
+    assert "no word has 9 letters" in last_run(api)["state"]["message"]
+
+
+def test_a_scheduled_run_fires_and_ctrl_c_stops_cleanly(api):
+    flags = ["--cron", "* * * * *", "--timezone", "Asia/Tokyo", "--deployment", "often"]
+    with running(WORDLE, "nightly", *BUILD[2:], *flags, log="log") as process:
+        wait_for(
+            lambda: "Finished in state Completed" in Path("log").read_text() and wp.datasets(),
+            log="log",
+        )
+        wait_for(lambda: not process.children(), log="log")
+        assert not listening(process)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 0
+    assert last_run(api)["auto_scheduled"]
+    assert live_words() == WORDS
+    assert "Traceback" not in Path("log").read_text()
+
+
+def test_prefect_yaml_deploys_to_a_work_pool(api, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    text = (ROOT / "prefect.yaml").read_text()
+    Path("prefect.yaml").write_text(text.replace("name: nightly", "name: pooled"))
+    prefect = [BIN / "prefect", "--no-prompt"]
+    run(*prefect, "work-pool", "create", "default", "--type", "process").ok()
+    run(*prefect, "deploy", "--name", "pooled").ok()
+    small = json.dumps({"lists": None, "solutions": str(tmp_path / "words.txt")})
+    run(*prefect, "deployment", "run", "wordle-build/pooled", "--params", small).ok()
+    worked = run(*prefect, "worker", "start", "--pool", "default", "--run-once").ok()
+    assert wp.datasets("~/wordle-artifacts") == ["custom"], worked.out + worked.err
+
+
+@pytest.mark.parametrize(
+    ("flags", "phrase"),
+    [
+        (["--cron", "often"], "--cron 'often'"),
+        (["--timezone", "Mars/Olympus"], "--timezone 'Mars/Olympus'"),
+        (["--solutions", "missing.txt"], "missing.txt"),
+        (["--artifacts", "words.txt/inside"], "writable"),
+    ],
+)
+def test_nightly_refuses_mistakes_at_once(flags, phrase):
+    run(WORDLE, "nightly", *flags).refused(phrase)
+
+
+def test_a_port_in_use_and_a_server_that_is_down(nightly, monkeypatch):
+    [taken] = listening(nightly)
+    run(WORDLE, "nightly", "--port", taken.port).refused("--port")
+    monkeypatch.setenv("PREFECT_API_URL", f"http://127.0.0.1:{free_port()}/api")
+    run(*BUILD).refused("Cannot reach the Prefect server", "--direct", status=1)

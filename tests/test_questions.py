@@ -1,0 +1,313 @@
+"""Macros, commands and the Python API against Wordle by brute force."""
+
+import math
+import random
+import sys
+from pathlib import Path
+
+import duckdb
+import pytest
+from helpers import (
+    BIN,
+    WORDLE,
+    WORDS,
+    information,
+    is_legal,
+    marks,
+    on_a_terminal,
+    random_words,
+    run,
+    write_list,
+)
+
+import wordle_pipeline as wp
+
+
+@pytest.fixture
+def data(build):
+    build().ok()
+    with wp.open_dataset() as dataset:
+        yield dataset
+
+
+def ranking(guesses, candidates, clues, mode):
+    legal = [guess for guess in guesses if is_legal(guess, clues, mode)]
+    return sorted(
+        legal, key=lambda g: (-round(information(g, candidates), 9), g not in candidates, g)
+    )
+
+
+@pytest.mark.parametrize("mode", ["normal", "hard", "strict"])
+@pytest.mark.parametrize(("length", "alphabet"), [(5, "abcd"), (7, "aéç")])
+def test_random_games(build, wordle, current, mode, length, alphabet):
+    guesses, generator = random_words(length, 150, length, alphabet), random.Random(mode)
+    solutions = guesses[::2]
+    build(solutions, guesses=guesses).ok()
+    with duckdb.connect(current / "wordle.duckdb", read_only=True) as database:
+        for game in range(12):
+            solution, candidates, clues = generator.choice(solutions), solutions, []
+            for _ in range(3):
+                guess = generator.choice(guesses)
+                clues.append((guess, marks(guess, solution)))
+                candidates = [word for word in candidates if marks(guess, word) == clues[-1][1]]
+                typed, expected = (
+                    [":".join(c) for c in clues],
+                    ranking(guesses, candidates, clues, mode),
+                )
+                assert solution in candidates
+
+                found = database.execute("from candidates(?)", [" ".join(typed)]).fetchall()
+                assert [word for (word,) in found] == candidates
+                found = database.execute(
+                    "select guess, is_candidate, expected_information from next_guesses(?, mode := ?)",
+                    [" ".join(typed), mode],
+                ).fetchall()
+                assert found == [
+                    (g, g in candidates, pytest.approx(information(g, candidates)))
+                    for g in expected
+                ]
+                if game == 0:
+                    flags = ["--limit", 0, "--format", "json"]
+                    assert wordle("solutions", *typed, *flags).column("solution") == candidates
+                    assert (
+                        wordle("suggest", *typed, "--mode", mode, *flags).column("guess")
+                        == expected
+                    )
+
+
+def test_no_clues_is_the_opening_position(data):
+    assert data.next_guesses()["guess"].to_pylist() == ranking(WORDS, WORDS, [], "normal")
+    assert data.next_guesses(exclude=WORDS[1:])["bucket_count"].to_pylist() == [1] * 8
+
+
+@pytest.mark.parametrize(
+    "score", ["BBGYG", "bbgyg", "00212", "⬛⬛🟩🟨🟩", "⬜⬜🟧🟦🟧", "⬜\ufe0f⬛\ufe0f🟩🟨🟩"]
+)
+def test_ways_to_write_a_score(build, wordle, score):
+    build(["dxcye", "zzzzz"], guesses=["abcde"]).ok()
+    assert wordle("solutions", f"AbCdE:{score}", "--format", "json").column("solution") == ["dxcye"]
+    with wp.open_dataset() as data:
+        assert data.solutions_for("ABCDE", score) == data.solutions_for("abcde", 212) == ["dxcye"]
+        assert (
+            data.sql("select to_score($1), pattern($1)", [score]).to_pylist()[0].popitem()[1]
+            == "BBGYG"
+        )
+
+
+@pytest.mark.parametrize(
+    ("call", "named"),
+    [
+        ("solutions_for('zzzzz', 100)", "'zzzzz'"),
+        ("solutions_for('cigar', 300)", "'300'"),
+        ("solutions_for('cigar', -1)", "'-1'"),
+        ("solutions_for('cigar', 222222)", "'222222'"),
+        ("solutions_for('cigar', '100')", "'100'"),
+        ("solutions_for('cigar', 'BBYB')", "'BBYB'"),
+        ("solutions_for('cigar', null)", "NULL"),
+        ("solutions_for(null, 100)", "NULL"),
+        ("candidates(null)", "NULL"),
+        ("candidates('', exclude := ['zzzzz'])", "'zzzzz'"),
+        ("next_guesses('', mode := 'easy')", "'easy'"),
+        ("next_guesses('cigar:GGGGY', mode := 'easy')", "'easy'"),
+        *[
+            (f"{macro}('cigar:GGGGY {clue}')", f"'{named}'")
+            for macro in ("candidates", "next_guesses", "probabilities")
+            for clue, named in [
+                ("zzzzz:BBBBB", "zzzzz"),
+                ("rebut", "rebut"),
+                ("rebut:100", "rebut:100"),
+                ("rebut:BBXBB", "rebut:BBXBB"),
+                ("rebut:BBBBB:G", "rebut:BBBBB:G"),
+            ]
+        ],
+    ],
+)
+def test_a_mistake_is_an_error_never_an_empty_result(tiny_database, call, named):
+    for query in (f"from {call}", f"select count(*) from {call}", f"from {call} limit 1"):
+        with pytest.raises(duckdb.InvalidInputException, match=named):
+            tiny_database.execute(query).fetchall()
+
+
+@pytest.fixture(scope="module")
+def tiny_database(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tiny")
+    run(WORDLE, "build", "--direct", "--guesses", write_list(folder / "w", WORDS), cwd=folder).ok()
+    with duckdb.connect(
+        folder / "artifacts/custom/current/wordle.duckdb", read_only=True
+    ) as database:
+        yield database
+
+
+def test_macros_take_columns_as_arguments(tiny_database):
+    query = """select count(*) from buckets as b
+        where b.solution_count = (select count(*) from solutions_for(b.guess, b.score))"""
+    assert (
+        tiny_database.execute(query).fetchall()
+        == tiny_database.execute("select count(*) from buckets").fetchall()
+    )
+
+
+@pytest.mark.usefixtures("data")
+def test_commands_name_mistakes(wordle):
+    wordle("solutions", "zzzzz:BBBBB").refused("'zzzzz' is not a guess")
+    wordle("suggest", "cigar:BB").refused("'cigar:BB' is not a clue")
+    wordle("buckets", "zzzzz").refused("'zzzzz'")
+    wordle("top", "--by", "1; drop table words").refused("Cannot rank by")
+    wordle("sql", "select nonsense").refused("nonsense")
+    wordle("sql", "from pairs").refused("wordle build --with pairs --solutions")
+    wordle("review", "zzzzz", "cigar").refused("not a solution")
+    wordle("review", "cigar", "zzzzz").refused("'zzzzz' is not a guess")
+    wordle("review", "cigar", "cigar", "rebut").refused("none after")
+    wordle("review", "cigar", "focal", "humph", "--mode", "hard").refused("'humph' is illegal")
+
+
+@pytest.mark.usefixtures("data")
+@pytest.mark.parametrize("command", ["solutions", "suggest"])
+def test_the_clue_that_empties_the_set_is_named(wordle, command):
+    result = wordle(command, "cigar:BBBBB", "sissy:GGGGG", "rebut:BBBBB", "--format", "json")
+    assert result.json == []
+    assert "the clue sissy:GGGGG" in result.err
+
+
+@pytest.mark.usefixtures("data")
+def test_exclude(wordle):
+    flags = ["--exclude", write_list("past.txt", ["BLUSH", "other"]), "--format", "json"]
+    result = wordle("solutions", "cigar:BBBBB", *flags)
+    assert result.column("solution") == ["humph"]
+    assert "ignored: other" in result.err
+    best = wordle("suggest", "cigar:BBBBB", *flags).json
+    assert [row["guess"] for row in best if row["is_candidate"]] == [best[0]["guess"]] == ["humph"]
+    assert "--exclude rules out" in wordle("solutions", "blush:GGGGG", *flags).ok().err
+    write_list("past.txt", [])
+    assert wordle("solutions", *flags).column("solution") == WORDS
+
+
+def test_weights_give_probabilities(build, wordle):
+    build(["blush 1", "humph 3", "cigar 9", "awake 0", "evade 0"]).ok()
+
+    def chances(clue):
+        return [tuple(row.values()) for row in wordle("solutions", clue, "--format", "json").json]
+
+    assert chances("cigar:BBBBB") == [("humph", 0.75), ("blush", 0.25)]
+    assert chances("cigar:BBBYB") == [("awake", 0.5), ("evade", 0.5)]
+    best = wordle("suggest", "cigar:BBBBB", "--format", "json").json[0]
+    assert best["weighted_information"] == pytest.approx(0.811278, abs=1e-6)
+
+
+@pytest.mark.usefixtures("data")
+def test_review(wordle):
+    played = ["sissy", "humph", "evade", "awake"]
+    rows, before, clues = wordle("review", "AWAKE", *played, "--format", "json").json, WORDS, []
+    for turn, (guess, row) in enumerate(zip(played, rows, strict=True), start=1):
+        after = [word for word in before if marks(guess, word) == marks(guess, "awake")]
+        best = ranking(WORDS, before, clues, "normal")[0]
+        bits, most = information(guess, before), information(best, before)
+        gained = math.log2(len(before) / len(after))
+        assert row == pytest.approx(
+            {
+                "turn": turn, "guess": guess, "score": wp.score(guess, "awake"),
+                "pattern": marks(guess, "awake"), "candidates_before": len(before),
+                "candidates_after": len(after), "expected_information": bits, "best_guess": best,
+                "best_information": most, "skill": bits / most if most else 1,
+                "gained_information": gained, "luck": gained - bits,
+            },
+            abs=1e-8,
+        )  # fmt: skip
+        before = after
+
+
+def test_buckets_has_a_chart_only_in_the_table(wordle, data):
+    rows = wordle("buckets", "CIGAR", "--format", "csv").csv
+    assert list(rows[0]) == ["guess", "score", "pattern", "solution_count"]
+    assert all(
+        len(data.solutions_for("cigar", r["pattern"])) == int(r["solution_count"]) for r in rows
+    )
+    lines = wordle("buckets", "cigar").ok().out.splitlines()[1:]
+    assert [line.count("█") for line in lines] == [20 * int(row["solution_count"]) for row in rows]
+
+
+def test_common_words(build, wordle):
+    build(["raise", "house"], guesses=["soare"]).ok()
+    message = wordle("top", "--common").refused("--with frequencies").err
+    assert "Reused scores" in run("sh", "-c", f"{BIN}/{message.splitlines()[-1]} --direct").ok().err
+    for command in ("top", "suggest"):
+        assert wordle(command, "--common", "--format", "json").column("guess") == ["house", "raise"]
+    build(["größe", "house"], "--with", "frequencies", "--language", "de").ok()
+    assert "größe" in wordle("top", "--common", "--format", "json").column("guess")
+
+
+@pytest.mark.parametrize(
+    ("package", "command"),
+    [("wordfreq", "build --direct --with frequencies"), ("streamlit", "dashboard")],
+)
+def test_a_missing_extra_says_how_to_install_it(wordle, monkeypatch, package, command):
+    monkeypatch.setitem(sys.modules, package, None)
+    wordle(*command.split()).refused(f"pip install {package}", status=1)
+
+
+def test_apostrophes_pass_through_every_path(build, wordle):
+    words = ["can't", "don't", "o'hoh", "won't"]
+    build(words, "--fold", "’='").ok()
+    as_json = ["--format", "json"]
+    assert wordle("solutions", "DON’T:BGGGG", *as_json).column("solution") == ["won't"]
+    assert wordle("suggest", "don't:BGGGG", "--mode", "strict", *as_json).column("guess") == [
+        "won't"
+    ]
+    assert wordle("solutions", "--exclude", write_list("x", words[1:]), *as_json).column(
+        "solution"
+    ) == ["can't"]
+    assert wordle("review", "won't", "don't", "won't", *as_json).column("candidates_after") == [
+        1,
+        1,
+    ]
+    assert {row["guess"] for row in wordle("buckets", "o'hoh", "--format", "csv").csv} == {"o'hoh"}
+    with wp.open_dataset() as data:
+        assert data.solutions_for("don't", "BGGGG") == ["won't"]
+        with pytest.raises(wp.InputError, match="is not a guess"):
+            data.solutions_for("x'); drop view scores; --", 0)
+
+
+@pytest.mark.usefixtures("data")
+def test_sql_formats(wordle):
+    query = "select sum(2) as a, 'x,\"y' as a, ['p', 'q'] as l, null as n, 'nan'::double as f, true as t"
+    row = {"a": 2, "a_": 'x,"y', "l": ["p", "q"], "n": None, "f": None, "t": True}
+    assert wordle("sql", query, "--format", "json").json == [row]
+    assert (
+        wordle("sql", query, "--format", "csv").out
+        == 'a,a,l,n,f,t\n2,"x,""y","[""p"", ""q""]",,nan,true\n'
+    )
+    assert (
+        wordle("sql", "select '語' as w, 10 as n union all select 'abc', 2").out
+        == "w     n\n語   10\nabc   2\n"
+    )
+    piped = run(WORDLE, "sql", "--format", "json", input="create table t as select 7 as n; from t;")
+    assert piped.json == [{"n": 7}]
+
+
+@pytest.mark.usefixtures("data")
+def test_tiles_are_coloured_only_on_a_terminal(wordle):
+    game = ["review", "cigar", "focal", "cigar"]
+    assert "\x1b[1;30;42mG" in on_a_terminal(*game)
+    for plain in (on_a_terminal(*game, NO_COLOR="1"), wordle(*game).out):
+        assert "GGGGG" in plain
+        assert "\x1b" not in plain
+
+
+@pytest.mark.usefixtures("data")
+def test_sql_alone_opens_the_shell_even_after_a_move():
+    Path("artifacts").rename("moved")
+    typed = "select count(*) * 1001 from scores;\n.quit\n"
+    assert "64064" in on_a_terminal("sql", "--artifacts", "moved", typed=typed, TERM="dumb")
+
+
+@pytest.mark.usefixtures("data")
+def test_sql_says_how_to_install_the_shell(wordle, monkeypatch):
+    monkeypatch.setattr(sys, "executable", "/nowhere/python")
+    monkeypatch.setenv("PATH", "")
+    wordle("sql", "").refused("pip install duckdb-cli", status=1)
+
+
+@pytest.mark.usefixtures("data")
+def test_a_closed_pipe_is_no_error_message():
+    result = run("sh", "-c", f"{WORDLE} sql 'from range(100000)' --format csv | head -n 1")
+    assert (result.out, result.err) == ("range\n", "")
