@@ -28,7 +28,8 @@ EVERY_MACRO = """select
     (select count(*) from candidates('cigar:BBBBB')) as b,
     (select first(guess) from next_guesses('cigar:BBBBB', mode := 'hard')) as c,
     (select max(probability) from probabilities('cigar:BBBBB')) as d,
-    pattern(100) as e, tiles(120) as f, to_score('BBYBB') as g, (select count(*) from scores) as h"""
+    pattern(100) as e, tiles(120) as f, to_score('BBYBB') as g,
+    (select count(*) from scores) as h"""
 ANSWERS = [["cigar"], 2, "blush", 0.5, "BBYBB", "⬛⬛🟨🟩⬛", 100, 64]
 
 

@@ -77,7 +77,7 @@ def play(page, row, clue):
     enter(page, "Guess", guess)
     for place, mark in enumerate(pattern):
         tile = page.locator(f".st-key-tile-{row}-{place} button:visible")
-        for shape in "◐●"[: "BYG".index(mark)]:
+        for shape in "◐✓"[: "BYG".index(mark)]:
             tile.click()
             expect(tile).to_contain_text(shape)
             settle(page)

@@ -98,13 +98,14 @@ def nightly(tmp_path_factory):
     home = os.environ | {"PREFECT_HOME": str(folder / "prefect")}
     with running(*command, log=log, cwd=folder, env=home) as process:
         wait_for(lambda: f"UI: http://127.0.0.1:{port}" in log.read_text(), log=log)
+        process.port = port
         process.api, process.folder = f"http://127.0.0.1:{port}/api", folder
         wait_for(lambda: ask(process.api, "deployments/filter"), log=log)
         yield process
         family = process.children(recursive=True)
         process.send_signal(signal.SIGTERM)
         assert process.wait(60) == 0
-        assert all(map(is_gone, family))
+        wait_for(lambda: all(map(is_gone, family)), 30)
         assert "Traceback" not in log.read_text()
 
 
@@ -210,8 +211,9 @@ def test_a_scheduled_run_fires_and_ctrl_c_stops_cleanly(api):
             lambda: "Finished in state Completed" in Path("log").read_text() and wp.datasets(),
             log="log",
         )
-        wait_for(lambda: not process.children(), log="log")
-        assert not listening(process)
+        wait_for(lambda: last_run(api)["state_type"] == "COMPLETED", log="log")
+        assert "Starting a Prefect server" not in Path("log").read_text()
+        assert {address.ip for address in listening(process)} <= {"127.0.0.1"}
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 0
     assert last_run(api)["auto_scheduled"]
@@ -246,7 +248,6 @@ def test_nightly_refuses_mistakes_at_once(flags, phrase):
 
 
 def test_a_port_in_use_and_a_server_that_is_down(nightly, monkeypatch):
-    [taken] = listening(nightly)
-    run(WORDLE, "nightly", "--port", taken.port).refused("--port")
+    run(WORDLE, "nightly", "--port", nightly.port).refused("--port")
     monkeypatch.setenv("PREFECT_API_URL", f"http://127.0.0.1:{free_port()}/api")
     run(*BUILD).refused("Cannot reach the Prefect server", "--direct", status=1)

@@ -59,7 +59,8 @@ def test_random_games(build, wordle, current, mode, length, alphabet):
                 found = database.execute("from candidates(?)", [" ".join(typed)]).fetchall()
                 assert [word for (word,) in found] == candidates
                 found = database.execute(
-                    "select guess, is_candidate, expected_information from next_guesses(?, mode := ?)",
+                    "select guess, is_candidate, expected_information "
+                    "from next_guesses(?, mode := ?)",
                     [" ".join(typed), mode],
                 ).fetchall()
                 assert found == [

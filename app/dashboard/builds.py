@@ -7,7 +7,7 @@ import pyarrow as pa
 import streamlit as st
 
 import wordle_pipeline as wp
-from wordle_pipeline.app.dashboard.widgets import explained, table
+from wordle_pipeline.app.dashboard.widgets import GREEN, explained, table
 
 
 def show(data: wp.Dataset) -> None:
@@ -30,7 +30,7 @@ def show(data: wp.Dataset) -> None:
         stages = manifest["stage_seconds"]
         st.altair_chart(
             alt.Chart(pa.table({"stage": list(stages), "seconds": list(stages.values())}))
-            .mark_bar(color="#3a7d44")
+            .mark_bar(color=GREEN)
             .encode(
                 alt.X("seconds:Q", title="Seconds"),
                 alt.Y("stage:N", title=None, sort=None),

@@ -38,7 +38,7 @@ def main(artifacts: str, preferred: str) -> None:
     st.set_page_config(page_title="Wordle analysis", layout="wide")
     names = wp.datasets(artifacts)
     first = names.index(preferred) if preferred in names else 0
-    name = st.sidebar.selectbox("Dataset", names, first, key="dataset")
+    name = st.sidebar.selectbox("Dataset", names, first, key="dataset") if names else None
     pages = [
         st.Page(partial(render, title, show, artifacts, name), title=title, url_path=path)
         for path, (title, show) in PAGES.items()

@@ -5,7 +5,13 @@ import pyarrow.compute as pc
 import streamlit as st
 
 import wordle_pipeline as wp
-from wordle_pipeline.app.dashboard.widgets import has_table, information_columns, label, table
+from wordle_pipeline.app.dashboard.widgets import (
+    GREEN,
+    has_table,
+    information_columns,
+    label,
+    table,
+)
 
 PLOTTED = 2000
 
@@ -33,7 +39,7 @@ def show(data: wp.Dataset) -> None:
 
     st.subheader("Information against the largest bucket")
     st.caption(f"The first {min(PLOTTED, len(ranking)):,} of {len(ranking):,}. Top left is best.")
-    kind = alt.Scale(domain=[True, False], range=["#3a7d44", "#9aa0a6"])
+    kind = alt.Scale(domain=[True, False], range=[GREEN, "#9aa0a6"])
     st.altair_chart(
         alt.Chart(ranking.slice(0, PLOTTED))
         .mark_point(filled=True, size=45)

@@ -1,16 +1,31 @@
 """Help with a game in progress."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import streamlit as st
 
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import widgets
-from wordle_pipeline.app.dashboard.widgets import TILE_KEY, TILES, plain
+from wordle_pipeline.app.dashboard.widgets import GREEN, plain
 
 LISTED = 300
 MODES: tuple[Literal["normal", "hard", "strict"], ...] = ("normal", "hard", "strict")
+
+
+class Tile(NamedTuple):
+    # Shapes tell the tiles apart for anyone who cannot see the colours.
+    shape: str
+    colour: str
+    ink: str
+
+
+TILES = {
+    "B": Tile("○", "#63686c", "white"),
+    "Y": Tile("◐", "#e6c34f", "black"),
+    "G": Tile("✓", GREEN, "white"),
+}
+TILE_KEY = "○ grey: not in the word. ◐ yellow: elsewhere in it. ✓ green: in the right place."
 
 
 @dataclass
@@ -65,11 +80,14 @@ def _tiles(number: int, turn: Turn) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         for place, (letter, mark) in enumerate(zip(turn.letters, turn.marks, strict=True)):
             tile, key = TILES[mark], f"tile-{number}-{place}"
-            st.button(f"{plain(letter)} {tile.shape}", key, on_click=turn.recolour, args=(place,))
+            st.button(
+                f"**{plain(letter)}** {tile.shape}", key, on_click=turn.recolour, args=(place,)
+            )
             rules.append(
                 f".st-key-{key} button {{background: {tile.colour} !important; border: 0;"
-                f" color: {tile.ink} !important; width: 3.6rem; height: 3.2rem; padding: 0}}"
-                f".st-key-{key} p {{font-size: 1.25rem; font-weight: 700}}"
+                f" color: {tile.ink} !important; width: 3.6rem; height: 3.6rem; padding: 0}}"
+                f".st-key-{key} p {{font-size: 0.8rem; line-height: 1.15}}"
+                f".st-key-{key} strong {{font-size: 1.7rem; display: block}}"
             )
     st.html(f"<style>{''.join(rules)}</style>")
 

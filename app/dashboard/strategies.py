@@ -10,8 +10,8 @@ from wordle_pipeline.app.dashboard.widgets import has_table, table
 def show(data: wp.Dataset) -> None:
     st.write(
         "A strategy is an opener and a **policy** for choosing each later guess, played against "
-        "every solution. No policy can need fewer guesses than **optimal**. A **failure** is a "
-        "game of more than six."
+        "every solution. **Optimal** needs the fewest guesses possible within the limit of "
+        "turns. A **failure** is a game of more than six."
     )
     if has_table(data, "strategies"):
         _strategies(data)
@@ -37,7 +37,7 @@ def _strategies(data: wp.Dataset) -> None:
     order = sorted(set(lengths["policy"].to_pylist()), key=lambda name: (name != "optimal", name))
     bars = alt.Chart(lengths).encode(
         alt.X("guesses:O", title="Guesses in the game").axis(labelAngle=0),
-        alt.XOffset("policy:N", sort=order),
+        alt.XOffset("policy:N", sort=order, bandPosition=0.5),
         alt.Y("games:Q", title="Games"),
         tooltip=["policy:N", "guesses:O", "games:Q"],
     )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import pyarrow as pa
 import streamlit as st
@@ -11,29 +11,14 @@ import streamlit as st
 import wordle_pipeline as wp
 
 
-class Tile(NamedTuple):
-    name: str
-    # Shapes tell the tiles apart for anyone who cannot see the colours.
-    shape: str
-    colour: str
-    ink: str
-
-
-TILES = {
-    "B": Tile("grey", "○", "#63686c", "white"),
-    "Y": Tile("yellow", "◐", "#e6c34f", "black"),
-    "G": Tile("green", "●", "#3a7d44", "white"),
-}
-TILE_KEY = "○ grey: not in the word. ◐ yellow: elsewhere in it. ● green: in the right place."
+GREEN = "#3a7d44"
 
 LABELS = {
     "expected_information": "Bits",
     "weighted_information": "Weighted bits",
-    "two_step_information": "Bits in two guesses",
     "expected_remaining": "Left on average",
     "bucket_count": "Buckets",
     "max_bucket": "Largest bucket",
-    "singleton_count": "Buckets of one",
     "solution_count": "Solutions",
     "is_solution": "Can be the solution",
     "is_candidate": "Candidate",
@@ -47,14 +32,6 @@ LABELS = {
 
 def label(column: str) -> str:
     return LABELS.get(column, column.replace("_", " ").capitalize())
-
-
-def shapes(pattern: str) -> str:
-    """
-    >>> shapes("BYG")
-    '○◐●'
-    """
-    return "".join(TILES[mark].shape for mark in pattern)
 
 
 def plain(text: str) -> str:

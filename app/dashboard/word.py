@@ -6,7 +6,7 @@ import streamlit as st
 
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import widgets
-from wordle_pipeline.app.dashboard.widgets import TILE_KEY, label, plain, shapes
+from wordle_pipeline.app.dashboard.widgets import label, plain
 
 CHARTED = 15
 
@@ -14,7 +14,7 @@ CHARTED = 15
 def show(data: wp.Dataset) -> None:
     st.write(
         "Each bar is a bucket: the solutions that give the word that pattern. Many small buckets "
-        f"make a good guess, worth more **bits**. {TILE_KEY}"
+        "make a good guess, worth more **bits**. B is grey, Y is yellow and G is green."
     )
     best = data.top(limit=2)["guess"].to_pylist()
     for title, column, default in zip(
@@ -26,24 +26,33 @@ def show(data: wp.Dataset) -> None:
 
 
 def _word(data: wp.Dataset, buckets: pa.Table, key: str) -> None:
-    rows = buckets.to_pylist()
-    guess = rows[0]["guess"]
+    guess = buckets["guess"][0].as_py()
+    squares = data.sql(
+        "select tiles(score) from unnest(?) as _(score)", [buckets["score"].to_pylist()]
+    )[0]
+    rows = buckets.append_column("tiles", squares).to_pylist()
     [stats] = data.sql("from guess_stats where guess = ?", [guess]).to_pylist()
     measures = {"expected_information": "{:.4f}", "bucket_count": "{:,}", "max_bucket": "{:,}"}
     for column, (name, form) in zip(st.columns(3), measures.items(), strict=True):
         column.metric(label(name), form.format(stats[name]))
 
-    names = {row["score"]: f"{shapes(row['pattern'])} {row['pattern']}" for row in rows}
+    names = {row["score"]: f"{row['tiles']} {row['pattern']}" for row in rows}
     charted = len(rows) if st.toggle(f"Chart all {len(rows)} buckets", key=key) else CHARTED
     st.altair_chart(
-        alt.Chart(buckets.append_column("tiles", [list(names.values())]).slice(0, charted))
-        .mark_bar(color=widgets.TILES["G"].colour)
+        alt.Chart(buckets.append_column("label", [list(names.values())]).slice(0, charted))
+        .mark_bar(color=widgets.GREEN)
         .encode(
             alt.X("solution_count:Q", title="Solutions").axis(tickMinStep=1),
-            alt.Y("tiles:N", title=None, sort=None).axis(labelFont="monospace", labelFontSize=14),
+            alt.Y("label:N", title=None, sort=None).axis(
+                labelFont="monospace",
+                labelFontSize=14,
+                labelOverlap=False,
+                labelLimit=400,
+                labelFlush=False,
+            ),
             tooltip=["pattern:N", "solution_count:Q"],
         )
-        .properties(height=alt.Step(20))
+        .properties(height=alt.Step(22))
     )
 
     score = st.selectbox("Bucket", list(names), format_func=names.__getitem__, key=f"{key} {guess}")

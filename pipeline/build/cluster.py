@@ -91,7 +91,7 @@ class Cluster:
             for index, data in enumerate(map(pickle.dumps, tasks))
         ]
         try:
-            with progress(label, len(tasks)) as advance:
+            with self.client.as_current(), progress(label, len(tasks)) as advance:
                 pending, last_seen = set(futures), time.monotonic()
                 while pending:
                     try:

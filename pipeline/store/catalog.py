@@ -20,8 +20,8 @@ from wordle_pipeline.wordlists.spelling import Spelling
 
 Connection = duckdb.DuckDBPyConnection
 
-# DuckDB checks a macro as it is created, so each comes after those that it calls. None may use a
-# lambda: the file format that 1.x clients need stores it in a form that DuckDB 2 has deprecated.
+# DuckDB checks a macro as it is created, so each comes after those that it calls. Macros use
+# neither lambdas nor if(): as stored, the first makes DuckDB 2 warn and the second makes 1.x fail.
 MACRO_FILES = (
     "to_score",
     "pattern",

@@ -9,10 +9,13 @@ create macro candidates(clues, exclude := []) as table
         select known.word
         from unnest(exclude::varchar[]) as typed (text)
         left join words as known on known.word = internal.spell(typed.text)
-        where if(known.word is null, error(
-            coalesce('''' || typed.text || '''', 'NULL')
-            || ' is not a word in this dataset. Take it out of exclude.'
-        ), true)
+        where case
+            when known.word is not null then true
+            else error(
+                coalesce('''' || typed.text || '''', 'NULL')
+                || ' is not a word in this dataset. Take it out of exclude.'
+            )
+        end
     ),
 
     fits as (

@@ -6,7 +6,7 @@ create macro internal.unknown_guess(text) as
     );
 
 create macro internal.known_guess(text) as (
-    select if(count(*) > 0, true, internal.unknown_guess(text))
+    select case when count(*) > 0 then true else internal.unknown_guess(text) end
     from words as known
     where known.word = internal.spell(text) and known.is_guess
 );

@@ -34,9 +34,12 @@ create macro next_guesses(clues, mode := 'normal', exclude := []) as table
         -- Adds no row, but is there to fail, even when no candidate is left.
         select null as guess
         from (select mode::varchar as asked)
-        where if(asked in ('normal', 'hard', 'strict'), false, error(
-            'Unknown mode ''' || coalesce(asked, 'NULL') || '''. Choose from normal, hard, strict.'
-        ))
+        where case
+            when asked in ('normal', 'hard', 'strict') then false
+            else error(
+                'Unknown mode ''' || coalesce(asked, 'NULL') || '''. Choose from normal, hard, strict.'
+            )
+        end
     )
 
     from ranked

@@ -3,11 +3,10 @@
 create macro probabilities(clues, exclude := []) as table
     select
         candidate.solution,
-        if(
-            sum(words.weight) over () > 0,
-            words.weight / sum(words.weight) over (),
-            1 / count(*) over ()
-        )::double as probability
+        case
+            when sum(words.weight) over () > 0 then words.weight / sum(words.weight) over ()
+            else 1 / count(*) over ()
+        end::double as probability
     from candidates(clues, exclude := exclude) as candidate
     inner join words on words.word = candidate.solution
     order by probability desc, candidate.solution;

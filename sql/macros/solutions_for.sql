@@ -9,4 +9,7 @@ create macro solutions_for(played, marks) as table
     union all
     -- Adds no row, but is there to fail: a mistyped word must not look like an empty bucket.
     select null
-    where if(marks is null, error('The score is NULL.'), not internal.known_guess(played));
+    where case
+        when marks is null then error('The score is NULL.')
+        else not internal.known_guess(played)
+    end;

@@ -14,7 +14,7 @@ create macro internal.statistics(bucket_relation) as table
             guess,
             solution_count,
             solution_count / all_solutions as share,
-            if(all_weight > 0, weight / all_weight, share) as weighted_share
+            case when all_weight > 0 then weight / all_weight else share end as weighted_share
         from query_table(bucket_relation)
         inner join totals using (guess)
     )
@@ -29,7 +29,6 @@ create macro internal.statistics(bucket_relation) as table
         (sum(solution_count * solution_count) / sum(solution_count))::double as expected_remaining,
         -- abs, not a minus sign, so that a lone bucket gives 0 rather than -0.
         abs(sum(share * log2(share)))::double as expected_information,
-        abs(sum(if(weighted_share > 0, weighted_share * log2(weighted_share), 0)))::double
-            as weighted_information
+        abs(sum(weighted_share * log2(nullif(weighted_share, 0))))::double as weighted_information
     from shares
     group by guess;

@@ -90,7 +90,7 @@ def test_one_solution_can_be_won_in_one():
 
 def test_opener_buckets_come_largest_first(original):
     buckets = plain.split("crane", original.solutions)
-    codes = opener_buckets(original.game, original.guesses.index("crane"))
+    codes = opener_buckets(original.game.codes(original.guesses.index("crane")))
     expected = sorted(buckets, key=lambda clue: -len(buckets[clue]))
     assert to_scores(np.array(codes)).tolist() == expected
 

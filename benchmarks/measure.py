@@ -1,0 +1,50 @@
+"""Timing whole processes, and collecting the table."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    # The most that any one process held: a pool's or a server's are not added up.
+    megabytes: float
+    output: str
+
+
+def once(command: Sequence[object], expect: str = "", **environment: str) -> Timing:
+    """Run a command, which must succeed and print `expect`: a wrong answer has no speed."""
+    words = list(map(str, command))
+    with tempfile.TemporaryFile("w+") as log:
+        start = time.perf_counter()
+        process = subprocess.Popen(words, stdout=log, stderr=log, env=os.environ | environment)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        log.seek(0)
+        output = log.read()
+    if status or expect not in output:
+        sys.exit(f"{' '.join(words)} failed, or did not print {expect!r}:\n{output}")
+    print(f"{seconds:7.2f} s  {' '.join(Path(w).name for w in words)[:110]}", file=sys.stderr)
+    return Timing(
+        seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024), output
+    )
+
+
+def median(timings: Sequence[Timing]) -> Timing:
+    seconds = statistics.median(timing.seconds for timing in timings)
+    return Timing(seconds, max(timing.megabytes for timing in timings), timings[-1].output)
+
+
+def row(
+    work: str, timing: Timing | None, result: str = "", target: str = "", met: bool = True
+) -> str:
+    figures = [f"{timing.seconds:.2f} s", f"{timing.megabytes:,.0f} MB"] if timing else ["", ""]
+    verdict = target and f"{target}: {'met' if met else '**missed**'}"
+    return f"| {' | '.join([work, *figures, result, verdict])} |"
