@@ -52,6 +52,7 @@ pins:
 $(LINKED): .venv/installed pyproject.toml
 	$(PIP) install --quiet --no-deps --no-build-isolation --editable . \
 		--config-settings editable_mode=strict
+	@$(BIN)/python -m compileall -q build/__editable__*
 	@rm -f .venv/linked-* && touch $@
 
 # A 1.x client, for the test that it can use wordle.duckdb.

@@ -1,5 +1,6 @@
 """The `wordle` command: its subcommands, and how each kind of failure ends."""
 
+import gc
 import logging
 import os
 import signal
@@ -73,9 +74,12 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Words are in any alphabet, whatever the locale that cron provides.
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    # Imports make many objects and little garbage; the default would scan them again and again.
+    gc.set_threshold(100_000)
     status = run(sys.argv[1:])
     if status == INTERRUPTED:
         # A normal exit would wait for worker threads. The store is safe against any sudden end.
         print("Interrupted.", file=sys.stderr, flush=True)
         os._exit(status)
+    gc.freeze()  # Spares the exit a last scan of them.
     sys.exit(status)

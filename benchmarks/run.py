@@ -214,6 +214,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         for name in [name for name in os.environ if name.startswith(("PREFECT_", "WORDLE_"))]:
             del os.environ[name]
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ.update(
             PREFECT_HOME=f"{scratch}/prefect",
             PREFECT_SERVER_ANALYTICS_ENABLED="false",

@@ -80,7 +80,7 @@ def test_every_row_and_measure_at_any_length(build, wordle, monkeypatch, current
     ("guesses", "solutions", "length"), [(41_000, 7320, 5), (10**5, 10**5, 15)]
 )
 def test_parts_do_not_grow_with_the_lists(guesses, solutions, length):
-    found = parts.partition(guesses, Shape(length, solutions, None))
+    found = parts.partition(guesses, Shape(length, solutions))
     assert [guess for part in found for guess in part.guesses] == list(range(guesses))
     assert max(len(part.guesses) for part in found) * solutions <= parts.PART_ROWS
 

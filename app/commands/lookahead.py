@@ -16,7 +16,8 @@ from wordle_pipeline.app.output import bars, print_arrow, print_rows
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.progress import notice
 from wordle_pipeline.store.files import replacing
-from wordle_pipeline.store.layout import find_store
+from wordle_pipeline.store.layout import Store, find_store
+from wordle_pipeline.store.manifest import Build
 from wordle_pipeline.vocabulary import TURNS, Policy
 
 if TYPE_CHECKING:
@@ -71,9 +72,9 @@ def strategy(
     if export and (export.is_dir() or not os.access(export.parent, os.W_OK)):
         raise InputError(f"Cannot write to {export}. Give --export a file in a writable folder.")
     store = find_store(name, artifacts)
-    with Dataset(store, build := store.current()) as data:
-        chosen = (data.buckets(opener)["guess"][0].as_py(), policy, mode)
-        found = _stored(data, chosen, max_guesses)
+    build = store.current()
+    chosen = (build.shape.spelling.word(opener), policy, mode)
+    found = _stored(store, build, chosen, max_guesses)
     if found is None:
         from wordle_pipeline.build.lookahead import Strategy
         from wordle_pipeline.build.ondemand import play_strategy
@@ -93,15 +94,17 @@ def strategy(
 
 
 def _stored(
-    data: Dataset, chosen: tuple[str, str, str], max_guesses: int
+    store: Store, build: Build, chosen: tuple[str, str, str], max_guesses: int
 ) -> tuple[pa.Table, pa.Table] | None:
-    other_limit = chosen[1] == "optimal" and max_guesses != data.manifest["inputs"]["max_guesses"]
-    if other_limit or "strategies" not in data.tables:
+    inputs = build.manifest["inputs"]
+    other_limit = chosen[1] == "optimal" and max_guesses != inputs["max_guesses"]
+    if other_limit or "strategies" not in inputs["with"]:
         return None
-    totals, played = (
-        data.sql(f"from {table} where opener = ? and policy = ? and mode = ?", chosen)
-        for table in ("strategies", "strategy_games")
-    )
+    with Dataset(store, build) as data:
+        totals, played = (
+            data.sql(f"from {table} where opener = ? and policy = ? and mode = ?", chosen)
+            for table in ("strategies", "strategy_games")
+        )
     return (totals, played) if totals.num_rows else None
 
 

@@ -10,7 +10,6 @@ import streamlit as st
 
 import wordle_pipeline as wp
 
-
 GREEN = "#3a7d44"
 
 LABELS = {

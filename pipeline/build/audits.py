@@ -1,5 +1,6 @@
 """Running the audits. Each selects bad rows, so finding any is a failure."""
 
+import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,8 +8,15 @@ from pathlib import Path
 from wordle_pipeline import sql
 from wordle_pipeline.errors import AuditError, first_few
 from wordle_pipeline.scoring import reference
-from wordle_pipeline.store.catalog import Connection, add_macros, add_views, connect, parquet
-from wordle_pipeline.store.manifest import WORK, Shape
+from wordle_pipeline.store.catalog import (
+    Connection,
+    add_macros,
+    add_views,
+    connect,
+    parquet,
+    scratch,
+)
+from wordle_pipeline.store.manifest import Shape
 
 # Those on `scores` run on each part in the task that wrote it; the rest run on whole tables.
 AUDITS = {
@@ -22,15 +30,21 @@ AUDITS = {
     "strategies": ("optimal_is_unbeaten",),
 }
 
+# Each thread keeps a connection for the build that it last worked on.
+_thread = threading.local()
+
 
 @contextmanager
 def open_part(folder: Path, shape: Shape, file: str, first: str, last: str) -> Iterator[Connection]:
     """One part, as a whole dataset whose guesses run from `first` to `last`."""
-    # One thread: Dask supplies the parallelism, and sums then add up in a repeatable order.
-    with connect(
-        shape, threads=1, temp_directory=str(folder / WORK / Path(file).stem)
-    ) as connection:
+    if getattr(_thread, "folder", None) != folder:
+        # One thread: Dask supplies the parallelism, and sums then add up in a repeatable order.
+        # A part is small enough never to spill to the disk.
+        _thread.connection, _thread.folder = connect(shape, threads=1, temp_directory=""), folder
+    with scratch(_thread.connection) as connection:
         add_views(connection, folder, [file])
+        numbered = f"select *, file_row_number from {parquet([folder / file])}"
+        connection.execute(f"create view numbered_scores as {numbered}")
         connection.execute(
             "create table words as "
             "select * replace (is_guess and word between $1 and $2 as is_guess) "

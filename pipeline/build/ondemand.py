@@ -9,7 +9,7 @@ from wordle_pipeline import sql
 from wordle_pipeline.build.audits import audit_tables
 from wordle_pipeline.build.limits import check_search_memory
 from wordle_pipeline.build.lookahead import Searcher, Strategy
-from wordle_pipeline.build.plan import check_playable
+from wordle_pipeline.build.plan import check_openers, check_playable
 from wordle_pipeline.build.pool import open_pool
 from wordle_pipeline.errors import WordleError
 from wordle_pipeline.store.catalog import Connection, add_views, connect
@@ -28,6 +28,7 @@ def play_strategy(
 ) -> tuple[pa.Table, pa.Table]:
     """The `strategies` row and the `strategy_games` rows."""
     with _searcher(build, workers) as searcher:
+        check_openers([strategy.opener], searcher.words.guesses)
         check_playable(searcher.words.guesses, searcher.words.solutions)
         if not (found := searcher.play([strategy], max_guesses)):
             raise WordleError(

@@ -56,7 +56,7 @@ class Part:
 def partition(guess_count: int, shape: Shape) -> list[Part]:
     """Even runs of guesses. They depend on the lists alone, so any pool makes the same files.
 
-    >>> [len(part.guesses) for part in partition(4000, Shape(5, 2315, None))]
+    >>> [len(part.guesses) for part in partition(4000, Shape(5, 2315))]
     [1333, 1333, 1334]
     """
     buckets_each = min(shape.solution_count, 3**shape.word_length)

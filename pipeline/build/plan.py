@@ -10,7 +10,7 @@ from wordle_pipeline.build.options import BuildOptions
 from wordle_pipeline.errors import InputError, first_few
 from wordle_pipeline.schema import Extra
 from wordle_pipeline.store.layout import Store, find_store
-from wordle_pipeline.store.manifest import FORMAT_VERSION, Shape
+from wordle_pipeline.store.manifest import FORMAT_VERSION, Shape, shape_of
 from wordle_pipeline.vocabulary import Mode, checked
 from wordle_pipeline.wordlists.lists import WordLists, digest
 from wordle_pipeline.wordlists.read import load_lists
@@ -35,7 +35,7 @@ class Plan:
 
     @property
     def shape(self) -> Shape:
-        return Shape(self.lists.word_length, len(self.lists.solutions), self.lists.spelling)
+        return shape_of(self.inputs)
 
 
 def make_plan(options: BuildOptions) -> Plan:
@@ -46,7 +46,8 @@ def make_plan(options: BuildOptions) -> Plan:
         raise InputError("--max-guesses and --workers must be at least 1.")
     modes = sorted({checked(mode, Mode, "mode") for mode in options.modes}) or ["normal"]
     lists = load_lists(options)
-    openers = sorted({_known_opener(word, lists) for word in options.openers})
+    openers = sorted(set(map(lists.spelling.word, options.openers)))
+    check_openers(openers, lists.guesses)
     if "strategies" in extras:
         check_playable(lists.guesses, lists.solutions)
     language = options.language or lists.spelling.locale or "en"
@@ -74,12 +75,12 @@ def make_plan(options: BuildOptions) -> Plan:
     return Plan(options, store, lists, inputs | {"arguments": options.arguments()}, keys)
 
 
-def _known_opener(typed: str, lists: WordLists) -> str:
-    if (word := lists.spelling.word(typed)) not in lists.guesses:
+def check_openers(openers: Iterable[str], guesses: Iterable[str]) -> None:
+    if unknown := sorted(set(openers) - set(guesses)):
+        named = first_few([repr(word) for word in unknown])
         raise InputError(
-            f"The opener {typed!r} is not a guess in this dataset. Check its spelling."
+            f"An opener must be a guess in this dataset. Check the spelling of {named}."
         )
-    return word
 
 
 def check_playable(guesses: Iterable[str], solutions: Iterable[str]) -> None:

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import pyarrow as pa
@@ -15,7 +16,7 @@ from wordle_pipeline.build.receipts import receipted, write_receipt
 from wordle_pipeline.build.tables import write_arrow, write_query
 from wordle_pipeline.progress import notice
 from wordle_pipeline.schema import TABLES
-from wordle_pipeline.store.catalog import Connection, add_views, connect
+from wordle_pipeline.store.catalog import Connection, add_views, connect, scratch
 from wordle_pipeline.store.files import replacing
 from wordle_pipeline.store.manifest import MANIFEST, WORK, Files, by_table, changed_files
 from wordle_pipeline.store.prune import remove_build
@@ -34,13 +35,15 @@ class Workspace:
     # The parts' own buckets and statistics, until they are merged.
     summaries: Files = field(default_factory=dict)
 
+    @cached_property
+    def _connection(self) -> Connection:
+        spill = str(self.folder / WORK / "spill")
+        return connect(self.plan.shape, threads=self.pool.threads, temp_directory=spill)
+
     @contextmanager
     def connect(self) -> Iterator[Connection]:
-        """A connection with a view of each table finished so far."""
-        spill = str(self.folder / WORK / "spill")
-        with connect(
-            self.plan.shape, threads=self.pool.threads, temp_directory=spill
-        ) as connection:
+        """A connection with a view of each table finished so far, and nothing from earlier uses."""
+        with scratch(self._connection) as connection:
             add_views(connection, self.folder, self.files)
             yield connection
 

@@ -4,7 +4,8 @@ import glob
 import re
 import shutil
 import tempfile
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
 
@@ -39,7 +40,7 @@ MACRO_FILES = (
 
 
 def connect(shape: Shape, database: Path | None = None, **config: str | int) -> Connection:
-    """A connection that knows the dataset's sizes, as constants in the schema `internal`."""
+    """A connection that knows the dataset's shape, as constants in the schema `internal`."""
     connection = duckdb.connect(
         database or ":memory:",
         config={
@@ -49,10 +50,22 @@ def connect(shape: Shape, database: Path | None = None, **config: str | int) -> 
             **config,
         },
     )
-    constants = {"word_length": shape.word_length, "solution_count": shape.solution_count}
-    macros = (f"create macro internal.{name}() as {int(n)};" for name, n in constants.items())
-    connection.execute("set enable_progress_bar = false; create schema internal;" + "".join(macros))
+    connection.execute(
+        f"""set enable_progress_bar = false;
+        create schema internal;
+        create macro internal.word_length() as {shape.word_length:d};
+        create macro internal.solution_count() as {shape.solution_count:d};
+        create macro internal.is_weighted() as {bool(shape.is_weighted)}"""
+    )
     return connection
+
+
+@contextmanager
+def scratch(connection: Connection) -> Iterator[Connection]:
+    """Use a connection and leave no trace in it: a new one costs as much as a small query."""
+    with connection.cursor() as cursor:
+        cursor.begin()  # Never committed.
+        yield cursor
 
 
 def parquet(paths: Iterable[Path]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any, TypedDict
@@ -50,7 +50,14 @@ class Shape:
 
     word_length: int
     solution_count: int
-    spelling: Spelling
+    spelling: Spelling = field(default_factory=Spelling)
+    is_weighted: bool = False
+
+
+def shape_of(inputs: Mapping[str, Any]) -> Shape:
+    """The shape that a manifest's `inputs` describe."""
+    sizes = int(inputs["word_length"]), int(inputs["solutions"]["count"])
+    return Shape(*sizes, Spelling(**inputs["spelling"]), inputs["weighted"])
 
 
 @dataclass(frozen=True)
@@ -73,9 +80,7 @@ class Build:
 
     @property
     def shape(self) -> Shape:
-        inputs = self.manifest["inputs"]
-        spelling = Spelling(**inputs["spelling"])
-        return Shape(inputs["word_length"], inputs["solutions"]["count"], spelling)
+        return shape_of(self.manifest["inputs"])
 
     def damage(self) -> list[str]:
         """A line for each Parquet file that is missing, changed, or a stray among the parts."""

@@ -1,6 +1,6 @@
 -- Each guess's buckets must sum to the number of solutions.
 with found as (
-    select guess, sum(solution_count) as total
+    select guess, sum(solution_count) filter (score is not null) as total
     from buckets
     group by guess
 )

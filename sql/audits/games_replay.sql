@@ -8,10 +8,15 @@ with turns as (
     from strategy_games
 ),
 
+played as materialized (
+    from scores
+    semi join turns using (guess, solution)
+),
+
 scored as (
     select turns.*, words.letters, played.score
     from turns
-    left join (from scores where guess in (select guess from turns)) as played using (guess, solution)
+    left join played using (guess, solution)
     left join words on words.word = turns.guess
 ),
 

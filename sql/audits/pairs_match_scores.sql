@@ -1,17 +1,17 @@
 -- Each pair must stand once, in alphabetical order, with the measures that `scores` gives it.
-with played as (
+with played as materialized (
     from scores
     where guess in (select unnest([first_guess, second_guess]) from pairs)
 ),
 
-split as (
+split as materialized (
     select
         pairs.first_guess || ' ' || pairs.second_guess as guess,
         count(*) as solution_count,
         null::double as weight
     from pairs
-    inner join played as one on one.guess = pairs.first_guess
-    inner join played as other on other.guess = pairs.second_guess and other.solution = one.solution
+    left join played as one on one.guess = pairs.first_guess
+    left join played as other on other.guess = pairs.second_guess and other.solution = one.solution
     group by pairs.first_guess, pairs.second_guess, one.score, other.score
 )
 

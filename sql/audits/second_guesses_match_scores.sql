@@ -1,23 +1,22 @@
 -- Each of an opener's scores must have one reply, with the information that `scores` gives it.
-with first_turn as (
+with first_turn as materialized (
     select guess as opener, solution, score
     from scores
     where guess in (select opener from second_guesses)
 ),
 
-replies as (
+replies as materialized (
     select opener, score, solution, second_guesses.guess
     from first_turn
     left join second_guesses using (opener, score)
 ),
 
-second_turn as (
-    select guess, solution, score
+second_turn as materialized (
     from scores
-    where guess in (select guess from second_guesses)
+    semi join replies using (guess, solution)
 ),
 
-split as (
+split as materialized (
     select
         replies.opener || ':' || replies.score as guess,
         count(*) as solution_count,

@@ -9,7 +9,7 @@ create macro next_guesses(clues, mode := 'normal', exclude := []) as table
         select narrowed.guess, count(*) as solution_count, sum(weighted.weight) as weight
         -- Given an inner join, DuckDB would group all of `scores` first, at ten times the cost.
         from (from scores semi join candidate using (solution)) as narrowed
-        left join (from words where weight is not null) as weighted
+        left join (from words where is_solution and internal.is_weighted()) as weighted
             on weighted.word = narrowed.solution
         group by narrowed.guess, narrowed.score
     ),

@@ -6,6 +6,7 @@ select
     count(*) as solution_count,
     sum(weighted.weight) as weight
 from scores
--- A left join costs next to nothing when no word has a weight.
-left join (from words where weight is not null) as weighted on weighted.word = scores.solution
+-- For lists without weights, the constant lets DuckDB drop this join.
+left join (from words where is_solution and internal.is_weighted()) as weighted
+    on weighted.word = scores.solution
 group by scores.guess, scores.score;
