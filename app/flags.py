@@ -23,6 +23,7 @@ _FLAGS: dict[str, Any] = {
     "encoding": Option(metavar="NAME", help="The encoding of lists that are not Unicode."),
     "column": Option(metavar="NAME", help="The column or array of words. A,B: one for each list."),
     "weight_column": Option(metavar="NAME", help="The column of weights, or 'none'."),
+    "decimal": Option(help="The weights' decimal mark, where 1.234 could be read two ways."),
     "header": Option("--header/--no-header", help="Whether the first row is a header."),
     "skip_invalid": Option("--skip-invalid", help="Drop entries that are not words."),
     "letters": Option(help="What makes one tile."),

@@ -14,14 +14,14 @@ from typing import Any
 from prefect import flow, get_run_logger, task
 from prefect.artifacts import create_table_artifact
 from prefect.cache_policies import NO_CACHE
-from prefect.states import State
+from prefect.client.schemas.objects import State
 
 from wordle_pipeline.build.options import BuildOptions
 from wordle_pipeline.build.stages import Outcome, run_build
 from wordle_pipeline.errors import StageError, WordleError
 from wordle_pipeline.progress import log, notice
 from wordle_pipeline.query.summaries import top_openers
-from wordle_pipeline.vocabulary import TURNS, BundledLists, Letters
+from wordle_pipeline.vocabulary import TURNS, BundledLists, DecimalMark, Letters
 
 RETRY_SECONDS = [2.0, 10.0]
 
@@ -36,6 +36,7 @@ def wordle_build(
     encoding: str | None = None,
     column: str | None = None,
     weight_column: str | None = None,
+    decimal: DecimalMark | None = None,
     header: bool | None = None,
     skip_invalid: bool = False,
     letters: Letters = "grapheme",
@@ -71,8 +72,7 @@ def parameters(options: BuildOptions) -> dict[str, Any]:
 
 
 def _run_as_task(name: str, call: Callable[[], Any]) -> Any:
-    return task(
-        call,
+    as_task = task(
         name=name,
         # The store's fingerprint decides what to redo, and results are files, not values.
         cache_policy=NO_CACHE,
@@ -80,12 +80,13 @@ def _run_as_task(name: str, call: Callable[[], Any]) -> Any:
         retries=len(RETRY_SECONDS),
         retry_delay_seconds=RETRY_SECONDS,
         retry_condition_fn=_may_pass,
-    )()
+    )
+    return as_task(call)()
 
 
 def _may_pass(task: object, task_run: object, state: State[Any]) -> bool:
     if isinstance(state.data, StageError):
-        notice(f"{str(state.data).splitlines()[0]}. Trying again.")
+        notice(f"{str(state.data).splitlines()[0]}\nTrying again.")
     return isinstance(state.data, StageError)
 
 

@@ -5,8 +5,8 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from prefect.client.schemas.schedules import CronSchedule
-from prefect.deployments.runner import EntrypointType
 from prefect.settings import get_current_settings
+from prefect.types.entrypoint import EntrypointType
 
 from wordle_pipeline.build.options import BuildOptions
 from wordle_pipeline.build.plan import make_plan

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from typing import cast
 
 from prefect.exceptions import PrefectException, TerminationSignal
 
@@ -26,7 +27,7 @@ def build_with_prefect(options: BuildOptions) -> Outcome:
         notice("Starting a temporary Prefect server. --direct builds without one.")
     with nullcontext() if api else own_server("temporary"):
         try:
-            return wordle_build(**parameters(options))
+            return cast(Outcome, wordle_build(**parameters(options)))
         except TerminationSignal:
             raise WordleError("Stopped by a signal. Build again to resume.") from None
         except PrefectException as error:

@@ -8,6 +8,7 @@ Mode = Literal["normal", "hard", "strict"]
 GreedyPolicy = Literal["information", "remaining", "minimax", "buckets"]
 Policy = Literal[GreedyPolicy, "optimal"]
 BundledLists = Literal["original", "nyt-2022", "nyt-2023"]
+DecimalMark = Literal["point", "comma"]
 Letters = Literal["grapheme", "codepoint"]
 
 # The game allows six guesses; a longer game is a failure.

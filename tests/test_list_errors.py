@@ -28,6 +28,7 @@ ERRORS = {
     "a stray quote": ('cigar\nshave"\n', ["a.txt, line 2", "'shave\"'", "--skip-invalid"]),
     "script leftovers": ('"cigar","shave"],Ta=["aahed","aalii"', ["line 1", "Ta=["]),
     "many invalid": ("cigar\n" + "b4d\n" * 9, ["line 6", "9 invalid entries"]),
+    "a rule of dashes": ("-----\ncigar\nrebut\n", ["line 1", "'-----'"]),
     "outer apostrophe": ("'twas\ncigar\n", ["line 1", "inner apostrophe"]),
     "invisible": ("cigar\nre\u200bbut\n", ["line 2", "\\u200b"]),
     "a phrase": ("cigar\nrebut\nice cream\n", ["line 3", "'ice cream'"]),
@@ -52,6 +53,8 @@ ERRORS = {
     "missing weight": ("word,count\ncigar,1\nrebut,\n", ["line 3", "no weight"]),
     "text for a weight": ("word,count\ncigar,1\nrebut,lots\n", ["line 3", "'lots'"]),
     "ambiguous weight": ("cigar\t1,234\nrebut\t5\n", ["line 1", "1,234 is ambiguous"]),
+    "points that may group thousands": ("cigar\t12\nrebut\t3.500\n", ["3.500", "--decimal"]),
+    "a bad first row": ("cigar,n/a\nrebut,2\nsissy,3\n", ["line 1", "--no-header"]),
     "mixed decimals": ("cigar;1,5\nrebut;2.5\n", ["decimal points and commas"]),
     "unquoted decimal comma": ("word,count\ncigar,1,5\n", ["line 2", "more cells"]),
     "unclosed quote": (

@@ -59,6 +59,7 @@ PLAIN = {
     "json object of one array": ("a.json", json.dumps({"version": 2, "data": {"list": WORDS}})),
     "json by letter": ("a.json", json.dumps({word[0]: [word] for word in WORDS})),
     "json records": ("a.json", json.dumps([{"id": 7, "word": word} for word in WORDS])),
+    "json after a comment": ("a.json", "// Saved today\n" + json.dumps(WORDS)),
     "python list": ("a.txt", repr(WORDS)),
     "javascript": ("a.js", f"// ['other']\nexport const W = [\n{joined(',', chr(39))},\n];\n"),
     "javascript by content": ("a.txt", f"/* x */ module.exports = {json.dumps(WORDS)}"),
@@ -84,6 +85,7 @@ WEIGHTED = {
     "word count": ("a.txt", rows("{0} {1}")),
     "count word": ("a.txt", rows("   {1} {0}")),
     "title": ("a.csv", rows("{0};{1}", "Words, by use\nSaved;2026-01-31\n;\nword;count\n")),
+    "title and no header": ("a.tsv", rows("{0}\t{1}", "Words by use\n\n")),
     "excel's sep line": ("a.csv", rows("{0};{1}", "sep=;\nword;count\n")),
     "empty rows and cells": ("a.csv", rows(",{0},,{1},\n,,,,", ",word,,count,\n") + ",,,3,\n"),
     "rank and count": ("a.csv", rows("{2},{1},{0}", "rank,Word Count,word\n")),
@@ -142,10 +144,16 @@ def test_flags_settle_a_playable_row_of_headers():
 
 def test_flags_choose_columns():
     content = rows("noun,{0},{2},{1}", "kind,entry,a,b\n")
-    for column, weights in [("entry", "B"), ("2", "4")]:
-        lists = read(content, column=column, weight_column=weights)
+    for column, weights, header in [("entry", "B", None), ("2", "4", True)]:
+        lists = read(content, column=column, weight_column=weights, header=header)
         assert dict(zip(lists.solutions, lists.weights, strict=True)) == WEIGHTS
     assert read(rows("{0},{1}"), weight_column="none").weights is None
+
+
+def test_a_flag_settles_the_decimal_mark():
+    assert read("ab 12\ncd 3.500\n", decimal="comma").weights == (12, 3500)
+    assert read("ab 12\ncd 3.500\n", decimal="point").weights == (12, 3.5)
+    assert read('{"ab": 12, "cd": 3.125}').weights == (12, 3.125)
 
 
 def test_one_file_holds_both_lists():

@@ -270,7 +270,8 @@ def test_apostrophes_pass_through_every_path(build, wordle):
 
 @pytest.mark.usefixtures("data")
 def test_sql_formats(wordle):
-    query = "select sum(2) as a, 'x,\"y' as a, ['p', 'q'] as l, null as n, 'nan'::double as f, true as t"
+    query = """select sum(2) as a, 'x,"y' as a, ['p', 'q'] as l, null as n,
+        'nan'::double as f, true as t"""
     row = {"a": 2, "a_": 'x,"y', "l": ["p", "q"], "n": None, "f": None, "t": True}
     assert wordle("sql", query, "--format", "json").json == [row]
     assert (

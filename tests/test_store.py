@@ -253,7 +253,8 @@ def test_format_version_1_opens_whole(wordle):
         assert data.sql("select weight from words where word = 'cigar'")[0].to_pylist() == [3]
     assert counts == {
         "buckets": 32, "guess_stats": 8, "pairs": 28, "scores": 48, "second_guesses": 4,
-        "strategies": 5, "strategy_games": 30, "two_step_stats": 1, "word_frequencies": 8, "words": 8,
+        "strategies": 5, "strategy_games": 30, "two_step_stats": 1, "word_frequencies": 8,
+        "words": 8,
     }  # fmt: skip
     assert (
         wordle("strategy", "cigar", "--policy", "optimal", "--format", "json").json[0]["failures"]

@@ -55,12 +55,16 @@ def show(data: wp.Dataset) -> None:
             _tiles(number, turn)
         st.caption(TILE_KEY)
         with st.container(horizontal=True):
-            st.button("Undo", on_click=lambda: turns and turns.pop(), disabled=not turns)
+            st.button("Undo", on_click=_undo, args=(turns,), disabled=not turns)
             st.button("New game", on_click=turns.clear, disabled=not turns)
         mode = st.radio("Mode", MODES, horizontal=True)
         st.caption("Hard: reuse what was revealed. Strict: play only words that fit every clue.")
     with advice:
         _advise(data, " ".join(turn.clue for turn in turns), mode)
+
+
+def _undo(turns: list[Turn]) -> None:
+    del turns[-1:]
 
 
 def _enter_guess(data: wp.Dataset, turns: list[Turn]) -> None:

@@ -138,7 +138,7 @@ def _search(folder: Path, search: Callable[..., T], *arguments: object) -> T:
 def _load_game(folder: Path) -> Game:
     words = read_words(folder)
     # Checked here as well as before the build, because a cluster's worker has its own memory.
-    check_search_memory(len(words.guesses), *words.solution_letters.shape, threads=1)
+    check_search_memory(len(words.guesses), len(words.solutions), words.guess_letters.shape[1], 1)
     return make_game(words.guess_letters, words.solution_letters)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.progress import notice
+from wordle_pipeline.vocabulary import DecimalMark
 from wordle_pipeline.wordlists.names import Role, named_for
 
 MAX_WORDS = 1_000_000
@@ -32,6 +33,7 @@ class Source:
     column: str | None = None
     weight_column: str | None = None
     header: bool | None = None
+    decimal: DecimalMark | None = None
     # Set once the file turns out to hold different lists for different roles.
     role_matters: bool = False
 

@@ -7,7 +7,7 @@ from wordle_pipeline.wordlists.entries import MAX_WORDS, Entry, Source
 
 _OPENING = re.compile(
     r"""(?:\s++|(?://|\#)[^\n]*+|/\*.*?\*/)*+
-    (?: export\s+default\s*[\[{] | import\s[^\n]*["'] | ["']use\ strict
+    (?: \[ | export\s+default\s*[\[{] | import\s[^\n]*["'] | ["']use\ strict
       | (?:export\s+)?(?:const|let|var)[ \t]+[\w$]+[^=\n]*= | [\w$.]+\s*=\s*[\[{] )""",
     re.DOTALL | re.VERBOSE,
 )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.progress import counted, notice
-from wordle_pipeline.vocabulary import BundledLists, Letters, checked
+from wordle_pipeline.vocabulary import BundledLists, DecimalMark, Letters, checked
 from wordle_pipeline.wordlists.decode import read_text
 from wordle_pipeline.wordlists.entries import Source
 from wordle_pipeline.wordlists.javascript import is_javascript
@@ -37,6 +37,7 @@ class ListOptions:
     encoding: str | None = None
     column: str | None = None
     weight_column: str | None = None
+    decimal: DecimalMark | None = None
     header: bool | None = None
     skip_invalid: bool = False
     letters: Letters = "grapheme"
@@ -103,7 +104,7 @@ def _read_files(options: ListOptions, spelling: Spelling) -> tuple[Words, Words]
 
     def source(path: Path, role: Role) -> Source:
         columns = _for_role(options.column, role), _for_role(options.weight_column, role)
-        return Source(str(path), role, *columns, options.header)
+        return Source(str(path), role, *columns, options.header, options.decimal)
 
     def read(path: Path, source: Source) -> Words:
         words = parse_words(texts[path], source, spelling, options.skip_invalid)

@@ -34,6 +34,7 @@ def parse_json(text: str, source: Source) -> list[Entry]:
         rest = excerpt(text[max(0, error.pos - 1) : error.pos + 41].strip())
         message = f"not valid JSON at {rest} ({error.msg}). Mend it, or list one word a line."
         raise source.error(message, error.lineno) from None
+    source.decimal = "point"
     return _entries(value, source, depth=1)
 
 

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
-from wordle_pipeline.errors import first_few
+from wordle_pipeline.errors import InputError, first_few
 from wordle_pipeline.progress import counted
 from wordle_pipeline.wordlists.entries import Entry, Source, excerpt
 from wordle_pipeline.wordlists.names import names_weights, names_words, plain
@@ -40,6 +41,9 @@ def parse_table(rows: Sequence[Row], source: Source, usual_point: str = ".") -> 
         title = f", below {counted(at, 'title row')}" if at else ""
         text = excerpt(", ".join(header.filled))
         source.notice(f"read {text} as a header{title}; --no-header reads it as data.")
+    elif titles := len(list(takewhile(_is_title, rows[:TITLE_ROWS]))):
+        source.notice(f"read {excerpt(rows[0].filled[0])} as a title.")
+        rows = rows[titles:]
     if not rows:
         return []
     _check_width(header, rows, source)
@@ -80,7 +84,10 @@ def _find_header(rows: Sequence[Row], source: Source) -> int | None:
         if known_names(row) > 1:
             return at
     if first_data < len(top) and wide:
-        return next((at for at in reversed(wide) if known_names(top[at])), wide[-1])
+        if named := [at for at in wide if known_names(top[at])]:
+            return named[-1]
+        _check_not_playable(top[wide[-1]], top[first_data], source)
+        return wide[-1]
     if named := [at for at in wide if known_names(top[at])]:
         return named[0]
     # A data frame's export leaves its index column unnamed.
@@ -92,6 +99,23 @@ def _find_header(rows: Sequence[Row], source: Source) -> int | None:
     ):
         return 0
     return 0 if source.header else None
+
+
+def _check_not_playable(header: Row, data: Row, source: Source) -> None:
+    """Unknown names may as well be a word whose weight is missing, as in `cigar,n/a`."""
+    pairs = zip(header.cells, data.cells, strict=False)
+    if not source.header and any(is_word(a) and is_word(b) and len(a) == len(b) for a, b in pairs):
+        raise header_in_doubt(header, source)
+
+
+def header_in_doubt(row: Row, source: Source) -> InputError:
+    text = excerpt(", ".join(row.filled))
+    message = f"{text} may be a header or playable words. Say which with --header or --no-header."
+    return source.error(message, row.line)
+
+
+def _is_title(row: Row) -> bool:
+    return len(row.filled) == 1 and " " in row.filled[0]
 
 
 def _has_figure(row: Row) -> bool:

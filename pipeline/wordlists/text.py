@@ -15,6 +15,7 @@ from wordle_pipeline.wordlists.table import (
     SAMPLE_ROWS,
     TITLE_ROWS,
     Row,
+    header_in_doubt,
     is_figure,
     parse_table,
 )
@@ -101,11 +102,7 @@ def _is_table(sample: Sequence[Row], source: Source) -> bool:
     if len(set(map(_length, cells))) > 1 or not all(map(is_word, cells)):
         return any(_is_header(row, sample[at + 1 :]) for at, row in enumerate(sample[:TITLE_ROWS]))
     if names_words(cells[0]) and len(wide) == len(sample) > 1:
-        raise source.error(
-            f"{excerpt(', '.join(sample[0].filled))} may be a header or playable words. "
-            "Say which with --header or --no-header.",
-            sample[0].line,
-        )
+        raise header_in_doubt(sample[0], source)
     return False
 
 
@@ -150,7 +147,7 @@ def _header_rows(rows: Sequence[Row], source: Source) -> int:
     for at, row in enumerate(rows[: TITLE_ROWS + 1]):
         text = " ".join(row.cells)
         playable = is_word(row.cells[0]) and _length(row.cells[0]) == usual
-        chosen = plain(text) == plain(source.column or "")
+        chosen = source.column and plain(text) == plain(source.column)
         if chosen or names_words(text):
             # Spreadsheets have headers and text files seldom do.
             expected = chosen or at > 0 or source.header or source.has_suffix(".csv", ".tsv")

@@ -52,14 +52,18 @@ def _decimal_mark(
     entries: Sequence[Entry], cells: Sequence[str], source: Source, usual_point: str
 ) -> str:
     """One cell that can be read only one way, such as 0,5, settles the whole column."""
+    if source.decimal:
+        return {"point": ".", "comma": ","}[source.decimal]
     certain: dict[str, str] = {}
     doubtful = None
+    # Misreading every weight alike would only rescale them. Beside whole numbers it does harm.
+    has_whole = any(map(str.isdecimal, cells))
     for entry, cell in zip(entries, cells, strict=True):
         if "." in cell or "," in cell:
             fitting = [point for point in _CONVENTIONS if _parse(cell, point) is not None]
             if len(fitting) == 1:
                 certain.setdefault(fitting[0], cell)
-            elif fitting and usual_point not in cell:
+            elif fitting and (has_whole or usual_point not in cell):
                 doubtful = doubtful or (cell, entry.line)
     if len(certain) > 1:
         raise source.error(
@@ -69,7 +73,7 @@ def _decimal_mark(
     if doubtful and not certain:
         raise source.error(
             f"the weight {doubtful[0]} is ambiguous: its mark may group thousands or start "
-            "decimals. Save the weights without thousands separators, or with a fourth decimal.",
+            "decimals. Name the decimal mark with --decimal point or --decimal comma.",
             doubtful[1],
         )
     return next(iter(certain), usual_point)

@@ -1,0 +1,111 @@
+"""What the docs, the help and the docstrings print is true."""
+
+import doctest
+import importlib
+import os
+import re
+import runpy
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import BIN, ROOT, run
+
+from wordle_pipeline.app.main import app
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+COMMANDS = [command.callback.__name__ for command in app.registered_commands]
+SERVERS = ("nightly", "dashboard")
+
+
+def blocks(page):
+    return re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+@pytest.fixture
+def checkout(everything_folder, monkeypatch):
+    """A working folder like a reader's: the SQL, a finished build and an active environment."""
+    shutil.copytree(everything_folder, "artifacts", symlinks=True)
+    Path("sql").symlink_to(ROOT / "sql")
+    monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
+    run("wordle", "build", "--direct", "--with", "all").ok()
+
+
+def check_without_running(line):
+    words = shlex.split(line, comments=True)
+    words = words[1:] if "=" in words[0] else words
+    if words[0] == "make":
+        run("make", "--dry-run", "-C", ROOT, *words[1:]).ok()
+    else:
+        helped = run(BIN / words[0], *words[1:], "--help").ok().out
+        assert all(flag in helped for flag in words if flag.startswith("--"))
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("checkout")
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda p: p.stem)
+def test_every_block_runs_as_printed(page):
+    for language, text in blocks(page):
+        if language == "sh":
+            run("bash", "-euo", "pipefail", "-c", text).ok()
+        elif language == "console":
+            for command, output in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", text, re.MULTILINE):
+                assert run("bash", "-c", command).ok().out == output
+        elif language == "sql":
+            database = "artifacts/original/current/wordle.duckdb"
+            assert run("duckdb", "-readonly", "-bail", "-csv", database, input=text).ok().out
+        elif language == "python":
+            run(sys.executable, "-c", text).ok()
+        elif language == "cron":
+            Path("wordle-pipeline/artifacts").mkdir(parents=True)
+            Path("wordle-pipeline/.venv").symlink_to(BIN.parent)
+            cron = {"HOME": str(Path.cwd()), "PATH": "/usr/bin:/bin"}
+            run("sh", "-c", text.split(maxsplit=5)[5], env=cron).ok()
+        elif language == "bash":
+            for line in text.splitlines():
+                check_without_running(line)
+        else:
+            assert language == ""
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("checkout")
+def test_every_command_has_an_example_that_runs(wordle):
+    wordle("build", "--direct").ok()  # A second build, for `diff` and `rollback`.
+    for command in sorted(COMMANDS, key=lambda name: name != "diff"):
+        [example] = re.findall(rf"Example:\n +(wordle {command}\b.*)", wordle(command, "-h").out)
+        if command in SERVERS:
+            check_without_running(example)
+        else:
+            wordle(*shlex.split(example)[1:]).ok()
+
+
+@pytest.mark.slow
+def test_the_generated_pages_are_current(everything_folder):
+    """This also runs every query in sql/examples, and compares its answer with the cookbook's."""
+    for path, text in runpy.run_path(ROOT / "docs/generate.py")["pages"](everything_folder).items():
+        assert path.read_text() == text, "Run `make docs`."
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r'\]\(([^)#]+)|src="([^"]+)', page.read_text())
+    assert [t for t in map("".join, targets) if not (page.parent / t).exists()] == []
+
+
+@pytest.mark.slow
+def test_examples_in_docstrings():
+    folders = {"": "pipeline", ".app": "app", ".flows": "flows", ".sql": "sql"}
+    results = []
+    for package, folder in folders.items():
+        for path in (ROOT / folder).rglob("*.py"):
+            if ">>>" in path.read_text():
+                parts = path.relative_to(ROOT / folder).with_suffix("").parts
+                name = ".".join([f"wordle_pipeline{package}", *parts]).removesuffix(".__init__")
+                results.append(doctest.testmod(importlib.import_module(name)))
+    assert results
+    assert [(result.failed, result.attempted > 0) for result in results] == [(0, True)] * len(
+        results
+    )
