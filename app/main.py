@@ -53,9 +53,15 @@ def wordle(
     """
 
 
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Looked up each time: a progress bar stands in for standard error while it shows.
+        print(record.getMessage(), file=sys.stderr, flush=True)
+
+
 def run(arguments: list[str]) -> int:
     """Run a command and return its exit status."""
-    log.handlers, log.propagate = [logging.StreamHandler(sys.stderr)], False
+    log.handlers, log.propagate = [_Notices()], False
     log.setLevel(logging.INFO)
     try:
         app(arguments, prog_name="wordle")

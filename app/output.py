@@ -10,7 +10,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from itertools import zip_longest
+from itertools import chain, islice, zip_longest
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ Format = Literal["table", "csv", "json"]
 Row = Sequence[Any]
 
 BAR_WIDTH = 40
+# Columns are sized to fit this many rows. Any more are printed as they come.
+MEASURED_ROWS = 20_000
 _TILE_STYLES = {
     "B": "bold white on grey37",
     "Y": "bold black on yellow",
@@ -92,9 +94,10 @@ def _print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
     """Rich's own tables take seconds over a whole word list, and cut long cells short."""
     from rich.cells import cell_len
 
-    rows = list(rows)
-    body = [[_text(value) for value in row] for row in rows]
-    numeric = [any(_is_number(row[at]) for row in rows) for at in range(len(columns))]
+    rest = iter(rows)
+    first = list(islice(rest, MEASURED_ROWS))
+    body = [list(map(_text, row)) for row in first]
+    numeric = [any(_is_number(row[at]) for row in first) for at in range(len(columns))]
     header = [list(columns)]
 
     def widths() -> list[int]:
@@ -108,7 +111,8 @@ def _print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
         header = [list(line) for line in zip_longest(*halves, fillvalue="")]
     sizes = widths()
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and "pattern" in columns
-    for number, line in enumerate(header + body if columns else []):
+    lines = chain(header, body, (list(map(_text, row)) for row in rest))
+    for number, line in enumerate(lines if columns else []):
         cells = []
         for name, text, size, right in zip(columns, line, sizes, numeric, strict=True):
             padding = " " * (size - cell_len(text))

@@ -1,10 +1,12 @@
 """Keeping builds running on a schedule."""
 
+import asyncio
 import signal
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from prefect.client.schemas.schedules import CronSchedule
+from prefect.runner import Runner
 from prefect.settings import get_current_settings
 from prefect.types.entrypoint import EntrypointType
 
@@ -14,6 +16,8 @@ from wordle_pipeline.errors import InputError
 from wordle_pipeline.flows.build import parameters, wordle_build
 from wordle_pipeline.flows.server import configured_api, own_server
 from wordle_pipeline.progress import notice
+
+POLL_SECONDS = 3
 
 
 def serve(options: BuildOptions, cron: str, timezone: str, deployment: str, port: int) -> None:
@@ -34,20 +38,21 @@ def serve(options: BuildOptions, cron: str, timezone: str, deployment: str, port
             notice("Starting a Prefect server.")
             interface = stack.enter_context(own_server("standing", port))
             api = f"{interface}/api"
+        # One at a time: a run that is due waits its turn rather than failing on the lock.
+        runner = Runner(name=deployment, limit=1, query_seconds=POLL_SECONDS)
+        runner.add_flow(
+            wordle_build,
+            name=deployment,
+            schedules=[schedule],
+            parameters=parameters(options),
+            entrypoint_type=EntrypointType.MODULE_PATH,
+        )
         notice(
             f"Building {store.name} at '{cron}', {timezone}. Stop with Ctrl-C.\n"
             f"Prefect's UI: {interface}\n"
             f"Build now:    PREFECT_API_URL={api} prefect deployment run wordle-build/{deployment}"
         )
-        wordle_build.serve(
-            name=deployment,
-            schedules=[schedule],
-            parameters=parameters(options),
-            # One at a time: a run that is due waits its turn rather than failing on the lock.
-            limit=1,
-            entrypoint_type=EntrypointType.MODULE_PATH,
-            print_starting_message=False,
-        )
+        asyncio.run(runner.start())
     notice("Stopped.")
 
 

@@ -1,11 +1,10 @@
 """Running the flow once, from the command line."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from typing import cast
 
-from prefect.exceptions import PrefectException, TerminationSignal
+from prefect.exceptions import PrefectException
 
 from wordle_pipeline.build.options import BuildOptions
 from wordle_pipeline.build.plan import make_plan
@@ -28,8 +27,6 @@ def build_with_prefect(options: BuildOptions) -> Outcome:
     with nullcontext() if api else own_server("temporary"):
         try:
             return cast(Outcome, wordle_build(**parameters(options)))
-        except TerminationSignal:
-            raise WordleError("Stopped by a signal. Build again to resume.") from None
         except PrefectException as error:
             raise WordleError(
                 f"Prefect could not run the flow: {error}\nCheck its server, or pass --direct."
@@ -41,18 +38,22 @@ def _nothing_to_do(options: BuildOptions) -> Outcome | None:
     paths = (path for path in (options.guesses, options.solutions) if path)
     if any(path.exists() and not (path.is_file() or path.is_dir()) for path in paths):
         return None  # A pipe can be read only once, and the flow will need it.
-    with _quietly():
+    # Notices are held back until it is clear that no flow will give them again.
+    held: list[logging.LogRecord] = []
+
+    def hold(record: logging.LogRecord) -> bool:
+        held.append(record)
+        return False
+
+    log.addFilter(hold)
+    try:
         plan = make_plan(options)
         with plan.store.locked():
-            build = up_to_date(plan)
-    return Outcome(plan.store, build, is_new=False) if build else None
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """The flow will give the same notices again."""
-    log.disabled = True
-    try:
-        yield
+            if build := up_to_date(plan):
+                return Outcome(plan.store, build, is_new=False)
+        held.clear()
+        return None
     finally:
-        log.disabled = False
+        log.removeFilter(hold)
+        for record in held:
+            log.handle(record)

@@ -167,10 +167,6 @@ TABLES = {
 }
 
 
-def tables_of(extra: Extra | None) -> list[str]:
-    return [name for name, table in TABLES.items() if table.extra == extra]
-
-
 def measure(name: str) -> Measure:
     if name not in MEASURES:
         raise InputError(f"Cannot rank by {name!r}. Choose from {', '.join(MEASURES)}.")

@@ -19,7 +19,7 @@ from helpers import BIN, ROOT, WORDLE, WORDS, needs, random_words, run, snapshot
 
 import wordle_pipeline as wp
 from wordle_pipeline.build import limits, parts
-from wordle_pipeline.schema import MEASURES, TABLES, tables_of
+from wordle_pipeline.schema import MEASURES, TABLES
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.store.manifest import Shape
 
@@ -57,7 +57,7 @@ def test_layout_and_manifest(build, current):
 @pytest.mark.parametrize("length", [2, 5, 6, 9, 11, 15])
 def test_every_row_and_measure_at_any_length(build, wordle, monkeypatch, current, length):
     monkeypatch.setattr(parts, "PART_ROWS", 200)
-    monkeypatch.setattr(parts, "GROUP_GUESSES", 4)
+    monkeypatch.setattr(parts, "GROUP_ROWS", (1, 60))
     words, generator = random_words(length, 30, length, "abcdef"), random.Random(length)
     solutions = words[::2]
     build([f"{w} {generator.choice([0, 0.5, 7])}" for w in solutions], guesses=words[1::2]).ok()
@@ -92,7 +92,7 @@ def test_pyarrow_and_polars_see_plain_columns(build, current):
     polars = pl.read_parquet(current / "scores/*.parquet")
     assert dict(polars.schema) == {"guess": pl.String, "solution": pl.String, "score": pl.Int64}
     assert polars.to_dicts() == arrow.to_pylist()
-    for table in tables_of(None)[1:]:
+    for table in ("words", "buckets", "guess_stats"):
         path = current / f"{table}.parquet"
         assert pl.read_parquet(path).to_dicts() == pq.read_table(path).to_pylist()
         assert not any(map(pa.types.is_dictionary, pq.read_schema(path).types))
@@ -121,7 +121,7 @@ def test_the_database_describes_every_table_column_and_macro(everything_folder):
     assert {name for name, comment in comments if comment} == {*TABLES, *macros, "to_score"}
 
 
-@pytest.mark.parametrize("folder", ["plain", "it's [a] *dir?/guess=x/{y} é$1"])
+@pytest.mark.parametrize("folder", ["plain", "it's [a] *dir?/guess=x/{y} é$1", "back\\slash [a]"])
 def test_the_shell_opens_it_from_anywhere(build, folder):
     build(WORDS, "--artifacts", folder, "--fold", "é=e").ok()
     database = Path(folder, "custom/current/wordle.duckdb").absolute()

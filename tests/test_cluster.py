@@ -7,28 +7,37 @@ import sys
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 from distributed import Client
 from helpers import BIN, ROOT, WORDLE, WORDS, free_port, random_words, run, running, wait_for
 
+from wordle_pipeline import WordleError
 from wordle_pipeline.build import cluster
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+WORKER = ["--nthreads", 1, "--no-nanny", *LOOPBACK]
+
+
+@contextmanager
+def scheduler_process(log):
+    port = free_port()
+    with running(BIN / "dask", "scheduler", "--port", port, *LOOPBACK, log=log) as process:
+        wait_for(lambda: "Scheduler at" in Path(log).read_text(), log=log)
+        yield process, f"tcp://127.0.0.1:{port}"
 
 
 @pytest.fixture(scope="module")
 def scheduler(tmp_path_factory):
-    port, log = free_port(), tmp_path_factory.mktemp("dask") / "log"
-    with running(BIN / "dask", "scheduler", "--port", port, *LOOPBACK, log=log):
-        wait_for(lambda: "Scheduler at" in log.read_text(), log=log)
-        yield f"tcp://127.0.0.1:{port}"
+    with scheduler_process(tmp_path_factory.mktemp("dask") / "log") as (_, address):
+        yield address
 
 
 @contextmanager
 def workers(scheduler, count, *prefix, **environment):
-    command = [*prefix, BIN / "dask", "worker", scheduler, "--nthreads", 1, "--no-nanny", *LOOPBACK]
+    command = [*prefix, BIN / "dask", "worker", scheduler, *WORKER]
     with Client(scheduler) as client:
         with ExitStack() as stack:
             started = [
@@ -41,10 +50,15 @@ def workers(scheduler, count, *prefix, **environment):
 
 
 def files(folder):
-    return json.loads(Path(folder, "current/manifest.json").read_text())["files"]
+    """The hash of each part, and the rows of each other table."""
+    build = Path(folder, "current")
+    return {
+        name: record if name.startswith("scores/") else pq.read_table(build / name)
+        for name, record in json.loads((build / "manifest.json").read_text())["files"].items()
+    }
 
 
-def test_the_same_bytes_as_a_local_build_though_a_worker_is_killed(scheduler, original_folder):
+def test_the_same_rows_as_a_local_build_though_a_worker_is_killed(scheduler, original_folder):
     with (
         workers(scheduler, 2) as (doomed, _),
         running(WORDLE, "build", "--direct", "--scheduler", scheduler, log="log") as build,
@@ -94,8 +108,21 @@ def test_a_worker_that_cannot_see_the_folder(scheduler, build):
 def test_no_workers(scheduler, build, monkeypatch):
     build(WORDS, "--scheduler", scheduler).refused("no workers", status=1)
     monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 1)
-    with cluster.connect(scheduler) as client, pytest.raises(Exception, match="lost all"):
+    with cluster.connect(scheduler) as client, pytest.raises(WordleError, match="lost all"):
         cluster.Cluster(client, 1).run("Waiting", [sys.getrecursionlimit])
+
+
+def test_a_scheduler_that_dies_part_way():
+    with scheduler_process("scheduler.log") as (process, address), ExitStack() as stack:
+        stack.enter_context(running(BIN / "dask", "worker", address, *WORKER, log="worker.log"))
+        wait_for(lambda: "Registered to" in Path("worker.log").read_text(), log="worker.log")
+        command = [WORDLE, "build", "--direct", "--scheduler", address]
+        build = stack.enter_context(running(*command, log="log"))
+        wait_for(lambda: list(Path("artifacts").glob("*/builds/*/.work/part-*.json")), log="log")
+        process.kill()
+        assert build.wait(120) == 1
+    assert "Lost the connection" in Path("log").read_text()
+    assert "Traceback" not in Path("log").read_text()
 
 
 def test_a_scheduler_that_is_not_there(build):

@@ -100,7 +100,6 @@ def nightly(tmp_path_factory):
         wait_for(lambda: f"UI: http://127.0.0.1:{port}" in log.read_text(), log=log)
         process.port = port
         process.api, process.folder = f"http://127.0.0.1:{port}/api", folder
-        wait_for(lambda: ask(process.api, "deployments/filter"), log=log)
         yield process
         family = process.children(recursive=True)
         process.send_signal(signal.SIGTERM)
@@ -141,11 +140,8 @@ def test_two_first_builds_at_once_with_the_temporary_server_turned_off(tmp_path,
         result = run(*BUILD, "--format", "json")
         assert other.wait(300) == 0, Path("log").read_text()
     assert sorted(result.column("guess")) == WORDS
-    assert [line.split()[0] for line in result.err.splitlines()[:3]] == [
-        "Starting",
-        "Scoring:",
-        "Published",
-    ]
+    assert result.err.startswith("Starting a temporary Prefect server")
+    assert "Task run" not in result.err
     assert live_words(name="custom") == live_words(name="other") == WORDS
 
     assert "Starting" not in run(*BUILD).ok().err

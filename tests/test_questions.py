@@ -192,6 +192,7 @@ def test_weights_give_probabilities(build, wordle):
     assert chances("cigar:BBBBB") == [("humph", 0.75), ("blush", 0.25)]
     assert chances("cigar:BBBYB") == [("awake", 0.5), ("evade", 0.5)]
     best = wordle("suggest", "cigar:BBBBB", "--format", "json").json[0]
+    assert (best["guess"], best["probability"]) == ("blush", 0.25)
     assert best["weighted_information"] == pytest.approx(0.811278, abs=1e-6)
 
 

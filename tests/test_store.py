@@ -14,6 +14,7 @@ from helpers import ROOT, WORDS, damage, snapshot, write_list
 import wordle_pipeline as wp
 from wordle_pipeline import sql
 from wordle_pipeline.build import fingerprint
+from wordle_pipeline.schema import TABLES, Column
 
 OTHER = [*WORDS[:-1], "naval"]
 PART = "scores/part-00000.parquet"
@@ -240,6 +241,12 @@ def test_which_dataset_a_query_uses(build, wordle, monkeypatch):
     build(WORDS[:4], "--name", "original").ok()
     assert (solutions(), solutions("--name", "custom")) == (WORDS[:4], WORDS[:3])
     assert wp.datasets() == wp.datasets("kept") == ["custom", "mine", "original"]
+
+
+def test_a_build_from_before_a_column_was_added_still_opens(build, wordle, monkeypatch):
+    build().ok()
+    monkeypatch.setitem(TABLES["guess_stats"].columns, "later", Column("DOUBLE", "A new measure."))
+    assert len(wordle("top", "--format", "json").json) == len(WORDS)
 
 
 def test_format_version_1_opens_whole(wordle):

@@ -13,6 +13,16 @@ from wordle_pipeline.progress import counted, notice
 from wordle_pipeline.wordlists.read import read_words
 from wordle_pipeline.wordlists.spelling import Spelling
 
+# Under its full names, a review is too wide for a terminal.
+_SHORT_NAMES = {
+    "candidates_before": "before",
+    "candidates_after": "after",
+    "expected_information": "bits",
+    "best_guess": "best",
+    "best_information": "best_bits",
+    "gained_information": "gained",
+}
+
 
 def solutions(
     clues: flags.Clues = None,
@@ -80,7 +90,10 @@ def review(
       wordle review robin parse clint robin
     """
     with open_dataset(name, artifacts) as data:
-        print_arrow(data.review(solution, guesses, mode), style)
+        turns = data.review(solution, guesses, mode)
+    if style == "table":
+        turns = turns.drop_columns("score").rename_columns(_SHORT_NAMES)
+    print_arrow(turns, style)
 
 
 def _excluded(data: Dataset, path: Path | None) -> list[str]:

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -86,8 +87,9 @@ def score(
         make_spelling(letters or "grapheme", locale, fold),
         find_store(name, artifacts),
     )
-    if not (letters or locale or fold) and (name or store.pointer.exists()):
-        spelling = store.current().shape.spelling
+    if not (letters or locale or fold):
+        with nullcontext() if name else suppress(WordleError):
+            spelling = store.current().shape.spelling
     played, hidden = spelling.same_length(guess, solution)
     marks = reference.score(played, hidden)
     words = {"guess": "".join(played), "solution": "".join(hidden)}

@@ -4,6 +4,7 @@ from datetime import datetime
 
 import altair as alt
 import pyarrow as pa
+import pyarrow.compute as pc
 import streamlit as st
 
 import wordle_pipeline as wp
@@ -33,7 +34,7 @@ def show(data: wp.Dataset) -> None:
             .mark_bar(color=GREEN)
             .encode(
                 alt.X("seconds:Q", title="Seconds"),
-                alt.Y("stage:N", title=None, sort=None),
+                alt.Y("stage:N", title=None, sort=None).axis(labelFlush=False),
                 tooltip=["stage:N", "seconds:Q"],
             )
         )
@@ -42,4 +43,14 @@ def show(data: wp.Dataset) -> None:
         if history[-1]["id"] == data.build_id:
             st.info("No earlier build is kept, so there is nothing to compare with.")
         else:
-            table(data.diff())
+            _changes(data.diff())
+
+
+def _changes(changes: pa.Table) -> None:
+    is_opener = pc.field("change") == "top opener"
+    if len(words := changes.filter(~is_opener)):
+        table(words, ["change", "word"], height=min(215, 38 + 35 * len(words)))
+    else:
+        st.write("The words and their weights are the same as in the build before.")
+    st.markdown("**The top openers, before and now**")
+    table(changes.filter(is_opener).drop_columns("change"))

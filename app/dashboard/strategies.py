@@ -37,12 +37,15 @@ def _strategies(data: wp.Dataset) -> None:
     order = sorted(set(lengths["policy"].to_pylist()), key=lambda name: (name != "optimal", name))
     bars = alt.Chart(lengths).encode(
         alt.X("guesses:O", title="Guesses in the game").axis(labelAngle=0),
-        alt.XOffset("policy:N", sort=order, bandPosition=0.5),
+        alt.XOffset("policy:N", sort=order),
         alt.Y("games:Q", title="Games"),
         tooltip=["policy:N", "guesses:O", "games:Q"],
     )
     coloured = bars.mark_bar().encode(alt.Color("policy:N", title="Policy", sort=order))
-    st.altair_chart(coloured + bars.mark_text(dy=-7, fontSize=10).encode(text="games:Q"))
+    st.altair_chart(
+        coloured
+        + bars.mark_text(dy=-7, fontSize=10, align="left", color="grey").encode(text="games:Q")
+    )
     table(
         data.sql(
             "select * exclude (mode), total_guesses - min(total_guesses) "

@@ -1,5 +1,6 @@
 """Running the same tasks on an existing dask.distributed cluster that shares our folder."""
 
+import logging
 import pickle
 import secrets
 import time
@@ -24,6 +25,8 @@ NO_WORKER_SECONDS = 30
 
 
 def connect(address: str) -> Client:
+    # The client logs a traceback when it loses the scheduler. We say so in a sentence instead.
+    logging.getLogger("distributed.client").addFilter(lambda record: not record.exc_info)
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (ValueError, TypeError) as error:
@@ -85,13 +88,27 @@ class Cluster:
     def run(
         self, label: str, tasks: Sequence[Callable[[], T]], stop: Callable[[], None] | None = None
     ) -> list[T]:
+        try:
+            with self.client.as_current():
+                return self._run(label, tasks)
+        except WordleError:
+            raise
+        except Exception:
+            if self.client.status == "running":
+                raise
+            raise WordleError(
+                "Lost the connection to the Dask scheduler. Start it again and build again; "
+                "finished parts are kept."
+            ) from None
+
+    def _run(self, label: str, tasks: Sequence[Callable[[], T]]) -> list[T]:
         # Sent as bytes, so that the scheduler needs no copy of this package to pass them on.
         futures = [
             self.client.submit(lambda task: pickle.loads(task)(), data, pure=False, priority=-index)
             for index, data in enumerate(map(pickle.dumps, tasks))
         ]
         try:
-            with self.client.as_current(), progress(label, len(tasks)) as advance:
+            with progress(label, len(tasks)) as advance:
                 pending, last_seen = set(futures), time.monotonic()
                 while pending:
                     try:

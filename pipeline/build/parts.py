@@ -25,7 +25,7 @@ PART_ROWS = 4_000_000
 PART_BUCKETS = 1_000_000
 # A look-up of one guess reads one row group. Smaller groups compress worse.
 GROUP_GUESSES = 128
-GROUP_ROWS = 1_000_000
+GROUP_ROWS = (250_000, 1_000_000)
 
 SUMMARIES = ("buckets", "guess_stats")
 
@@ -90,7 +90,8 @@ def make_part(folder: Path, shape: Shape, part: Part) -> Files:
 
 def write_scores(path: Path, words: Words, guesses: range) -> None:
     count = len(words.solutions)
-    step = max(1, min(GROUP_GUESSES, GROUP_ROWS // count, len(guesses)))
+    fewest, most = (rows // count for rows in GROUP_ROWS)
+    step = max(1, min(max(GROUP_GUESSES, fewest), most, len(guesses)))
     guess_numbers = np.repeat(np.arange(step, dtype=np.int32), count)
     solution_numbers = np.tile(np.arange(count, dtype=np.int32), step)
     solutions = arrays.strings(words.solutions)

@@ -135,10 +135,19 @@ class Dataset:
         common: bool = False,
         limit: int | None = None,
     ) -> pa.Table:
-        """Each legal guess with its measures over the candidates, best first."""
+        """Each legal guess with its measures over the candidates, best first.
+
+        Weighted lists add the probability that the guess is the solution.
+        """
+        source = "next_guesses($1, mode := $2, exclude := $3)"
+        if self._build.shape.is_weighted:
+            source = (
+                "(select * exclude (solution) replace (coalesce(probability, 0) as probability) "
+                f"from {source} left join probabilities($1, exclude := $3) on solution = guess)"
+            )
         query = (
-            f"from next_guesses(?, mode := ?, exclude := ?) where {self._common(common)} "
-            f"order by {_best_first(by)}, is_candidate desc, guess limit ?"
+            f"from {source} where {self._common(common)} "
+            f"order by {_best_first(by)}, is_candidate desc, guess limit $4"
         )
         mode = checked(mode, Mode, "mode")
         return self.sql(query, [_text(clues), mode, _listed(exclude), limit or None])

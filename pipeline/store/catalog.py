@@ -70,9 +70,17 @@ def scratch(connection: Connection) -> Iterator[Connection]:
 
 def parquet(paths: Iterable[Path]) -> str:
     """SQL that reads exactly these files, whatever their folders are called."""
-    # DuckDB takes `*` and `[` in a path for a pattern, and a folder `a=b` for a column.
-    listed = ", ".join(literal(glob.escape(str(path))) for path in paths)
+    listed = ", ".join(literal(_not_a_pattern(str(path))) for path in paths)
+    # DuckDB would take a folder called `a=b` for a column.
     return f"read_parquet([{listed}], hive_partitioning = false)"
+
+
+def _not_a_pattern(path: str) -> str:
+    """DuckDB takes `*` and `[` for a pattern.
+
+    No pattern can match a backslash, but DuckDB then falls back to the path as it is written.
+    """
+    return path if "\\" in path else glob.escape(path)
 
 
 def add_views(connection: Connection, folder: Path, files: Iterable[str]) -> None:
@@ -126,8 +134,9 @@ def _add_comments(connection: Connection, tables: Iterable[str]) -> None:
     comments = {}
     for name in tables:
         comments[f"{'table' if name == 'words' else 'view'} {name}"] = TABLES[name].description
-        for column, described in TABLES[name].columns.items():
-            comments[f"column {name}.{column}"] = described.description
+        # A build from an earlier release may lack columns that have been added since.
+        for column in connection.table(name).columns & TABLES[name].columns.keys():
+            comments[f"column {name}.{column}"] = TABLES[name].columns[column].description
     for name in public_macros():
         is_table = re.search(r"\) as table\b", sql.load(f"macros/{name}"))
         comments[f"macro {'table ' if is_table else ''}{name}"] = sql.purpose(f"macros/{name}")

@@ -77,7 +77,7 @@ def _rows(lines: Sequence[Line], delimiter: str, source: Source, strict: bool) -
                 raise csv.Error("a quote is never closed")
             row = Row(lines[start][0], [cell.strip() for cell in cells])
             start = reader.line_num
-            if row.filled:
+            if any(row.cells):
                 yield row
     except csv.Error as error:
         if strict:

@@ -3,12 +3,14 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from wordle_pipeline.wordlists.entries import Entry, Source, excerpt
 
 _NUMBER = re.compile(
     r"[-+−]?(?:[.,]?\d[\d.,'’_\s]*(?:e[-+]?\d+)?\s*%?|nan|inf|infinity|∞)", re.IGNORECASE
 )
+_ANY_DIGIT = str.maketrans("012345678", "9" * 9)
 _ODD_GROUPING = re.compile(r"(?<=\d)['’_\s](?=\d{3}(?!\d))")
 # For each decimal mark: the other mark, which may group thousands, and the digits' form.
 _CONVENTIONS = {
@@ -60,7 +62,8 @@ def _decimal_mark(
     has_whole = any(map(str.isdecimal, cells))
     for entry, cell in zip(entries, cells, strict=True):
         if "." in cell or "," in cell:
-            fitting = [point for point in _CONVENTIONS if _parse(cell, point) is not None]
+            # Only the layout of the digits matters, and a column has few layouts.
+            fitting = _marks_that_fit(cell[:2] + cell[2:].translate(_ANY_DIGIT))
             if len(fitting) == 1:
                 certain.setdefault(fitting[0], cell)
             elif fitting and (has_whole or usual_point not in cell):
@@ -79,13 +82,18 @@ def _decimal_mark(
     return next(iter(certain), usual_point)
 
 
+@lru_cache(maxsize=1024)
+def _marks_that_fit(cell: str) -> list[str]:
+    return [point for point in _CONVENTIONS if _parse(cell, point) is not None]
+
+
 def _parse(cell: str, point: str) -> float | None:
     """
     >>> _parse("1.234,5", ","), _parse("1 200", "."), _parse("50%", "."), _parse("0,5", ".")
     (1234.5, 1200.0, 0.5, None)
     """
-    if cell.isdecimal():
-        return float(cell)
+    if cell.replace(point, "", 1).isdecimal():
+        return float(cell.replace(",", "."))
     if not is_number(cell):
         return None
     text = _ODD_GROUPING.sub("", cell.lower().replace("−", "-").replace("∞", "inf"))
