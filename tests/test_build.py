@@ -121,7 +121,7 @@ def test_the_database_describes_every_table_column_and_macro(everything_folder):
     assert {name for name, comment in comments if comment} == {*TABLES, *macros, "to_score"}
 
 
-@pytest.mark.parametrize("folder", ["plain", "it's [a] *dir?/guess=x/{y} é$1", "back\\slash [a]"])
+@pytest.mark.parametrize("folder", ["plain", "it's [a] *dir?/guess=x/{y} é$1"])
 def test_the_shell_opens_it_from_anywhere(build, folder):
     build(WORDS, "--artifacts", folder, "--fold", "é=e").ok()
     database = Path(folder, "custom/current/wordle.duckdb").absolute()
@@ -159,6 +159,7 @@ def test_solutions_join_the_guesses_unless_told_not_to(build, wordle):
         (["--solutions", "mixed.txt"], "'four'"),
         (["--guesses", "short.txt"], "same word length"),
         (["--artifacts", "words.txt/inside"], "writable folder"),
+        (["--artifacts", "back\\slash"], "backslash"),
         (["--name", "../escape"], "cannot be a dataset name"),
         (["--name", "/tmp/escape"], "cannot be a dataset name"),
         (["--name", ".."], "cannot be a dataset name"),

@@ -48,7 +48,7 @@ ERRORS = {
     "negative weight": ("cigar,1\nrebut,-2\n", ["line 2", "negative"]),
     "nan weight": ("cigar,nan\nrebut,2\n", ["line 1", "not finite"]),
     "infinite weight": ('{"cigar": Infinity}', ["not finite"]),
-    "overflowing weights": ("cigar,1e308\nrebut,1e308\n", ["finite sum"]),
+    "overflowing weights": ("cigar,1e308\nrebut,1e308\n", ["below 1e300"]),
     "zero weights": ("cigar,0\nrebut,0\n", ["all zero"]),
     "missing weight": ("word,count\ncigar,1\nrebut,\n", ["line 3", "no weight"]),
     "text for a weight": ("word,count\ncigar,1\nrebut,lots\n", ["line 3", "'lots'"]),

@@ -187,10 +187,15 @@ def test_order_never_matters_even_for_conflicting_weights():
     assert read("ab 1\nAB 5\ncd 2\n").weights == (5, 2)
 
 
-def test_weights_feed_weighted_information(build):
-    build(["word,count", "ab,3", "cd,1", "ba,0"]).ok()
+@pytest.mark.parametrize("unit", [1, 2.0**-900, 2.0**900])
+def test_weights_feed_weighted_information(build, unit):
+    build(["word,count", f"ab,{3 * unit}", f"cd,{unit}", "ba,0"]).ok()
     with wp.open_dataset() as data:
-        assert data.sql("select weight from words order by word")[0].to_pylist() == [3, 0, 1]
+        assert data.sql("select weight from words order by word")[0].to_pylist() == [
+            3 * unit,
+            0,
+            unit,
+        ]
         [row] = data.sql("from guess_stats where guess = 'ab'").to_pylist()
     assert row["weighted_information"] == pytest.approx(0.811278, abs=1e-6)
     assert row["expected_information"] == pytest.approx(1.584963, abs=1e-6)

@@ -70,17 +70,9 @@ def scratch(connection: Connection) -> Iterator[Connection]:
 
 def parquet(paths: Iterable[Path]) -> str:
     """SQL that reads exactly these files, whatever their folders are called."""
-    listed = ", ".join(literal(_not_a_pattern(str(path))) for path in paths)
-    # DuckDB would take a folder called `a=b` for a column.
+    # DuckDB takes `*` and `[` in a path for a pattern, and a folder `a=b` for a column.
+    listed = ", ".join(literal(glob.escape(str(path))) for path in paths)
     return f"read_parquet([{listed}], hive_partitioning = false)"
-
-
-def _not_a_pattern(path: str) -> str:
-    """DuckDB takes `*` and `[` for a pattern.
-
-    No pattern can match a backslash, but DuckDB then falls back to the path as it is written.
-    """
-    return path if "\\" in path else glob.escape(path)
 
 
 def add_views(connection: Connection, folder: Path, files: Iterable[str]) -> None:

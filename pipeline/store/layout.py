@@ -75,6 +75,11 @@ class Store:
         return self.builds_folder / f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{secrets.token_hex(3)}"
 
     def create(self) -> None:
+        if "\\" in str(self.folder):
+            raise InputError(
+                f"DuckDB takes the backslash in {self.folder} for a slash. "
+                "Choose another folder with --artifacts."
+            )
         try:
             self.builds_folder.mkdir(parents=True, exist_ok=True)
             if not all(os.access(folder, os.W_OK) for folder in (self.folder, self.builds_folder)):

@@ -1,12 +1,14 @@
 """The pair of word lists that a build or a ranking works on."""
 
 import hashlib
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.wordlists.spelling import Spelling
+
+# Leaves room to multiply a weight by its logarithm without overflow.
+MAX_TOTAL_WEIGHT = 1e300
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,10 @@ def pair_up(
             "The solutions' weights are all zero. Give at least one a positive weight, "
             "or ignore them with --weight-column none."
         )
-    if not all(weight >= 0 for weight in weights) or not math.isfinite(sum(weights)):
-        raise InputError("Weights must be numbers from zero up, with a finite sum. Rescale them.")
+    if not all(weight >= 0 for weight in weights) or sum(weights) > MAX_TOTAL_WEIGHT:
+        raise InputError(
+            "Weights must be numbers from zero up, with a sum below 1e300. Rescale them."
+        )
     lists = WordLists(tuple(sorted(guesses)), ordered, weights or None, spelling)
     if (length := len(spelling.split(lists.guesses[0]))) != lists.word_length:
         raise InputError(
