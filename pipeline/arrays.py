@@ -31,10 +31,14 @@ def strings(values: Sequence[str]) -> pa.Array:
 
 
 def table(name: str, columns: Sequence[Any]) -> pa.Table:
-    """A published table from its columns, in the schema's order. None of them for no rows."""
+    """A published table from its columns, in the schema's order."""
     described = TABLES[name].columns
-    typed = zip(described.values(), columns or [()] * len(described), strict=True)
+    typed = zip(described.values(), columns, strict=True)
     return pa.Table.from_arrays([_array(c.type, values) for c, values in typed], list(described))
+
+
+def table_of_rows(name: str, rows: Sequence[Sequence[Any]]) -> pa.Table:
+    return table(name, list(zip(*rows, strict=True)) or [()] * len(TABLES[name].columns))
 
 
 def _array(sql_type: str, values: Any) -> pa.Array:

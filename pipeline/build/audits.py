@@ -66,8 +66,9 @@ def audit_scores(connection: Connection, file: str) -> None:
 def audit_tables(connection: Connection, tables: Collection[str]) -> None:
     add_macros(connection, ["statistics", "allows"])
     for table, names in AUDITS.items():
-        for name in names if table in tables and table != "scores" else ():
-            _run(connection, name, f"{table}.parquet")
+        if table in tables and table != "scores":
+            for name in names:
+                _run(connection, name, f"{table}.parquet")
 
 
 def _run(connection: Connection, name: str, file: str) -> None:

@@ -18,7 +18,7 @@ from wordle_pipeline.progress import notice
 from wordle_pipeline.scoring.kernel import score_codes, to_scores
 from wordle_pipeline.search import greedy, optimal, pairs, replies
 from wordle_pipeline.search.compiled import on_first_compile
-from wordle_pipeline.search.game import Game, Stop, make_game
+from wordle_pipeline.search.game import DECIMALS, Game, Stop, make_game
 from wordle_pipeline.vocabulary import Mode, Policy
 
 T = TypeVar("T")
@@ -61,13 +61,15 @@ class Searcher:
             for opener, best in zip(openers, found, strict=True)
             for r in best
         ]
-        return _table("second_guesses", sorted(rows))
+        return arrays.table_of_rows("second_guesses", sorted(rows))
 
     def best_pairs(self) -> pa.Table:
         [floor] = self._run("A floor for pairs", pairs.pair_floor, [(PAIR_COUNT,)])
         calls = [(PAIR_COUNT, floor, number, PAIR_SLICES) for number in range(PAIR_SLICES)]
         found = [pair for some in self._run("Pairs", pairs.best_pairs, calls) for pair in some]
-        found.sort(key=lambda pair: (-round(pair.expected_information, 9), pair.first, pair.second))
+        found.sort(
+            key=lambda pair: (-round(pair.expected_information, DECIMALS), pair.first, pair.second)
+        )
         guesses = self.words.guesses
         rows = [
             (
@@ -76,7 +78,7 @@ class Searcher:
             )
             for pair in found[:PAIR_COUNT]
         ]
-        return _table("pairs", rows)
+        return arrays.table_of_rows("pairs", rows)
 
     def play(self, strategies: Sequence[Strategy], max_guesses: int) -> Games:
         """Play every solution. An optimal strategy that no tree fits is left out."""
@@ -96,7 +98,7 @@ class Searcher:
             for strategy in sorted(games)
             for solution, game in zip(words.solutions, games[strategy], strict=True)
         ]
-        return _table("strategy_games", rows)
+        return arrays.table_of_rows("strategy_games", rows)
 
     def _optimal(self, strategy: Strategy, max_guesses: int) -> list[tuple[int, ...]] | None:
         """After the opener the buckets are independent, so each is a task. Largest go first."""
@@ -144,7 +146,3 @@ def _load_game(folder: Path) -> Game:
 
 def _score(code: int) -> int:
     return int(to_scores(np.array([code]))[0])
-
-
-def _table(name: str, rows: Sequence[tuple[Any, ...]]) -> pa.Table:
-    return arrays.table(name, list(zip(*rows, strict=True)))

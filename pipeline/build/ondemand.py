@@ -54,7 +54,7 @@ def _scores_played(games: pa.Table, spelling: Spelling) -> pa.Table:
     played = zip(games["solution"].to_pylist(), games["guesses"].to_pylist(), strict=True)
     pairs = {(guess, solution) for solution, guesses in played for guess in guesses}
     rows = [(*pair, reference.score(*map(spelling.split, pair))) for pair in pairs]
-    return arrays.table("scores", list(zip(*rows, strict=True)))
+    return arrays.table_of_rows("scores", rows)
 
 
 @contextmanager

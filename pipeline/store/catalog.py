@@ -90,9 +90,8 @@ def add_macros(connection: Connection, names: Iterable[str]) -> None:
 def fill(connection: Connection, folder: Path, files: Collection[str], spelling: Spelling) -> None:
     """Create all that users see: the tables and the macros, each with its comment."""
     connection.begin()
-    add_views(connection, folder, files)
+    add_views(connection, folder, set(files) - {"words.parquet"})
     # Every macro looks words up, which is quicker in a table than in a file.
-    connection.execute("drop view words")
     connection.execute(f"create table words as from {parquet([folder / 'words.parquet'])}")
     add_macros(connection, ["spell"])
     connection.execute(f"create macro internal.spell(text) as {_spell(spelling)}")
@@ -141,8 +140,8 @@ def public_macros() -> list[str]:
 
 def write_database(target: Path, folder: Path, files: Collection[str], shape: Shape) -> None:
     # Made elsewhere, because DuckDB cannot write under a folder whose name has a `?`.
-    with tempfile.TemporaryDirectory(prefix="wordle-") as scratch:
-        with connect(shape, draft := Path(scratch, DATABASE)) as connection:
+    with tempfile.TemporaryDirectory(prefix="wordle-") as elsewhere:
+        with connect(shape, draft := Path(elsewhere, DATABASE)) as connection:
             fill(connection, folder, files, shape.spelling)
             # Closing would do this too, but would keep quiet if the disk were full.
             connection.checkpoint()
