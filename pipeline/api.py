@@ -13,7 +13,7 @@ from wordle_pipeline.store.layout import artifacts_folder, dataset_names, find_s
 from wordle_pipeline.vocabulary import Letters
 from wordle_pipeline.wordlists.entries import Entry, Source
 from wordle_pipeline.wordlists.lists import pair_up
-from wordle_pipeline.wordlists.normalise import Words, distinct_words, of_one_length
+from wordle_pipeline.wordlists.normalise import WeightByWord, distinct_words, of_one_length
 from wordle_pipeline.wordlists.spelling import Spelling, make_spelling
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ def datasets(artifacts: str | PathLike[str] | None = None) -> list[str]:
     return dataset_names(artifacts_folder(artifacts))
 
 
-def _words(words: Iterable[str], name: str, spelling: Spelling) -> Words:
+def _words(words: Iterable[str], name: str, spelling: Spelling) -> WeightByWord:
     if isinstance(words, str):
         raise InputError(f"The {name} must be a collection of words, not one string. Use a list.")
     weights: Mapping[str, float] = words if isinstance(words, Mapping) else {}

@@ -18,7 +18,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableSchema:
     description: str
     columns: dict[str, Column]
     # The `--with` choice that adds the table; every build has the others.
@@ -75,11 +75,11 @@ _STRATEGY = {
 }
 
 TABLES = {
-    "scores": Table(
+    "scores": TableSchema(
         "One row for each guess and solution.",
         {"guess": _GUESS, "solution": _SOLUTION, "score": _SCORE},
     ),
-    "words": Table(
+    "words": TableSchema(
         "One row for each word in either list.",
         {
             "word": _WORD,
@@ -92,15 +92,15 @@ TABLES = {
             ),
         },
     ),
-    "buckets": Table(
+    "buckets": TableSchema(
         "One row for each guess and score that occurs.",
         {"guess": _GUESS, "score": _SCORE, "solution_count": _SOLUTION_COUNT},
     ),
-    "guess_stats": Table(
+    "guess_stats": TableSchema(
         "One row for each guess: how well it splits the solutions into buckets.",
         {"guess": _GUESS, "is_solution": _IS_SOLUTION, **MEASURES},
     ),
-    "word_frequencies": Table(
+    "word_frequencies": TableSchema(
         "One row for each word: how common it is, according to the wordfreq package.",
         {
             "word": _WORD,
@@ -110,7 +110,7 @@ TABLES = {
         },
         "frequencies",
     ),
-    "second_guesses": Table(
+    "second_guesses": TableSchema(
         "One row for each opener and score: the most informative reply, in normal mode.",
         {
             "opener": _OPENER,
@@ -121,7 +121,7 @@ TABLES = {
         },
         "second-guesses",
     ),
-    "two_step_stats": Table(
+    "two_step_stats": TableSchema(
         "One row for each opener in second_guesses.",
         {
             "opener": _OPENER,
@@ -131,7 +131,7 @@ TABLES = {
         },
         "second-guesses",
     ),
-    "pairs": Table(
+    "pairs": TableSchema(
         "One row for each of the 100 most informative pairs of guesses, played regardless of "
         "the first score. A bucket here is the solutions that agree on both scores.",
         {
@@ -144,7 +144,7 @@ TABLES = {
         },
         "pairs",
     ),
-    "strategies": Table(
+    "strategies": TableSchema(
         "One row for each opener, policy and mode: the result of playing every solution.",
         {
             **_STRATEGY,
@@ -155,7 +155,7 @@ TABLES = {
         },
         "strategies",
     ),
-    "strategy_games": Table(
+    "strategy_games": TableSchema(
         "One row for each strategy and solution: the game as played.",
         {
             **_STRATEGY,

@@ -15,6 +15,8 @@ Letters = Literal["grapheme", "codepoint"]
 TURNS = 6
 # Fifteen decimal digits fit a BIGINT, and even a dashboard's floating-point numbers, exactly.
 WORD_LENGTHS = range(2, 16)
+# Figures that are equal on paper can differ in their last bits, so rankings compare them rounded.
+DECIMALS = 9
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_arrow
 from wordle_pipeline.errors import first_few
 from wordle_pipeline.progress import counted, notice
-from wordle_pipeline.wordlists.read import read_words
+from wordle_pipeline.wordlists.read import read_word_file
 from wordle_pipeline.wordlists.spelling import Spelling
 
 # Under its full names, a review is too wide for a terminal.
@@ -100,7 +100,7 @@ def _excluded(data: Dataset, path: Path | None) -> list[str]:
     """Lists of past answers outlive word lists, so a stranger in one is worth a notice only."""
     if path is None:
         return []
-    words = read_words(path, Spelling(**data.manifest["inputs"]["spelling"]))
+    words = read_word_file(path, Spelling(**data.manifest["inputs"]["spelling"]))
     known = data.sql("select word from words where word in (select unnest(?::varchar[]))", [words])
     excluded: list[str] = known["word"].to_pylist()
     if unknown := sorted(set(words) - set(excluded)):

@@ -62,7 +62,8 @@ def _strategies(work: Workspace) -> None:
 
 
 def _openers(work: Workspace, highest: str, count: int) -> list[str]:
-    query = f"select guess from guess_stats order by round({highest}, 9) desc, guess limit {count}"
+    order = f"internal.rounded({highest}) desc, guess"
+    query = f"select guess from guess_stats order by {order} limit {count}"
     with work.connect() as connection:
         best = [guess for (guess,) in connection.execute(query).fetchall()]
     return work.plan.inputs["openers"] or best

@@ -246,8 +246,7 @@ class Dataset:
 
 
 def _best_first(by: str) -> str:
-    # Rounded, because figures that are equal on paper can differ in their last bits.
-    return f"round({by}, 9) {'desc' if schema.measure(by).best == 'highest' else 'asc'}"
+    return f"internal.rounded({by}) {'desc' if schema.measure(by).best == 'highest' else 'asc'}"
 
 
 def _listed(words: Clues) -> list[str]:

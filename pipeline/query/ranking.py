@@ -10,6 +10,7 @@ import pyarrow as pa
 from wordle_pipeline import arrays, schema
 from wordle_pipeline.scoring.kernel import encode, score_codes
 from wordle_pipeline.scoring.measures import measure
+from wordle_pipeline.vocabulary import DECIMALS
 from wordle_pipeline.wordlists.lists import WordLists
 
 BLOCK_PAIRS = 600_000
@@ -32,7 +33,7 @@ def rank_lists(
     measures = {name: np.concatenate([block[name] for block in blocks]) for name in schema.MEASURES}
 
     # The guesses are sorted, so a stable sort breaks ties by word.
-    order = np.argsort(sign * measures[by].round(9), kind="stable")[: limit or None]
+    order = np.argsort(sign * measures[by].round(DECIMALS), kind="stable")[: limit or None]
     words = [lists.guesses[index] for index in order.tolist()]
     is_solution = list(map(set(lists.solutions).__contains__, words))
     return arrays.table("guess_stats", [words, is_solution, *(m[order] for m in measures.values())])

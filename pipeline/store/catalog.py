@@ -17,6 +17,7 @@ from wordle_pipeline.schema import TABLES
 from wordle_pipeline.sql import literal
 from wordle_pipeline.store.files import replacing, sha256, write_json
 from wordle_pipeline.store.manifest import DATABASE, DATABASE_NOTE, Shape, by_table
+from wordle_pipeline.vocabulary import DECIMALS
 from wordle_pipeline.wordlists.spelling import Spelling
 
 Connection = duckdb.DuckDBPyConnection
@@ -53,6 +54,7 @@ def connect(shape: Shape, database: Path | None = None, **config: str | int) -> 
     connection.execute(
         f"""set enable_progress_bar = false;
         create schema internal;
+        create macro internal.rounded(figure) as round(figure, {DECIMALS});
         create macro internal.word_length() as {shape.word_length:d};
         create macro internal.solution_count() as {shape.solution_count:d};
         create macro internal.is_weighted() as {bool(shape.is_weighted)}"""

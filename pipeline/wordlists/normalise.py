@@ -11,7 +11,7 @@ from wordle_pipeline.wordlists.entries import Entry, Source, excerpt
 from wordle_pipeline.wordlists.spelling import WORD_RULE, Spelling, is_word
 
 # Each word with its weight, or with None where the list has no weights.
-Words = dict[str, float | None]
+WeightByWord = dict[str, float | None]
 
 
 def valid_entries(
@@ -47,8 +47,8 @@ def _find_line(entry: Entry, text: str) -> int | None:
     return None
 
 
-def distinct_words(entries: Sequence[Entry], spelling: Spelling, source: Source) -> Words:
-    words: Words = {}
+def distinct_words(entries: Sequence[Entry], spelling: Spelling, source: Source) -> WeightByWord:
+    words: WeightByWord = {}
     conflicts = set()
     for text, line, weight, _ in entries:
         if spelling.locale is None and ("İ" in text or "I\u0307" in text):
@@ -69,7 +69,7 @@ def distinct_words(entries: Sequence[Entry], spelling: Spelling, source: Source)
     return words
 
 
-def of_one_length(words: Words, spelling: Spelling, source: Source, length: int | None) -> Words:
+def of_one_length(words: WeightByWord, spelling: Spelling, source: Source, length: int | None) -> WeightByWord:
     """Keep the words of `length` letters; without one, the list must have only one length."""
     if not words:
         raise source.error("the list is empty. Give a list that has at least one word.")

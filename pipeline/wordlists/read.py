@@ -12,7 +12,12 @@ from wordle_pipeline.wordlists.entries import Source
 from wordle_pipeline.wordlists.javascript import is_javascript
 from wordle_pipeline.wordlists.lists import WordLists, pair_up
 from wordle_pipeline.wordlists.names import Role
-from wordle_pipeline.wordlists.normalise import Words, distinct_words, of_one_length, valid_entries
+from wordle_pipeline.wordlists.normalise import (
+    WeightByWord,
+    distinct_words,
+    of_one_length,
+    valid_entries,
+)
 from wordle_pipeline.wordlists.spelling import Spelling, make_spelling
 from wordle_pipeline.wordlists.structured import parse_javascript, parse_json
 from wordle_pipeline.wordlists.text import parse_text
@@ -72,7 +77,7 @@ def load_lists(options: ListOptions) -> WordLists:
     return pair_up(guesses.keys() | missing, solutions, spelling)
 
 
-def parse_words(text: str, source: Source, spelling: Spelling, skip_invalid: bool = False) -> Words:
+def parse_words(text: str, source: Source, spelling: Spelling, skip_invalid: bool = False) -> WeightByWord:
     """The words in a file of any supported form, whatever their lengths."""
     if _JSON_START.match(text):
         entries = parse_json(text, source)
@@ -84,20 +89,20 @@ def parse_words(text: str, source: Source, spelling: Spelling, skip_invalid: boo
     return distinct_words(valid, spelling, source)
 
 
-def read_words(path: Path, spelling: Spelling, encoding: str | None = None) -> list[str]:
+def read_word_file(path: Path, spelling: Spelling, encoding: str | None = None) -> list[str]:
     """The words in a file whose weights and word lengths do not matter. It may be empty."""
     source = Source(str(path), weight_column="none")
     return list(parse_words(read_text(path, encoding), source, spelling))
 
 
-def _read_bundled(file: str, spelling: Spelling, options: ListOptions) -> Words:
+def _read_bundled(file: str, spelling: Spelling, options: ListOptions) -> WeightByWord:
     words = (Path(__file__).parent / "bundled" / file).read_text("utf-8").split()
     if spelling.fold:
         words = [spelling.normalise(word) for word in words]
     return of_one_length(dict.fromkeys(words), spelling, Source(file), options.length)
 
 
-def _read_files(options: ListOptions, spelling: Spelling) -> tuple[Words, Words]:
+def _read_files(options: ListOptions, spelling: Spelling) -> tuple[WeightByWord, WeightByWord]:
     paths = [path for path in (options.guesses, options.solutions) if path is not None]
     # A file that serves as both is read once, as it may be a pipe.
     texts = {path: read_text(path, options.encoding) for path in dict.fromkeys(paths)}
@@ -106,7 +111,7 @@ def _read_files(options: ListOptions, spelling: Spelling) -> tuple[Words, Words]
         columns = _for_role(options.column, role), _for_role(options.weight_column, role)
         return Source(str(path), role, *columns, options.header, options.decimal)
 
-    def read(path: Path, source: Source) -> Words:
+    def read(path: Path, source: Source) -> WeightByWord:
         words = parse_words(texts[path], source, spelling, options.skip_invalid)
         return of_one_length(words, spelling, source, options.length)
 

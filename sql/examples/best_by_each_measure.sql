@@ -16,5 +16,5 @@ with measures as (
 
 select measure, guess, round(abs(merit), 4) as value
 from measures
-qualify row_number() over (partition by measure order by round(merit, 9) desc, guess) = 1
+qualify row_number() over (partition by measure order by merit desc, guess) = 1
 order by measure;

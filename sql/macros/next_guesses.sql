@@ -43,4 +43,4 @@ create macro next_guesses(clues, mode := 'normal', exclude := []) as table
     )
 
     from ranked
-    order by round(expected_information, 9) desc, is_candidate desc, guess;
+    order by internal.rounded(expected_information) desc, is_candidate desc, guess;

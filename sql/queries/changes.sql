@@ -14,7 +14,7 @@ ranked as (
     select
         *,
         row_number() over (
-            partition by is_new order by round(expected_information, 9) desc, guess
+            partition by is_new order by internal.rounded(expected_information) desc, guess
         ) as rank
     from (
         select false as is_new, guess, expected_information from old_guess_stats

@@ -6,7 +6,7 @@ with ranked as materialized (
 
 best as (
     from ranked
-    order by round(expected_information, 9) desc, is_candidate desc, guess
+    order by internal.rounded(expected_information) desc, is_candidate desc, guess
     limit 1
 ),
 
@@ -29,10 +29,10 @@ select
     -- With nothing left to learn, the only skill is to play a candidate.
     if(
         best.expected_information > 0,
-        round(played.expected_information / best.expected_information, 9),
+        internal.rounded(played.expected_information / best.expected_information),
         played.is_candidate::int
     )::double as skill,
     log2(candidates_before / candidates_after) as gained_information,
-    round(gained_information - played.expected_information, 9) + 0 as luck
+    internal.rounded(gained_information - played.expected_information) + 0 as luck
 from ranked as played, best, counts
 where played.guess = $guess;

@@ -10,4 +10,4 @@ select
     (guess_stats.expected_information + second_step.information)::double as two_step_information
 from second_step
 inner join guess_stats on guess_stats.guess = second_step.opener
-order by round(two_step_information, 9) desc, opener;
+order by internal.rounded(two_step_information) desc, opener;
