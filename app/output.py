@@ -13,6 +13,8 @@ from decimal import Decimal
 from itertools import chain, islice, zip_longest
 from typing import TYPE_CHECKING, Any, Literal
 
+from wordle_pipeline.errors import printable
+
 if TYPE_CHECKING:
     import pyarrow as pa
 
@@ -56,10 +58,11 @@ def bars(counts: Sequence[int]) -> list[str]:
 
 
 def _print_csv(columns: Sequence[str], rows: Iterable[Row]) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerows([columns] if columns else [])
-    for row in rows:
-        writer.writerow(_dumps(v) if isinstance(v, bool | list | dict) else v for v in row)
+    writer, on_terminal = csv.writer(sys.stdout, lineterminator="\n"), sys.stdout.isatty()
+    for row in chain([columns] if columns else [], rows):
+        cells = (_dumps(v) if isinstance(v, bool | list | dict) else v for v in row)
+        # CSV has no escapes, so a file gets the text as it is.
+        writer.writerow(printable(v) if on_terminal and isinstance(v, str) else v for v in cells)
 
 
 def _print_json(columns: Sequence[str], rows: Iterable[Row]) -> None:
@@ -77,7 +80,7 @@ def _print_json(columns: Sequence[str], rows: Iterable[Row]) -> None:
 
 
 def _dumps(value: Any) -> str:
-    return json.dumps(_jsonable(value), ensure_ascii=False, default=str)
+    return printable(json.dumps(_jsonable(value), ensure_ascii=False, default=str))
 
 
 def _jsonable(value: Any) -> Any:
@@ -98,7 +101,7 @@ def _print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
     first = list(islice(rest, MEASURED_ROWS))
     body = [list(map(_text, row)) for row in first]
     numeric = [any(_is_number(row[at]) for row in first) for at in range(len(columns))]
-    header = [list(columns)]
+    header = [list(map(_text, columns))]
 
     def widths() -> list[int]:
         return [max(map(cell_len, column)) for column in zip(*header, *body, strict=True)]
@@ -107,7 +110,7 @@ def _print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
         sys.stdout.isatty()
         and sum(widths()) + 2 * len(columns) > shutil.get_terminal_size().columns
     ):
-        halves = (name.replace("_", "_\n", 1).split("\n") for name in columns)
+        halves = (name.replace("_", "_\n", 1).split("\n") for name in header[0])
         header = [list(line) for line in zip_longest(*halves, fillvalue="")]
     sizes = widths()
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and "pattern" in columns

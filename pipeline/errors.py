@@ -1,10 +1,18 @@
 """Expected failures. Each message gives the cause and the remedy."""
 
+import re
 from collections.abc import Sequence
+
+# Control codes, and the marks that reorder a line. A newline is left, as messages have their own.
+_CONTROLS = r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 
 class WordleError(Exception):
     """Any expected failure. The command exits with status 1."""
+
+    def __init__(self, message: str) -> None:
+        # Messages quote users' text, and end up on terminals by many routes.
+        super().__init__(printable(message))
 
 
 class InputError(WordleError, ValueError):
@@ -29,3 +37,12 @@ def first_few(items: Sequence[object], separator: str = ", ", limit: int = 5) ->
     if len(items) > limit:
         shown.append(f"and {len(items) - limit:,} more")
     return separator.join(shown)
+
+
+def printable(text: str) -> str:
+    r"""Spell out what a terminal would obey rather than show, in a way that JSON reads back.
+
+    >>> print(printable("\x1b[2Jécole"))
+    \u001b[2Jécole
+    """
+    return re.sub(_CONTROLS, lambda control: f"\\u{ord(control[0]):04x}", text)

@@ -6,13 +6,15 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from wordle_pipeline.errors import printable
+
 log = logging.getLogger("wordle_pipeline")
 
 SECONDS_BETWEEN_LINES = 5
 
 
 def notice(message: str) -> None:
-    log.info("%s", message)
+    log.info("%s", printable(message))
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -69,7 +69,9 @@ def distinct_words(entries: Sequence[Entry], spelling: Spelling, source: Source)
     return words
 
 
-def of_one_length(words: WeightByWord, spelling: Spelling, source: Source, length: int | None) -> WeightByWord:
+def of_one_length(
+    words: WeightByWord, spelling: Spelling, source: Source, length: int | None
+) -> WeightByWord:
     """Keep the words of `length` letters; without one, the list must have only one length."""
     if not words:
         raise source.error("the list is empty. Give a list that has at least one word.")

@@ -77,7 +77,9 @@ def load_lists(options: ListOptions) -> WordLists:
     return pair_up(guesses.keys() | missing, solutions, spelling)
 
 
-def parse_words(text: str, source: Source, spelling: Spelling, skip_invalid: bool = False) -> WeightByWord:
+def parse_words(
+    text: str, source: Source, spelling: Spelling, skip_invalid: bool = False
+) -> WeightByWord:
     """The words in a file of any supported form, whatever their lengths."""
     if _JSON_START.match(text):
         entries = parse_json(text, source)
