@@ -10,10 +10,13 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from wordle_pipeline.app.output import Format as FormatName
-from wordle_pipeline.schema import MEASURES
+from wordle_pipeline.runner.options import listed
+from wordle_pipeline.schema import ALL_EXTRAS, EXTRAS, MEASURES
 from wordle_pipeline.vocabulary import Mode as ModeName
 
-# One flag for each field of ListOptions and BuildOptions, which give the types and defaults.
+EXTRAS_HELP = f"Any of {', '.join(EXTRAS)}, or all, which is the first {len(ALL_EXTRAS)}."
+
+# One flag for each field of the dataclasses of options, which give the types and defaults.
 _FLAGS: dict[str, Any] = {
     "lists": Option(help="Bundled lists to use. The default is original."),
     "guesses": Option(metavar="FILE", help="Your own list of allowed guesses."),
@@ -33,9 +36,7 @@ _FLAGS: dict[str, Any] = {
     "artifacts": Option(
         metavar="DIR", help="Where datasets live: $WORDLE_ARTIFACTS or ./artifacts."
     ),
-    "extras": Option(
-        "--with", metavar="A,B", help="Add frequencies, second-guesses, pairs, strategies, or all."
-    ),
+    "extras": Option("--with", metavar="A,B", help=f"More tables. {EXTRAS_HELP}"),
     "openers": Option(metavar="A,B", help="The openers for second-guesses and strategies."),
     "modes": Option(metavar="A,B", help="The modes for strategies: normal, hard, strict."),
     "max_guesses": Option(metavar="N", min=1, help="The longest game that `optimal` may play."),
@@ -60,6 +61,8 @@ Common = Annotated[bool, Option("--common", help="Everyday words only. Needs --w
 Clues = Annotated[
     list[str] | None, Argument(metavar="CLUE...", help="A guess and its score: raise:YBBYY.")
 ]
+Direct = Annotated[bool, Option("--direct", help="Run the same stages without Prefect.")]
+BuildId = Annotated[str | None, Argument(metavar="[BUILD]", help="An id from `wordle builds`.")]
 Exclude = Annotated[Path | None, Option(metavar="FILE", help="Past answers to rule out.")]
 
 
@@ -67,14 +70,14 @@ def with_option_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Offer a flag for each field of the dataclass that the command's first parameter takes."""
     first, *others = inspect.signature(command).parameters.values()
     options_type = first.annotation
-    listed = {field.name for field in fields(options_type) if isinstance(field.default, tuple)}
+    plural = {field.name for field in fields(options_type) if isinstance(field.default, tuple)}
     flags = [
         inspect.Parameter(
             field.name,
-            inspect.Parameter.POSITIONAL_OR_KEYWORD,
-            default=None if field.name in listed else field.default,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=None if field.name in plural else field.default,
             annotation=Annotated[
-                list[str] | None if field.name in listed else field.type, _FLAGS[field.name]
+                list[str] | None if field.name in plural else field.type, _FLAGS[field.name]
             ],
         )
         for field in fields(options_type)
@@ -83,12 +86,11 @@ def with_option_flags(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def call(**values: Any) -> None:
         given = {flag.name: values.pop(flag.name) for flag in flags}
-        for name in listed:
-            # Both `--with a,b` and `--with a --with b` are natural to type.
-            given[name] = tuple(",".join(given[name] or []).replace(",", " ").split()) or None
+        for name in plural:
+            given[name] = listed(given[name] or []) or None
         command(options_type(**{k: v for k, v in given.items() if v is not None}), **values)
 
-    signature = inspect.Signature([*flags, *others])
+    signature = inspect.Signature([*flags, *(p.replace(kind=p.KEYWORD_ONLY) for p in others)])
     call.__signature__ = signature  # type: ignore[attr-defined]
     call.__annotations__ = {name: p.annotation for name, p in signature.parameters.items()}
     return call

@@ -13,6 +13,8 @@ from decimal import Decimal
 from itertools import chain, islice, zip_longest
 from typing import TYPE_CHECKING, Any, Literal
 
+from rich.cells import cell_len
+
 from wordle_pipeline.errors import printable
 
 if TYPE_CHECKING:
@@ -24,11 +26,8 @@ Row = Sequence[Any]
 BAR_WIDTH = 40
 # Columns are sized to fit this many rows. Any more are printed as they come.
 MEASURED_ROWS = 20_000
-_TILE_STYLES = {
-    "B": "bold white on grey37",
-    "Y": "bold black on yellow",
-    "G": "bold black on green",
-}
+# Bold white on grey, black on yellow, and black on green.
+_TILE_STYLES = {"B": "1;37;48;5;59", "Y": "1;30;43", "G": "1;30;42"}
 
 
 def print_arrow(table: pa.Table, style: Format) -> None:
@@ -95,8 +94,6 @@ def _jsonable(value: Any) -> Any:
 
 def _print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
     """Rich's own tables take seconds over a whole word list, and cut long cells short."""
-    from rich.cells import cell_len
-
     rest = iter(rows)
     first = list(islice(rest, MEASURED_ROWS))
     body = [list(map(_text, row)) for row in first]
@@ -126,11 +123,9 @@ def _print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
 
 
 def _tiles(pattern: str) -> str:
-    from rich.style import Style
-
     if not set(pattern) <= _TILE_STYLES.keys():
         return pattern
-    return "".join(Style.parse(_TILE_STYLES[mark]).render(mark) for mark in pattern)
+    return "".join(f"\x1b[{_TILE_STYLES[mark]}m{mark}\x1b[0m" for mark in pattern)
 
 
 def _is_number(value: Any) -> bool:

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from wordle_pipeline import sql
-from wordle_pipeline.schema import TABLES
+from wordle_pipeline.schema import CORE, TABLES
 from wordle_pipeline.store.catalog import public_macros
 
 DOCS = Path(__file__).parent
@@ -17,7 +17,7 @@ MARKER = "<!-- The rest of this page is written by `make docs`. -->\n"
 def dictionary() -> str:
     lines = ["## Tables"]
     for name, table in TABLES.items():
-        added = f" Added by `--with {table.extra}`." if table.extra else ""
+        added = "" if table.step == CORE else f" Added by `--with {table.step}`."
         lines += ["", f"### `{name}`", "", table.description + added, ""]
         lines += ["| Column | Type | Meaning |", "|---|---|---|"]
         lines += [f"| `{n}` | {c.type} | {c.description} |" for n, c in table.columns.items()]

@@ -1,29 +1,17 @@
-"""The `wordle-build` flow: one Prefect task for each stage, with Dask called from inside them.
+"""The `wordle-build` flow. Deployments name it by its module, so it must stay here."""
 
-Prefect's own Dask runner is not used: each of its workers starts a Prefect server, and it hides a
-killed worker. This way workers need no Prefect at all.
-"""
-
-import logging
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from prefect import flow, get_run_logger, task
-from prefect.artifacts import create_table_artifact
-from prefect.cache_policies import NO_CACHE
-from prefect.client.schemas.objects import State
+from prefect import flow
 
-from wordle_pipeline.build.options import BuildOptions
-from wordle_pipeline.build.stages import Outcome, run_build
-from wordle_pipeline.errors import StageError, WordleError
-from wordle_pipeline.progress import log, notice
-from wordle_pipeline.query.summaries import top_openers
+from wordle_pipeline.flows.tasks import run_stages
+from wordle_pipeline.runner.options import BuildOptions
+from wordle_pipeline.runner.plan import plan_build
+from wordle_pipeline.runner.stages import Outcome
 from wordle_pipeline.vocabulary import TURNS, BundledLists, DecimalMark, Letters
-
-RETRY_SECONDS = [2.0, 10.0]
 
 
 @flow(name="wordle-build", persist_result=False)
@@ -58,71 +46,10 @@ def wordle_build(
     Each parameter is the `wordle build` flag of the same name, but `extras` is `--with`.
     """
     # Spelled out above so that Prefect's UI and `--param` can set each one.
-    options = BuildOptions(**locals())
-    with _notices_in_run_log():
-        outcome = run_build(options, _run_as_task)
-        _attach_openers(outcome)
-    return outcome
+    return run_stages(partial(plan_build, BuildOptions(**locals())))
 
 
 def parameters(options: BuildOptions) -> dict[str, Any]:
     """The flow's parameters, with paths that mean the same from any working directory."""
     values = asdict(options).items()
     return {name: v.absolute() if isinstance(v, Path) else v for name, v in values}
-
-
-def _run_as_task(name: str, call: Callable[[], Any]) -> Any:
-    as_task = task(
-        name=name,
-        # The store's fingerprint decides what to redo, and results are files, not values.
-        cache_policy=NO_CACHE,
-        persist_result=False,
-        retries=len(RETRY_SECONDS),
-        retry_delay_seconds=RETRY_SECONDS,
-        retry_condition_fn=_may_pass,
-    )
-    return as_task(call)()
-
-
-def _may_pass(task: object, task_run: object, state: State[Any]) -> bool:
-    if isinstance(state.data, StageError):
-        notice(f"{str(state.data).splitlines()[0]}\nTrying again.")
-    return isinstance(state.data, StageError)
-
-
-def _attach_openers(outcome: Outcome) -> None:
-    description = f"The best openers of {outcome.store.name}, build {outcome.build.id}"
-    try:
-        create_table_artifact(top_openers(outcome.build), "top-openers", description)
-    except Exception as error:
-        # The build is live by now, and must not be reported as failed.
-        notice(f"Could not attach the top openers to the flow run: {error}")
-
-
-@contextmanager
-def _notices_in_run_log() -> Iterator[None]:
-    run_log, level = get_run_logger(), log.level
-
-    class Forward(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            run_log.info(record.getMessage())
-
-    log.addHandler(handler := Forward())
-    log.setLevel(logging.INFO)
-    propagates, log.propagate = log.propagate, False
-    try:
-        yield
-    finally:
-        log.removeHandler(handler)
-        log.setLevel(level)
-        log.propagate = propagates
-
-
-def _without_expected_tracebacks(record: logging.LogRecord) -> bool:
-    if record.exc_info and isinstance(record.exc_info[1], WordleError):
-        record.exc_info = None
-    return True
-
-
-for _name in ("prefect.flow_runs", "prefect.task_runs", "prefect.engine"):
-    logging.getLogger(_name).addFilter(_without_expected_tracebacks)

@@ -10,25 +10,27 @@ from prefect.runner import Runner
 from prefect.settings import get_current_settings
 from prefect.types.entrypoint import EntrypointType
 
-from wordle_pipeline.build.options import BuildOptions
-from wordle_pipeline.build.plan import make_plan
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.flows.build import parameters, wordle_build
 from wordle_pipeline.flows.server import configured_api, own_server
 from wordle_pipeline.progress import notice
+from wordle_pipeline.runner.options import BuildOptions
+from wordle_pipeline.runner.plan import plan_build
 
 POLL_SECONDS = 3
 
 
 def serve(options: BuildOptions, cron: str, timezone: str, deployment: str, port: int) -> None:
     """Run scheduled and on-demand builds until Ctrl-C or SIGTERM."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # For a server, Ctrl-C is the ordinary way to stop, and no failure.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         schedule = _schedule(cron, timezone)
         if not deployment or set(deployment) & set("/%&<>"):
             raise InputError(f"--deployment {deployment!r} must be a name without / % & < or >.")
         # A mistake should show now, not in the small hours.
-        store = make_plan(options).store
+        store = plan_build(options).store
         store.create()
         options = replace(options, artifacts=store.folder.parent)
 

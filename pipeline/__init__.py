@@ -5,24 +5,48 @@
 100
 """
 
-from wordle_pipeline.api import (
-    datasets,
-    expected_information,
-    open_dataset,
-    rank,
-    score,
-)
-from wordle_pipeline.errors import InputError, WordleError
-from wordle_pipeline.query.dataset import Dataset
+from importlib import import_module
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = [
     "Dataset",
     "InputError",
     "WordleError",
+    "build",
     "datasets",
     "expected_information",
     "open_dataset",
+    "pattern",
     "rank",
     "score",
 ]
+
+# Type checkers take this for true. Importing it from `typing` would delay the command's start.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from wordle_pipeline.api.building import build
+    from wordle_pipeline.api.opening import datasets, open_dataset
+    from wordle_pipeline.api.ranking import expected_information, rank
+    from wordle_pipeline.api.scoring import pattern, score
+    from wordle_pipeline.errors import InputError, WordleError
+    from wordle_pipeline.query.dataset import Dataset
+else:
+    # Each name loads when it is first used, so that scoring a word does not wait for DuckDB.
+    _MODULES = {
+        "api.building": ["build"],
+        "api.opening": ["datasets", "open_dataset"],
+        "api.ranking": ["expected_information", "rank"],
+        "api.scoring": ["pattern", "score"],
+        "errors": ["InputError", "WordleError"],
+        "query.dataset": ["Dataset"],
+    }
+
+    def __getattr__(name: str) -> object:
+        for module, names in _MODULES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -37,6 +37,12 @@ def table(name: str, columns: Sequence[Any]) -> pa.Table:
     return pa.Table.from_arrays([_array(c.type, values) for c, values in typed], list(described))
 
 
+def view(array: pa.Array) -> NDArray[Any]:
+    """An Arrow array of signed integers as NumPy, without a copy. NULLs are not marked."""
+    kind = np.dtype(f"i{array.type.byte_width}")
+    return np.frombuffer(array.buffers()[1], kind, len(array), array.offset * kind.itemsize)
+
+
 def table_of_rows(name: str, rows: Sequence[Sequence[Any]]) -> pa.Table:
     return table(name, list(zip(*rows, strict=True)) or [()] * len(TABLES[name].columns))
 

@@ -23,6 +23,14 @@ class AuditError(WordleError):
     """A build's own output failed a check, so it was not published."""
 
 
+class DamagedError(WordleError):
+    """A published build's files are not as they were written."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause}\nRun the build again to replace it, or `wordle rollback`.")
+        self.cause = cause
+
+
 class StageError(WordleError):
     """A fault from outside, such as a full disk, that may pass. Only these are retried."""
 

@@ -3,6 +3,7 @@
 import logging
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -11,6 +12,7 @@ from wordle_pipeline.errors import printable
 log = logging.getLogger("wordle_pipeline")
 
 SECONDS_BETWEEN_LINES = 5
+RECENT_REPORTS = 20
 
 
 def notice(message: str) -> None:
@@ -25,27 +27,61 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-@contextmanager
-def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
-    """Yield a function to call after each of `total` steps: a bar on a terminal, else log lines."""
-    if sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import Progress, TimeElapsedColumn
+def size(count: int) -> str:
+    """
+    >>> size(15_600_000), size(2_500_000_000)
+    ('15.6 MB', '2.5 GB')
+    """
+    return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:.1f} MB"
 
-        columns = (*Progress.get_default_columns()[:-1], TimeElapsedColumn())
+
+def duration(seconds: float) -> str:
+    """
+    >>> duration(42), duration(600), duration(9000)
+    ('42 s', '10 min', '2.5 h')
+    """
+    if seconds < 100:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:,.1f} h"
+
+
+@contextmanager
+def progress(label: str, total: int, work: str) -> Iterator[Callable[[int], None]]:
+    """Yield a function to tell how many more of `total` are done.
+
+    A terminal gets a bar. Anything else gets a line that names the `work`, then one now and then.
+    """
+    # The times and counts of the latest reports. Work gets easier or harder as it goes, so the
+    # estimate goes by these alone.
+    reports = deque([(time.monotonic(), 0)], maxlen=RECENT_REPORTS)
+
+    def report(more: int) -> str:
+        reports.append((time.monotonic(), reports[-1][1] + more))
+        (then, before), (now, done) = reports[0], reports[-1]
+        if not before < done < total:
+            return f"{done:,} of {total:,}"
+        left = (total - done) * (now - then) / (done - before)
+        return f"{done:,} of {total:,}, about {duration(left)} left"
+
+    if sys.stderr.isatty():
+        # Rich is slow to load, and a log has no use for it.
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+        columns = ("{task.description}", BarColumn(20), TimeElapsedColumn(), "{task.fields[news]}")
         with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-            task = bar.add_task(label, total=total)
-            yield lambda: bar.advance(task)
+            task = bar.add_task(label, total=total, news="")
+            yield lambda more: bar.update(task, advance=more, news=report(more))
         return
 
-    done, last_line = 0, time.monotonic()
+    last_line = time.monotonic()
 
-    def advance() -> None:
-        nonlocal done, last_line
-        done += 1
+    def advance(more: int) -> None:
+        nonlocal last_line
+        news = report(more)
         if time.monotonic() - last_line >= SECONDS_BETWEEN_LINES:
-            notice(f"{label}: {done:,} of {total:,}")
+            notice(f"{label}: {news}")
             last_line = time.monotonic()
 
-    notice(f"{label}: {counted(total, 'task')}")
+    notice(f"{label}: {work}")
     yield advance

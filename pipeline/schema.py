@@ -4,11 +4,17 @@ This feeds the Parquet column types, the comments in `wordle.duckdb` and the dat
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from wordle_pipeline.errors import InputError
 
-Extra = Literal["frequencies", "second-guesses", "pairs", "strategies"]
+# The step that makes the tables that every build has. The other steps are the extras.
+CORE = "scores"
+# What `--with all` stands for. It never grows, as that would slow down users' scheduled builds.
+ALL_EXTRAS = ("frequencies", "second-guesses", "pairs", "strategies")
+
+# A table's values, in the order of its columns.
+Row = tuple[Any, ...]
 
 
 @dataclass(frozen=True)
@@ -21,8 +27,8 @@ class Column:
 class TableSchema:
     description: str
     columns: dict[str, Column]
-    # The `--with` choice that adds the table; every build has the others.
-    extra: Extra | None = None
+    # The step that makes the table. An extra's name is its `--with` choice.
+    step: str = CORE
 
 
 @dataclass(frozen=True)
@@ -165,6 +171,10 @@ TABLES = {
         "strategies",
     ),
 }
+
+# Every step's name, in the order that they run.
+STEP_NAMES = tuple(dict.fromkeys(table.step for table in TABLES.values()))
+EXTRAS = STEP_NAMES[1:]
 
 
 def measure(name: str) -> Measure:

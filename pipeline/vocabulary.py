@@ -26,3 +26,9 @@ def checked(value: T, choices: object, name: str) -> T:
     if value not in get_args(choices):
         raise InputError(f"Unknown {name} {value!r}. Choose from {', '.join(get_args(choices))}.")
     return value
+
+
+def at_least_one(value: int, name: str) -> int:
+    if not isinstance(value, int) or value < 1:
+        raise InputError(f"{name} must be a whole number, at least 1.")
+    return value

@@ -8,9 +8,25 @@ examples/  questions to paste into the shell
 """
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
+from textwrap import dedent
 
 FOLDER = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Audit:
+    """A query that selects a table's bad rows, and opens with the rule as a comment."""
+
+    table: str
+    name: str
+    # Left out, it is the file of this name in `audits/`.
+    query: str = ""
+
+    @property
+    def text(self) -> str:
+        return dedent(self.query).strip() or load(f"audits/{self.name}")
 
 
 def load(name: str) -> str:
@@ -24,7 +40,11 @@ def purpose(name: str) -> str:
     >>> purpose("macros/tiles")
     'A score as coloured squares: tiles(100) is ⬛⬛🟨⬛⬛.'
     """
-    lines = re.split(r"\n(?!-- )", load(name), maxsplit=1)[0].splitlines()
+    return heading(load(name))
+
+
+def heading(query: str) -> str:
+    lines = re.split(r"\n(?!-- )", query, maxsplit=1)[0].splitlines()
     return " ".join(line.removeprefix("-- ") for line in lines)
 
 

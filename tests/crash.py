@@ -13,7 +13,8 @@ import time
 from pathlib import Path
 
 from wordle_pipeline.app.main import main
-from wordle_pipeline.build import parts, stages
+from wordle_pipeline.runner import stages
+from wordle_pipeline.steps import parts
 
 action, chosen, syncs = sys.argv[1:4]
 del sys.argv[1:4]

@@ -5,8 +5,9 @@ import pytest
 from helpers import WORDS, random_words, snapshot
 
 from wordle_pipeline import sql
-from wordle_pipeline.build import core, parts
-from wordle_pipeline.build.audits import AUDITS
+from wordle_pipeline.runner import finish
+from wordle_pipeline.schema import MEASURES, STEP_NAMES, TABLES
+from wordle_pipeline.steps import load_step, part_audits, parts
 
 FIRST = "where rowid = 1"
 FAULTS = [
@@ -36,11 +37,39 @@ FAULTS = [
     ("information_in_range", "guess_stats", f"update t set expected_information = null {FIRST}"),
     ("frequencies_cover_words", "word_frequencies", f"delete from t {FIRST}"),
     ("frequencies_cover_words", "word_frequencies", f"update t set zipf = 12 {FIRST}"),
+    ("every_pair_once", "scores", f"update t set score = null {FIRST}"),
+    ("words_are_the_lists", "words", f"delete from t {FIRST}"),
+    ("words_are_the_lists", "words", f"update t set word = 'other' {FIRST}"),
+    ("words_are_the_lists", "words", f"update t set is_solution = false {FIRST}"),
+    ("words_are_whole", "words", f"update t set letters = list_reverse(letters) {FIRST}"),
+    ("words_are_whole", "words", f"update t set letters = [word] {FIRST}"),
+    ("words_are_whole", "words", f"update t set weight = 1 {FIRST}"),
+    ("words_are_whole", "words", "insert into t values ('abcde', split('abcde', ''), 0, 0, null)"),
+    ("measures_match_buckets", "guess_stats", f"update t set is_solution = false {FIRST}"),
+    *[
+        (
+            "measures_match_buckets",
+            "guess_stats",
+            f"update t set {name} = {name} + {1 if measure.type == 'BIGINT' else -1e-6} {FIRST}",
+        )
+        for name, measure in MEASURES.items()
+    ],
+]
+WEIGHTED_FAULTS = [
+    ("words_are_whole", "words", f"update t set weight = null {FIRST}"),
+    ("words_are_whole", "words", f"update t set weight = -1 {FIRST}"),
+    ("weighted_sample", "words", f"update t set weight = 99 {FIRST}"),
+    ("weighted_sample", "guess_stats", "update t set weighted_information = expected_information"),
 ]
 LONG = "where rowid = (select arg_max(rowid, len(guesses)) from t)"
 SEARCH_FAULTS = [
     ("second_guesses_match_scores", "second_guesses", f"delete from t {FIRST}"),
     ("second_guesses_match_scores", "second_guesses", "update t set guess = opener"),
+    ("two_steps_add_up", "two_step_stats", "delete from t"),
+    ("two_steps_add_up", "two_step_stats", "insert into t from t"),
+    ("two_steps_add_up", "two_step_stats", "update t set two_step_information = 1"),
+    ("totals_match_games", "strategies", f"delete from t {FIRST}"),
+    ("totals_match_games", "strategies", f"update t set avg_guesses = 1 {FIRST}"),
     ("pairs_match_scores", "pairs", f"update t set expected_information = 9 {FIRST}"),
     ("pairs_match_scores", "pairs", f"insert into t from t {FIRST}"),
     ("games_are_complete", "strategy_games", f"delete from t {FIRST}"),
@@ -70,7 +99,7 @@ def plant(path, fault):
 def assert_refused(build, monkeypatch, audit, table, fault, words, *flags):
     build(WORDS[:3]).ok()
     before = snapshot("artifacts")
-    write_scores, run_audits = parts.write_scores, core.audit
+    write_scores, run_audits = parts.write_scores, finish.audit
 
     def write_badly(path, *arguments):
         write_scores(path, *arguments)
@@ -83,7 +112,7 @@ def assert_refused(build, monkeypatch, audit, table, fault, words, *flags):
     if table == "scores":
         monkeypatch.setattr(parts, "write_scores", write_badly)
     else:
-        monkeypatch.setattr(core, "audit", spoil_then_audit)
+        monkeypatch.setattr(finish, "audit", spoil_then_audit)
     build(words, *flags).refused(f"failed the audit {audit}.", "Nothing was published", status=1)
     assert snapshot("artifacts") == before
 
@@ -92,6 +121,12 @@ def assert_refused(build, monkeypatch, audit, table, fault, words, *flags):
 def test_a_fault_is_caught(build, monkeypatch, audit, table, fault):
     flags = ["--with", "frequencies"] if table == "word_frequencies" else []
     assert_refused(build, monkeypatch, audit, table, fault, WORDS, *flags)
+
+
+@pytest.mark.parametrize(("audit", "table", "fault"), WEIGHTED_FAULTS)
+def test_a_fault_in_the_weights_is_caught(build, monkeypatch, audit, table, fault):
+    weighted = [f"{word} {weight}" for weight, word in enumerate(WORDS)]
+    assert_refused(build, monkeypatch, audit, table, fault, weighted)
 
 
 @pytest.mark.slow
@@ -111,5 +146,11 @@ def test_a_fault_in_a_search_is_caught(build, monkeypatch, audit, table, fault):
 
 def test_every_audit_is_run_and_has_a_planted_fault():
     files = {path.stem for path in sql.FOLDER.glob("audits/*.sql")}
-    assert files == {name for names in AUDITS.values() for name in names}
-    assert files < {audit for audit, _, _ in FAULTS + SEARCH_FAULTS}
+    assert files == {audit.name for step in STEP_NAMES for audit in load_step(step).audits}
+    planted = {audit for audit, _, _ in FAULTS + WEIGHTED_FAULTS + SEARCH_FAULTS}
+    assert planted == files | part_audits.RULES.keys()
+
+
+def test_every_table_has_an_audit():
+    audited = {audit.table for step in STEP_NAMES for audit in load_step(step).audits}
+    assert audited | {"scores"} == TABLES.keys()

@@ -18,10 +18,11 @@ import pytest
 from helpers import BIN, ROOT, WORDLE, WORDS, needs, random_words, run, snapshot, write_list
 
 import wordle_pipeline as wp
-from wordle_pipeline.build import limits, parts
+from wordle_pipeline.runner import disk
 from wordle_pipeline.schema import MEASURES, TABLES
 from wordle_pipeline.scoring import reference
-from wordle_pipeline.store.manifest import Shape
+from wordle_pipeline.steps import parts
+from wordle_pipeline.store.builds import Shape
 
 EVERY_MACRO = """select
     (select list(solution) from solutions_for('CIGAR', 'ggggg')) as a,
@@ -202,7 +203,7 @@ def test_a_build_too_large_for_the_disk_is_refused(build):
 def test_the_disk_estimate_is_generous(build, current, length):
     build(random_words(5, 500, length, "abcdefghijkl")).ok()
     used = sum(map(len, snapshot(current).values()))
-    assert used < limits.disk_needed(500, 500, length)
+    assert used < disk.disk_needed(500, 500, length)
 
 
 def test_heavy_libraries_are_imported_only_when_needed():

@@ -10,10 +10,11 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 from distributed import Client
-from helpers import BIN, ROOT, WORDLE, WORDS, free_port, random_words, run, running, wait_for
+from helpers import BIN, ROOT, WORDLE, WORDS, free_port, needs, random_words, run, running, wait_for
 
 from wordle_pipeline import WordleError
-from wordle_pipeline.build import cluster
+from wordle_pipeline.execution import cluster
+from wordle_pipeline.execution.shared import Shared
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 
@@ -97,8 +98,8 @@ def test_a_worker_with_another_package(scheduler, build, file, addition, phrase)
 
 
 def test_a_worker_that_cannot_see_the_folder(scheduler, build):
-    if not shutil.which("unshare") or run("unshare", "-rm", "true").status:
-        pytest.skip("needs a mount namespace to hide the folder in")
+    can_hide = shutil.which("unshare") and not run("unshare", "-rm", "true").status
+    needs(can_hide, "a mount namespace to hide the folder in")
     Path("artifacts").mkdir()
     hide = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs tmpfs artifacts && exec "$@"', "sh"]
     with workers(scheduler, 1, *hide):
@@ -108,8 +109,8 @@ def test_a_worker_that_cannot_see_the_folder(scheduler, build):
 def test_no_workers(scheduler, build, monkeypatch):
     build(WORDS, "--scheduler", scheduler).refused("no workers", status=1)
     monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 1)
-    with cluster.connect(scheduler) as client, pytest.raises(WordleError, match="lost all"):
-        cluster.Cluster(client, 1).run("Waiting", [sys.getrecursionlimit])
+    with cluster.open_cluster(scheduler, 1) as pool, pytest.raises(WordleError, match="lost all"):
+        pool.run(print, Shared(sys.getrecursionlimit), [()], print)
 
 
 def test_a_scheduler_that_dies_part_way():

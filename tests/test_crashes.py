@@ -17,6 +17,7 @@ from helpers import (
     WORDLE,
     WORDS,
     damage,
+    needs,
     random_words,
     run,
     running,
@@ -26,7 +27,7 @@ from helpers import (
 )  # fmt: skip
 
 import wordle_pipeline as wp
-from wordle_pipeline.build import parts
+from wordle_pipeline.steps import parts
 
 NEW = random_words(7, 40)
 BUILD = ["build", "--direct", "--solutions", "new.txt", "--workers", "1"]
@@ -139,8 +140,8 @@ def test_a_write_that_is_refused(wordle, limit):
 @pytest.mark.parametrize("stage", ["score", "aggregate", "catalog", "publish"])
 def test_a_disk_that_fills_up(wordle, build, stage):
     Path("small").mkdir()
-    if run("mount", "-t", "tmpfs", "-o", "size=4m", "tmpfs", "small").status:
-        pytest.skip("needs the right to mount a small disk")
+    mounted = run("mount", "-t", "tmpfs", "-o", "size=4m", "tmpfs", "small")
+    needs(mounted.status == 0, "the right to mount a small disk")
     try:
         Path("artifacts").rename("aside")
         Path("artifacts").symlink_to("small")

@@ -13,10 +13,9 @@ from pathlib import Path
 import pytest
 from helpers import BIN, ROOT, run
 
-from wordle_pipeline.app.main import app
+from wordle_pipeline.app.cli import COMMANDS
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-COMMANDS = [command.callback.__name__ for command in app.registered_commands]
 SERVERS = ("nightly", "dashboard")
 
 

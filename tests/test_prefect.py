@@ -25,7 +25,7 @@ from helpers import (
 )  # fmt: skip
 
 import wordle_pipeline as wp
-from wordle_pipeline.build.options import BuildOptions
+from wordle_pipeline.runner.options import BuildOptions
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("prefect")]
 
@@ -46,9 +46,9 @@ FAILING = """
 import sys
 from wordle_pipeline import errors
 from wordle_pipeline.app.main import main
-from wordle_pipeline.build import core
+from wordle_pipeline.runner import finish
 
-faults, audit = [eval(sys.argv.pop(1))] * int(sys.argv.pop(1)), core.audit
+faults, audit = [eval(sys.argv.pop(1))] * int(sys.argv.pop(1)), finish.audit
 
 def failing(work):
     print("tried", file=sys.stderr)
@@ -56,7 +56,7 @@ def failing(work):
         raise faults.pop()
     audit(work)
 
-core.audit = failing
+finish.audit = failing
 main()
 """
 
@@ -179,6 +179,8 @@ def test_a_configured_server_records_the_stages_and_the_openers(api):
     ("fault", "status", "tries", "state"),
     [
         ("OSError('A passing fault')", 0, 2, "COMPLETED"),
+        ("KeyError('A bug')", 1, 1, "FAILED"),
+        ("PermissionError(13, 'Permission denied')", 1, 1, "FAILED"),
         ("errors.AuditError('A failed audit')", 1, 1, "FAILED"),
         ("errors.InputError('Bad input')", 2, 1, "FAILED"),
     ],

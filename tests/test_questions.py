@@ -155,7 +155,7 @@ def test_commands_name_mistakes(wordle):
     wordle("buckets", "zzzzz").refused("'zzzzz'")
     wordle("top", "--by", "1; drop table words").refused("Cannot rank by")
     wordle("sql", "select nonsense").refused("nonsense")
-    wordle("sql", "from pairs").refused("wordle build --with pairs --solutions")
+    wordle("sql", "from pairs").refused("wordle add pairs --name custom")
     wordle("review", "zzzzz", "cigar").refused("not a solution")
     wordle("review", "cigar", "zzzzz").refused("'zzzzz' is not a guess")
     wordle("review", "cigar", "cigar", "rebut").refused("none after")

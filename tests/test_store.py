@@ -12,8 +12,7 @@ import pytest
 from helpers import ROOT, WORDS, damage, snapshot, write_list
 
 import wordle_pipeline as wp
-from wordle_pipeline import sql
-from wordle_pipeline.build import fingerprint
+from wordle_pipeline import sources, sql
 from wordle_pipeline.schema import TABLES, Column
 
 OTHER = [*WORDS[:-1], "naval"]
@@ -65,7 +64,7 @@ def test_what_causes_a_rebuild(build, words, flags):
 
 @pytest.mark.parametrize(
     ("module", "name", "file"),
-    [(sql, "FOLDER", "tables/buckets.sql"), (fingerprint, "_PACKAGE", "scoring/kernel.py")],
+    [(sql, "FOLDER", "tables/buckets.sql"), (sources, "PACKAGE", "scoring/kernel.py")],
 )
 def test_changed_code_causes_a_rebuild(build, monkeypatch, module, name, file):
     build().ok()

@@ -1,1 +1,1 @@
-"""The subcommands. Each imports what it needs when it runs, so that all of them start quickly."""
+"""The subcommands, grouped by the libraries that they need. `cli.py` loads one module a run."""

@@ -30,8 +30,7 @@ def dashboard(
     name: flags.Name = None,
     artifacts: flags.Artifacts = None,
 ) -> None:
-    """Explore the published builds in a browser, on this machine only.
-
+    """
     \b
     Example:
       wordle dashboard --port 8600

@@ -1,27 +1,20 @@
-"""Commands that look ahead. Each reads the build's table if it has one, and else searches now."""
-
-from __future__ import annotations
+"""Commands that look ahead."""
 
 import os
 import sys
 from collections import Counter
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
-from wordle_pipeline import Dataset
+from wordle_pipeline import open_dataset
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import bars, print_arrow, print_rows
 from wordle_pipeline.errors import InputError
-from wordle_pipeline.progress import notice
-from wordle_pipeline.store.files import replacing
-from wordle_pipeline.store.layout import Store, find_store
-from wordle_pipeline.store.manifest import Build
+from wordle_pipeline.files import replacing
 from wordle_pipeline.vocabulary import TURNS, Policy
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 
 def pairs(
@@ -31,22 +24,13 @@ def pairs(
     artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
-    """The best fixed pairs of openers, up to 100.
-
+    """
     \b
     Example:
       wordle pairs --limit 5
     """
-    store = find_store(name, artifacts)
-    with Dataset(store, build := store.current()) as data:
-        if "pairs" in data.tables:
-            best = data.sql("from pairs")
-        else:
-            from wordle_pipeline.build.ondemand import find_pairs
-
-            notice("Searching now. `wordle build --with pairs` stores the result.")
-            best = find_pairs(build, workers)
-    print_arrow(best.slice(0, limit or None), style)
+    with open_dataset(name, artifacts) as data:
+        print_arrow(data.pairs(limit=limit, workers=workers), style)
 
 
 def strategy(
@@ -61,9 +45,7 @@ def strategy(
     artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
-    """Play every solution from one opener.
-
-    The policy `optimal` gives the proven minimum of total guesses.
+    """The policy `optimal` gives the proven minimum of total guesses.
 
     \b
     Example:
@@ -71,16 +53,11 @@ def strategy(
     """
     if export and (export.is_dir() or not os.access(export.parent, os.W_OK)):
         raise InputError(f"Cannot write to {export}. Give --export a file in a writable folder.")
-    store = find_store(name, artifacts)
-    build = store.current()
-    chosen = (build.shape.spelling.word(opener), policy, mode)
-    found = _stored(store, build, chosen, max_guesses)
-    if found is None:
-        from wordle_pipeline.build.lookahead import Strategy
-        from wordle_pipeline.build.ondemand import play_strategy
-
-        found = play_strategy(build, Strategy(*chosen), max_guesses, workers)
-    totals, played = found
+    with open_dataset(name, artifacts) as data:
+        play = partial(
+            data.strategy, opener, policy, mode, max_guesses=max_guesses, workers=workers
+        )
+        totals, played = play(), play(games=True)
     lines = played["guesses"].to_pylist()
     if export:
         _export(export, "".join(",".join(game) + "\n" for game in lines))
@@ -91,21 +68,6 @@ def strategy(
         counts = [lengths[turn] for turn in turns]
         print()
         print_rows(["guesses", "games", ""], zip(turns, counts, bars(counts), strict=True), style)
-
-
-def _stored(
-    store: Store, build: Build, chosen: tuple[str, str, str], max_guesses: int
-) -> tuple[pa.Table, pa.Table] | None:
-    inputs = build.manifest["inputs"]
-    other_limit = chosen[1] == "optimal" and max_guesses != inputs["max_guesses"]
-    if other_limit or "strategies" not in inputs["with"]:
-        return None
-    with Dataset(store, build) as data:
-        totals, played = (
-            data.sql(f"from {table} where opener = ? and policy = ? and mode = ?", chosen)
-            for table in ("strategies", "strategy_games")
-        )
-    return (totals, played) if totals.num_rows else None
 
 
 def _export(path: Path, text: str) -> None:

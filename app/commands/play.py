@@ -32,9 +32,7 @@ def solutions(
     artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
-    """The solutions that fit every clue.
-
-    A score is B, Y and G, or 0, 1 and 2, or pasted squares. Weighted lists give probabilities.
+    """A score is B, Y and G, or 0, 1 and 2, or pasted squares. Weighted lists give probabilities.
 
     \b
     Example:
@@ -43,9 +41,10 @@ def solutions(
     with open_dataset(name, artifacts) as data:
         given, excluded = " ".join(clues or []), _excluded(data, exclude)
         _report(data, given, excluded)
-        macro = "probabilities" if data.manifest["inputs"]["weighted"] else "candidates"
-        query = f"from {macro}(?, exclude := ?) limit ?"
-        print_arrow(data.sql(query, [given, excluded, limit or None]), style)
+        rows = data.probabilities(given, exclude=excluded).slice(0, limit or None)
+        print_arrow(
+            rows if data.manifest["inputs"]["weighted"] else rows.select(["solution"]), style
+        )
 
 
 def suggest(
@@ -59,8 +58,7 @@ def suggest(
     artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
-    """The best next guesses.
-
+    """
     \b
     Example:
       wordle suggest raise:YBBYY --mode hard
@@ -80,9 +78,7 @@ def review(
     artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
-    """The skill and luck in each turn of a finished game.
-
-    Skill is the guess's expected bits as a share of the best legal guess's. Luck is the bits
+    """Skill is the guess's expected bits as a share of the best legal guess's. Luck is the bits
     gained less those expected.
 
     \b

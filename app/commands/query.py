@@ -1,25 +1,23 @@
-"""Commands that look at words and run SQL."""
+"""Commands that look at a build's tables, and run SQL."""
 
 import shutil
 import signal
 import subprocess
 import sys
-import tempfile
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from wordle_pipeline import open_dataset, vocabulary
+from wordle_pipeline import open_dataset
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import bars, print_arrow, print_records
-from wordle_pipeline.errors import WordleError
-from wordle_pipeline.scoring import reference
+from wordle_pipeline.errors import DamagedError, WordleError
+from wordle_pipeline.store.builds import DATABASE, Build
+from wordle_pipeline.store.catalog import write_database
 from wordle_pipeline.store.layout import find_store
-from wordle_pipeline.store.manifest import DATABASE, Build, DamagedError
-from wordle_pipeline.wordlists.read import ListOptions, load_lists
-from wordle_pipeline.wordlists.spelling import make_spelling
 
 
 def top(
@@ -33,69 +31,13 @@ def top(
     artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
-    """The best openers.
-
+    """
     \b
     Example:
       wordle top --by bucket_count --solutions-only
     """
     with open_dataset(name, artifacts) as data:
         print_arrow(data.top(by, solutions_only=solutions_only, common=common, limit=limit), style)
-
-
-@flags.with_option_flags
-def rank(
-    options: ListOptions,
-    by: flags.By = "expected_information",
-    limit: flags.Limit = 20,
-    style: flags.Format = "table",
-    # Accepted so that a script can pass the same flags to every command.
-    name: Annotated[str | None, Option(hidden=True)] = None,
-    artifacts: Annotated[Path | None, Option(hidden=True)] = None,
-) -> None:
-    """The best openers for any two lists. Stores nothing.
-
-    \b
-    Example:
-      wordle rank --lists nyt-2023 --limit 5
-    """
-    from wordle_pipeline.query.ranking import rank_lists
-
-    print_arrow(rank_lists(load_lists(options), by, limit), style)
-
-
-def score(
-    guess: Annotated[str, Argument(help="The word played.")],
-    solution: Annotated[str, Argument(help="The hidden word.")],
-    letters: Annotated[vocabulary.Letters | None, flags.Letters] = None,
-    locale: flags.Locale = None,
-    fold: flags.Fold = None,
-    name: flags.Name = None,
-    artifacts: flags.Artifacts = None,
-    style: flags.Format = "table",
-) -> None:
-    """Score one guess against one solution.
-
-    Any two words will do. They are spelled by the dataset's rules, if there is a dataset and no
-    flag gives other rules.
-
-    \b
-    Example:
-      wordle score berth frail
-    """
-    spelling, store = (
-        make_spelling(letters or "grapheme", locale, fold),
-        find_store(name, artifacts),
-    )
-    if not (letters or locale or fold):
-        with nullcontext() if name else suppress(WordleError):
-            spelling = store.current().shape.spelling
-    played, hidden = spelling.same_length(guess, solution)
-    marks = reference.score(played, hidden)
-    words = {"guess": "".join(played), "solution": "".join(hidden)}
-    print_records(
-        [{**words, "score": marks, "pattern": reference.pattern(marks, len(played))}], style
-    )
 
 
 def buckets(
@@ -105,8 +47,7 @@ def buckets(
     artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
-    """How a guess splits the solutions, as a bar chart.
-
+    """
     \b
     Example:
       wordle buckets soare --limit 10
@@ -119,14 +60,31 @@ def buckets(
     print_records(rows, style)
 
 
+def diff(
+    old: Annotated[
+        str | None, Argument(help="A build's id. The default is the one that NEW replaced.")
+    ] = None,
+    new: Annotated[str | None, Argument(help="A build's id. The default is the current.")] = None,
+    name: flags.Name = None,
+    artifacts: flags.Artifacts = None,
+    style: flags.Format = "table",
+) -> None:
+    """
+    \b
+    Example:
+      wordle diff
+    """
+    with open_dataset(name, artifacts, build=new) as data:
+        print_arrow(data.diff(old), style)
+
+
 def sql(
     query: Annotated[str | None, Argument(help="DuckDB SQL.")] = None,
     name: flags.Name = None,
     artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
-    """Run a query or standard input, or else open the duckdb shell.
-
+    """
     \b
     Example:
       wordle sql "from solutions_for('berth', 'BBYGG')"
@@ -140,17 +98,16 @@ def sql(
 
 
 def _shell(build: Build) -> int:
-    from wordle_pipeline.store.catalog import write_database
-
     shell = shutil.which("duckdb", path=Path(sys.executable).parent) or shutil.which("duckdb")
     if shell is None:
         raise WordleError("The duckdb shell is not installed. Run: pip install duckdb-cli")
-    with tempfile.TemporaryDirectory(prefix="wordle-") as scratch:
+    build.check(*(table for table in build.tables if table != "scores"))
+    with ExitStack() as stack:
         database = build.folder / DATABASE
         if build.has_moved() or build.database_damage():
-            if damage := build.damage():
+            if damage := build.table_damage():
                 raise DamagedError("\n".join(damage))
-            database = Path(scratch, DATABASE)
+            database = Path(stack.enter_context(TemporaryDirectory(prefix="wordle-")), DATABASE)
             write_database(database, build.folder, build.files, build.shape)
         with subprocess.Popen([shell, "-readonly", database]) as process:
             # In the shell, Ctrl-C cancels a query and no more.

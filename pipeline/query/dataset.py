@@ -1,27 +1,24 @@
 """An open build. Each question is a call to the macros and queries in `sql/`."""
 
-from __future__ import annotations
-
 import copy
 import re
-import shlex
-import tempfile
-import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
+
+import pyarrow as pa
 
 from wordle_pipeline import schema, sql
-from wordle_pipeline.errors import InputError, WordleError
-from wordle_pipeline.query.summaries import describe_builds
+from wordle_pipeline.errors import InputError
+from wordle_pipeline.query.ahead import Lookahead
+from wordle_pipeline.query.listing import describe_builds
+from wordle_pipeline.query.reader import Reader
 from wordle_pipeline.scoring import reference
+from wordle_pipeline.store.builds import Build, read_build
+from wordle_pipeline.store.connection import parquet
+from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.store.manifest import Build, DamagedError, by_table
-from wordle_pipeline.vocabulary import Mode, checked
-
-if TYPE_CHECKING:
-    import pyarrow as pa
+from wordle_pipeline.vocabulary import TURNS, Mode, Policy, checked
 
 # A word is common if it is used about once in a million words, or more.
 COMMON_ZIPF = 3
@@ -32,22 +29,13 @@ Clues = str | Iterable[str]
 class Dataset:
     """One published build, from `open_dataset`. Later builds do not change what it answers."""
 
-    def __init__(self, store: Store, build: Build) -> None:
-        from wordle_pipeline.store import catalog
-
-        self._store, self._build = store, build
-        self._lock = threading.RLock()
-        self._spill = tempfile.TemporaryDirectory(prefix="wordle-")
-        # A catalog of its own, not `wordle.duckdb`: that holds absolute paths, which a move
-        # breaks, and a writable shell can hold its lock.
-        self._connection = catalog.connect(build.shape, temp_directory=self._spill.name)
-        try:
-            with self._explained():
-                self._connection.execute("set parquet_metadata_cache = true")
-                catalog.fill(self._connection, build.folder, build.files, build.shape.spelling)
-        except BaseException:
-            self.close()
-            raise
+    def __init__(
+        self, store: Store, build: Build, verify: Callable[[Build, int | None], None]
+    ) -> None:
+        # The audits belong to the steps, which sit above this package, so `verify` is handed in.
+        self._store, self._build, self._verify = store, build, verify
+        self._reader = Reader(store, build)
+        self._lookahead = Lookahead(self._reader)
 
     def __enter__(self) -> Self:
         return self
@@ -56,8 +44,7 @@ class Dataset:
         self.close()
 
     def close(self) -> None:
-        self._connection.close()
-        self._spill.cleanup()
+        self._reader.close()
 
     @property
     def name(self) -> str:
@@ -74,23 +61,19 @@ class Dataset:
 
     @property
     def manifest(self) -> dict[str, Any]:
-        return copy.deepcopy(self._build.manifest)
+        return copy.deepcopy(self._build.document)
 
     @property
     def tables(self) -> list[str]:
-        return list(by_table(self._build.files))
+        return self._build.tables
 
     def require(self, table: str) -> None:
         """If this build lacks the table, raise an error that gives the command to add it."""
-        if table in self.tables:
-            return
-        if table not in schema.TABLES:
-            raise InputError(f"Unknown table {table!r}. Choose from {', '.join(schema.TABLES)}.")
-        inputs = self._build.manifest["inputs"]
-        extras = ",".join([*inputs["with"], str(schema.TABLES[table].extra)])
-        place = ["--name", self.name, "--artifacts", str(self._store.folder.parent)]
-        command = shlex.join(["wordle", "build", "--with", extras, *inputs["arguments"], *place])
-        raise InputError(f"This build has no {table} table. Add it with:\n{command}")
+        self._reader.require(table)
+
+    def verify(self, *, workers: int | None = None) -> None:
+        """Check every hash and run every audit. Raise a WordleError that names any fault."""
+        self._verify(read_build(self.path), workers)
 
     def builds(self) -> list[dict[str, Any]]:
         """The rows of `wordle builds`: the builds that this dataset keeps, newest first."""
@@ -104,19 +87,21 @@ class Dataset:
         self, query: str, parameters: Sequence[Any] | Mapping[str, Any] | None = None
     ) -> pa.Table:
         """Run DuckDB SQL over every table and macro. Pass words as `?` or `$name` parameters."""
-        import pyarrow as pa
-
-        with self._explained():
-            result = self._connection.sql(query, params=parameters)
-            return pa.table({}) if result is None else result.to_arrow_table()
+        return self._reader.table(query, parameters)
 
     def solutions_for(self, guess: str, score: int | str) -> list[str]:
         """The solutions that give this guess this score, in order."""
-        return self._words("from solutions_for(?, ?)", guess, score)
+        return self._reader.column("from solutions_for(?, ?)", guess, score)
 
     def candidates(self, clues: Clues = "", *, exclude: Iterable[str] = ()) -> list[str]:
         """The solutions that fit clues such as `"parse:BBYBB clint:BBYYB"`, in order."""
-        return self._words("from candidates(?, exclude := ?)", _text(clues), _listed(exclude))
+        return self._reader.column(
+            "from candidates(?, exclude := ?)", _text(clues), _listed(exclude)
+        )
+
+    def probabilities(self, clues: Clues = "", *, exclude: Iterable[str] = ()) -> pa.Table:
+        """Each candidate with its probability, likeliest first."""
+        return self.sql("from probabilities(?, exclude := ?)", [_text(clues), _listed(exclude)])
 
     def impossible_clue(self, clues: Clues) -> str | None:
         """The first clue after which no solution fits, if there is one."""
@@ -174,11 +159,9 @@ class Dataset:
 
     def review(self, solution: str, guesses: Sequence[str], mode: Mode = "normal") -> pa.Table:
         """One row for each turn of a finished game, with its skill and its luck."""
-        import pyarrow as pa
-
         spelling, mode = self._build.shape.spelling, checked(mode, Mode, "mode")
         hidden, played = spelling.word(solution), [spelling.word(word) for word in _listed(guesses)]
-        if not self._words("select word from words where is_solution and word = ?", hidden):
+        if not self._reader.column("select word from words where is_solution and word = ?", hidden):
             raise InputError(f"{solution!r} is not a solution in this dataset. Check its spelling.")
         if not played or hidden in played[:-1]:
             raise InputError(f"Give the guesses as they were played, with none after {hidden!r}.")
@@ -197,13 +180,37 @@ class Dataset:
                 )
         return pa.concat_tables(turns)
 
-    def diff(self, since: str | None = None, *, openers: int = 10) -> pa.Table:
-        """What changed from the build with this id, by default the one before, to this one."""
-        from wordle_pipeline.store.catalog import parquet
+    def pairs(self, *, limit: int | None = None, workers: int | None = None) -> pa.Table:
+        """The best fixed pairs of openers, up to 100. If they are not stored, this searches."""
+        return self._lookahead.pairs(workers).slice(0, limit or None)
 
-        old = self._store.build(since) if since else self._store.before(self._build)
+    def strategy(
+        self,
+        opener: str,
+        policy: Policy = "information",
+        mode: Mode = "normal",
+        *,
+        max_guesses: int = TURNS,
+        games: bool = False,
+        workers: int | None = None,
+    ) -> pa.Table:
+        """Play every solution from one opener: a row of `strategies`, or with `games` every game.
+
+        The rows are the stored ones if the build has them, and are otherwise searched for.
+        """
+        chosen = (
+            self._build.shape.spelling.word(opener),
+            checked(policy, Policy, "policy"),
+            checked(mode, Mode, "mode"),
+        )
+        return self._lookahead.strategy(chosen, max_guesses, workers)[games]
+
+    def diff(self, since: str | None = None, *, openers: int = 10) -> pa.Table:
+        """What changed from the build with this id, by default the one that this one replaced."""
+        old = self._store.build(since) if since else read_history(self._store).before(self.build_id)
         if old is None:
             raise InputError(f"{self.name!r} has no earlier build to compare with. Build again.")
+        old.check("words", "guess_stats")
         earlier = ", ".join(
             f"old_{table} as (from {parquet([old.folder / f'{table}.parquet'])})"
             for table in ("words", "guess_stats")
@@ -211,38 +218,14 @@ class Dataset:
         query = f"with {earlier} from (\n{sql.load('queries/changes')})"
         return self.sql(query, {"openers": openers})
 
-    def _words(self, query: str, *parameters: object) -> list[str]:
-        with self._explained():
-            return [row[0] for row in self._connection.execute(query, parameters).fetchall()]
-
     def _check_guess(self, guess: str) -> None:
-        self._words("select internal.known_guess(?)", guess)
+        self._reader.column("select internal.known_guess(?)", guess)
 
     def _common(self, wanted: bool) -> str:
         if not wanted:
             return "true"
         self.require("word_frequencies")
         return f"guess in (select word from word_frequencies where zipf >= {COMMON_ZIPF})"
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        """Use the connection, and turn DuckDB's errors into ours."""
-        import duckdb
-
-        try:
-            with self._lock:
-                yield
-        except duckdb.ConnectionException:
-            raise WordleError("This dataset is closed. Open it again.") from None
-        except (duckdb.Error, OSError) as error:
-            message = str(error).removeprefix("Invalid Input Error: ")
-            if missing := re.match(r'Catalog Error: Table with name "?(\w+)', message):
-                if missing[1] in schema.TABLES:
-                    self.require(missing[1])
-            elif damage := self._build.damage():
-                raise DamagedError("\n".join(damage)) from None
-            kind = WordleError if isinstance(error, duckdb.OperationalError) else InputError
-            raise kind(message) from None
 
 
 def _best_first(by: str) -> str:

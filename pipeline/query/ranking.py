@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from wordle_pipeline import arrays, schema
-from wordle_pipeline.scoring.kernel import encode, score_codes
+from wordle_pipeline.scoring.kernel import score_codes
+from wordle_pipeline.scoring.lexicon import make_lexicon
 from wordle_pipeline.scoring.measures import measure
 from wordle_pipeline.vocabulary import DECIMALS
 from wordle_pipeline.wordlists.lists import WordLists
@@ -20,8 +21,8 @@ def rank_lists(
     lists: WordLists, by: str = "expected_information", limit: int | None = None
 ) -> pa.Table:
     sign = -1 if schema.measure(by).best == "highest" else 1
-    spelled = ([lists.spelling.split(w) for w in side] for side in (lists.guesses, lists.solutions))
-    guesses, solutions = encode(*spelled)
+    words = make_lexicon(lists.guesses, lists.solutions, lists.spelling.split)
+    guesses, solutions = words.guess_letters, words.solution_letters
     weights = None if lists.weights is None else np.array(lists.weights)
     step = max(1, BLOCK_PAIRS // len(solutions))
 
@@ -34,6 +35,6 @@ def rank_lists(
 
     # The guesses are sorted, so a stable sort breaks ties by word.
     order = np.argsort(sign * measures[by].round(DECIMALS), kind="stable")[: limit or None]
-    words = [lists.guesses[index] for index in order.tolist()]
-    is_solution = list(map(set(lists.solutions).__contains__, words))
-    return arrays.table("guess_stats", [words, is_solution, *(m[order] for m in measures.values())])
+    best = [lists.guesses[index] for index in order.tolist()]
+    is_solution = list(map(set(lists.solutions).__contains__, best))
+    return arrays.table("guess_stats", [best, is_solution, *(m[order] for m in measures.values())])

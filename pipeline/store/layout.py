@@ -4,6 +4,7 @@ import errno
 import os
 import re
 import secrets
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -11,7 +12,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from wordle_pipeline.errors import InputError, WordleError
-from wordle_pipeline.store.manifest import MANIFEST, Build, read_build
+from wordle_pipeline.files import why_unreadable
+from wordle_pipeline.store.builds import Build, read_build
+from wordle_pipeline.store.manifest import MANIFEST
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 _BUILD_ID = re.compile(r"\d{8}T\d{6}Z-[0-9a-f]{6}")
@@ -33,13 +36,30 @@ class Store:
     def builds_folder(self) -> Path:
         return (self.folder / "builds").resolve()
 
+    def command(self, *words: str) -> str:
+        """A `wordle` command for this dataset, which works from any folder."""
+        place = ["--name", self.name, "--artifacts", str(self.folder.parent)]
+        return shlex.join(["wordle", *words, *place])
+
     def check_exists(self) -> None:
-        if not os.path.lexists(self.pointer):
+        try:
+            self.pointer.lstat()
+        except (FileNotFoundError, NotADirectoryError):
             others = ", ".join(dataset_names(self.folder.parent))
             raise InputError(
                 f"There is no build of {self.name!r} in {self.folder.parent}. Run `wordle build` "
                 + (f"first, or pass --name with one of: {others}." if others else "first.")
-            )
+            ) from None
+        except OSError as error:
+            raise WordleError(f"{self.pointer} {why_unreadable(error)}.") from None
+
+    def current_id(self) -> str | None:
+        """The id of the live build, even if that is damaged."""
+        if self.pointer.is_symlink():
+            return self.pointer.resolve().name
+        with suppress(WordleError):
+            return read_build(self.pointer).id
+        return None
 
     def current(self) -> Build:
         """The build that `current` points to now. It stays the same whatever is published next."""
@@ -55,16 +75,12 @@ class Store:
         return read_build(known[build_id])
 
     def builds(self) -> list[Build]:
-        """The builds that this release can read, oldest first."""
+        """The finished builds that this release can read, whether or not they were ever live."""
         builds = []
         for folder in self.build_folders():
             with suppress(WordleError):
                 builds.append(read_build(folder))
-        return sorted(builds, key=lambda build: build.published_at)
-
-    def before(self, build: Build) -> Build | None:
-        earlier = [other for other in self.builds() if other.published_at < build.published_at]
-        return earlier[-1] if earlier else None
+        return builds
 
     def build_folders(self) -> list[Path]:
         """Every folder that a build made, finished or not."""
@@ -90,6 +106,7 @@ class Store:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Be the only writer. The system frees the lock when its holder dies, however that is."""
+        # Only writers wait for this import, which brings asyncio.
         from filelock import FileLock, Timeout
 
         self.create()

@@ -1,151 +1,140 @@
-"""A published build: its folder, and the manifest that vouches for it."""
+"""`manifest.json`: its fields, its one reader and its one writer."""
 
+import json
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from datetime import datetime
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Annotated, Any
 
-from wordle_pipeline.errors import WordleError
-from wordle_pipeline.schema import TABLES
-from wordle_pipeline.store.files import read_json, sha256
-from wordle_pipeline.wordlists.spelling import Spelling
+from pydantic import (
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    StringConstraints,
+    ValidationError,
+)
 
-FORMAT_VERSION = 1
+from wordle_pipeline.errors import DamagedError, WordleError, first_few
+from wordle_pipeline.files import fingerprint, why_unreadable, write_json
+from wordle_pipeline.schema import CORE, TABLES
+from wordle_pipeline.vocabulary import WORD_LENGTHS, Letters, Mode
+
 MANIFEST = "manifest.json"
-DATABASE = "wordle.duckdb"
-# Where the database was made and its hash. The manifest cannot say, as a move changes both.
-DATABASE_NOTE = "wordle.duckdb.json"
-# Scratch files and receipts of a build in progress.
-WORK = ".work"
+NEWEST_FORMAT = 2
+# Release 1.0.0 would take a build with any other table for a damaged one, and prune it.
+_FORMAT_1_TABLES = {
+    *("scores", "words", "buckets", "guess_stats", "word_frequencies", "second_guesses"),
+    *("two_step_stats", "pairs", "strategies", "strategy_games"),
+}
+# The only version that wrote no `checksums`.
+_UNCHECKED_VERSION = "1.0.0"
+# Answers depend on these fields, and nothing else vouches for them.
+_VITAL_FIELDS = {"inputs", "parameters"}
 
-_TABLE_FILE = re.compile(rf"scores/part-\d{{5,}}\.parquet|(?:{'|'.join(TABLES)})\.parquet")
-_FIELDS = {"fingerprint": str, "inputs": dict, "steps": dict, "stage_seconds": dict, "files": dict}
-
-
-class FileRecord(TypedDict):
-    rows: int
-    sha256: str
-
-
-# Records by path, relative to the build's folder.
-Files = dict[str, FileRecord]
+_Sha256 = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+# A table's file, or one of its parts. Nothing else may be named, so no path leaves the build.
+_TableFile = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*(/[\w-]+)?\.parquet$")]
 
 
 class NewerFormatError(WordleError):
     """A later release wrote this build, so this one must leave it alone."""
 
 
-class DamagedError(WordleError):
-    """A published build's files are not as they were written."""
-
-    def __init__(self, cause: str) -> None:
-        super().__init__(f"{cause}\nRun the build again to replace it, or `wordle rollback`.")
+class _Record(BaseModel):
+    # Fields that a later release adds are ignored.
+    model_config = ConfigDict(frozen=True, strict=True, extra="ignore", defer_build=True)
 
 
-@dataclass(frozen=True)
-class Shape:
-    """What the SQL macros need to know about a dataset."""
-
-    word_length: int
-    solution_count: int
-    spelling: Spelling = field(default_factory=Spelling)
-    is_weighted: bool = False
+class FileRecord(_Record):
+    rows: NonNegativeInt
+    sha256: _Sha256
 
 
-def shape_of(inputs: Mapping[str, Any]) -> Shape:
-    """The shape that a manifest's `inputs` describe."""
-    sizes = int(inputs["word_length"]), int(inputs["solutions"]["count"])
-    return Shape(*sizes, Spelling(**inputs["spelling"]), inputs["weighted"])
+# Records by path, relative to the build's folder.
+Files = dict[str, FileRecord]
+# What one step was asked to do, as JSON values.
+Parameters = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Build:
-    folder: Path
-    manifest: dict[str, Any]
-
-    @property
-    def id(self) -> str:
-        return str(self.manifest["id"]) if self.folder.name == "current" else self.folder.name
-
-    @property
-    def published_at(self) -> datetime:
-        return datetime.fromisoformat(self.manifest["published_at"])
-
-    @property
-    def files(self) -> Files:
-        files: Files = self.manifest["files"]
-        return files
-
-    @property
-    def shape(self) -> Shape:
-        return shape_of(self.manifest["inputs"])
-
-    def damage(self) -> list[str]:
-        """A line for each Parquet file that is missing, changed, or a stray among the parts."""
-        strays = {f"scores/{path.name}" for path in (self.folder / "scores").glob("*.parquet")}
-        return changed_files(self.folder, self.files) + [
-            f"{self.folder / name} is not in the manifest"
-            for name in sorted(strays - set(self.files))
-        ]
-
-    def database_damage(self) -> list[str]:
-        digest = str(read_json(self.folder / DATABASE_NOTE).get("sha256"))
-        return changed_files(self.folder, {DATABASE: {"rows": 0, "sha256": digest}})
-
-    def has_moved(self) -> bool:
-        """Whether the database's absolute paths lead to some other folder."""
-        return read_json(self.folder / DATABASE_NOTE).get("folder") != str(self.folder)
+class ListRecord(_Record):
+    count: PositiveInt
+    sha256: _Sha256
 
 
-def read_build(folder: Path) -> Build:
-    manifest = read_json(folder / MANIFEST)
-    version = manifest.get("format_version")
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        raise NewerFormatError(
-            f"{folder} has format_version {version}, and this release reads up to "
-            f"{FORMAT_VERSION}. Upgrade wordle-pipeline, or build under another --name."
-        )
-    build = Build(folder, manifest)
-    if version != FORMAT_VERSION or not _is_well_formed(build):
-        raise DamagedError(f"{folder / MANIFEST} is missing or damaged.")
-    return build
+class SpellingRecord(_Record):
+    letters: Letters
+    locale: str | None
+    fold: dict[str, str]
 
 
-def _is_well_formed(build: Build) -> bool:
+class Inputs(_Record):
+    lists: str | None
+    guesses: ListRecord
+    solutions: ListRecord
+    word_length: int = Field(ge=WORD_LENGTHS[0], le=WORD_LENGTHS[-1])
+    weighted: bool
+    spelling: SpellingRecord
+    extras: list[str] = Field(alias="with")
+    language: str
+    openers: list[str]
+    modes: list[Mode]
+    max_guesses: PositiveInt
+    arguments: list[str]
+
+
+class Manifest(_Record):
+    format_version: PositiveInt
+    id: str
+    published_at: AwareDatetime
+    fingerprint: _Sha256
+    inputs: Inputs
+    versions: dict[str, str]
+    stage_seconds: dict[str, float]
+    # Each step's key.
+    steps: dict[str, _Sha256]
+    files: dict[_TableFile, FileRecord]
+    parameters: dict[str, Parameters]
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    document = manifest.model_dump(by_alias=True)
+    document["published_at"] = manifest.published_at.isoformat()
+    checksums = {name: _checksum(value) for name, value in document.items()}
+    write_json(folder / MANIFEST, document | {"checksums": checksums})
+
+
+def read_manifest(folder: Path) -> tuple[Manifest, dict[str, Any], list[str]]:
+    """The manifest, the JSON as stored, and the fields that no longer match their checksums.
+
+    A changed time or library version need not stop a reader, so it is left to the caller.
+    """
+    path = folder / MANIFEST
     try:
-        return (
-            all(isinstance(build.manifest[name], kind) for name, kind in _FIELDS.items())
-            and all(_TABLE_FILE.fullmatch(name) for name in build.files)
-            and {"scores", "words", "buckets", "guess_stats"} <= by_table(build.files).keys()
-            and all(record["rows"] >= 0 and record["sha256"] for record in build.files.values())
-            and build.published_at.tzinfo is not None
-            and build.shape.word_length * build.shape.solution_count > 0
-        )
-    except (KeyError, TypeError, ValueError):
-        return False
+        document = json.loads(path.read_bytes())
+        _refuse_newer(folder, document["format_version"])
+        manifest = Manifest.model_validate_json(json.dumps(_migrated(document)))
+        changed = _changed_fields(document)
+    except OSError as error:
+        raise DamagedError(f"{path} {why_unreadable(error)}.") from None
+    except ValidationError as error:
+        faults = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()]
+    except KeyError as error:
+        faults = [f"it has no {error}"]
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        faults = ["it is not the JSON that a build writes"]
+    else:
+        vital = [f"its {name} have changed" for name in changed if name in _VITAL_FIELDS]
+        if not (faults := vital or _contradictions(manifest)):
+            return manifest, document, changed
+    raise DamagedError(f"{path} is damaged: {first_few(faults, '; ', 3)}.")
 
 
-def table_files(folder: Path) -> list[str]:
-    """The files in a folder that are named as builds name their tables."""
-    found = [*folder.glob("*.parquet"), *folder.glob("scores/*.parquet")]
-    names = (path.relative_to(folder).as_posix() for path in found)
-    return [name for name in names if _TABLE_FILE.fullmatch(name)]
-
-
-def changed_files(folder: Path, files: Mapping[str, FileRecord]) -> list[str]:
-    return [
-        f"{folder / name} {'is missing' if digest is None else 'does not match its SHA-256'}"
-        for name, record in files.items()
-        if (digest := sha256(folder / name)) != record["sha256"]
-    ]
-
-
-def record(path: Path, rows: int) -> FileRecord:
-    if (digest := sha256(path)) is None:
-        raise OSError(f"cannot read back {path}")
-    return {"rows": rows, "sha256": digest}
+def format_for(files: Iterable[str]) -> int:
+    """The oldest format that can hold these files."""
+    return 1 if by_table(files).keys() <= _FORMAT_1_TABLES else 2
 
 
 def by_table(names: Iterable[str]) -> dict[str, list[str]]:
@@ -157,3 +146,54 @@ def by_table(names: Iterable[str]) -> dict[str, list[str]]:
     for name in sorted(names):
         tables.setdefault(re.split(r"[/.]", name)[0], []).append(name)
     return tables
+
+
+def _refuse_newer(folder: Path, version: object) -> None:
+    if isinstance(version, int) and version > NEWEST_FORMAT:
+        raise NewerFormatError(
+            f"{folder / MANIFEST} has format_version {version}, and this release reads up to "
+            f"{NEWEST_FORMAT}. Upgrade wordle-pipeline, build under another --name, or go back to "
+            "an earlier build with `wordle rollback`."
+        )
+
+
+def _migrated(document: dict[str, Any]) -> dict[str, Any]:
+    """An earlier release's manifest as this one would have written it. The file is not changed."""
+    if "parameters" in document:
+        return document
+    # Version 1.0.0 had one set of options for all the steps.
+    inputs = document["inputs"]
+    used = {
+        "frequencies": ["language"],
+        "second-guesses": ["openers"],
+        "strategies": ["openers", "modes", "max_guesses"],
+    }
+    steps = document["steps"]
+    return document | {"parameters": {s: {n: inputs[n] for n in used.get(s, [])} for s in steps}}
+
+
+def _changed_fields(document: dict[str, Any]) -> list[str]:
+    if "checksums" not in document:
+        is_exempt = document["versions"]["wordle-pipeline"] == _UNCHECKED_VERSION
+        return [] if is_exempt else ["checksums"]
+    checksums = document["checksums"].items()
+    return [name for name, checksum in checksums if _checksum(document.get(name)) != checksum]
+
+
+def _checksum(value: object) -> str:
+    return fingerprint(value)[:16]
+
+
+def _contradictions(manifest: Manifest) -> list[str]:
+    inputs, tables = manifest.inputs, by_table(manifest.files)
+    steps = {CORE, *inputs.extras}
+    expected = {name for name, table in TABLES.items() if table.step in steps}
+    scores = sum(manifest.files[name].rows for name in tables.get("scores", []))
+    rules = {
+        "its steps and its extras disagree": steps == manifest.steps.keys(),
+        "its files and its extras disagree": expected == tables.keys() & TABLES.keys(),
+        "its parts and its counts of words disagree": (
+            scores == inputs.guesses.count * inputs.solutions.count
+        ),
+    }
+    return [fault for fault, holds in rules.items() if not holds]

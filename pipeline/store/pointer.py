@@ -3,58 +3,54 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from wordle_pipeline.errors import InputError, WordleError
+from wordle_pipeline.errors import DamagedError, InputError, WordleError
+from wordle_pipeline.files import replacing
+from wordle_pipeline.interrupts import point_of_no_return
 from wordle_pipeline.progress import notice
-from wordle_pipeline.store.files import read_json, replacing, write_json
+from wordle_pipeline.store.builds import Build, read_build
+from wordle_pipeline.store.catalog import save_database
+from wordle_pipeline.store.history import read_history, read_superseded, write_superseded
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.store.manifest import Build, DamagedError, read_build
-from wordle_pipeline.store.prune import SUPERSEDED, remove_build
+from wordle_pipeline.store.prune import remove_build
 
 
 def point_to(store: Store, folder: Path) -> None:
     """Make a complete build the current one. The caller holds the lock."""
-    if store.pointer.is_symlink():
+    history, old_id = read_history(store), store.current_id()
+    if old_id:
         # Noted first: the old build's grace period must be on record by the time it starts.
-        times = read_json(store.folder / SUPERSEDED)
-        times[store.pointer.resolve().name] = datetime.now(UTC).isoformat()
-        kept = {name: time for name, time in times.items() if (folder.parent / name).exists()}
-        write_json(store.folder / SUPERSEDED, kept)
+        write_superseded(store, read_superseded(store) | {old_id: datetime.now(UTC)})
     with replacing(store.pointer) as link:
         link.symlink_to(Path("builds", folder.name))
+        point_of_no_return()
+    # Noted last, so that a kill cannot put a build that never went live in the history.
+    try:
+        history.save_with(folder.name, old_id)
+    except OSError as error:
+        notice(f"Could not save the history ({error}). The next change works it out again.")
 
 
 def rollback(store: Store, build_id: str | None) -> Build:
-    """Point to an earlier build: the one named, or the one published before the current one."""
+    """Point to the build named, or else to the one that the current build replaced."""
     store.check_exists()
     with store.locked():
         restore_pointer(store)
-        target = store.build(build_id) if build_id else _previous(store)
+        history = read_history(store)
+        target = store.build(build_id) if build_id else history.before(store.current_id() or "")
+        if target is None:
+            raise InputError(
+                f"{store.name!r} has no earlier build. `wordle builds` lists what is kept."
+            )
+        if target.id not in history.replaced:
+            raise InputError(f"Build {target.id} was never live. Name one from `wordle builds`.")
         if damage := target.damage():
             raise WordleError(
                 "\n".join([*damage, "Not rolling back to a damaged build. Name another one."])
             )
         if target.has_moved() or target.database_damage():
-            _mend_database(target)
+            save_database(target.folder, target.files, target.shape)
         point_to(store, target.folder)
     return target
-
-
-def _previous(store: Store) -> Build:
-    try:
-        previous = store.before(store.current())
-    except DamagedError:
-        previous = next(reversed(store.builds()), None)
-    if previous is None:
-        raise InputError(
-            f"{store.name!r} has no earlier build. `wordle builds` lists what is kept."
-        )
-    return previous
-
-
-def _mend_database(build: Build) -> None:
-    from wordle_pipeline.store.catalog import save_database
-
-    save_database(build.folder, build.files, build.shape)
 
 
 def mend_after_move(store: Store) -> None:
@@ -62,7 +58,7 @@ def mend_after_move(store: Store) -> None:
     restore_pointer(store)
     for build in store.builds():
         if build.has_moved() and not build.database_damage() and not build.damage():
-            _mend_database(build)
+            save_database(build.folder, build.files, build.shape)
             notice(f"Mended the paths in the database of build {build.id}.")
 
 
@@ -78,6 +74,8 @@ def restore_pointer(store: Store) -> None:
         ) from None
     twins = [b for b in store.builds() if b.manifest == copy.manifest and not b.damage()]
     aside = store.pointer.rename(store.new_build_folder())
-    point_to(store, twins[0].folder if twins else aside)
+    # The same build stays live, so this is no move in the pointer's history.
+    with replacing(store.pointer) as link:
+        link.symlink_to(Path("builds", (twins[0].folder if twins else aside).name))
     if twins:
         remove_build(aside)

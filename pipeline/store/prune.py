@@ -5,21 +5,13 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from wordle_pipeline.store.files import read_json, remove_temporaries
+from wordle_pipeline.errors import DamagedError
+from wordle_pipeline.files import remove_temporaries
+from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, WORK, read_build, table_files
+from wordle_pipeline.store.history import read_history, read_superseded, write_superseded
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.store.manifest import (
-    DATABASE,
-    DATABASE_NOTE,
-    MANIFEST,
-    WORK,
-    DamagedError,
-    NewerFormatError,
-    read_build,
-    table_files,
-)
+from wordle_pipeline.store.manifest import MANIFEST, NewerFormatError
 
-# When each build stopped being the current one.
-SUPERSEDED = "superseded.json"
 KEEP = 3
 # Long enough for anyone who opened a build just before it was superseded to finish.
 GRACE_HOURS = 24
@@ -27,12 +19,14 @@ GRACE_HOURS = 24
 
 def prune(store: Store, keep: int = KEEP, grace_hours: float = GRACE_HOURS) -> list[str]:
     """Remove what is past keeping. The caller holds the lock, so no build is running."""
-    kept = {build.folder for build in store.builds()[::-1][:keep]} | {store.pointer.resolve()}
-    superseded = read_json(store.folder / SUPERSEDED)
+    history, now = read_history(store), datetime.now(UTC)
+    kept = {build.folder for build in history.builds()[::-1][:keep]} | {store.pointer.resolve()}
+    # After a few rejected builds, the one to roll back to is no longer among the latest.
+    if keep > 1 and (fallback := history.before(store.current_id() or "")):
+        kept.add(fallback.folder)
     removed = []
-    for folder in store.build_folders():
-        idle = datetime.now(UTC) - _last_in_use(folder, superseded.get(folder.name))
-        expired = idle / timedelta(hours=1) >= grace_hours
+    for folder, last_use in _last_uses(store, now).items():
+        expired = (now - last_use) / timedelta(hours=1) >= grace_hours
         if expired and folder not in kept and _is_ours(folder):
             remove_build(folder)
             removed.append(folder.name)
@@ -40,11 +34,21 @@ def prune(store: Store, keep: int = KEEP, grace_hours: float = GRACE_HOURS) -> l
     return removed
 
 
-def _last_in_use(folder: Path, superseded: str | None) -> datetime:
-    """A build that was never current, such as an interrupted one, goes by its last write."""
-    with suppress(TypeError, ValueError):
-        return datetime.fromisoformat(superseded or "").astimezone(UTC)
-    return datetime.fromtimestamp(folder.stat().st_mtime, UTC)
+def _last_uses(store: Store, now: datetime) -> dict[Path, datetime]:
+    """When each build was superseded or, if it was never live, last written to.
+
+    A time in the future shows that the clock was set back, and the grace period starts again.
+    """
+    superseded = read_superseded(store)
+    if any(time > now for time in superseded.values()):
+        superseded = {name: min(time, now) for name, time in superseded.items()}
+        write_superseded(store, superseded)
+    uses = {}
+    for folder in store.build_folders():
+        if (written := datetime.fromtimestamp(folder.stat().st_mtime, UTC)) > now:
+            folder.touch()
+        uses[folder] = superseded.get(folder.name, min(written, now))
+    return uses
 
 
 def _is_ours(folder: Path) -> bool:
@@ -69,7 +73,11 @@ def remove_build(folder: Path) -> None:
     for name in (*tables, DATABASE, DATABASE_NOTE, MANIFEST):
         (folder / name).unlink(missing_ok=True)
     shutil.rmtree(folder / WORK, ignore_errors=True)
-    for inner in (folder / "scores", folder):
+    for inner in (
+        *{(folder / name).parent for name in tables} - {folder},
+        folder / "scores",
+        folder,
+    ):
         remove_temporaries(inner)
         with suppress(OSError):
             inner.rmdir()

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from wordle_pipeline.errors import InputError
+from wordle_pipeline.errors import InputError, first_few
 from wordle_pipeline.wordlists.spelling import Spelling
 
 # Leaves room to multiply a weight by its logarithm without overflow.
@@ -52,3 +52,19 @@ def pair_up(
 def digest(words: Iterable[str]) -> str:
     """The SHA-256 of a list written one word a line."""
     return hashlib.sha256("".join(f"{word}\n" for word in words).encode()).hexdigest()
+
+
+def check_openers(openers: Iterable[str], lists: WordLists) -> None:
+    if unknown := sorted(set(openers) - set(lists.guesses)):
+        named = first_few([repr(word) for word in unknown])
+        raise InputError(
+            f"An opener must be a guess in this dataset. Check the spelling of {named}."
+        )
+
+
+def check_playable(lists: WordLists) -> None:
+    if missing := sorted(set(lists.solutions) - set(lists.guesses)):
+        raise InputError(
+            f"No game can end on {first_few(missing)}, as those solutions are not guesses. "
+            "Build without --exact-guesses to play whole games."
+        )

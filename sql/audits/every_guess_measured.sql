@@ -1,14 +1,6 @@
--- Each guess must have one row of statistics, which counts its buckets.
-with counted as (
-    select guess, count(*) as bucket_count
-    from buckets
-    group by guess
-),
-
-stated as (
-    select guess, bucket_count from guess_stats
-)
-
-(from counted except all from stated)
-union all
-(from stated except all from counted);
+-- Each guess must have one row of statistics.
+select word, count(guess_stats.guess) as row_count
+from (from words where is_guess) as expected
+full join guess_stats on guess_stats.guess = expected.word
+group by word
+having word is null or row_count <> 1;

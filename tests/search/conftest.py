@@ -2,7 +2,7 @@ from importlib.resources import files
 from types import SimpleNamespace
 
 import pytest
-from search.plain import game_of
+from search.real import searcher_of
 
 
 @pytest.fixture(scope="session")
@@ -12,4 +12,6 @@ def original():
     guesses, solutions = (
         (folder / f"original-{kind}.txt").read_text().split() for kind in ("guesses", "solutions")
     )
-    return SimpleNamespace(guesses=guesses, solutions=solutions, game=game_of(guesses, solutions))
+    searcher = searcher_of(guesses, solutions, threads=3)
+    game = searcher.game.get()
+    return SimpleNamespace(guesses=guesses, solutions=solutions, searcher=searcher, game=game)

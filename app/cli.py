@@ -1,0 +1,102 @@
+"""The subcommands, each loaded only when it is run, and how each kind of failure ends."""
+
+import inspect
+import logging
+import os
+import sys
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand, TyperGroup
+
+from wordle_pipeline import __version__
+from wordle_pipeline.errors import InputError, WordleError, printable
+from wordle_pipeline.progress import log
+
+# Each command's module in `commands/`, and its summary. Its docstring is the rest of its help.
+COMMANDS = {
+    "build": ("build", "Score every pair, audit the result and publish it."),
+    "add": ("add", "Publish the live build's words and tables, plus some more."),
+    "nightly": ("nightly", "Keep builds running on a schedule, until Ctrl-C."),
+    "top": ("query", "The best openers."),
+    "rank": ("rank", "The best openers for any two lists. Stores nothing."),
+    "score": ("score", "Score one guess against one solution."),
+    "buckets": ("query", "How a guess splits the solutions, as a bar chart."),
+    "sql": ("query", "Run a query or standard input, or else open the duckdb shell."),
+    "solutions": ("play", "The solutions that fit every clue."),
+    "suggest": ("play", "The best next guesses."),
+    "review": ("play", "The skill and luck in each turn of a finished game."),
+    "pairs": ("lookahead", "The best fixed pairs of openers, up to 100."),
+    "strategy": ("lookahead", "Play every solution from one opener."),
+    "dashboard": ("dashboard", "Explore the builds in a browser, on this machine only."),
+    "verify": ("verify", "Check a build's hashes and run its audits again."),
+    "builds": ("keeping", "List a dataset's builds, newest first."),
+    "diff": ("query", "Words added and removed, and how the top openers moved."),
+    "rollback": ("rollback", "Make the previous build, or the one named, current again."),
+    "prune": ("keeping", "Remove old builds. The current one always stays."),
+}
+_SETTINGS: dict[str, Any] = {
+    "add_completion": False,
+    "pretty_exceptions_enable": False,
+    "rich_markup_mode": None,
+    "context_settings": {"help_option_names": ["-h", "--help"]},
+}
+
+
+class _LazyGroup(TyperGroup):
+    """Lists the commands by their summaries, and imports only the one that is chosen."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        for name, (_, summary) in COMMANDS.items():
+            self.add_command(TyperCommand(name, help=summary))
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
+        name, _, rest = super().resolve_command(ctx, args)
+        module, summary = COMMANDS[str(name)]
+        function = getattr(import_module(f"wordle_pipeline.app.commands.{module}"), str(name))
+        alone = typer.Typer(**_SETTINGS)
+        alone.command(name, help=f"{summary}\n\n{inspect.getdoc(function)}")(function)
+        return name, typer.main.get_command(alone), rest
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"wordle-pipeline {__version__}")
+        raise typer.Exit
+
+
+def _wordle(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Score every Wordle guess against every solution, and ask questions of the result.
+
+    \b
+    Example:
+      wordle build
+    """
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Looked up each time: a progress bar stands in for standard error while it shows.
+        print(record.getMessage(), file=sys.stderr, flush=True)
+
+
+def dispatch(arguments: list[str]) -> int:
+    log.handlers, log.propagate = [_Notices()], False
+    log.setLevel(logging.INFO)
+    app = typer.Typer(cls=_LazyGroup, callback=_wordle, no_args_is_help=True, **_SETTINGS)
+    try:
+        app(arguments, prog_name="wordle")
+    except SystemExit as ending:
+        return int(ending.code or 0)
+    except (WordleError, OSError, UnicodeError) as error:
+        if os.environ.get("WORDLE_DEBUG"):
+            raise
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        return 2 if isinstance(error, InputError | UnicodeError) else 1
+    return 0

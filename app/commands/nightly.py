@@ -1,0 +1,30 @@
+"""`wordle nightly`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from wordle_pipeline.app import flags
+from wordle_pipeline.flows.nightly import serve
+from wordle_pipeline.runner.options import BuildOptions
+
+
+@flags.with_option_flags
+def nightly(
+    options: BuildOptions,
+    cron: Annotated[str, Option(metavar="SCHEDULE", help="When to build.")] = "0 3 * * *",
+    timezone: Annotated[str, Option(metavar="ZONE", help="The schedule's time zone.")] = "UTC",
+    deployment: Annotated[
+        str, Option(metavar="NAME", help="Give each dataset on one server its own.")
+    ] = "nightly",
+    port: Annotated[
+        int, Option(metavar="N", min=0, max=65535, help="For a server of our own; 0 for any.")
+    ] = 4200,
+) -> None:
+    """Uses your Prefect server if one is configured, and else starts one on loopback.
+
+    \b
+    Example:
+      wordle nightly --cron '30 2 * * *' --timezone Europe/London
+    """
+    serve(options, cron, timezone, deployment, port)

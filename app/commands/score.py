@@ -1,0 +1,46 @@
+"""`wordle score`."""
+
+from contextlib import nullcontext, suppress
+from typing import Annotated
+
+from typer import Argument
+
+from wordle_pipeline import vocabulary
+from wordle_pipeline.app import flags
+from wordle_pipeline.app.output import print_records
+from wordle_pipeline.errors import InputError
+from wordle_pipeline.scoring import reference
+from wordle_pipeline.store.layout import find_store
+from wordle_pipeline.wordlists.spelling import make_spelling
+
+
+def score(
+    guess: Annotated[str, Argument(help="The word played.")],
+    solution: Annotated[str, Argument(help="The hidden word.")],
+    letters: Annotated[vocabulary.Letters | None, flags.Letters] = None,
+    locale: flags.Locale = None,
+    fold: flags.Fold = None,
+    name: flags.Name = None,
+    artifacts: flags.Artifacts = None,
+    style: flags.Format = "table",
+) -> None:
+    """Any two words will do. They are spelled by the dataset's rules, if there is a dataset and no
+    flag gives other rules.
+
+    \b
+    Example:
+      wordle score berth frail
+    """
+    spelling, store = (
+        make_spelling(letters or "grapheme", locale, fold),
+        find_store(name, artifacts),
+    )
+    if not (letters or locale or fold):
+        with nullcontext() if name else suppress(InputError):
+            spelling = store.current().shape.spelling
+    played, hidden = spelling.same_length(guess, solution)
+    marks = reference.score(played, hidden)
+    words = {"guess": "".join(played), "solution": "".join(hidden)}
+    print_records(
+        [{**words, "score": marks, "pattern": reference.pattern(marks, len(played))}], style
+    )

@@ -1,0 +1,54 @@
+"""What is printed after a build: what was published, its best openers, and what to try next."""
+
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+from wordle_pipeline.app.output import Format, print_records
+from wordle_pipeline.progress import notice
+from wordle_pipeline.query.summary import top_openers
+from wordle_pipeline.runner.stages import Outcome
+from wordle_pipeline.store.builds import DATABASE
+from wordle_pipeline.store.layout import artifacts_folder, find_store
+
+
+def report(outcome: Outcome, seconds: float, style: Format, hint: str = "") -> None:
+    """`hint` follows the news that there was nothing to do."""
+    inputs, name = outcome.build.manifest.inputs, outcome.store.name
+    if outcome.is_new:
+        guesses, solutions = inputs.guesses.count, inputs.solutions.count
+        extras = f", with {', '.join(inputs.extras)}" if inputs.extras else ""
+        notice(
+            f"Published {name}: {guesses:,} guesses × {solutions:,} solutions = "
+            f"{guesses * solutions:,} scores{extras}, in {seconds:.1f} s."
+        )
+    else:
+        notice(f"{name} is up to date: unchanged and intact, so nothing to do.{hint}")
+    openers = top_openers(outcome.build)
+    print_records(openers, style)
+    notice(_next_steps(outcome, openers[0]["guess"]))
+
+
+def _next_steps(outcome: Outcome, opener: str) -> str:
+    store, root = outcome.store, outcome.store.folder.parent
+    place = [] if root == artifacts_folder(None) else ["--artifacts", str(_short(root))]
+    place += [] if store == find_store(None, root) else ["--name", store.name]
+    clue = f"{opener}:{'B' * outcome.build.shape.word_length}"
+    commands = [
+        [_program("wordle"), "top", "--by", "max_bucket", *place],
+        [_program("wordle"), "suggest", clue, *place],
+        [_program("duckdb"), "-readonly", str(_short(store.pointer) / DATABASE)],
+    ]
+    tries = "".join(f"\n  {shlex.join(command)}" for command in commands)
+    return f"\nThe artifacts are in {_short(store.pointer)}. Try:{tries}"
+
+
+def _program(name: str) -> str:
+    """What to type to run it: after `make build`, the virtual environment is not on the PATH."""
+    ours = Path(sys.executable).parent / name
+    return str(_short(ours)) if ours.exists() and shutil.which(name) != str(ours) else name
+
+
+def _short(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

@@ -1,0 +1,86 @@
+"""A build's stages as Prefect tasks, with Dask called from inside them.
+
+Prefect's own Dask runner is not used: each of its workers starts a Prefect server, and it hides a
+killed worker. This way workers need no Prefect at all.
+"""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from prefect import get_run_logger, task
+from prefect.artifacts import create_table_artifact
+from prefect.cache_policies import NO_CACHE
+from prefect.client.schemas.objects import State
+
+from wordle_pipeline.errors import StageError, WordleError
+from wordle_pipeline.progress import log, notice
+from wordle_pipeline.query.summary import top_openers
+from wordle_pipeline.runner.plan import Plan
+from wordle_pipeline.runner.stages import Outcome, run_build
+
+RETRY_SECONDS = [2.0, 10.0]
+
+
+def run_stages(make_plan: Callable[[], Plan]) -> Outcome:
+    """The body of a flow."""
+    for name in ("prefect.flow_runs", "prefect.task_runs", "prefect.engine"):
+        logging.getLogger(name).addFilter(_without_expected_tracebacks)
+    with _notices_in_run_log():
+        outcome = run_build(make_plan, _run_as_task)
+        _attach_openers(outcome)
+    return outcome
+
+
+def _run_as_task(name: str, call: Callable[[], Any]) -> Any:
+    as_task = task(
+        name=name,
+        # The store's fingerprint decides what to redo, and results are files, not values.
+        cache_policy=NO_CACHE,
+        persist_result=False,
+        retries=len(RETRY_SECONDS),
+        retry_delay_seconds=RETRY_SECONDS,
+        retry_condition_fn=_may_pass,
+    )
+    return as_task(call)()
+
+
+def _may_pass(task: object, task_run: object, state: State[Any]) -> bool:
+    if isinstance(state.data, StageError):
+        notice(f"{str(state.data).splitlines()[0]}\nTrying again.")
+    return isinstance(state.data, StageError)
+
+
+def _attach_openers(outcome: Outcome) -> None:
+    description = f"The best openers of {outcome.store.name}, build {outcome.build.id}"
+    try:
+        create_table_artifact(top_openers(outcome.build), "top-openers", description)
+    except Exception as error:
+        # The build is live by now, and must not be reported as failed.
+        notice(f"Could not attach the top openers to the flow run: {error}")
+
+
+@contextmanager
+def _notices_in_run_log() -> Iterator[None]:
+    run_log, level = get_run_logger(), log.level
+
+    class Forward(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            run_log.info(record.getMessage())
+
+    log.addHandler(handler := Forward())
+    log.setLevel(logging.INFO)
+    propagates, log.propagate = log.propagate, False
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
+        log.propagate = propagates
+
+
+def _without_expected_tracebacks(record: logging.LogRecord) -> bool:
+    if record.exc_info and isinstance(record.exc_info[1], WordleError):
+        record.exc_info = None
+    return True

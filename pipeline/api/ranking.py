@@ -1,0 +1,59 @@
+"""Ranking any two lists, with nothing stored."""
+
+from collections.abc import Iterable, Mapping
+
+import pyarrow as pa
+
+from wordle_pipeline.errors import InputError
+from wordle_pipeline.query.ranking import rank_lists
+from wordle_pipeline.vocabulary import Letters
+from wordle_pipeline.wordlists.entries import Entry, Source
+from wordle_pipeline.wordlists.lists import pair_up
+from wordle_pipeline.wordlists.normalise import WeightByWord, distinct_words, of_one_length
+from wordle_pipeline.wordlists.spelling import Spelling, make_spelling
+
+
+def expected_information(guess: str, solutions: Iterable[str]) -> float:
+    """The bits that a guess reveals on average, if the solutions are equally likely.
+
+    >>> expected_information("dcbay", ["azzzz", "zbzzz", "zzczz", "zzzdz"])
+    2.0
+    """
+    return float(rank([guess], solutions)["expected_information"][0].as_py())
+
+
+def rank(
+    guesses: Iterable[str],
+    solutions: Iterable[str] | Mapping[str, float],
+    *,
+    letters: Letters = "grapheme",
+    locale: str | None = None,
+    fold: str | None = None,
+) -> pa.Table:
+    """`guess_stats` for exactly these guesses, most informative first. Nothing is stored.
+
+    Give the solutions as a mapping from word to weight to feed `weighted_information`.
+
+    >>> rank(["drill", "fudgy"], ["drill", "frill", "grill", "krill"])["guess"].to_pylist()
+    ['fudgy', 'drill']
+    """
+    spelling = make_spelling(letters, locale, fold)
+    typed = _words(guesses, "guesses", spelling), _words(solutions, "solutions", spelling)
+    return rank_lists(pair_up(*typed, spelling))
+
+
+def _words(words: Iterable[str], name: str, spelling: Spelling) -> WeightByWord:
+    if isinstance(words, str):
+        raise InputError(f"The {name} must be a collection of words, not one string. Use a list.")
+    weights: Mapping[str, float] = words if isinstance(words, Mapping) else {}
+    try:
+        entries = [
+            Entry(spelling.word(word), weight=float(weights[word]) if weights else None)
+            for word in words
+        ]
+    except InputError:
+        raise
+    except (TypeError, ValueError) as error:
+        raise InputError(f"Give the {name} as words, or as words with numbers: {error}.") from None
+    source = Source(f"The {name}")
+    return of_one_length(distinct_words(entries, spelling, source), spelling, source, None)

@@ -1,1 +1,0 @@
-"""From two word lists to a published build. `stages.py` gives the order."""

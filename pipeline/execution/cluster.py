@@ -1,0 +1,157 @@
+"""Running the same tasks on an existing dask.distributed cluster that shares our folder."""
+
+import logging
+import pickle
+import secrets
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from distributed import Client, TimeoutError, wait
+
+from wordle_pipeline import __version__
+from wordle_pipeline.errors import InputError, StageError, WordleError
+from wordle_pipeline.execution import worker
+from wordle_pipeline.execution.pool import Call, Receiver
+from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.files import TEMPORARY
+from wordle_pipeline.sources import code_hash
+
+T = TypeVar("T")
+
+CONNECT_SECONDS = 4
+# Dask itself would wait for ever for a worker, and a nightly build must not.
+NO_WORKER_SECONDS = 30
+# The code that tasks run, which must be the same on every worker.
+TASK_CODE = (
+    *(f"{name}/*.py" for name in ("execution", "lookahead", "scoring", "search", "steps", "store")),
+    *("arrays.py", "sql/*/*.sql"),
+)
+
+
+@contextmanager
+def open_cluster(address: str, threads: int) -> Iterator["Cluster"]:
+    # The client logs a traceback when it loses the scheduler. We say so in a sentence instead.
+    logging.getLogger("distributed.client").addFilter(lambda record: not record.exc_info)
+    with _client(address) as client:
+        cluster = Cluster(client, threads)
+        try:
+            yield cluster
+        finally:
+            # Only memory is at stake, and the cluster may be the very thing that failed.
+            with suppress(Exception):
+                client.run(worker.release, cluster.name, callback_timeout=CONNECT_SECONDS)
+
+
+def _client(address: str) -> Client:
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (ValueError, TypeError) as error:
+        raise InputError(
+            f"--scheduler {address!r} is not an address ({error}). Write it as tcp://host:8786."
+        ) from None
+    except OSError:
+        raise WordleError(
+            f"Cannot reach a Dask scheduler at {address}. Check the address and that "
+            "`dask scheduler` is running, or leave out --scheduler to build on this machine."
+        ) from None
+
+
+@dataclass(frozen=True)
+class Cluster:
+    client: Client
+    threads: int
+    # What the workers hold this build's shared values under.
+    name: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    def slots(self) -> int:
+        return max(1, sum(self.client.nthreads().values()))
+
+    def check(self, folder: Path) -> None:
+        # Nested, so that it travels by value and runs even where the package is missing.
+        def inspect(probe: str, patterns: tuple[str, ...]) -> tuple[str | None, str, bool]:
+            import os
+
+            usable = os.access(probe, os.R_OK) and os.access(probe.rpartition("/")[0], os.W_OK)
+            try:
+                import wordle_pipeline
+            except ImportError:
+                return None, "", usable
+            try:
+                from wordle_pipeline.sources import code_hash
+
+                return wordle_pipeline.__version__, code_hash(patterns), usable
+            except (ImportError, LookupError):
+                return wordle_pipeline.__version__, "", usable
+
+        try:
+            self.client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError:
+            raise WordleError(
+                "The cluster has no workers. Start some with `dask worker`."
+            ) from None
+        # A new name each time: a folder of the same path on another disk must not pass.
+        probe = folder / TEMPORARY.format(secrets.token_hex(8))
+        probe.touch()
+        try:
+            answers = self.client.run(inspect, str(probe), TASK_CODE)
+        finally:
+            probe.unlink()
+        for address, (version, code, usable) in answers.items():
+            if (version, code) != (__version__, code_hash(TASK_CODE)):
+                has = f"version {version} of" if version != __version__ else "other code in"
+                raise WordleError(
+                    f"The worker {address} has {has if version else 'no'} wordle-pipeline, and "
+                    f"this machine has version {__version__}. Install the same on every worker."
+                )
+            if not usable:
+                raise WordleError(
+                    f"The worker {address} cannot see or write to {folder}. Choose an --artifacts "
+                    "folder that every worker mounts at the same path."
+                )
+
+    def run(
+        self, task: Callable[..., T], shared: Shared[Any], calls: Sequence[Call], take: Receiver[T]
+    ) -> None:
+        try:
+            with self.client.as_current():
+                self._run([pickle.dumps((task, shared, call)) for call in calls], take)
+        except WordleError:
+            raise
+        except Exception:
+            if self.client.status == "running":
+                raise
+            raise WordleError(
+                "Lost the connection to the Dask scheduler. Start it again and build again; "
+                "finished parts are kept."
+            ) from None
+
+    def _run(self, tasks: Sequence[bytes], take: Receiver[T]) -> None:
+        # Nested, and given bytes, so that the scheduler needs no copy of this package.
+        def perform(build: str, pickled: bytes) -> Any:
+            from wordle_pipeline.execution import worker
+
+            return worker.perform(build, pickled)
+
+        pending = {
+            self.client.submit(perform, self.name, task, pure=False, priority=-place): place
+            for place, task in enumerate(tasks)
+        }
+        try:
+            last_seen = time.monotonic()
+            while pending:
+                try:
+                    done = wait(list(pending), timeout=1, return_when="FIRST_COMPLETED").done
+                except TimeoutError:
+                    done = set()
+                for future in done:
+                    take(pending.pop(future), future.result())
+                if done or self.client.nthreads():
+                    last_seen = time.monotonic()
+                elif time.monotonic() - last_seen > NO_WORKER_SECONDS:
+                    raise StageError("The cluster lost all its workers. Start some and retry.")
+        finally:
+            self.client.cancel(list(pending))

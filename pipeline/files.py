@@ -1,0 +1,77 @@
+"""Writing files so that neither a crash nor a power cut leaves half of one."""
+
+import hashlib
+import json
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+# Starts with a dot and has its own ending, so that no reader's `*.parquet` matches it.
+TEMPORARY = ".{}.wordle-tmp"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary path to write. It reaches the disk, and only then takes the real name."""
+    temporary = path.with_name(TEMPORARY.format(secrets.token_hex(8)))
+    try:
+        yield temporary
+        if not temporary.is_symlink():
+            sync(temporary)
+        temporary.replace(path)
+        sync(path.parent)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def remove_temporaries(folder: Path) -> None:
+    """Clear up after writers that were killed."""
+    for path in folder.glob(TEMPORARY.format("*")):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
+
+
+def sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def write_json(path: Path, value: object) -> None:
+    with replacing(path) as temporary:
+        temporary.write_text(json.dumps(value, indent=2) + "\n", "utf-8")
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """A file's object, or an empty one if the file is missing or is not what we wrote."""
+    try:
+        value = json.loads(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def fingerprint(*facts: object) -> str:
+    """The SHA-256 of some JSON values."""
+    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
+
+
+def why_unreadable(error: OSError) -> str:
+    """What to say of a file, after its name."""
+    if isinstance(error, FileNotFoundError):
+        return "is missing"
+    remedy = "; give this user read access" if isinstance(error, PermissionError) else ""
+    return f"cannot be read ({error.strerror}{remedy})"

@@ -1,0 +1,112 @@
+"""A connection to one build that checks what it reads, and explains what goes wrong."""
+
+import re
+import secrets
+import tempfile
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from wordle_pipeline import interrupts
+from wordle_pipeline.errors import DamagedError, InputError, WordleError
+from wordle_pipeline.schema import TABLES
+from wordle_pipeline.store import catalog
+from wordle_pipeline.store.builds import Build
+from wordle_pipeline.store.connection import connect
+from wordle_pipeline.store.layout import Store
+from wordle_pipeline.store.manifest import MANIFEST
+
+Values = Sequence[Any] | Mapping[str, Any] | None
+
+# The macros' own complaints. They rest on `words` alone, which is checked when the build is opened.
+_MISTAKE = re.compile(r"is not a (guess|clue|score|word)|(is|are) NULL\.|^Unknown mode")
+
+
+class Reader:
+    def __init__(self, store: Store, build: Build) -> None:
+        self.store, self.build = store, build
+        self._lock = threading.RLock()
+        # Hashing `scores` would take longer than most queries, so that is left to `verify`.
+        self._unchecked = set(build.tables) - {"scores"}
+        # DuckDB makes this folder only if a query spills, and removes it afterwards.
+        spill = Path(tempfile.gettempdir(), f"wordle-{secrets.token_hex(8)}")
+        # A catalog of its own, not `wordle.duckdb`: that holds absolute paths, which a move
+        # breaks, and a writable shell can hold its lock.
+        self._connection = connect(build.shape, temp_directory=str(spill))
+        try:
+            with self._using("words"):
+                self._connection.execute("set parquet_metadata_cache = true")
+                catalog.fill(self._connection, build.folder, build.files, build.shape.spelling)
+            self._check_shape()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def table(self, query: str, values: Values = None) -> pa.Table:
+        with self._using(f"{query} {values}"):
+            result = self._connection.sql(query, params=values)
+            return pa.table({}) if result is None else result.to_arrow_table()
+
+    def column(self, query: str, *values: object) -> list[Any]:
+        with self._using(query):
+            return [row[0] for row in self._connection.execute(query, values).fetchall()]
+
+    def require(self, table: str) -> None:
+        if table in self.build.tables:
+            return
+        if table not in TABLES:
+            raise InputError(f"Unknown table {table!r}. Choose from {', '.join(TABLES)}.")
+        extra = TABLES[table].step
+        raise InputError(
+            f"This build has no {table} table, which `--with {extra}` makes. Add it with:\n"
+            + self.store.command("add", extra)
+        )
+
+    def _check_shape(self) -> None:
+        """A manifest of version 1.0.0 has no checksums, but the words can vouch for these."""
+        shape = self.build.shape
+        query = (
+            "select [max(len(letters)), count(*), sign(count(weight))] from words where is_solution"
+        )
+        if self.column(query) != [[shape.word_length, shape.solution_count, shape.is_weighted]]:
+            path = self.build.folder / MANIFEST
+            raise DamagedError(f"{path} is damaged: its inputs and words.parquet disagree.")
+
+    @contextmanager
+    def _using(self, text: str) -> Iterator[None]:
+        """Check the tables that some SQL names, hold the connection, and explain its errors."""
+        try:
+            with self._lock:
+                named = self._unchecked & catalog.tables_named(text)
+                self.build.check(*named)
+                self._unchecked -= named
+                yield
+        except (duckdb.Error, OSError, RuntimeError) as error:
+            interrupts.reraise(error)
+            raise self._explained(error) from None
+
+    def _explained(self, error: Exception) -> WordleError:
+        if isinstance(error, duckdb.ConnectionException):
+            return WordleError("This dataset is closed. Open it again.")
+        message = str(error).removeprefix("Invalid Input Error: ")
+        missing = re.match(r'Catalog Error: Table with name "?(\w+)', message)
+        if missing and missing[1] in TABLES:
+            self.require(missing[1])
+        is_mistake = _MISTAKE.search(message) or isinstance(
+            error,
+            duckdb.ParserException
+            | duckdb.CatalogException
+            | duckdb.BinderException
+            | duckdb.DataError,
+        )
+        if not is_mistake and (damage := self.build.table_damage()):
+            return DamagedError("\n".join(damage))
+        return (WordleError if isinstance(error, duckdb.OperationalError) else InputError)(message)

@@ -1,0 +1,16 @@
+"""A build's best openers, cheap enough to print after a build that had nothing to do."""
+
+from typing import Any
+
+from wordle_pipeline import sql
+from wordle_pipeline.store.builds import Build
+from wordle_pipeline.store.connection import add_views, connect
+
+
+def top_openers(build: Build) -> list[dict[str, Any]]:
+    build.check("guess_stats")
+    with connect(build.shape, threads=1) as connection:
+        add_views(connection, build.folder, build.files_of("guess_stats"))
+        result = connection.execute(sql.load("queries/top_openers"))
+        columns = [column[0] for column in result.description]
+        return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]

@@ -1,0 +1,1 @@
+"""Plan, run the steps, audit, publish. `stages.py` gives the order."""

@@ -1,0 +1,118 @@
+"""One step at work in a build. This is the `Work` that the step is given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
+
+import pyarrow as pa
+from pydantic import TypeAdapter
+
+from wordle_pipeline import arrays
+from wordle_pipeline.execution.pool import Call, spread
+from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.files import fingerprint
+from wordle_pipeline.progress import notice
+from wordle_pipeline.runner.receipts import Receipts
+from wordle_pipeline.runner.workspace import Workspace
+from wordle_pipeline.schema import Row
+from wordle_pipeline.steps.step import Step
+from wordle_pipeline.store.builds import Shape
+from wordle_pipeline.store.manifest import Files, Parameters
+from wordle_pipeline.store.tables import write_arrow, write_query
+from wordle_pipeline.store.words import stored_lexicon
+from wordle_pipeline.wordlists.lists import WordLists
+
+if TYPE_CHECKING:
+    from wordle_pipeline.lookahead.searcher import Searcher
+
+T = TypeVar("T")
+
+
+@dataclass
+class Job:
+    space: Workspace
+    step: Step
+    files: Files = field(default_factory=dict)
+    _results: Any = None
+
+    def run_partitions(self) -> None:
+        if not self.space.restore(self.step):
+            self._results = self.step.partitions(self)
+
+    def make_tables(self) -> None:
+        if self.step.name not in self.space.finished:
+            self.step.make(self, self._results)
+            self.space.finish(self.step, self.files)
+
+    def run(self) -> None:
+        self.run_partitions()
+        self.make_tables()
+
+    @property
+    def folder(self) -> Path:
+        return self.space.folder
+
+    @property
+    def lists(self) -> WordLists:
+        return self.space.plan.lists
+
+    @property
+    def shape(self) -> Shape:
+        return self.space.plan.shape
+
+    @property
+    def parameters(self) -> Parameters:
+        return self.space.plan.parameters[self.step.name]
+
+    @property
+    def searcher(self) -> Searcher:
+        # Importing Numba takes as long as scoring, so only a search pays for it.
+        from wordle_pipeline.lookahead.searcher import make_searcher
+
+        words = Shared(partial(stored_lexicon, self.folder, self.shape.spelling))
+        return make_searcher(words, self.spread)
+
+    def spread(
+        self, label: str, task: Callable[..., T], shared: Shared[Any], calls: Sequence[Call]
+    ) -> list[T]:
+        receipts = Receipts(self.folder, TypeAdapter[T](get_type_hints(task)["return"]))
+        step_key = self.space.plan.keys[self.step.name]
+        keys = [fingerprint(step_key, task.__name__, repr(call)) for call in calls]
+        names = [f"part-{key[:16]}" for key in keys]
+        kept = dict(enumerate(map(receipts.recall, names, keys)))
+        results = {place: result for place, result in kept.items() if result is not None}
+        if results:
+            notice(f"Resuming: {len(results)} of {len(calls)} parts are already complete.")
+        todo = [place for place in range(len(calls)) if place not in results]
+
+        def keep(number: int, result: T) -> None:
+            receipts.keep(names[todo[number]], keys[todo[number]], result)
+
+        made = spread(self.space.pool, label, task, shared, [calls[n] for n in todo], keep)
+        results |= dict(zip(todo, made, strict=True))
+        return [results[place] for place in range(len(calls))]
+
+    def select(self, query: str) -> list[Row]:
+        with self.space.opened(self._visible()) as connection:
+            return connection.execute(query).fetchall()
+
+    def write(self, table: str, content: str | Sequence[Row] | pa.Table) -> None:
+        path = self.folder / f"{table}.parquet"
+        if isinstance(content, str):
+            with self.space.opened(self._visible()) as connection:
+                self.files[path.name] = write_query(connection, content, path)
+        elif isinstance(content, pa.Table):
+            self.files[path.name] = write_arrow(content, path)
+        else:
+            self.files[path.name] = write_arrow(arrays.table_of_rows(table, content), path)
+
+    def adopt(self, files: Files) -> None:
+        self.files |= files
+
+    def _visible(self) -> list[str]:
+        """A step sees only what it declares that it needs, so its key covers all that it reads."""
+        return [*self.files, *(name for s in self.step.needs for name in self.space.finished[s])]

@@ -1,0 +1,70 @@
+"""Everything that a user can say about a build."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+
+from wordle_pipeline.vocabulary import TURNS
+from wordle_pipeline.wordlists.read import ListOptions
+
+# These say where and how hard to work; the rest say what to build.
+_NOT_CONTENT = ("name", "artifacts", "extras", "force", "workers", "scheduler")
+
+
+@dataclass(frozen=True, kw_only=True)
+class BuildOptions(ListOptions):
+    """Each field is the command-line flag of the same name, but `extras` is `--with`."""
+
+    name: str | None = None
+    artifacts: Path | None = None
+    extras: tuple[str, ...] = ()
+    openers: tuple[str, ...] = ()
+    modes: tuple[str, ...] = ("normal",)
+    max_guesses: int = TURNS
+    language: str | None = None
+    force: bool = False
+    workers: int | None = None
+    scheduler: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddOptions:
+    """The options of `wordle add`. One that is left out keeps the live build's value."""
+
+    name: str | None = None
+    artifacts: Path | None = None
+    openers: tuple[str, ...] = ()
+    modes: tuple[str, ...] = ()
+    max_guesses: int | None = None
+    language: str | None = None
+    workers: int | None = None
+    scheduler: str | None = None
+
+
+def content_flags(options: BuildOptions | AddOptions) -> list[str]:
+    """The flags that would build the same content again.
+
+    >>> content_flags(BuildOptions(lists="nyt-2023", header=False, openers=("a", "b"), force=True))
+    ['--lists', 'nyt-2023', '--no-header', '--openers', 'a,b']
+    """
+    values, flags = asdict(options), []
+    for field in fields(options):
+        value, flag = values[field.name], field.name.replace("_", "-")
+        if value == field.default or field.name in _NOT_CONTENT:
+            continue
+        if isinstance(value, bool):
+            flags.append(f"--{flag}" if value else f"--no-{flag}")
+        elif isinstance(value, tuple):
+            flags += [f"--{flag}", ",".join(value)]
+        else:
+            flags += [f"--{flag}", str(value.absolute() if isinstance(value, Path) else value)]
+    return flags
+
+
+def listed(texts: Iterable[str]) -> tuple[str, ...]:
+    """Both `--with a,b` and `--with a --with b` are natural to type.
+
+    >>> listed(["a,b", "c"])
+    ('a', 'b', 'c')
+    """
+    return tuple(",".join(texts).replace(",", " ").split())

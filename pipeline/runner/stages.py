@@ -1,0 +1,128 @@
+"""The order of a build's stages. The Prefect flows, `--direct` and Python all run it from here."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from wordle_pipeline import interrupts
+from wordle_pipeline.errors import AuditError, DamagedError, WordleError
+from wordle_pipeline.progress import counted, notice
+from wordle_pipeline.runner.faults import explained
+from wordle_pipeline.runner.keys import build_fingerprint
+from wordle_pipeline.runner.plan import Plan
+from wordle_pipeline.steps import load_step
+from wordle_pipeline.store.builds import Build
+from wordle_pipeline.store.layout import Store
+from wordle_pipeline.store.pointer import mend_after_move
+from wordle_pipeline.store.prune import prune, remove_build
+
+T = TypeVar("T")
+
+# Calls a named stage. A flow's wrapper makes a Prefect task of it.
+Wrapper = Callable[[str, Callable[[], Any]], Any]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    store: Store
+    build: Build
+    is_new: bool
+
+
+def run_build(make_plan: Callable[[], Plan], wrapper: Wrapper = lambda _, call: call()) -> Outcome:
+    stage = _Stages(wrapper)
+    plan = stage("read", make_plan)
+    with plan.store.locked():
+        if build := stage("compare", up_to_date, plan):
+            return Outcome(plan.store, build, is_new=False)
+        _make_and_publish(plan, stage)
+        stage("prune", _prune, plan.store)
+        return Outcome(plan.store, plan.store.current(), is_new=True)
+
+
+def up_to_date(plan: Plan) -> Build | None:
+    """The current build, if it is whole and is just what the plan would make. Hold the lock."""
+    store = plan.store
+    if plan.base and store.current_id() != plan.base.id:
+        raise WordleError(f"Another build of {store.name!r} went live just now. Add to it again.")
+    mend_after_move(store)
+    if not store.pointer.is_symlink():
+        return None
+    try:
+        build = store.current()
+    except DamagedError as error:
+        notice(f"Rebuilding: {error.cause}")
+        return None
+    if dropped := [extra for extra in build.manifest.inputs.extras if extra not in plan.keys]:
+        notice(
+            f"This build leaves out {', '.join(dropped)}, which the last had. --with keeps them."
+        )
+    damage = build.manifest_damage()
+    if not (damage or plan.force) and build.manifest.fingerprint == build_fingerprint(plan.keys):
+        damage = build.table_damage() + build.database_damage()
+        if not damage:
+            return build
+    for line in damage:
+        notice(f"Rebuilding: {line}.")
+    return None
+
+
+def _make_and_publish(plan: Plan, stage: "_Stages") -> None:
+    # An unchanged build must not wait for NumPy, PyArrow or Dask.
+    from wordle_pipeline.execution.pool import open_pool
+    from wordle_pipeline.runner import finish, job, workspace
+
+    with open_pool(plan.workers, plan.scheduler) as pool:
+        space = stage("prepare", workspace.open_workspace, plan, pool)
+        try:
+            for step in map(load_step, plan.keys):
+                work = job.Job(space, step)
+                if step.stages:
+                    stage(step.stages[0], work.run_partitions)
+                    stage(step.stages[1], work.make_tables)
+                else:
+                    stage(step.name, work.run)
+            stage("audit", finish.audit, space)
+        except AuditError as error:
+            # Nothing that it made can be trusted, so the next build must not resume it.
+            remove_build(space.folder)
+            raise AuditError(
+                f"{error}\nNothing was published. Build again with --force; if the audit "
+                "fails again, suspect the disk, the memory or a change to the code."
+            ) from None
+    stage("catalog", finish.catalog, space)
+    stage("publish", finish.publish, space, stage.seconds)
+
+
+def _prune(store: Store) -> None:
+    # The build is live by now, so trouble with old files must not report it as failed.
+    try:
+        if removed := prune(store):
+            notice(f"Pruned {counted(len(removed), 'old build')}.")
+    except OSError as error:
+        notice(f"Could not prune old builds: {error}. Run `wordle prune` when that is mended.")
+
+
+class _Stages:
+    """Runs stages, times them, and names the one that fails."""
+
+    def __init__(self, wrapper: Wrapper) -> None:
+        self._wrapper = wrapper
+        self.seconds: dict[str, float] = {}
+
+    def __call__(self, name: str, stage: Callable[..., T], *arguments: object) -> T:
+        def call() -> T:
+            start = time.perf_counter()
+            try:
+                result = stage(*arguments)
+            except Exception as error:
+                interrupts.reraise(error)
+                if isinstance(error, WordleError):
+                    raise
+                raise explained(name, error) from error
+            self.seconds[name] = round(time.perf_counter() - start, 3)
+            return result
+
+        result: T = self._wrapper(name, call)
+        return result

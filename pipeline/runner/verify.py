@@ -1,0 +1,56 @@
+"""Checking a published build all over again."""
+
+from functools import partial
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+from wordle_pipeline.errors import AuditError, DamagedError
+from wordle_pipeline.execution.pool import open_pool, spread
+from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.schema import STEP_NAMES
+from wordle_pipeline.scoring.lexicon import Lexicon
+from wordle_pipeline.search.game import Stop
+from wordle_pipeline.steps import load_step
+from wordle_pipeline.steps.part_audits import audit_part
+from wordle_pipeline.store.audits import prepare_audits, run_audits
+from wordle_pipeline.store.builds import Build
+from wordle_pipeline.store.connection import add_views, connect
+from wordle_pipeline.store.words import stored_lexicon
+
+
+def verify(build: Build, workers: int | None) -> None:
+    """Raise an error that names each damaged file, and the first that fails an audit."""
+    damage = build.manifest_damage()
+    if in_files := build.table_damage() + build.database_damage():
+        raise DamagedError("\n".join(damage + in_files))
+    try:
+        _audit(build, workers)
+    except AuditError as error:
+        lines = [*damage, str(error), "Replace it with `wordle build --force`."]
+        raise AuditError("\n".join(lines)) from None
+    if damage:
+        raise DamagedError("\n".join(damage))
+
+
+def _audit(build: Build, workers: int | None) -> None:
+    manifest, shape = build.manifest, build.shape
+    steps = [load_step(name) for name in STEP_NAMES if name in manifest.steps]
+    audits = [audit for step in steps for audit in step.audits]
+    parts = build.files_of("scores")
+    edges = [0, *accumulate(part.rows // shape.solution_count for part in parts.values())]
+    calls = [
+        (build.folder / n, range(*edge)) for n, edge in zip(parts, pairwise(edges), strict=True)
+    ]
+    words = Shared(partial(stored_lexicon, build.folder, shape.spelling))
+
+    with connect(shape, temp_directory="") as connection, open_pool(workers) as pool:
+        add_views(connection, build.folder, build.files_of(*(t for s in steps for t in s.tables)))
+        prepare_audits(connection, manifest.inputs, manifest.parameters)
+        # The parts are audited against the words, and the other tables against the parts.
+        run_audits(connection, [audit for audit in audits if audit.table == "words"])
+        spread(pool, "Auditing", _audit_part, words, calls)
+        run_audits(connection, [audit for audit in audits if audit.table != "words"])
+
+
+def _audit_part(words: Lexicon, path: Path, guesses: range, stop: Stop) -> None:
+    audit_part(path, words, guesses)

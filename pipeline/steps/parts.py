@@ -1,0 +1,151 @@
+"""The task that Dask runs for each run of guesses: score, write, audit and summarise."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import pairwise
+from math import ceil
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from wordle_pipeline import arrays, sql
+from wordle_pipeline.files import replacing, sha256
+from wordle_pipeline.scoring.kernel import score_codes, to_scores
+from wordle_pipeline.scoring.lexicon import Lexicon
+from wordle_pipeline.search.game import Stop
+from wordle_pipeline.steps.part_audits import audit_part
+from wordle_pipeline.steps.step import Written
+from wordle_pipeline.store.builds import WORK, Shape
+from wordle_pipeline.store.connection import (
+    Connection,
+    add_macros,
+    add_views,
+    connect,
+    parquet,
+    scratch,
+)
+from wordle_pipeline.store.manifest import FileRecord
+from wordle_pipeline.store.tables import write_query
+from wordle_pipeline.store.words import stored_lexicon
+
+# A part's size bounds a task's memory, whatever the size of the lists. With long words nearly
+# every row is a bucket of its own, so buckets have a bound too.
+PART_ROWS = 4_000_000
+PART_BUCKETS = 1_000_000
+# A look-up of one guess reads one row group. Smaller groups compress worse.
+GROUP_GUESSES = 128
+GROUP_ROWS = (250_000, 1_000_000)
+
+
+@dataclass(frozen=True)
+class Part:
+    number: int
+    guesses: range
+
+    @property
+    def name(self) -> str:
+        return f"part-{self.number:05}"
+
+    @property
+    def file(self) -> str:
+        return f"scores/{self.name}.parquet"
+
+    def summary(self, table: str) -> str:
+        return f"{WORK}/{self.name}.{table}.parquet"
+
+
+def partition(guess_count: int, shape: Shape) -> list[Part]:
+    """Even runs of guesses. They depend on the lists alone, so any pool makes the same files.
+
+    >>> [len(part.guesses) for part in partition(4000, Shape(5, 2315))]
+    [1333, 1333, 1334]
+    """
+    buckets_each = min(shape.solution_count, 3**shape.word_length)
+    most = max(1, min(PART_ROWS // shape.solution_count, PART_BUCKETS // buckets_each))
+    count = ceil(guess_count / most)
+    edges = [guess_count * number // count for number in range(count + 1)]
+    return [Part(number, range(*edge)) for number, edge in enumerate(pairwise(edges))]
+
+
+class Bench:
+    """What the tasks in one process share: the words, and a connection for each thread."""
+
+    def __init__(self, folder: Path, shape: Shape) -> None:
+        self.folder, self.shape = folder, shape
+        self.words = stored_lexicon(folder, shape.spelling)
+        self._thread = threading.local()
+
+    @contextmanager
+    def opened(self, part: Part) -> Iterator[Connection]:
+        """A connection in which `scores` is just this part."""
+        if not hasattr(self._thread, "connection"):
+            # One thread: Dask supplies the parallelism, and sums then add up in a repeatable order.
+            # A part is small enough never to spill to the disk.
+            connection = connect(self.shape, threads=1, temp_directory="")
+            add_macros(connection, ["statistics"])
+            words = parquet([self.folder / "words.parquet"])
+            connection.execute(f"create table words as select * exclude (letters) from {words}")
+            self._thread.connection = connection
+        with scratch(self._thread.connection) as connection:
+            add_views(connection, self.folder, [part.file])
+            yield connection
+
+
+def make_part(bench: Bench, part: Part, stop: Stop) -> Written:
+    path, rows = bench.folder / part.file, len(part.guesses) * bench.shape.solution_count
+    with replacing(path) as temporary:
+        write_scores(temporary, bench.words, part.guesses)
+    files = {part.file: FileRecord(rows=rows, sha256=sha256(path))}
+    stop.check()
+
+    # Everything below reads the file back, so it vouches for what is on the disk.
+    audit_part(path, bench.words, part.guesses)
+    with bench.opened(part) as connection:
+        grouped = sql.load("tables/weighted_buckets")
+        connection.execute(f"create table weighted_buckets as {grouped}")
+        for table in ("buckets", "guess_stats"):
+            query, name = sql.load(f"tables/{table}"), part.summary(table)
+            files[name] = write_query(connection, query, bench.folder / name, "snappy")
+    return Written(files)
+
+
+def write_scores(path: Path, words: Lexicon, guesses: range) -> None:
+    count = len(words.solutions)
+    fewest, most = (rows // count for rows in GROUP_ROWS)
+    step = max(1, min(max(GROUP_GUESSES, fewest), most, len(guesses)))
+    guess_numbers = np.repeat(np.arange(step, dtype=np.int32), count)
+    solution_numbers = np.tile(np.arange(count, dtype=np.int32), step)
+    solutions = arrays.strings(words.solutions)
+    text = pa.dictionary(pa.int32(), pa.string())
+    kinds = {"guess": text, "solution": text, "score": pa.int64()}
+    schema = pa.schema(pa.field(name, kind, nullable=False) for name, kind in kinds.items())
+    with pq.ParquetWriter(
+        path,
+        schema,
+        compression="zstd",
+        write_statistics=["guess"],
+        # Readers then see plain strings, not Arrow's dictionary type.
+        store_schema=False,
+        # One large page for each column lets zstd see that the solutions repeat.
+        write_batch_size=2**20,
+        max_rows_per_page=2**22,
+        data_page_size=2**23,
+        dictionary_pagesize_limit=2**26,
+    ) as writer:
+        for start in guesses[::step]:
+            group = slice(start, min(start + step, guesses.stop))
+            codes = score_codes(words.guess_letters[group], words.solution_letters).ravel()
+            columns = [
+                _repeated(arrays.strings(words.guesses[group]), guess_numbers[: len(codes)]),
+                _repeated(solutions, solution_numbers[: len(codes)]),
+                arrays.numbers(to_scores(codes)),
+            ]
+            writer.write_table(pa.Table.from_arrays(columns, schema=schema), len(codes))
+
+
+def _repeated(words: pa.Array, numbers: np.ndarray) -> pa.Array:
+    return pa.DictionaryArray.from_arrays(arrays.numbers(numbers), words, safe=False)

@@ -1,0 +1,31 @@
+"""Running audits. Each selects bad rows, so finding any is a failure."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+
+from wordle_pipeline import sql
+from wordle_pipeline.errors import AuditError, first_few
+from wordle_pipeline.schema import Row
+from wordle_pipeline.store.connection import Connection, add_macros
+from wordle_pipeline.store.manifest import Inputs, Parameters
+
+
+def prepare_audits(
+    connection: Connection, inputs: Inputs, parameters: Mapping[str, Parameters]
+) -> None:
+    """Add what audits call. `internal.asked('$.inputs.word_length')` reads the manifest's facts."""
+    add_macros(connection, ["statistics", "allows"])
+    facts = sql.literal(json.dumps({"inputs": inputs.model_dump(), "parameters": parameters}))
+    connection.execute(f"create macro internal.asked(path) as json_extract_string({facts}, path)")
+
+
+def run_audits(connection: Connection, audits: Iterable[sql.Audit]) -> None:
+    for audit in audits:
+        if rows := connection.execute(f"from (\n{audit.text}\n) limit 3").fetchall():
+            raise failure(f"{audit.table}.parquet", audit.name, sql.heading(audit.text), rows)
+
+
+def failure(file: str, name: str, rule: str, rows: Sequence[Row]) -> AuditError:
+    return AuditError(
+        f"{file} failed the audit {name}. {rule} Bad rows: {first_few(rows, limit=3)}."
+    )

@@ -1,0 +1,65 @@
+"""DuckDB connections that know a dataset's shape, and views of its Parquet."""
+
+import glob
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+
+from wordle_pipeline import sql
+from wordle_pipeline.sql import literal
+from wordle_pipeline.store.builds import Shape
+from wordle_pipeline.store.manifest import by_table
+from wordle_pipeline.vocabulary import DECIMALS
+
+Connection = duckdb.DuckDBPyConnection
+
+
+def connect(shape: Shape, database: Path | None = None, **config: str | int) -> Connection:
+    """A connection with the dataset's shape as constants in the schema `internal`."""
+    connection = duckdb.connect(
+        database or ":memory:",
+        config={
+            "autoinstall_known_extensions": False,
+            # Without this, 1.x clients refuse the file.
+            "storage_compatibility_version": "v1.0.0",
+            **config,
+        },
+    )
+    connection.execute(
+        f"""set enable_progress_bar = false;
+        create schema internal;
+        create macro internal.rounded(figure) as round(figure, {DECIMALS});
+        create macro internal.word_length() as {shape.word_length:d};
+        create macro internal.solution_count() as {shape.solution_count:d};
+        create macro internal.is_weighted() as {bool(shape.is_weighted)}"""
+    )
+    return connection
+
+
+@contextmanager
+def scratch(connection: Connection) -> Iterator[Connection]:
+    """Use a connection and leave no trace in it: a new one costs as much as a small query."""
+    with connection.cursor() as cursor:
+        cursor.begin()  # Never committed.
+        yield cursor
+
+
+def parquet(paths: Iterable[Path]) -> str:
+    """SQL that reads exactly these files, whatever their folders are called."""
+    # DuckDB takes `*` and `[` in a path for a pattern, and a folder `a=b` for a column.
+    listed = ", ".join(literal(glob.escape(str(path))) for path in paths)
+    return f"read_parquet([{listed}], hive_partitioning = false)"
+
+
+def add_views(connection: Connection, folder: Path, files: Iterable[str]) -> None:
+    # Files are listed, not globbed, so that a missing part is an error rather than fewer rows.
+    for table, names in by_table(files).items():
+        source = parquet(folder / name for name in names)
+        connection.execute(f"create or replace view {table} as from {source}")
+
+
+def add_macros(connection: Connection, names: Iterable[str]) -> None:
+    for name in names:
+        connection.execute(sql.load(f"macros/{name}"))

@@ -1,0 +1,131 @@
+"""The pointer's history: which builds have been live, and which build each one replaced.
+
+Rollback, `diff` and pruning go by this, and not by the clock, which can be set back.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+from pathlib import Path
+
+from wordle_pipeline.errors import WordleError
+from wordle_pipeline.files import read_json, write_json
+from wordle_pipeline.store.builds import Build, read_build
+from wordle_pipeline.store.layout import Store
+
+HISTORY = "history.json"
+# When each build last stopped being the current one.
+SUPERSEDED = "superseded.json"
+
+_A_MOMENT = timedelta(minutes=1)
+
+Times = dict[str, datetime]
+# In the order that they first went live, each build's id with that of the one it replaced.
+Links = dict[str, str | None]
+
+
+@dataclass(frozen=True)
+class History:
+    store: Store
+    replaced: Links
+
+    def builds(self) -> list[Build]:
+        """The builds that have been live and that this release can read, oldest first."""
+        readable = {build.id: build for build in self.store.builds()}
+        return [readable[build_id] for build_id in self.replaced if build_id in readable]
+
+    def before(self, build_id: str) -> Build | None:
+        """The build that this one replaced or, if that is gone, the one before that."""
+        readable = {build.id: build for build in self.store.builds()}
+        earlier = _ancestors(self.replaced, build_id)
+        return next((readable[name] for name in earlier if name in readable), None)
+
+    def save_with(self, build_id: str, old_id: str | None) -> None:
+        """Record that a build has gone live. Returning to one leaves its place as it was."""
+        links = self.replaced | {build_id: self.replaced.get(build_id, old_id)}
+        kept = {folder.name for folder in self.store.build_folders()}
+        spliced = {
+            name: next((earlier for earlier in _ancestors(links, name) if earlier in kept), None)
+            for name in links
+            if name in kept
+        }
+        write_json(self.store.folder / HISTORY, {"replaced": spliced})
+
+
+def read_history(store: Store) -> History:
+    """The stored history, and any build that went live but is not in it.
+
+    Version 1.0.0 kept none, and a kill can fall between the pointer's move and its record.
+    """
+    stored = read_json(store.folder / HISTORY).get("replaced")
+    entries = stored.items() if isinstance(stored, dict) else ()
+    links = {new: old for new, old in entries if isinstance(old, str | None)}
+
+    superseded = read_superseded(store)
+    ever_live = {*links, *superseded, store.current_id()}
+    folders = [folder for folder in store.build_folders() if folder.name in ever_live]
+    if any(folder.name not in links for folder in folders):
+        derived = _derive({folder.name: _published_at(folder) for folder in folders}, superseded)
+        links |= {new: old for new, old in derived.items() if new not in links}
+    return History(store, links)
+
+
+def read_superseded(store: Store) -> Times:
+    times = {}
+    for name, time in read_json(store.folder / SUPERSEDED).items():
+        with suppress(TypeError, ValueError):
+            times[name] = datetime.fromisoformat(time).astimezone(UTC)
+    return times
+
+
+def write_superseded(store: Store, times: Times) -> None:
+    kept = {
+        name: t.isoformat() for name, t in times.items() if (store.builds_folder / name).exists()
+    }
+    write_json(store.folder / SUPERSEDED, kept)
+
+
+def _ancestors(links: Links, build_id: str) -> list[str]:
+    line = [build_id]
+    while (earlier := links.get(line[-1])) and earlier not in line:
+        line.append(earlier)
+    return line[1:]
+
+
+def _published_at(folder: Path) -> datetime:
+    try:
+        return read_build(folder).manifest.published_at
+    except WordleError:
+        return datetime.fromisoformat(folder.name.partition("-")[0])
+
+
+def _derive(published: Times, superseded: Times) -> Links:
+    """Work out which build each one replaced from the times alone."""
+    events = [(time, "published", name) for name, time in published.items()]
+    events += [(time, "superseded", name) for name, time in superseded.items()]
+    links: Links = {}
+    # A publish supersedes the live build a moment later, whatever the clock says.
+    for (time, first, new), (later, second, old) in pairwise(sorted(events)):
+        if (
+            (first, second) == ("published", "superseded")
+            and new != old
+            and later - time < _A_MOMENT
+        ):
+            links[new] = old
+
+    # That moment is overwritten if the old build goes live again and is left again. The best
+    # evidence then is the last build published that had not yet been left for good.
+    by_time = sorted(published, key=published.__getitem__)
+    for place, new in enumerate(by_time):
+        candidates = (
+            old
+            for old in reversed(by_time[:place])
+            if superseded.get(old, published[new]) >= published[new]
+            and new not in _ancestors(links, old)
+        )
+        links.setdefault(new, next(candidates, None))
+
+    # By time, except that no build comes before one that it replaced.
+    order = (name for last in by_time for name in [*reversed(_ancestors(links, last)), last])
+    return {name: links.get(name) for name in order}

@@ -1,0 +1,41 @@
+"""`words.parquet`: a build's own copy of its lists. Tasks read it in place of being sent them."""
+
+from itertools import compress
+from math import nan
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from wordle_pipeline import arrays
+from wordle_pipeline.scoring.lexicon import Lexicon, make_lexicon
+from wordle_pipeline.wordlists.lists import WordLists
+from wordle_pipeline.wordlists.spelling import Spelling
+
+
+def words_table(lists: WordLists) -> pa.Table:
+    guesses, solutions = set(lists.guesses), set(lists.solutions)
+    weights = dict(zip(lists.solutions, lists.weights or (), strict=False))
+    words = sorted(guesses | solutions)
+    columns = [
+        words,
+        [lists.spelling.split(word) for word in words],
+        [word in guesses for word in words],
+        [word in solutions for word in words],
+        [weights.get(word, nan) for word in words],
+    ]
+    return arrays.table("words", columns)
+
+
+def stored_lists(folder: Path, spelling: Spelling) -> WordLists:
+    with pq.ParquetFile(folder / "words.parquet") as file:
+        table = file.read(["word", "is_guess", "is_solution", "weight"], use_threads=False)
+    words, is_guess, is_solution, weight = table.to_pydict().values()
+    guesses, solutions = tuple(compress(words, is_guess)), tuple(compress(words, is_solution))
+    weights = tuple(compress(weight, is_solution))
+    return WordLists(guesses, solutions, None if None in weights else weights, spelling)
+
+
+def stored_lexicon(folder: Path, spelling: Spelling) -> Lexicon:
+    lists = stored_lists(folder, spelling)
+    return make_lexicon(lists.guesses, lists.solutions, spelling.split)
