@@ -7,19 +7,17 @@ fewest guesses that solve every candidate, summed over the candidates.
 import numpy as np
 
 from wordle_pipeline.search.compiled import compiled
-from wordle_pipeline.search.game import Indices, Mask
-from wordle_pipeline.search.memo import Memo, key_of, recall, remember
-from wordle_pipeline.search.table import (
+from wordle_pipeline.search.game import IMPOSSIBLE, Indices, Mask
+from wordle_pipeline.search.grid import (
     Counts,
-    Table,
+    Grid,
     count_buckets,
     greatest,
     legal_in,
     tally_repeats,
 )
+from wordle_pipeline.search.memo import Memo, key_of, recall, remember
 
-# The cost of a position that cannot be solved in time. Sums of many of these still fit 64 bits.
-IMPOSSIBLE = 2**40
 # In place of a guess: the cost beside it is only a lower bound.
 UNPROVEN = -1
 
@@ -45,20 +43,20 @@ def size_bound(size: int, branches: int, turns: int) -> int:
 
 
 @compiled
-def merits_of(table: Table, rows: Indices, legal: Mask) -> Counts:
+def merits_of(grid: Grid, rows: Indices, legal: Mask) -> Counts:
     """Each column's *merit*: its bucket count, plus one if it is a candidate.
 
     A guess costs each of the n candidates one turn, and then a bucket of b costs at least 2b - 1,
     except that the all-green one is free. So no guess leads to a cost below 3n - merit.
     """
-    merits = count_buckets(table, rows, legal)
+    merits = count_buckets(grid, rows, legal)
     for row in rows:
-        merits[table.column_of[row]] += 1
+        merits[grid.column_of[row]] += 1
     return merits
 
 
 @compiled
-def most_branches(table: Table, rows: Indices, merits: Counts) -> int:
+def most_branches(grid: Grid, rows: Indices, merits: Counts) -> int:
     """The most unsolved buckets that any guess leaves, here or anywhere below.
 
     Later positions have fewer candidates and no new legal guesses, so they cannot exceed it.
@@ -66,12 +64,12 @@ def most_branches(table: Table, rows: Indices, merits: Counts) -> int:
     branches = merits.copy()
     # A candidate's merit counts its all-green bucket twice.
     for row in rows:
-        branches[table.column_of[row]] -= 2
+        branches[grid.column_of[row]] -= 2
     return greatest(branches)
 
 
 @compiled
-def candidate_bound(table: Table, rows: Indices, turns: int) -> tuple[int, int]:
+def candidate_bound(grid: Grid, rows: Indices, turns: int) -> tuple[int, int]:
     """A bound from trying only the candidates, with the guess if that settles the position.
 
     Only a candidate that tells all n apart costs 2n - 1. Failing that, the cost is at least 2n,
@@ -80,11 +78,11 @@ def candidate_bound(table: Table, rows: Indices, turns: int) -> tuple[int, int]:
     size = len(rows)
     if turns < min(size, 2):
         return IMPOSSIBLE, UNPROVEN
-    labels, column_of = table.labels, table.column_of
+    labels, column_of = grid.labels, grid.column_of
     if size <= 2:
         return 2 * size - 1, column_of[rows[0]]
     runner_up = UNPROVEN
-    last_seen = np.full(table.label_count, -1, np.int64)
+    last_seen = np.full(grid.label_count, -1, np.int64)
     for row in rows:
         repeats = tally_repeats(labels, rows, column_of[row], last_seen, 2)
         if repeats == 0:
@@ -95,29 +93,28 @@ def candidate_bound(table: Table, rows: Indices, turns: int) -> tuple[int, int]:
 
 
 @compiled
-def merit_bound(
-    table: Table, memo: Memo, rows: Indices, legal: Mask, turns: int
-) -> tuple[int, int]:
+def merit_bound(grid: Grid, memo: Memo, rows: Indices, legal: Mask, turns: int) -> tuple[int, int]:
     """The best bound short of searching, with the guess if that settles the position."""
     key = key_of(memo, rows, legal, turns)
     cost, guess = recall(memo, key)
     if cost:
         return cost, guess
-    cost, guess = candidate_bound(table, rows, turns)
+    cost, guess = candidate_bound(grid, rows, turns)
     if guess == UNPROVEN and cost < IMPOSSIBLE:
-        merits = merits_of(table, rows, legal)
-        by_size = size_bound(len(rows), most_branches(table, rows, merits), turns)
+        merits = merits_of(grid, rows, legal)
+        by_size = size_bound(len(rows), most_branches(grid, rows, merits), turns)
         cost = max(cost, 3 * len(rows) - greatest(merits), by_size)
         # With two turns left, the first must tell every candidate apart.
         if turns == 2 and cost > 2 * len(rows):
             cost = IMPOSSIBLE
-    remember(memo, key, cost, guess)
+    if not grid.stopped[0]:
+        remember(memo, key, cost, guess)
     return cost, guess
 
 
 @compiled
 def bucket_bounds(
-    table: Table,
+    grid: Grid,
     memo: Memo,
     grouped: Indices,
     edges: Indices,
@@ -129,7 +126,7 @@ def bucket_bounds(
 ) -> tuple[int, Indices]:
     """A bound for each bucket that `split` made, and their total, tightened until `limit`.
 
-    Bounds from sizes are nearly free, so all buckets get one. Each merit bound sweeps the table,
+    Bounds from sizes are nearly free, so all buckets get one. Each merit bound sweeps the grid,
     so the largest buckets, which have the most to gain, get theirs first.
     """
     bounds = np.empty(len(edges) - 1, np.int64)
@@ -141,7 +138,7 @@ def bucket_bounds(
         bucket = grouped[edges[number] : edges[number + 1]]
         if total >= limit or len(bucket) <= 2:
             break
-        bound = merit_bound(table, memo, bucket, legal_in(table, legal, column, bucket), turns)[0]
+        bound = merit_bound(grid, memo, bucket, legal_in(grid, legal, column, bucket), turns)[0]
         total += bound - bounds[number]
         bounds[number] = bound
     return total, bounds

@@ -16,6 +16,8 @@ Mask = NDArray[np.bool_]
 DECIMALS = 9
 # Stands for a word that is missing from the other list.
 ABSENT = -1
+# The cost of a position that cannot be solved in time. Sums of many of these still fit 64 bits.
+IMPOSSIBLE = 2**40
 # The most that one search for an optimal tree spends on remembering subsets.
 MEMO_BYTES = 128 * 2**20
 # Long jobs go in blocks of about this many (guess, solution) pairs. That keeps their working

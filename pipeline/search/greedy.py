@@ -5,6 +5,7 @@ import numpy as np
 from wordle_pipeline.scoring.kernel import Integers
 from wordle_pipeline.search.compiled import compiled
 from wordle_pipeline.search.game import ABSENT, DECIMALS, Floats, Game, Indices, Mask, Stop, blocks
+from wordle_pipeline.search.position import start
 from wordle_pipeline.search.tree import play_out, require_winnable
 from wordle_pipeline.vocabulary import GreedyPolicy, Mode
 
@@ -19,10 +20,10 @@ def play_greedy(
     """
     require_winnable(game)
 
-    def strategy(candidates: Indices, legal: Mask, _turn: int) -> int:
+    def choose(candidates: Indices, legal: Mask, _turn: int) -> int:
         return best_guess(game, candidates, legal, policy, stop)[0]
 
-    games = play_out(game, opener, np.arange(len(game.solutions)), mode, strategy, stop)
+    games = play_out(game, start(game, len(game.solutions) + 1), opener, mode, choose, stop)
     return list(games.values())
 
 

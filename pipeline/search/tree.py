@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.search.game import ABSENT, Game, Indices, Mask, Stop, buckets
-from wordle_pipeline.search.rules import RULES, still_legal
+from wordle_pipeline.search.position import Position
+from wordle_pipeline.search.rules import legal_after
 from wordle_pipeline.vocabulary import Mode
 
-Games = dict[int, tuple[int, ...]]
+Plays = dict[int, tuple[int, ...]]
 # Picks the next guess from the candidates, the legal guesses and the number of guesses so far.
-Strategy = Callable[[Indices, Mask, int], int]
+Chooser = Callable[[Indices, Mask, int], int]
 
 
 def require_winnable(game: Game) -> None:
@@ -19,20 +18,14 @@ def require_winnable(game: Game) -> None:
         raise InputError("A strategy must be able to guess every solution. Add them as guesses.")
 
 
-def legal_after(game: Game, legal: Mask, guess: int, solution: int, mode: Mode) -> Mask:
-    return still_legal(
-        legal, game.spellings, game.guesses[guess], game.solutions[solution], RULES[mode]
-    )
-
-
 def play_out(
-    game: Game, opener: int, solutions: Indices, mode: Mode, strategy: Strategy, stop: Stop
-) -> Games:
-    """The guesses that lead to each of `solutions`, opener first."""
-    games: Games = {}
+    game: Game, position: Position, first: int, mode: Mode, choose: Chooser, stop: Stop
+) -> Plays:
+    """The guesses that lead to each candidate, starting with `first`."""
+    games: Plays = {}
     # A stack rather than recursion: in hard mode one game can be as long as the list.
     pending: list[tuple[tuple[int, ...], Indices, Mask]]
-    pending = [((opener,), solutions, np.ones(len(game.guesses), np.bool_))]
+    pending = [((first,), position.candidates, position.legal)]
     while pending:
         played, candidates, legal = pending.pop()
         for bucket in buckets(game, played[-1], candidates):
@@ -43,6 +36,6 @@ def play_out(
                 games[solution] = played if word == played[-1] else (*played, word)
             else:
                 narrowed = legal_after(game, legal, played[-1], solution, mode)
-                guess = strategy(bucket, narrowed, len(played))
+                guess = choose(bucket, narrowed, len(played))
                 pending.append(((*played, guess), bucket, narrowed))
     return dict(sorted(games.items()))

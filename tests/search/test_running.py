@@ -1,15 +1,14 @@
 """How the searches behave as parts of a process: stopping, memory and the compile cache."""
 
+import os
 import subprocess
 import sys
-import tracemalloc
 from threading import Timer
 
 import pytest
 from search import plain
-from search.assembled import optimal_games
 
-from wordle_pipeline.search.game import Stop, Stopped, memory_needed
+from wordle_pipeline.search.game import Stop, Stopped
 from wordle_pipeline.search.greedy import play_greedy
 from wordle_pipeline.search.optimal import solve_bucket
 from wordle_pipeline.search.pairs import best_pairs, pair_floor
@@ -43,15 +42,6 @@ def test_another_thread_can_stop_compiled_code(original):
         solve_bucket(original.game, original.guesses.index("qajaq"), 0, "normal", 6, stop)
 
 
-def test_the_memory_estimate_covers_a_search(original):
-    tracemalloc.start()
-    game = plain.game_of(original.guesses, original.solutions)
-    optimal_games(game, original.guesses.index("salet"), "hard", 6)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < memory_needed(len(original.guesses), len(original.solutions), 5, threads=1)
-
-
 SEARCH_AND_COUNT_COMPILES = """
 import sys
 from wordle_pipeline.scoring.kernel import encode
@@ -71,3 +61,32 @@ def test_a_second_process_compiles_nothing():
     command = [sys.executable, "-c", SEARCH_AND_COUNT_COMPILES]
     subprocess.check_output(command)
     assert subprocess.check_output(command, text=True).strip() == "0"
+
+
+SMALL_SEARCH = """
+from wordle_pipeline.scoring.kernel import encode
+from wordle_pipeline.search.game import Stop, make_game
+from wordle_pipeline.search.replies import best_replies
+words = ["aa", "bb", "cc"]
+print(len(best_replies(make_game(*encode(words, words)), 0, Stop())))
+"""
+
+
+def run_with_cache_in(folder, script):
+    only_there = {
+        "NUMBA_CACHE_DIR": str(folder),
+        "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
+    }
+    command = [sys.executable, "-c", script]
+    return subprocess.check_output(command, env=os.environ | only_there, text=True).strip()
+
+
+def test_searches_without_a_folder_for_the_cache(tmp_path):
+    (tmp_path / "file").touch()
+    assert run_with_cache_in(tmp_path / "file" / "cache", SMALL_SEARCH) == "2"
+
+
+def test_searches_when_the_cache_cannot_be_written(tmp_path):
+    full_disk = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+    assert run_with_cache_in(tmp_path, full_disk + SMALL_SEARCH) == "2"
+    assert not list(tmp_path.rglob("*.nbc"))

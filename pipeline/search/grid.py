@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from wordle_pipeline.scoring.kernel import Integers
 from wordle_pipeline.search.compiled import compiled
 from wordle_pipeline.search.game import Game, Indices, Mask, Stop, blocks
-from wordle_pipeline.search.rules import still_legal
+from wordle_pipeline.search.narrowing import still_legal
 
 Counts = NDArray[np.int32]
 
@@ -22,7 +22,7 @@ PAIRWISE_ROWS = 96
 STRIPE = 1024
 
 
-class Table(NamedTuple):
+class Grid(NamedTuple):
     labels: Integers  # (row, column) -> label
     label_count: int
     spellings: Integers  # (position, column) -> letter
@@ -32,12 +32,12 @@ class Table(NamedTuple):
     stopped: Mask  # the flag of a `Stop`
 
 
-def make_table(game: Game, solutions: Indices, guesses: Indices, rule: int, stop: Stop) -> Table:
+def make_grid(game: Game, solutions: Indices, guesses: Indices, rule: int, stop: Stop) -> Grid:
     labels = np.empty((len(solutions), len(guesses)), game.labels.dtype)
     for block in blocks(len(guesses), len(solutions)):
         stop.check()
         _copy_columns(game.labels, solutions, guesses[block], labels, block.start)
-    return Table(
+    return Grid(
         labels=labels,
         label_count=game.label_count,
         spellings=game.spellings.take(guesses, axis=1),
@@ -61,16 +61,16 @@ def _copy_columns(
 
 
 @compiled
-def legal_in(table: Table, legal: Mask, column: int, bucket: Indices) -> Mask:
+def legal_in(grid: Grid, legal: Mask, column: int, bucket: Indices) -> Mask:
     """The columns that are still legal in one bucket of a guess."""
-    solution = table.words[table.column_of[bucket[0]]]
-    return still_legal(legal, table.spellings, table.words[column], solution, table.rule)
+    solution = grid.words[grid.column_of[bucket[0]]]
+    return still_legal(legal, grid.spellings, grid.words[column], solution, grid.rule)
 
 
 @compiled
-def count_buckets(table: Table, rows: Indices, legal: Mask) -> Counts:
+def count_buckets(grid: Grid, rows: Indices, legal: Mask) -> Counts:
     """How many buckets each column makes of `rows`, or 0 where it is not legal."""
-    labels, stopped = table.labels, table.stopped
+    labels, stopped = grid.labels, grid.stopped
     counts = np.zeros(len(legal), np.int32)
     if len(rows) <= PAIRWISE_ROWS:
         for start in range(0, len(legal), STRIPE):
@@ -79,7 +79,7 @@ def count_buckets(table: Table, rows: Indices, legal: Mask) -> Counts:
                 column = np.uint64(start + offset)
                 counts[column] = (len(rows) - repeats[offset]) * legal[column]
     else:
-        last_seen = np.full(table.label_count, -1, np.int64)
+        last_seen = np.full(grid.label_count, -1, np.int64)
         for index in range(len(legal)):
             if legal[index] and not stopped[0]:
                 counts[index] = len(rows) - tally_repeats(labels, rows, index, last_seen, len(rows))
@@ -133,13 +133,13 @@ def _repeats(labels: Integers, rows: Indices, start: int, width: int) -> Integer
 
 
 @compiled
-def split(table: Table, rows: Indices, column: int) -> tuple[Indices, Indices]:
+def split(grid: Grid, rows: Indices, column: int) -> tuple[Indices, Indices]:
     """The rows that a guess leaves unsolved, grouped by bucket with the largest first.
 
     Bucket `i` is `grouped[edges[i]:edges[i + 1]]`, and keeps the order of `rows`.
     """
-    labels, column_of = table.labels, table.column_of
-    bucket_of = np.full(table.label_count, -1, np.int32)
+    labels, column_of = grid.labels, grid.column_of
+    bucket_of = np.full(grid.label_count, -1, np.int32)
     sizes = np.zeros(len(rows), np.int32)
     bucket_count = 0
     for row in rows:
