@@ -74,7 +74,7 @@ class _PackageCache(caching.FunctionCache):
     """
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
+        super().__init__(function)  # type: ignore[no-untyped-call]
         # In the files' names, so that one version's index can never point to another's code.
         name = f"{self._impl.filename_base}-{_fingerprint()}"
         self._cache_file = caching.IndexDataCacheFile(self.cache_path, name, _fingerprint())
