@@ -1,28 +1,23 @@
-"""Lower bounds on the cost of a position.
+"""Lower bounds on the cost of a position, short of searching it.
 
-A *position* is some candidates, the guesses legal there and the turns left. Its *cost* is the
-fewest guesses that solve every candidate, summed over the candidates.
+A guess's *merit* is its number of buckets, plus one if it is a candidate. It costs each of the n
+candidates one turn, and then a bucket of b costs at least 2b - 1, except that the all-green one is
+free. So no guess leads to a cost below 3n - merit.
 """
 
-import numpy as np
+from wordle_pipeline.search.compiled import helper, shared, small_helper
+from wordle_pipeline.search.counting import count_repeats, sweep
+from wordle_pipeline.search.game import IMPOSSIBLE, Numbers
+from wordle_pipeline.search.memo import recall, remember
+from wordle_pipeline.search.state import Search, write_key
 
-from wordle_pipeline.search.compiled import compiled
-from wordle_pipeline.search.game import IMPOSSIBLE, Indices, Mask
-from wordle_pipeline.search.grid import (
-    Counts,
-    Grid,
-    count_buckets,
-    greatest,
-    legal_in,
-    tally_repeats,
-)
-from wordle_pipeline.search.memo import Memo, key_of, recall, remember
-
-# In place of a guess: the cost beside it is only a lower bound.
-UNPROVEN = -1
+# A bound's *grade* says how much work is behind it: hardly any, a sweep at least, or all it takes.
+ROUGH, SWEPT, EXACT = range(3)
+# Up to this many candidates, trying each as the guess is quicker than asking the memo.
+FEW_ROWS = 6
 
 
-@compiled
+@shared
 def size_bound(size: int, branches: int, turns: int) -> int:
     """The cost of the best conceivable tree in which no guess leaves over `branches` buckets.
 
@@ -42,103 +37,70 @@ def size_bound(size: int, branches: int, turns: int) -> int:
     return IMPOSSIBLE
 
 
-@compiled
-def merits_of(grid: Grid, rows: Indices, legal: Mask) -> Counts:
-    """Each column's *merit*: its bucket count, plus one if it is a candidate.
-
-    A guess costs each of the n candidates one turn, and then a bucket of b costs at least 2b - 1,
-    except that the all-green one is free. So no guess leads to a cost below 3n - merit.
-    """
-    merits = count_buckets(grid, rows, legal)
-    for row in rows:
-        merits[grid.column_of[row]] += 1
-    return merits
-
-
-@compiled
-def most_branches(grid: Grid, rows: Indices, merits: Counts) -> int:
-    """The most unsolved buckets that any guess leaves, here or anywhere below.
-
-    Later positions have fewer candidates and no new legal guesses, so they cannot exceed it.
-    """
-    branches = merits.copy()
-    # A candidate's merit counts its all-green bucket twice.
-    for row in rows:
-        branches[grid.column_of[row]] -= 2
-    return greatest(branches)
+@small_helper
+def known_bound(search: Search, rows: Numbers, turns: int) -> tuple[int, int]:
+    """A bound and its grade that take no sweep, for at least three candidates and two turns."""
+    cost = 2 * len(rows) - 1
+    if len(rows) <= FEW_ROWS:
+        cost, grade = _candidate_bound(len(rows), _fewest_repeats(search, rows, 2), turns)
+        if grade == EXACT:
+            return cost, grade
+    length = write_key(search, rows, turns)
+    value = recall(search.memo, search.scratch.key[:length])
+    return (value >> 2, value & 3) if value else (cost, ROUGH)
 
 
-@compiled
-def candidate_bound(grid: Grid, rows: Indices, turns: int) -> tuple[int, int]:
-    """A bound from trying only the candidates, with the guess if that settles the position.
+@helper
+def swept_bound(search: Search, rows: Numbers, turns: int) -> tuple[int, int]:
+    """A bound and its grade from the best merit, for at least three candidates and two turns."""
+    size = len(rows)
+    repeats = _fewest_repeats(search, rows, size)
+    cost, grade = _candidate_bound(size, repeats, turns)
+    if grade != EXACT:
+        # The most unsolved buckets that any guess leaves, here or below: later positions have
+        # fewer candidates and no new legal guesses.
+        branches = size - repeats - 1
+        # With two turns left, only a guess that tells every candidate apart is of use.
+        found = sweep(search, rows, size if turns == 2 else branches + 1, True)
+        if search.stopped[0]:
+            return cost, ROUGH
+        if found:
+            branches = search.scratch.found[found - 1, 1]
+        if turns == 2 and branches < size:
+            cost, grade = IMPOSSIBLE, EXACT
+        else:
+            merit = max(branches, size - repeats + 1)
+            cost = max(3 * size - merit, size_bound(size, branches, turns))
+            # A guess that confuses two candidates at most achieves the bound of its merit.
+            grade = EXACT if branches >= size - 1 or cost == IMPOSSIBLE else SWEPT
+    learn(search, rows, turns, cost, grade)
+    return cost, grade
+
+
+@helper
+def learn(search: Search, rows: Numbers, turns: int, cost: int, grade: int) -> None:
+    """Remember a bound, unless a stop may have cut short the work behind it."""
+    if not search.stopped[0]:
+        length = write_key(search, rows, turns)
+        remember(search.memo, search.scratch.key[:length], cost << 2 | grade)
+
+
+@small_helper
+def _candidate_bound(size: int, repeats: int, turns: int) -> tuple[int, int]:
+    """A bound and its grade, given the fewest repeats of a label under any candidate.
 
     Only a candidate that tells all n apart costs 2n - 1. Failing that, the cost is at least 2n,
     which a candidate achieves if it confuses just two. Candidates are legal in every mode.
     """
-    size = len(rows)
-    if turns < min(size, 2):
-        return IMPOSSIBLE, UNPROVEN
-    labels, column_of = grid.labels, grid.column_of
-    if size <= 2:
-        return 2 * size - 1, column_of[rows[0]]
-    runner_up = UNPROVEN
-    last_seen = np.full(grid.label_count, -1, np.int64)
+    if repeats == 0:
+        return 2 * size - 1, EXACT
+    return 2 * size, EXACT if repeats == 1 and turns > 2 else ROUGH
+
+
+@small_helper
+def _fewest_repeats(search: Search, rows: Numbers, enough: int) -> int:
     for row in rows:
-        repeats = tally_repeats(labels, rows, column_of[row], last_seen, 2)
-        if repeats == 0:
-            return 2 * size - 1, column_of[row]
-        if repeats == 1 and turns > 2 and runner_up == UNPROVEN:
-            runner_up = column_of[row]
-    return 2 * size, runner_up
-
-
-@compiled
-def merit_bound(grid: Grid, memo: Memo, rows: Indices, legal: Mask, turns: int) -> tuple[int, int]:
-    """The best bound short of searching, with the guess if that settles the position."""
-    key = key_of(memo, rows, legal, turns)
-    cost, guess = recall(memo, key)
-    if cost:
-        return cost, guess
-    cost, guess = candidate_bound(grid, rows, turns)
-    if guess == UNPROVEN and cost < IMPOSSIBLE:
-        merits = merits_of(grid, rows, legal)
-        by_size = size_bound(len(rows), most_branches(grid, rows, merits), turns)
-        cost = max(cost, 3 * len(rows) - greatest(merits), by_size)
-        # With two turns left, the first must tell every candidate apart.
-        if turns == 2 and cost > 2 * len(rows):
-            cost = IMPOSSIBLE
-    if not grid.stopped[0]:
-        remember(memo, key, cost, guess)
-    return cost, guess
-
-
-@compiled
-def bucket_bounds(
-    grid: Grid,
-    memo: Memo,
-    grouped: Indices,
-    edges: Indices,
-    legal: Mask,
-    turns: int,
-    column: int,
-    branches: int,
-    limit: int,
-) -> tuple[int, Indices]:
-    """A bound for each bucket that `split` made, and their total, tightened until `limit`.
-
-    Bounds from sizes are nearly free, so all buckets get one. Each merit bound sweeps the grid,
-    so the largest buckets, which have the most to gain, get theirs first.
-    """
-    bounds = np.empty(len(edges) - 1, np.int64)
-    total = 0
-    for number in range(len(bounds)):
-        bounds[number] = size_bound(edges[number + 1] - edges[number], branches, turns)
-        total += bounds[number]
-    for number in range(len(bounds)):
-        bucket = grouped[edges[number] : edges[number + 1]]
-        if total >= limit or len(bucket) <= 2:
+        enough = count_repeats(search, rows, search.guess_of[row], enough)
+        if not enough or search.stopped[0]:
             break
-        bound = merit_bound(grid, memo, bucket, legal_in(grid, legal, column, bucket), turns)[0]
-        total += bound - bounds[number]
-        bounds[number] = bound
-    return total, bounds
+    return enough

@@ -1,119 +1,120 @@
 """Branch and bound over the guesses of a position. `bounds` defines the terms."""
 
-from wordle_pipeline.search.bounds import (
-    UNPROVEN,
-    bucket_bounds,
-    candidate_bound,
-    merit_bound,
-    merits_of,
-    most_branches,
-)
-from wordle_pipeline.search.compiled import compiled, inlined
-from wordle_pipeline.search.game import IMPOSSIBLE, Indices, Mask
-from wordle_pipeline.search.grid import Counts, Grid, descending, legal_in, split
-from wordle_pipeline.search.memo import Memo, key_of, remember
+import numpy as np
 
-# A guess of less merit is illegal, or else spends a turn without telling any candidates apart.
+from wordle_pipeline.search.bounds import EXACT, SWEPT, learn
+from wordle_pipeline.search.compiled import compiled, inlined, shared, small_helper
+from wordle_pipeline.search.counting import count_repeats, sweep
+from wordle_pipeline.search.game import IMPOSSIBLE, Numbers
+from wordle_pipeline.search.splitting import bound_guess, make_parts
+from wordle_pipeline.search.state import Search, ask
+
+# A guess of less merit spends a turn without telling any candidates apart.
 _SLIGHTEST_MERIT = 2
+# A search first aims this far above a position's floor, and then ever further by this factor.
+FIRST_STEP = 2
+GROWTH = 4
 
 
 @compiled
-def best_column(grid: Grid, memo: Memo, rows: Indices, legal: Mask, turns: int) -> int:
-    """An optimal guess, or UNPROVEN if the position is impossible or the search is stopped.
+def list_moves(search: Search, rows: Numbers, limit: int) -> tuple[Numbers, int, int]:
+    """The *moves* that might cost less than `limit`: rows of (guess, merit), most merit first.
 
-    The search takes any optimal guess, since proving a tie costs more than ruling out a gain.
-    Only here, for the positions that the tree will really reach, is the preferred one found.
+    Also returns a bound on the cost of every other guess, and the most unsolved buckets that any
+    guess leaves. A higher limit only adds moves to the end.
     """
-    column = candidate_bound(grid, rows, turns)[1]
-    if column != UNPROVEN:
-        return column
-    # No tree that fits costs more than every candidate using every turn.
-    ceiling = len(rows) * turns
-    cost = least_cost(grid, memo, rows, legal, turns, ceiling + 1)
-    if cost > ceiling:
-        return UNPROVEN
-
-    merits = merits_of(grid, rows, legal)
-    branches = most_branches(grid, rows, merits)
-    for column in _by_preference(grid, rows, merits, _merit_needed(len(rows), cost + 1)):
-        if grid.stopped[0]:
-            break
-        if _cost_with(grid, memo, rows, legal, turns, column, branches, cost + 1) == cost:
-            return int(column)
-    return UNPROVEN
+    size, found = len(rows), search.scratch.found
+    needed = max(_SLIGHTEST_MERIT, 3 * size - limit + 1)
+    count = sweep(search, rows, needed, needed < 0)
+    branches = needed - 1
+    for number in range(count):
+        branches = max(branches, found[number, 1])
+    for row in rows:
+        buckets = size - count_repeats(search, rows, search.guess_of[row], size)
+        branches = max(branches, buckets - 1)
+        if buckets + 1 >= needed:
+            found[count, 0], found[count, 1] = search.guess_of[row], buckets + 1
+            count += 1
+    moves = np.empty((count, 2), np.uint32)
+    _sort_by_merit(found[:count], np.zeros(branches + 4, np.uint32), moves)
+    return moves, 3 * size - needed + 1 if needed > _SLIGHTEST_MERIT else IMPOSSIBLE, branches
 
 
 @compiled
-def least_cost(grid: Grid, memo: Memo, rows: Indices, legal: Mask, turns: int, limit: int) -> int:
-    """A position's cost if that is below `limit`, else a lower bound no less than `limit`."""
-    floor, column = merit_bound(grid, memo, rows, legal, turns)
-    if floor >= limit or column != UNPROVEN:
-        return floor
+def try_moves(
+    search: Search, rows: Numbers, turns: int, moves: Numbers, branches: int, floor: int, limit: int
+) -> tuple[int, int]:
+    """The least cost among some moves if it is below `limit`, else a bound no less than `limit`.
 
-    size = len(rows)
-    merits = merits_of(grid, rows, legal)
-    branches = most_branches(grid, rows, merits)
-    needed = _merit_needed(size, limit)
-    # The least bound over the guesses so far, starting with those that have too little merit.
-    least = 3 * size - (needed - 1) if needed > _SLIGHTEST_MERIT else IMPOSSIBLE
-    best = UNPROVEN
-    # Guesses of most merit tend to cost least, so trying them first lowers the limit soonest.
-    for column in descending(merits, needed):
-        if limit == floor or merits[column] < _merit_needed(size, limit) or grid.stopped[0]:
-            break
-        cost = _cost_with(grid, memo, rows, legal, turns, column, branches, limit)
-        least = min(least, cost)
-        if cost < limit:
-            limit, best = cost, column
-    if not grid.stopped[0]:
-        remember(memo, key_of(memo, rows, legal, turns), least, best)
-    return least
+    Also returns how many moves it tried. It ends early at a cost of `floor`, which no move can
+    beat. After a stop, the result covers only the moves tried.
+    """
+    parts = make_parts(len(rows))
+    least = IMPOSSIBLE
+    for tried in range(len(moves)):
+        guess, by_merit = int(np.int64(moves[tried, 0])), 3 * len(rows) - moves[tried, 1]
+        if limit <= floor or by_merit >= limit:
+            return max(floor, min(least, by_merit)), tried
+
+        ask(search, guess, 1)
+        total, count = bound_guess(search, rows, turns, guess, branches, limit, parts)
+        # Each part's bound gives way to its true cost, until the total reaches the limit.
+        for part in range(count):
+            if total >= limit or search.stopped[0]:
+                break
+            if parts.grades[part] != EXACT:
+                bucket = parts.rows[parts.edges[part] : parts.edges[part + 1]]
+                bound = parts.bounds[part]
+                total += (
+                    _least_cost(search, bucket, turns - 1, bound, limit - total + bound) - bound
+                )
+        ask(search, guess, -1)
+
+        if search.stopped[0]:
+            return least, tried
+        least, limit = min(least, total), min(limit, total)
+    return least, len(moves)
 
 
 @inlined
-def _cost_with(
-    grid: Grid,
-    memo: Memo,
-    rows: Indices,
-    legal: Mask,
-    turns: int,
-    column: int,
-    branches: int,
-    limit: int,
-) -> int:
-    """Like `least_cost`, but with the first guess fixed.
-
-    The total starts as a sum of lower bounds. Each is replaced in turn by its bucket's true cost,
-    and the guess is abandoned as soon as the total reaches the limit.
-    """
-    grouped, edges = split(grid, rows, column)
-    total, bounds = bucket_bounds(
-        grid, memo, grouped, edges, legal, turns - 1, column, branches, limit - len(rows)
-    )
-    total += len(rows)
-    for number in range(len(bounds)):
-        bucket = grouped[edges[number] : edges[number + 1]]
-        # Buckets shrink from here on, and the bound for one or two candidates is exact.
-        if total >= limit or len(bucket) <= 2:
-            break
-        others = total - bounds[number]
-        narrowed = legal_in(grid, legal, column, bucket)
-        total = others + least_cost(grid, memo, bucket, narrowed, turns - 1, limit - others)
-    return total
+def _least_cost(search: Search, rows: Numbers, turns: int, floor: int, limit: int) -> int:
+    """A position's cost if that is below `limit`, else a bound no less than `limit`."""
+    ceiling = cost_ceiling(len(rows), turns)
+    grade, step = SWEPT, FIRST_STEP
+    # Most positions cost little more than their floor, and a low aim leaves few moves to list.
+    while grade != EXACT and floor < limit and not search.stopped[0]:
+        aim = min(limit, floor + step, ceiling + 1)
+        moves, others, branches = list_moves(search, rows, aim)
+        least = try_moves(search, rows, turns, moves, branches, floor, aim)[0]
+        floor, grade = conclusion(min(least, others), aim, ceiling)
+        step *= GROWTH
+    learn(search, rows, turns, floor, grade)
+    return floor
 
 
-@compiled
-def _merit_needed(size: int, limit: int) -> int:
-    """The least merit with which a guess could cost less than `limit`."""
-    return max(_SLIGHTEST_MERIT, 3 * size - limit + 1)
+@shared
+def cost_ceiling(size: int, turns: int) -> int:
+    """No tree that fits costs more than every candidate using every turn."""
+    return size * min(turns, size)
 
 
-@compiled
-def _by_preference(grid: Grid, rows: Indices, merits: Counts, needed: int) -> Indices:
-    """The columns that have enough merit: candidates, then the rest, each in word order."""
-    priorities = merits.copy()
-    for column in range(len(merits)):
-        priorities[column] = merits[column] >= needed
-    for row in rows:
-        priorities[grid.column_of[row]] *= 2
-    return descending(priorities, 1)
+@shared
+def conclusion(cost: int, aim: int, ceiling: int) -> tuple[int, int]:
+    """The bound and grade that follow from trying every move against an aim."""
+    if cost > ceiling:
+        return IMPOSSIBLE, EXACT
+    return cost, EXACT if cost < aim else SWEPT
+
+
+@small_helper
+def _sort_by_merit(moves: Numbers, places: Numbers, ordered: Numbers) -> None:
+    """A stable counting sort. `places` is zeros, two more than the greatest merit."""
+    top = len(places) - 2
+    for number in range(len(moves)):
+        places[top - moves[number, 1] + 1] += 1
+    for rank in range(top):
+        places[rank + 1] += places[rank]
+    for number in range(len(moves)):
+        rank = top - moves[number, 1]
+        ordered[places[rank], 0], ordered[places[rank], 1] = moves[number, 0], moves[number, 1]
+        places[rank] += 1

@@ -9,15 +9,48 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import caching, event
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# A function takes any option that it does not state from its first caller.
+_ENTRY: dict[str, Any] = {
+    "_nrt": True,
+    "nogil": True,
+    "forceinline": False,
+    "no_cfunc_wrapper": True,
+}
+_HELPER: dict[str, Any] = {
+    "_nrt": False,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "error_model": "numpy",
+}
 
 
 def compiled(function: Function) -> Function:
     """Compile on first use, keep the machine code on disk, and run it without the GIL."""
-    dispatcher: Any = numba.njit(nogil=True)(function)
+    dispatcher: Any = numba.njit(**_ENTRY)(function)
     dispatcher._cache = _OptionalCache(function)
     return cast(Function, dispatcher)
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only compiled code may call, and that allocates nothing.
+
+    It is spared Numba's reference counting, which costs two atomic operations for each array.
+    """
+    return cast(Function, numba.njit(forceinline=False, **_HELPER)(function))
+
+
+def small_helper(function: Function) -> Function:
+    """A `helper` that does too little to be worth a call, so it becomes part of its callers."""
+    return cast(Function, numba.njit(forceinline=True, **_HELPER)(function))
+
+
+def shared(function: Function) -> Function:
+    """Leave a function as plain Python, but let compiled code call it too."""
+    return register_jitable(**_HELPER)(function)
 
 
 def inlined(function: Function) -> Function:

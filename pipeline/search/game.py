@@ -11,6 +11,10 @@ from wordle_pipeline.scoring.kernel import Integers, score_codes
 Indices = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+# Numbers of words, for compiled code. Being unsigned spares Numba its test for a negative index.
+Numbers = NDArray[np.uint32]
+# A set, with a bit for each possible member.
+Bits = NDArray[np.int64]
 
 # Figures that are equal on paper can differ in their last bits, so they are compared rounded.
 DECIMALS = 9
@@ -19,7 +23,7 @@ ABSENT = -1
 # The cost of a position that cannot be solved in time. Sums of many of these still fit 64 bits.
 IMPOSSIBLE = 2**40
 # The most that one search for an optimal tree spends on remembering subsets.
-MEMO_BYTES = 128 * 2**20
+MEMO_BYTES = 256 * 2**20
 # Long jobs go in blocks of about this many (guess, solution) pairs. That keeps their working
 # arrays small and lets them notice a stop within milliseconds.
 BLOCK_PAIRS = 2_000_000

@@ -20,7 +20,7 @@ def play_greedy(
     """
     require_winnable(game)
 
-    def choose(candidates: Indices, legal: Mask, _turn: int) -> int:
+    def choose(candidates: Indices, legal: Mask, _played: tuple[int, ...]) -> int:
         return best_guess(game, candidates, legal, policy, stop)[0]
 
     games = play_out(game, start(game, len(game.solutions) + 1), opener, mode, choose, stop)

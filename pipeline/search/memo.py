@@ -1,108 +1,109 @@
-"""A hash table, of bounded size, of what the optimal search has learnt about each position.
+"""What the exact search has learnt about each position, in bounded memory.
 
-Keys are stored and compared whole, so a hash collision can cost time but never change an answer.
+Entries of any length go into a circular *log*, so the oldest are the first to be lost, and a hash
+table points into it. Keys are stored and compared whole, so a hash collision can cost time but
+never change an answer.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wordle_pipeline.search.compiled import compiled
-from wordle_pipeline.search.game import MEMO_BYTES, Indices, Mask
+from wordle_pipeline.search.compiled import helper, small_helper
+from wordle_pipeline.search.game import MEMO_BYTES, Indices
 
-Key = NDArray[np.uint64]
-
-# Odd, with evenly mixed bits: 2**64 over the golden ratio.
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
-_SLOTS_PER_ENTRY = 2
+# Odd, with evenly mixed bits: 2**64 over the golden ratio, as a signed number.
+_MIXER = 0x9E3779B97F4A7C15 - 2**64
+# A key may take any of this many slots, which lie side by side.
+_WAYS = 4
+# A slot holds a few bits of the key's hash, to spare most visits to the log.
+_TAG_BITS = 12
+_TAG = 2**_TAG_BITS - 1
+# Entries average about this many words.
+_WORDS_PER_SLOT = 5
 
 
 class Memo(NamedTuple):
-    slots: NDArray[np.int32]  # hash -> entry, or 0 for none
-    keys: Key  # entry -> key
-    facts: Indices  # entry -> (cost, guess)
-    used: Indices  # how many entries are taken, as an array so that compiled code can change it
-    row_words: int
-    legal_words: int
+    slots: Indices  # hash -> the time of an entry, and its tag
+    log: Indices  # entries: a value, then a key
+    clock: Indices  # one item: how many words the log has been given. An entry's *time* is its own
 
 
-def make_memo(row_count: int, legal_count: int) -> Memo:
-    """A memo for subsets of `row_count` solutions, with masks of `legal_count` guesses.
-
-    Where the legal guesses never change, pass a `legal_count` of 0 to leave them out of the keys.
-    """
-    row_words, legal_words = -(-row_count // 64), -(-legal_count // 64)
-    key_words = 1 + row_words + legal_words
-    entry_bytes = 8 * (key_words + 2) + 4 * _SLOTS_PER_ENTRY
-    # Most buckets are tiny, and clearing a full-sized table would take longer than solving them.
-    capacity = max(2, min(MEMO_BYTES // entry_bytes, max(row_count, 16) ** 3))
-    return Memo(
-        slots=np.zeros(_SLOTS_PER_ENTRY * capacity, np.int32),
-        keys=np.empty((capacity, key_words), np.uint64),
-        facts=np.empty((capacity, 2), np.int64),
-        used=np.zeros(1, np.int64),
-        row_words=row_words,
-        legal_words=legal_words,
-    )
+def make_memo(solution_count: int) -> Memo:
+    """A memo for subsets of so many solutions."""
+    # Few solutions have few subsets worth keeping, and touching fresh memory takes time.
+    words = min(MEMO_BYTES // 8, 4 * max(solution_count, 16) ** 3)
+    slot_count = max(words // (1 + _WORDS_PER_SLOT), _WAYS)
+    log = np.zeros(words - slot_count, np.int64)
+    # Starting a lap ahead makes the empty slots look like those of lost entries.
+    return Memo(np.zeros(slot_count, np.int64), log, np.array([2 * len(log)]))
 
 
-@compiled
-def key_of(memo: Memo, rows: Indices, legal: Mask, turns: int) -> Key:
-    """All that a position's cost depends on: the turns left, candidates and legal guesses."""
-    key = np.zeros(1 + memo.row_words + memo.legal_words, np.uint64)
-    # Each guess worth making rules out a candidate, so turns beyond their number change nothing.
-    key[0] = min(turns, len(rows))
-    for row in rows:
-        key[1 + row // 64] |= np.uint64(1) << np.uint64(row % 64)
-    # Column c goes to bit c // n of word c % n, an order that lets the inner loop vectorise.
-    packed = key[1 + memo.row_words :]
-    for bit in range(64 if len(packed) else 0):
-        run = legal[bit * len(packed) : (bit + 1) * len(packed)]
-        for word in range(len(run)):
-            packed[word] |= np.uint64(run[word]) << np.uint64(bit)
-    return key
+@helper
+def recall(memo: Memo, key: Indices) -> int:
+    """The value last stored for a key, or 0. A key's first word must settle its length."""
+    slot, place = _find(memo, key, _hash(key))
+    if place < 0:
+        return 0
+    value = int(memo.log[place])
+    # An entry that is still of use moves to the front before the log comes round to it.
+    if memo.clock[0] - (memo.slots[slot] >> _TAG_BITS) > len(memo.log) // 2:
+        _append(memo, key, value, slot, memo.slots[slot] & _TAG)
+    return value
 
 
-@compiled
-def recall(memo: Memo, key: Key) -> tuple[int, int]:
-    """The cost and guess last stored for a position. The cost is 0 if there are none."""
-    entry = memo.slots[_slot(memo, key)]
-    return (memo.facts[entry, 0], memo.facts[entry, 1]) if entry else (0, 0)
+@helper
+def remember(memo: Memo, key: Indices, value: int) -> None:
+    mixed = _hash(key)
+    slot, place = _find(memo, key, mixed)
+    if place >= 0:
+        memo.log[place] = value
+    elif len(key) < len(memo.log):
+        _append(memo, key, value, slot, mixed & _TAG)
 
 
-@compiled
-def remember(memo: Memo, key: Key, cost: int, guess: int) -> None:
-    # When full, start afresh: the search has moved on from most of what the table holds.
-    if memo.used[0] + 1 == len(memo.keys):
-        memo.slots.fill(0)
-        memo.used[0] = 0
-    slot = _slot(memo, key)
-    if not memo.slots[slot]:
-        memo.used[0] += 1
-        memo.slots[slot] = memo.used[0]
-        for word in range(len(key)):
-            memo.keys[memo.used[0], word] = key[word]
-    memo.facts[memo.slots[slot], 0] = cost
-    memo.facts[memo.slots[slot], 1] = guess
-
-
-@compiled
-def _slot(memo: Memo, key: Key) -> int:
-    """The slot that holds a key, or else the empty one where it belongs."""
-    mixed = np.uint64(0)
+@small_helper
+def _hash(key: Indices) -> int:
+    mixed = 0
     for word in key:
         mixed = (mixed ^ word) * _MIXER
-        mixed ^= mixed >> np.uint64(32)
-    slot = int(np.int64(mixed >> np.uint64(1))) % len(memo.slots)
-    while memo.slots[slot] and not _holds(memo.keys, memo.slots[slot], key):
-        slot = (slot + 1) % len(memo.slots)
-    return slot
+        mixed ^= mixed >> 29
+    return mixed
 
 
-@compiled
-def _holds(keys: Key, entry: int, key: Key) -> bool:
+@small_helper
+def _find(memo: Memo, key: Indices, mixed: int) -> tuple[int, int]:
+    """A key's slot and its place in the log, or else the slot to give up for it and -1."""
+    first = (mixed >> 24 & 0xFFFFFFFF) * (len(memo.slots) // _WAYS) >> 32
+    oldest = first * _WAYS
+    for slot in range(first * _WAYS, (first + 1) * _WAYS):
+        time = memo.slots[slot] >> _TAG_BITS
+        if memo.slots[slot] & _TAG == mixed & _TAG and memo.clock[0] - time <= len(memo.log):
+            place = time % len(memo.log)
+            if _holds(memo.log, place + 1, key):
+                return slot, place
+        if memo.slots[slot] < memo.slots[oldest]:
+            oldest = slot
+    return oldest, -1
+
+
+@small_helper
+def _holds(log: Indices, start: int, key: Indices) -> bool:
     word = 0
-    while word < len(key) and keys[entry, word] == key[word]:
+    while word < len(key) and log[start + word] == key[word]:
         word += 1
     return word == len(key)
+
+
+@helper
+def _append(memo: Memo, key: Indices, value: int, slot: int, tag: int) -> None:
+    place = memo.clock[0] % len(memo.log)
+    # An entry never wraps round the end.
+    if place + 1 + len(key) > len(memo.log):
+        memo.clock[0] += len(memo.log) - place
+        place = 0
+    memo.log[place] = value
+    for word in range(len(key)):
+        memo.log[place + 1 + word] = key[word]
+    memo.slots[slot] = memo.clock[0] << _TAG_BITS | tag
+    memo.clock[0] += 1 + len(key)

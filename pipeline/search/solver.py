@@ -1,37 +1,48 @@
 """The exact search, as its callers see it."""
 
+from collections.abc import Sequence
+from itertools import count
+
 import numpy as np
 
-from wordle_pipeline.search.bounds import UNPROVEN, merit_bound, size_bound
-from wordle_pipeline.search.branching import best_column, least_cost
-from wordle_pipeline.search.game import IMPOSSIBLE, Game, Indices, Mask, Stop
-from wordle_pipeline.search.grid import make_grid
-from wordle_pipeline.search.memo import make_memo
-from wordle_pipeline.search.narrowing import RULES
-from wordle_pipeline.search.position import Position, Verdict, after
+from wordle_pipeline.search.focusing import focused, layout_of, pays_to_focus
+from wordle_pipeline.search.game import IMPOSSIBLE, Game, Indices, Mask, Numbers, Stop
+from wordle_pipeline.search.grid import only
+from wordle_pipeline.search.position import Position, Verdict
+from wordle_pipeline.search.proof import Proof
+from wordle_pipeline.search.scanning import preferred_guess
+from wordle_pipeline.search.splitting import bound_guess, make_parts
+from wordle_pipeline.search.state import Search, make_search
 from wordle_pipeline.search.tree import Plays, play_out, require_winnable
 from wordle_pipeline.vocabulary import Mode
 
+# How many sets of legal guesses a solver can recognise when they come again.
+SCOPES = 256
+
 
 class Solver:
-    """Searches one game in one mode, on one thread. What it learns serves its later calls."""
+    """Searches one game in one mode, on one thread. What it learns serves its later calls.
 
-    def __init__(self, game: Game, mode: Mode) -> None:
+    If no position will have more than `most_candidates`, saying so makes a small job start sooner.
+    """
+
+    def __init__(self, game: Game, mode: Mode, most_candidates: int | None = None) -> None:
         require_winnable(game)
         self._game, self._mode = game, mode
-        rows, columns = np.arange(len(game.solutions)), np.arange(len(game.guesses))
-        self._grid = make_grid(game, rows, columns, RULES[mode], Stop())
-        self._memo = make_memo(len(rows), len(columns))
+        self._whole = make_search(
+            game, mode, *layout_of(game), most_candidates or len(game.solutions)
+        )
+        self._scopes: dict[bytes, int] = {}
+        self._scope_numbers = count()
+        self._last: tuple[tuple[bytes, bytes], Search] | None = None
 
     def bound(self, position: Position, guess: int) -> int:
         """A quick lower bound on the cost with this first guess, from its buckets' sizes."""
-        if position.turns < 1:
+        search, rows, turns = self._enter(position), _rows(position.candidates), _turns(position)
+        if turns < 1:
             return IMPOSSIBLE
-        game, candidates = self._game, position.candidates
-        sizes = np.bincount(game.labels[guess, candidates[game.guess_of[candidates] != guess]])
-        turns = min(position.turns - 1, len(candidates))
-        bounds = (size_bound(size, game.label_count, turns) for size in sizes[sizes > 0].tolist())
-        return min(len(candidates) + sum(bounds), IMPOSSIBLE)
+        branches = int(search.grid.ceilings.max())
+        return bound_guess(search, rows, turns, int(guess), branches, 0, make_parts(len(rows)))[0]
 
     def judge(
         self,
@@ -39,41 +50,21 @@ class Solver:
         guess: int,
         limit: int,
         stop: Stop,
-        checkpoint: tuple[int, ...] = (),
+        checkpoint: Sequence[int] = (),
     ) -> Verdict:
         """The exact cost with this first guess if it is below `limit`, else a lower bound.
 
         A stop makes it return early, with a checkpoint from which any solver can carry on.
         """
-        if self.bound(position, guess) == IMPOSSIBLE:
+        if position.turns < 1:
             return Verdict(IMPOSSIBLE, True)
-        grid, memo = self._grid._replace(stopped=stop.flag), self._memo
-        parts = after(self._game, position, guess, self._mode)
-        parts.sort(key=lambda part: len(part.candidates))
-        sizes = [len(part.candidates) for part in parts]
-        turns = min(position.turns - 1, len(position.candidates))
-        settled, *bounds = checkpoint or (0, *(2 * size - 1 for size in sizes))
-
-        def total() -> int:
-            return min(len(position.candidates) + sum(bounds), IMPOSSIBLE)
-
-        for number in reversed(range(settled, len(parts))):
-            if total() < limit:
-                part = parts[number]
-                bound = merit_bound(grid, memo, part.candidates, part.legal, turns)[0]
-                if not stop.flag[0]:
-                    bounds[number] = max(bounds[number], bound)
-        while settled < len(parts) and total() < limit:
-            part = parts[settled]
-            room = min(limit - total() + bounds[settled], sizes[settled] * turns + 1)
-            cost = least_cost(grid, memo, part.candidates, part.legal, turns, room)
-            if stop.flag[0]:
-                break
-            bounds[settled] = cost if cost <= sizes[settled] * turns else IMPOSSIBLE
-            settled += cost < room
-        if settled == len(parts) or total() == IMPOSSIBLE:
-            return Verdict(total(), True)
-        return Verdict(total(), False, (settled, *bounds))
+        search = _after(self._enter(position), [guess], stop)
+        limit = int(min(max(limit, 0), IMPOSSIBLE))
+        proof = Proof(search, _rows(position.candidates), _turns(position), int(guess), limit)
+        if checkpoint:
+            proof.resume(checkpoint)
+        proof.advance()
+        return proof.verdict()
 
     def games(self, position: Position, guess: int, stop: Stop) -> Plays | None:
         """The best tree with this first guess, played out, or None if no tree fits.
@@ -84,13 +75,44 @@ class Solver:
         stop.check()
         if verdict.cost == IMPOSSIBLE:
             return None
-        grid = self._grid._replace(stopped=stop.flag)
+        whole = self._scoped(position.legal)
 
-        def choose(candidates: Indices, legal: Mask, turn: int) -> int:
-            turns = min(position.turns - turn, len(candidates))
-            column = best_column(grid, self._memo, candidates, legal, turns)
-            stop.check()
-            assert column != UNPROVEN
-            return column
+        def choose(candidates: Indices, _legal: Mask, played: tuple[int, ...]) -> int:
+            turns = min(position.turns - len(played), len(candidates))
+            return preferred_guess(_after(whole, played, stop), _rows(candidates), turns)
 
         return play_out(self._game, position, guess, self._mode, choose, stop)
+
+    def _enter(self, position: Position) -> Search:
+        """The search that starts at a position. Callers tend to judge many guesses in each."""
+        name = position.candidates.tobytes(), np.packbits(position.legal).tobytes()
+        if self._last is None or self._last[0] != name:
+            self._last = None
+            search = self._scoped(position.legal)
+            size = len(position.candidates)
+            if size < len(self._game.solutions) and pays_to_focus(size, len(position.legal)):
+                search = focused(search, _rows(position.candidates))
+            self._last = name, search
+        return self._last[1]
+
+    def _scoped(self, legal: Mask) -> Search:
+        name = np.packbits(legal).tobytes()
+        if name not in self._scopes:
+            if len(self._scopes) == SCOPES:
+                self._scopes.clear()
+            self._scopes[name] = next(self._scope_numbers)
+        return self._whole._replace(scope=self._scopes[name], grid=only(self._whole.grid, legal))
+
+
+def _after(search: Search, played: Sequence[int], stop: Stop) -> Search:
+    asked = np.bincount(search.features[list(played)].ravel(), minlength=len(search.asked))
+    return search._replace(asked=asked, stopped=stop.flag)
+
+
+def _rows(candidates: Indices) -> Numbers:
+    return candidates.astype(np.uint32)
+
+
+def _turns(position: Position) -> int:
+    # One turn may be wasted on the guess being judged. Each of the others rules out a candidate.
+    return int(min(position.turns, len(position.candidates) + 1))

@@ -9,8 +9,8 @@ from wordle_pipeline.search.rules import legal_after
 from wordle_pipeline.vocabulary import Mode
 
 Plays = dict[int, tuple[int, ...]]
-# Picks the next guess from the candidates, the legal guesses and the number of guesses so far.
-Chooser = Callable[[Indices, Mask, int], int]
+# Picks the next guess from the candidates, the legal guesses and the guesses so far.
+Chooser = Callable[[Indices, Mask, tuple[int, ...]], int]
 
 
 def require_winnable(game: Game) -> None:
@@ -36,6 +36,6 @@ def play_out(
                 games[solution] = played if word == played[-1] else (*played, word)
             else:
                 narrowed = legal_after(game, legal, played[-1], solution, mode)
-                guess = choose(bucket, narrowed, len(played))
+                guess = choose(bucket, narrowed, played)
                 pending.append(((*played, guess), bucket, narrowed))
     return dict(sorted(games.items()))

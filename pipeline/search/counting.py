@@ -1,0 +1,165 @@
+"""Sweeps: counting how many buckets each legal guess makes of some candidates.
+
+The exact search spends most of its time here.
+"""
+
+from wordle_pipeline.scoring.kernel import Integers
+from wordle_pipeline.search.compiled import helper, small_helper
+from wordle_pipeline.search.game import Indices, Numbers
+from wordle_pipeline.search.lanes import (
+    LANES,
+    bit_count,
+    load,
+    lowest_bit,
+    plus,
+    reaching,
+    spread,
+    store,
+    unless_equal,
+)
+from wordle_pipeline.search.state import Scratch, Search, find_legal, list_legal
+
+# Up to this many rows, comparing every pair of them in vectors beats marking labels one at a time.
+PAIRWISE_ROWS = 150
+
+
+@helper
+def sweep(search: Search, rows: Numbers, least: int, best_only: bool) -> int:
+    """List in `scratch.found` the legal non-candidates that make `least` buckets or more.
+
+    With `best_only`, each find raises `least` past itself, so the last is the best. Returns how
+    many there are. A stop leaves the list unfinished.
+    """
+    grid, scratch = search.grid, search.scratch
+    stripes = grid.leading if best_only else len(grid.allowed)
+    find_legal(search, rows[0])
+    packing = _is_sparse(scratch.legal[:stripes], len(rows))
+    column_count = list_legal(scratch.legal, stripes, scratch.columns) if packing else 0
+    for number in range(len(rows) + 3):
+        row = min(number, len(rows) - 1)
+        scratch.starts[number] = row * LANES if packing else grid.start_of[rows[row]]
+    for row in rows:
+        scratch.is_candidate[search.guess_of[row]] = True
+
+    found = 0
+    for first in range(0, column_count if packing else stripes * LANES, LANES):
+        if least > len(rows) or search.stopped[0]:
+            break
+        if packing:
+            wanted = _pack(search, rows, scratch.columns[first:column_count][:LANES], least)
+            cells, offset = scratch.packed, 0
+        else:
+            # A guess makes no more buckets of these rows than of all the grid's.
+            wanted = scratch.legal[first // LANES] * (grid.ceilings[first // LANES] >= least)
+            cells, offset = grid.cells, first
+        if wanted:
+            wanted = _count(cells, offset, len(rows), least, wanted, scratch)
+        while wanted:
+            lane = lowest_bit(wanted)
+            wanted &= wanted - 1
+            guess = grid.guesses[scratch.columns[first + lane] if packing else first + lane]
+            if scratch.counts[lane] >= least and not scratch.is_candidate[guess]:
+                scratch.found[found, 0], scratch.found[found, 1] = guess, scratch.counts[lane]
+                found += 1
+                least = scratch.counts[lane] + 1 if best_only else least
+
+    for row in rows:
+        scratch.is_candidate[search.guess_of[row]] = False
+    return found
+
+
+@small_helper
+def _is_sparse(legal: Indices, row_count: int) -> bool:
+    """Whether so few columns are legal that it pays to pack them into stripes of their own."""
+    columns, stripes = 0, 0
+    for stripe in range(len(legal)):
+        columns += bit_count(legal[stripe])
+        stripes += legal[stripe] != 0
+    # In cycles a row: one to copy a cell, and this many to count a stripe.
+    counting = min(row_count, PAIRWISE_ROWS) // 2 + 4
+    return columns + (columns // LANES + 1) * counting < stripes * counting
+
+
+@small_helper
+def _pack(search: Search, rows: Numbers, columns: Numbers, least: int) -> int:
+    """Copy the columns that might make `least` buckets to `scratch.packed`. Returns their lanes."""
+    grid, packed = search.grid, search.scratch.packed
+    wanted = 0
+    for lane in range(len(columns)):
+        wanted |= (grid.ceilings[columns[lane] // LANES] >= least) << lane
+    if wanted:
+        for number in range(len(rows)):
+            source, target = grid.cells[grid.start_of[rows[number]] :], packed[number * LANES :]
+            for lane in range(len(columns)):
+                target[lane] = source[columns[lane]]
+    return wanted
+
+
+@small_helper
+def _count(
+    cells: Integers, offset: int, row_count: int, least: int, wanted: int, scratch: Scratch
+) -> int:
+    """Which wanted lanes of a stripe have `least` buckets. If any do, fills `scratch.counts`."""
+    if row_count <= PAIRWISE_ROWS:
+        return _compare(cells, offset, row_count, least, wanted, scratch)
+    return wanted & _mark(cells, offset, row_count, least, scratch)
+
+
+@small_helper
+def _compare(
+    cells: Integers, offset: int, row_count: int, least: int, wanted: int, scratch: Scratch
+) -> int:
+    """Count the rows whose label is new: equal to that of no earlier row.
+
+    Rows go four at a time, to save loads. The last is repeated to fill up, which adds no label.
+    """
+    starts, ones, counts = scratch.starts, spread(cells, 1), spread(cells, 0)
+    for first in range(0, row_count, 4):
+        a, b = load(cells, starts[first] + offset), load(cells, starts[first + 1] + offset)
+        c, d = load(cells, starts[first + 2] + offset), load(cells, starts[first + 3] + offset)
+        new_a = ones
+        new_b = unless_equal(ones, b, a)
+        new_c = unless_equal(unless_equal(ones, c, a), c, b)
+        new_d = unless_equal(unless_equal(unless_equal(ones, d, a), d, b), d, c)
+        for number in range(first):
+            earlier = load(cells, starts[number] + offset)
+            new_a, new_b = unless_equal(new_a, a, earlier), unless_equal(new_b, b, earlier)
+            new_c, new_d = unless_equal(new_c, c, earlier), unless_equal(new_d, d, earlier)
+        counts = plus(counts, plus(plus(new_a, new_b), plus(new_c, new_d)))
+        # Give up once no lane could reach `least`, even if every row to come were new.
+        wanted &= reaching(counts, max(least - max(row_count - first - 4, 0), 0))
+        if not wanted:
+            return 0
+    store(scratch.counts, 0, counts)
+    return wanted
+
+
+@small_helper
+def _mark(cells: Integers, offset: int, row_count: int, least: int, scratch: Scratch) -> int:
+    """Mark the labels that each lane meets, and add up the marks."""
+    seen, zeros = scratch.seen, spread(cells, 0)
+    for number in range(row_count):
+        labels = cells[scratch.starts[number] + offset :]
+        for lane in range(LANES):
+            seen[labels[lane] * LANES + lane] = 1
+    counts = zeros
+    for start in range(0, len(seen), LANES):
+        counts = plus(counts, load(seen, start))
+        store(seen, start, zeros)
+    store(scratch.counts, 0, counts)
+    return int(reaching(counts, least))
+
+
+@small_helper
+def count_repeats(search: Search, rows: Numbers, guess: int, enough: int) -> int:
+    """Under one guess, how many rows repeat the label of an earlier row, up to `enough`."""
+    labels, tallies = search.labels[guess], search.scratch.tallies
+    repeats, done = 0, 0
+    while done < len(rows) and repeats < enough:
+        label = labels[rows[done]]
+        repeats += tallies[label]
+        tallies[label] = 1
+        done += 1
+    for number in range(done):
+        tallies[labels[rows[number]]] = 0
+    return repeats

@@ -1,0 +1,124 @@
+"""Vectors of 64 unsigned integers, for compiled code.
+
+Numba vectorises only simple loops, and keeps no vector in a register from one loop to the next.
+These are LLVM's generic vectors, which it maps to whatever the processor has.
+"""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba.core import types
+from numba.extending import intrinsic, models, register_model
+
+# As many as an integer has bits, so that one integer can name any set of lanes.
+LANES = 64
+
+
+class _Lanes(types.Type):
+    def __init__(self, bits: int) -> None:
+        self.bits = bits
+        super().__init__(f"Lanes{bits}")  # type: ignore[no-untyped-call]
+
+
+@register_model(_Lanes)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: _Lanes) -> None:
+        super().__init__(manager, lanes, ir.VectorType(ir.IntType(lanes.bits), LANES))
+
+
+def _operation(define: Callable[..., Any]) -> Callable[..., Any]:
+    """`define` takes the arguments' types, and returns a signature and a way to emit the code."""
+    return cast(Callable[..., Any], intrinsic(define))
+
+
+@_operation
+def load(_: Any, array: Any, start: Any) -> Any:
+    """`array[start : start + LANES]`, unchecked."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = context.get_value_type(signature.return_type)
+        return builder.load(_address(context, builder, array, values, kind), align=1)
+
+    return _Lanes(array.dtype.bitwidth)(array, types.int64), emit
+
+
+@_operation
+def store(_: Any, array: Any, start: Any, lanes: Any) -> Any:
+    """`array[start : start + LANES] = lanes`, unchecked."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
+        address = _address(context, builder, array, values, values[2].type)
+        builder.store(values[2], address, align=1)
+
+    return types.void(array, types.int64, _Lanes(array.dtype.bitwidth)), emit
+
+
+@_operation
+def spread(_: Any, array: Any, value: Any) -> Any:
+    """A value in every lane, as wide as the items of `array`."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _repeated(builder, values[1], context.get_value_type(signature.return_type))
+
+    return _Lanes(array.dtype.bitwidth)(array, types.int64), emit
+
+
+@_operation
+def plus(_: Any, one: Any, other: Any) -> Any:
+    def emit(_context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.add(*values)
+
+    return one(one, other), emit
+
+
+@_operation
+def unless_equal(_: Any, flags: Any, one: Any, other: Any) -> Any:
+    """`flags`, which are 0 or 1, with a 0 wherever the other two are equal."""
+
+    def emit(_context: Any, builder: Any, _: Any, values: Any) -> Any:
+        difference = builder.xor(values[1], values[2])
+        is_less = builder.icmp_unsigned("<", difference, values[0])
+        return builder.select(is_less, difference, values[0])
+
+    return flags(flags, one, other), emit
+
+
+@_operation
+def reaching(_: Any, lanes: Any, least: Any) -> Any:
+    """A bit for each lane that holds `least` or more. `least` must fit a lane."""
+
+    def emit(_context: Any, builder: Any, _: Any, values: Any) -> Any:
+        reached = builder.icmp_unsigned(
+            ">=", values[0], _repeated(builder, values[1], values[0].type)
+        )
+        return builder.bitcast(reached, ir.IntType(LANES))
+
+    return types.int64(lanes, types.int64), emit
+
+
+@_operation
+def lowest_bit(_: Any, bits: Any) -> Any:
+    def emit(_context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.cttz(values[0], ir.IntType(1)(0))
+
+    return types.int64(types.int64), emit
+
+
+@_operation
+def bit_count(_: Any, bits: Any) -> Any:
+    def emit(_context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.ctpop(values[0])
+
+    return types.int64(types.int64), emit
+
+
+def _address(context: Any, builder: Any, array: Any, values: Any, kind: Any) -> Any:
+    first = context.make_array(array)(context, builder, values[0]).data
+    return builder.bitcast(builder.gep(first, [values[1]]), kind.as_pointer())
+
+
+def _repeated(builder: Any, value: Any, kind: Any) -> Any:
+    index = ir.IntType(32)
+    first = builder.insert_element(kind(None), builder.trunc(value, kind.element), index(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(index, LANES)(None))
