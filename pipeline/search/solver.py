@@ -1,0 +1,118 @@
+"""The exact search, as its callers see it."""
+
+from collections.abc import Sequence
+from itertools import count
+
+import numpy as np
+
+from wordle_pipeline.search.focusing import focused, layout_of, pays_to_focus
+from wordle_pipeline.search.game import IMPOSSIBLE, Game, Indices, Mask, Numbers, Stop
+from wordle_pipeline.search.grid import only
+from wordle_pipeline.search.position import Position, Verdict
+from wordle_pipeline.search.proof import Proof
+from wordle_pipeline.search.scanning import preferred_guess
+from wordle_pipeline.search.splitting import bound_guess, make_parts
+from wordle_pipeline.search.state import Search, make_search
+from wordle_pipeline.search.tree import Plays, play_out, require_winnable
+from wordle_pipeline.vocabulary import Mode
+
+# How many sets of legal guesses a solver can recognise when they come again.
+SCOPES = 256
+
+
+class Solver:
+    """Searches one game in one mode, on one thread. What it learns serves its later calls.
+
+    If no position will have more than `most_candidates`, saying so makes a small job start sooner.
+    """
+
+    def __init__(self, game: Game, mode: Mode, most_candidates: int | None = None) -> None:
+        require_winnable(game)
+        self._game, self._mode = game, mode
+        self._whole = make_search(
+            game, mode, *layout_of(game), most_candidates or len(game.solutions)
+        )
+        self._scopes: dict[bytes, int] = {}
+        self._scope_numbers = count()
+        self._last: tuple[tuple[bytes, bytes], Search] | None = None
+
+    def bound(self, position: Position, guess: int) -> int:
+        """A quick lower bound on the cost with this first guess, from its buckets' sizes."""
+        search, rows, turns = self._enter(position), _rows(position.candidates), _turns(position)
+        if turns < 1:
+            return IMPOSSIBLE
+        branches = int(search.grid.ceilings.max())
+        return bound_guess(search, rows, turns, int(guess), branches, 0, make_parts(len(rows)))[0]
+
+    def judge(
+        self,
+        position: Position,
+        guess: int,
+        limit: int,
+        stop: Stop,
+        checkpoint: Sequence[int] = (),
+    ) -> Verdict:
+        """The exact cost with this first guess if it is below `limit`, else a lower bound.
+
+        A stop makes it return early, with a checkpoint from which any solver can carry on.
+        """
+        if position.turns < 1:
+            return Verdict(IMPOSSIBLE, True)
+        search = _after(self._enter(position), [guess], stop)
+        limit = int(min(max(limit, 0), IMPOSSIBLE))
+        proof = Proof(search, _rows(position.candidates), _turns(position), int(guess), limit)
+        if checkpoint:
+            proof.resume(checkpoint)
+        proof.advance()
+        return proof.verdict()
+
+    def games(self, position: Position, guess: int, stop: Stop) -> Plays | None:
+        """The best tree with this first guess, played out, or None if no tree fits.
+
+        Ties go to a candidate, then by word. A stop raises `Stopped`.
+        """
+        verdict = self.judge(position, guess, IMPOSSIBLE, stop)
+        stop.check()
+        if verdict.cost == IMPOSSIBLE:
+            return None
+        whole = self._scoped(position.legal)
+
+        def choose(candidates: Indices, _legal: Mask, played: tuple[int, ...]) -> int:
+            turns = min(position.turns - len(played), len(candidates))
+            return preferred_guess(_after(whole, played, stop), _rows(candidates), turns)
+
+        return play_out(self._game, position, guess, self._mode, choose, stop)
+
+    def _enter(self, position: Position) -> Search:
+        """The search that starts at a position. Callers tend to judge many guesses in each."""
+        name = position.candidates.tobytes(), np.packbits(position.legal).tobytes()
+        if self._last is None or self._last[0] != name:
+            self._last = None
+            search = self._scoped(position.legal)
+            size = len(position.candidates)
+            if size < len(self._game.solutions) and pays_to_focus(size, len(position.legal)):
+                search = focused(search, _rows(position.candidates))
+            self._last = name, search
+        return self._last[1]
+
+    def _scoped(self, legal: Mask) -> Search:
+        name = np.packbits(legal).tobytes()
+        if name not in self._scopes:
+            if len(self._scopes) == SCOPES:
+                self._scopes.clear()
+            self._scopes[name] = next(self._scope_numbers)
+        return self._whole._replace(scope=self._scopes[name], grid=only(self._whole.grid, legal))
+
+
+def _after(search: Search, played: Sequence[int], stop: Stop) -> Search:
+    asked = np.bincount(search.features[list(played)].ravel(), minlength=len(search.asked))
+    return search._replace(asked=asked, stopped=stop.flag)
+
+
+def _rows(candidates: Indices) -> Numbers:
+    return candidates.astype(np.uint32)
+
+
+def _turns(position: Position) -> int:
+    # One turn may be wasted on the guess being judged. Each of the others rules out a candidate.
+    return int(min(position.turns, len(position.candidates) + 1))
