@@ -7,6 +7,7 @@ import math
 import os
 import pty
 import random
+import shutil
 import socket
 import subprocess
 import sys
@@ -193,3 +194,22 @@ def damage(path):
     data[len(data) // 2] ^= 0xFF
     path.write_bytes(data)
     os.utime(path, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+
+
+def edit_json(path, **changes):
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def copy_fixture(name):
+    """A dataset `tiny`, as an earlier release stored it."""
+    shutil.copytree(ROOT / "tests/fixtures" / name, "artifacts", symlinks=True)
+    return Path("artifacts/tiny/current").absolute()
+
+
+def copy_package(folder="other"):
+    """A copy of the package to change, and an environment in which `wordle` runs it."""
+    package = Path(folder, "wordle_pipeline").absolute()
+    leave_out = shutil.ignore_patterns("__pycache__")
+    for name, inner in {"pipeline": "", "app": "app", "flows": "flows", "sql": "sql"}.items():
+        shutil.copytree(ROOT / name, package / inner, ignore=leave_out)
+    return package, os.environ | {"PYTHONPATH": str(package.parent)}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from helpers import ROOT, WORDS, damage, snapshot, write_list
+from helpers import ROOT, WORDS, damage, edit_json, snapshot, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline import sources, sql
@@ -17,10 +17,6 @@ from wordle_pipeline.schema import TABLES, Column
 
 OTHER = [*WORDS[:-1], "naval"]
 PART = "scores/part-00000.parquet"
-
-
-def edit_json(path, **changes):
-    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
 def guesses_in(database):

@@ -14,6 +14,7 @@ from wordle_pipeline.steps import load_step
 from wordle_pipeline.steps.part_audits import audit_part
 from wordle_pipeline.store.audits import prepare_audits, run_audits
 from wordle_pipeline.store.builds import Build
+from wordle_pipeline.store.catalog import check_shape
 from wordle_pipeline.store.connection import add_views, connect
 from wordle_pipeline.store.words import stored_lexicon
 
@@ -45,6 +46,7 @@ def _audit(build: Build, workers: int | None) -> None:
 
     with connect(shape, temp_directory="") as connection, open_pool(workers) as pool:
         add_views(connection, build.folder, build.files_of(*(t for s in steps for t in s.tables)))
+        check_shape(connection, build)
         prepare_audits(connection, manifest.inputs, manifest.parameters)
         # The parts are audited against the words, and the other tables against the parts.
         run_audits(connection, [audit for audit in audits if audit.table == "words"])

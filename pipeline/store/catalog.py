@@ -11,12 +11,13 @@ from pathlib import Path
 import regex
 
 from wordle_pipeline import sql
+from wordle_pipeline.errors import DamagedError
 from wordle_pipeline.files import TEMPORARY, replacing, sha256, write_json
 from wordle_pipeline.schema import TABLES
 from wordle_pipeline.sql import literal
-from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, Shape
+from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, Build, Shape
 from wordle_pipeline.store.connection import Connection, add_macros, add_views, connect, parquet
-from wordle_pipeline.store.manifest import by_table
+from wordle_pipeline.store.manifest import MANIFEST, by_table
 from wordle_pipeline.wordlists.spelling import Spelling
 
 # DuckDB checks a macro as it is created, so each comes after those that it calls. Macros use
@@ -49,6 +50,15 @@ def fill(connection: Connection, folder: Path, files: Collection[str], spelling:
     add_macros(connection, MACRO_FILES)
     _add_comments(connection, tables)
     connection.commit()
+
+
+def check_shape(connection: Connection, build: Build) -> None:
+    """A manifest from release 1.0.0 has no checksums, but the words can vouch for its shape."""
+    query = "select max(len(letters)), count(*), count(weight) > 0 from words where is_solution"
+    stated = build.shape.word_length, build.shape.solution_count, build.shape.is_weighted
+    if connection.execute(query).fetchall() != [stated]:
+        path = build.folder / MANIFEST
+        raise DamagedError(f"{path} is damaged: its inputs and words.parquet disagree.")
 
 
 def _spell(spelling: Spelling) -> str:

@@ -41,16 +41,19 @@ class History:
         earlier = _ancestors(self.replaced, build_id)
         return next((readable[name] for name in earlier if name in readable), None)
 
-    def save_with(self, build_id: str, old_id: str | None) -> None:
-        """Record that a build has gone live. Returning to one leaves its place as it was."""
-        links = self.replaced | {build_id: self.replaced.get(build_id, old_id)}
+    def with_live(self, build_id: str, old_id: str | None) -> "History":
+        """The history once a build has gone live. Returning to one leaves its place as it was."""
+        return History(self.store, self.replaced | {build_id: self.replaced.get(build_id, old_id)})
+
+    def save(self) -> None:
+        """Builds that are gone are left out, and their neighbours joined."""
         kept = {folder.name for folder in self.store.build_folders()}
-        spliced = {
-            name: next((earlier for earlier in _ancestors(links, name) if earlier in kept), None)
-            for name in links
+        links = {
+            name: next((old for old in _ancestors(self.replaced, name) if old in kept), None)
+            for name in self.replaced
             if name in kept
         }
-        write_json(self.store.folder / HISTORY, {"replaced": spliced})
+        write_json(self.store.folder / HISTORY, {"replaced": links})
 
 
 def read_history(store: Store) -> History:

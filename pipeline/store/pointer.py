@@ -25,7 +25,7 @@ def point_to(store: Store, folder: Path) -> None:
         point_of_no_return()
     # Noted last, so that a kill cannot put a build that never went live in the history.
     try:
-        history.save_with(folder.name, old_id)
+        history.with_live(folder.name, old_id).save()
     except OSError as error:
         notice(f"Could not save the history ({error}). The next change works it out again.")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from wordle_pipeline.errors import DamagedError
 from wordle_pipeline.files import remove_temporaries
 from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, WORK, read_build, table_files
-from wordle_pipeline.store.history import read_history, read_superseded, write_superseded
+from wordle_pipeline.store.history import HISTORY, read_history, read_superseded, write_superseded
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.manifest import MANIFEST, NewerFormatError
 
@@ -24,6 +24,8 @@ def prune(store: Store, keep: int = KEEP, grace_hours: float = GRACE_HOURS) -> l
     # After a few rejected builds, the one to roll back to is no longer among the latest.
     if keep > 1 and (fallback := history.before(store.current_id() or "")):
         kept.add(fallback.folder)
+    if not (store.folder / HISTORY).exists():
+        history.save()  # It was derived from the times and the builds that may now change or go.
     removed = []
     for folder, last_use in _last_uses(store, now).items():
         expired = (now - last_use) / timedelta(hours=1) >= grace_hours

@@ -1,0 +1,151 @@
+"""Rollback, diff and pruning go by what was live, and not by the clock."""
+
+import os
+import signal
+import sys
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+from helpers import ROOT, WORDS, run, write_list
+
+import wordle_pipeline as wp
+from wordle_pipeline.runner import finish
+from wordle_pipeline.store import layout, pointer, prune
+
+LISTS = {name: WORDS[: 2 + number] for number, name in enumerate("ABCDEF")}
+HISTORY = Path("artifacts/custom/history.json")
+
+
+def live():
+    with wp.open_dataset() as data:
+        return next(name for name, words in LISTS.items() if words == data.candidates())
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Sets the time that the store sees, in days from now."""
+
+    def shift(days):
+        class Shifted(datetime):
+            @classmethod
+            def now(cls, zone):
+                return datetime.now(zone) + timedelta(days=days)
+
+        for module in (finish, layout, pointer, prune):
+            monkeypatch.setattr(module, "datetime", Shifted)
+
+    return shift
+
+
+@pytest.fixture(params=["stored", "derived"])
+def play(request, build, wordle, clock, current):
+    """Act out a story: a capital builds, `<` rolls back, a small letter rolls back to that build,
+    and `+` and `-` move the clock. Release 1.0.0 stored no history, so each is also told without.
+    """
+    ids = {}
+
+    def act(story):
+        for event in story:
+            if event in "+-":
+                clock(2 if event == "+" else -2)
+            elif event in LISTS:
+                build(LISTS[event]).ok()
+                ids[event] = current.resolve().name
+            else:
+                wordle("rollback", *([] if event == "<" else [ids[event.upper()]])).ok()
+            if request.param == "derived":
+                HISTORY.unlink(missing_ok=True)
+        return ids
+
+    return act
+
+
+@pytest.mark.parametrize(
+    ("story", "back"),
+    [
+        ("ABC", "BA"),
+        ("AB<C", "A"),
+        ("AB<C<D", "A"),
+        ("ABCab", "A"),
+        ("ABCaD", "A"),
+        ("A-B", "A"),
+        ("+A-BC", "BA"),
+    ],
+)
+def test_rolling_back_retraces_what_was_live(play, wordle, story, back):
+    play(story)
+    for expected in back:
+        play("<")
+        assert live() == expected
+    wordle("rollback").refused("no earlier build")
+
+
+@pytest.mark.parametrize("story", ["AB<C", "A-C"])
+def test_diff_compares_with_the_build_that_was_replaced(play, wordle, story):
+    ids = play(story)
+    added = [
+        r["word"]
+        for r in wordle("diff", "--format", "json").json
+        if r["change"] == "solution added"
+    ]
+    assert added == LISTS["C"][2:]
+    assert wordle("builds", "--format", "json").column("id")[0] == ids["C"]
+
+
+@pytest.mark.parametrize(
+    ("play", "story"), [("stored", "+AB-CDE"), ("derived", "+A-BCDE")], indirect=["play"]
+)
+def test_a_build_dated_ahead_is_pruned_in_its_turn(play, wordle, clock, story):
+    ids = play(story)
+
+    def kept():
+        wordle("prune").ok()
+        return set(wordle("builds", "--format", "json").column("id"))
+
+    assert kept() == set(ids.values())
+    clock(-0.9)
+    assert kept() == {ids[name] for name in "CDE"}
+
+
+def test_pruning_spares_the_build_to_roll_back_to(play, wordle):
+    play("AB<C<D<E")
+    wordle("prune", "--grace-hours", 0).ok()
+    play("<")
+    assert live() == "A"
+
+
+@pytest.mark.parametrize(("syncs", "went_live"), [(7, False), (8, True)])
+def test_a_kill_beside_the_swap(play, wordle, current, syncs, went_live):
+    """Either way the build is complete, but only one that was live can be returned to."""
+    ids = play("A")
+    command = ["build", "--direct", "--solutions", write_list("b.txt", LISTS["B"])]
+    killed = run(sys.executable, ROOT / "tests/crash.py", "kill", "publish", syncs, *command)
+    assert killed.status == -signal.SIGKILL
+    [orphan] = {folder.name for folder in current.resolve().parent.iterdir()} - {ids["A"]}
+    assert (current.parent / "builds" / orphan / "manifest.json").exists()
+    play("C<")
+    assert live() == ("B" if went_live else "A")
+    assert (orphan in wordle("builds", "--format", "json").column("id")) == went_live
+    if not went_live:
+        wordle("rollback", orphan).refused("never live")
+
+
+def test_debris_dated_ahead_is_pruned(build, wordle, current, clock):
+    build().ok()
+    debris = current.parent / "builds/20990101T000000Z-abcdef"
+    (debris / ".work").mkdir(parents=True)
+    ahead = (datetime.now(UTC) + timedelta(days=99)).timestamp()
+    os.utime(debris, (ahead, ahead))
+    assert "Nothing to prune" in wordle("prune").ok().err
+    clock(1.1)
+    assert debris.name in wordle("prune").ok().err
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"replaced": 3}', '{"replaced": {"x": [], "y": "y"}}'])
+def test_a_damaged_history_is_worked_out_again(build, wordle, text):
+    for name in "AB":
+        build(LISTS[name]).ok()
+    HISTORY.write_text(text)
+    wordle("rollback").ok()
+    assert live() == "A"
