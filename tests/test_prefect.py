@@ -59,6 +59,20 @@ def failing(work):
 finish.audit = failing
 main()
 """
+ENDLESS_AUDIT = """
+import sys
+from wordle_pipeline.app.main import main
+from wordle_pipeline.runner import finish
+from wordle_pipeline.store.connection import fetch
+
+def endless(space):
+    print("tried", file=sys.stderr)
+    with space.opened([]) as connection:
+        fetch(connection, "select sum(hash(range)) from range(1000000000000)")
+
+finish.audit = endless
+main()
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -190,6 +204,28 @@ def test_only_passing_faults_are_retried(api, fault, status, tries, state):
     assert (result.status, result.err.count("tried\n")) == (status, tries), result.err
     assert "Traceback" not in result.err
     assert last_run(api)["state_type"] == state
+
+
+def test_ctrl_c_in_a_query_is_not_retried(api):
+    with running(sys.executable, "-c", ENDLESS_AUDIT, *BUILD[1:], log="log") as process:
+        wait_for(lambda: "tried" in Path("log").read_text(), log="log")
+        started = process.cpu_times().user
+        wait_for(lambda: process.cpu_times().user > started + 0.5)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+    assert Path("log").read_text().endswith("tried\nInterrupted.\n")
+    assert (wp.datasets(), last_run(api)["state_type"]) == ([], "CRASHED")
+
+
+def test_add_runs_as_a_flow(api):
+    run(*BUILD, "--direct").ok()
+    run(WORDLE, "add", "frequencies", "--language", "fr").ok()
+    assert last_run(api)["parameters"]["extras"] == ["frequencies"]
+    with wp.open_dataset() as data:
+        assert (data.manifest["inputs"]["language"], "word_frequencies" in data.tables) == (
+            "fr",
+            True,
+        )
 
 
 def test_a_run_on_demand(nightly, api):

@@ -17,9 +17,8 @@ from wordle_pipeline.errors import DamagedError, InputError, WordleError
 from wordle_pipeline.schema import TABLES
 from wordle_pipeline.store import catalog
 from wordle_pipeline.store.builds import Build
-from wordle_pipeline.store.connection import connect
+from wordle_pipeline.store.connection import connect, fetch, interruptible
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.store.manifest import MANIFEST
 
 Values = Sequence[Any] | Mapping[str, Any] | None
 
@@ -42,7 +41,7 @@ class Reader:
             with self._using("words"):
                 self._connection.execute("set parquet_metadata_cache = true")
                 catalog.fill(self._connection, build.folder, build.files, build.shape.spelling)
-            self._check_shape()
+                catalog.check_shape(self._connection, build)
         except BaseException:
             self.close()
             raise
@@ -51,13 +50,16 @@ class Reader:
         self._connection.close()
 
     def table(self, query: str, values: Values = None) -> pa.Table:
-        with self._using(f"{query} {values}"):
+        def ask() -> pa.Table:
             result = self._connection.sql(query, params=values)
             return pa.table({}) if result is None else result.to_arrow_table()
 
+        with self._using(f"{query} {values}"):
+            return interruptible(self._connection, ask)
+
     def column(self, query: str, *values: object) -> list[Any]:
         with self._using(query):
-            return [row[0] for row in self._connection.execute(query, values).fetchall()]
+            return [row[0] for row in fetch(self._connection, query, values)]
 
     def require(self, table: str) -> None:
         if table in self.build.tables:
@@ -69,16 +71,6 @@ class Reader:
             f"This build has no {table} table, which `--with {extra}` makes. Add it with:\n"
             + self.store.command("add", extra)
         )
-
-    def _check_shape(self) -> None:
-        """A manifest of version 1.0.0 has no checksums, but the words can vouch for these."""
-        shape = self.build.shape
-        query = (
-            "select [max(len(letters)), count(*), sign(count(weight))] from words where is_solution"
-        )
-        if self.column(query) != [[shape.word_length, shape.solution_count, shape.is_weighted]]:
-            path = self.build.folder / MANIFEST
-            raise DamagedError(f"{path} is damaged: its inputs and words.parquet disagree.")
 
     @contextmanager
     def _using(self, text: str) -> Iterator[None]:

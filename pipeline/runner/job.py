@@ -21,6 +21,7 @@ from wordle_pipeline.runner.workspace import Workspace
 from wordle_pipeline.schema import Row
 from wordle_pipeline.steps.step import Step
 from wordle_pipeline.store.builds import Shape
+from wordle_pipeline.store.connection import fetch
 from wordle_pipeline.store.manifest import Files, Parameters
 from wordle_pipeline.store.tables import write_arrow, write_query
 from wordle_pipeline.store.words import stored_lexicon
@@ -98,7 +99,7 @@ class Job:
 
     def select(self, query: str) -> list[Row]:
         with self.space.opened(self._visible()) as connection:
-            return connection.execute(query).fetchall()
+            return fetch(connection, query)
 
     def write(self, table: str, content: str | Sequence[Row] | pa.Table) -> None:
         path = self.folder / f"{table}.parquet"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from wordle_pipeline import sql
 from wordle_pipeline.errors import AuditError, first_few
 from wordle_pipeline.schema import Row
-from wordle_pipeline.store.connection import Connection, add_macros
+from wordle_pipeline.store.connection import Connection, add_macros, fetch
 from wordle_pipeline.store.manifest import Inputs, Parameters
 
 
@@ -21,7 +21,7 @@ def prepare_audits(
 
 def run_audits(connection: Connection, audits: Iterable[sql.Audit]) -> None:
     for audit in audits:
-        if rows := connection.execute(f"from (\n{audit.text}\n) limit 3").fetchall():
+        if rows := fetch(connection, f"from (\n{audit.text}\n) limit 3"):
             raise failure(f"{audit.table}.parquet", audit.name, sql.heading(audit.text), rows)
 
 

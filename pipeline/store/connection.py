@@ -1,17 +1,22 @@
 """DuckDB connections that know a dataset's shape, and views of its Parquet."""
 
 import glob
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import duckdb
 
 from wordle_pipeline import sql
+from wordle_pipeline.schema import Row
 from wordle_pipeline.sql import literal
 from wordle_pipeline.store.builds import Shape
 from wordle_pipeline.store.manifest import by_table
 from wordle_pipeline.vocabulary import DECIMALS
+
+T = TypeVar("T")
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -44,6 +49,25 @@ def scratch(connection: Connection) -> Iterator[Connection]:
     with connection.cursor() as cursor:
         cursor.begin()  # Never committed.
         yield cursor
+
+
+def interruptible(connection: Connection, ask: Callable[[], T]) -> T:
+    """Run a query that may be long, so that Ctrl-C ends it.
+
+    DuckDB does not look for signals while it waits for its own threads, so this thread waits here.
+    """
+    with ThreadPoolExecutor(1) as thread:
+        answer = thread.submit(ask)
+        try:
+            return answer.result()
+        finally:
+            while not answer.done():
+                connection.interrupt()
+                wait([answer], timeout=0.05)
+
+
+def fetch(connection: Connection, query: str, values: Sequence[object] = ()) -> list[Row]:
+    return interruptible(connection, lambda: connection.execute(query, values).fetchall())
 
 
 def parquet(paths: Iterable[Path]) -> str:

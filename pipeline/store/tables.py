@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 
 from wordle_pipeline.files import replacing, sha256
 from wordle_pipeline.sql import literal
-from wordle_pipeline.store.connection import Connection
+from wordle_pipeline.store.connection import Connection, fetch
 from wordle_pipeline.store.manifest import FileRecord
 
 
@@ -16,8 +16,7 @@ def write_query(
 ) -> FileRecord:
     with replacing(path) as temporary:
         options = f"format parquet, compression {compression}"
-        copied = connection.execute(f"copy ({query}) to {literal(temporary)} ({options})")
-        [(rows,)] = copied.fetchall()
+        [(rows,)] = fetch(connection, f"copy ({query}) to {literal(temporary)} ({options})")
     return FileRecord(rows=rows, sha256=sha256(path))
 
 
