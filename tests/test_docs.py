@@ -66,7 +66,8 @@ def test_every_block_runs_as_printed(page):
             for line in text.splitlines():
                 check_without_running(line)
         else:
-            assert language == ""
+            # `py` marks parts of the package, which tests/test_steps.py puts in place and runs.
+            assert language in ("", "py", "mermaid")
 
 
 @pytest.mark.slow

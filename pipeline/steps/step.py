@@ -22,8 +22,16 @@ if TYPE_CHECKING:
 
 # Beside its own modules, every search runs these.
 SEARCH_CODE = (
-    *("lookahead/searcher.py", "store/words.py", "scoring/lexicon.py", "scoring/kernel.py"),
-    *("search/game.py", "search/compiled.py"),
+    *("lookahead/searcher.py", "store/words.py", "wordlists/spelling.py"),
+    *("scoring/lexicon.py", "scoring/kernel.py", "search/game.py", "search/compiled.py"),
+)
+# The exact search.
+SOLVER_CODE = tuple(
+    f"search/{name}.py"
+    for name in (
+        *("bounds", "branching", "counting", "features", "focusing", "grid", "lanes", "memo"),
+        *("position", "proof", "rules", "scanning", "solver", "splitting", "state", "tree"),
+    )
 )
 
 

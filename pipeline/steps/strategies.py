@@ -7,7 +7,7 @@ from wordle_pipeline.progress import notice
 from wordle_pipeline.schema import Row
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.steps.shortlist import best_openers
-from wordle_pipeline.steps.step import SEARCH_CODE, Choices, Step, Work
+from wordle_pipeline.steps.step import SEARCH_CODE, SOLVER_CODE, Choices, Step, Work
 from wordle_pipeline.store.manifest import Parameters
 from wordle_pipeline.vocabulary import GreedyPolicy
 from wordle_pipeline.wordlists.lists import WordLists, check_playable
@@ -58,10 +58,9 @@ STEP = Step(
     parameters=parameters,
     code=(
         *SEARCH_CODE,
+        *SOLVER_CODE,
         *("steps/strategies.py", "steps/shortlist.py", "lookahead/strategies.py"),
-        *("search/greedy.py", "search/optimal.py", "search/tree.py", "search/rules.py"),
-        *("search/bounds.py", "search/branching.py", "search/memo.py", "search/table.py"),
-        "sql/tables/strategies.sql",
+        *("search/greedy.py", "search/optimal.py", "sql/tables/strategies.sql"),
     ),
     partitions=partitions,
     make=make,
