@@ -38,12 +38,16 @@ _FLAGS: dict[str, Any] = {
     ),
     "extras": Option("--with", metavar="A,B", help=f"More tables. {EXTRAS_HELP}"),
     "openers": Option(metavar="A,B", help="The openers for second-guesses and strategies."),
-    "modes": Option(metavar="A,B", help="The modes for strategies: normal, hard, strict."),
-    "max_guesses": Option(metavar="N", min=1, help="The longest game that `optimal` may play."),
+    "modes": Option(metavar="A,B", help="For strategies and opener-costs: normal, hard, strict."),
+    "max_guesses": Option(metavar="N", min=1, help="The longest game that optimal play allows."),
     "language": Option(metavar="CODE", help="The language for frequencies: --locale's, or en."),
     "force": Option("--force", help="Build even if nothing changed, and reuse no earlier build."),
     "workers": Option(metavar="N", min=1, help="Threads to use. The default is one a core."),
     "scheduler": Option(metavar="ADDRESS", help="Run the tasks on this Dask cluster."),
+    "prove": Option(metavar="N", min=0, help="For opener-costs: settle the best N; 0 for all."),
+    "budget": Option(
+        metavar="TIME", help="Stop opener-costs after, say, 6h. The next run goes on."
+    ),
 }
 
 Name = Annotated[str | None, _FLAGS["name"]]

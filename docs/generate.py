@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from wordle_pipeline import sql
-from wordle_pipeline.schema import CORE, TABLES
+from wordle_pipeline.schema import CORE, PUBLIC_TABLES, TABLES
 from wordle_pipeline.store.catalog import public_macros
 
 DOCS = Path(__file__).parent
@@ -16,7 +16,8 @@ MARKER = "<!-- The rest of this page is written by `make docs`. -->\n"
 
 def dictionary() -> str:
     lines = ["## Tables"]
-    for name, table in TABLES.items():
+    for name in PUBLIC_TABLES:
+        table = TABLES[name]
         added = "" if table.step == CORE else f" Added by `--with {table.step}`."
         lines += ["", f"### `{name}`", "", table.description + added, ""]
         lines += ["| Column | Type | Meaning |", "|---|---|---|"]

@@ -11,7 +11,7 @@ from wordle_pipeline.flows.tasks import run_stages
 from wordle_pipeline.runner.options import BuildOptions
 from wordle_pipeline.runner.plan import plan_build
 from wordle_pipeline.runner.stages import Outcome
-from wordle_pipeline.vocabulary import TURNS, BundledLists, DecimalMark, Letters
+from wordle_pipeline.vocabulary import PROVEN_OPENERS, TURNS, BundledLists, DecimalMark, Letters
 
 
 @flow(name="wordle-build", persist_result=False)
@@ -40,6 +40,8 @@ def wordle_build(
     force: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
+    prove: int = PROVEN_OPENERS,
+    budget: str | None = None,
 ) -> Outcome:
     """Score every guess against every solution, audit the result and publish it.
 

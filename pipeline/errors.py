@@ -22,6 +22,10 @@ class InputError(WordleError, ValueError):
 class AuditError(WordleError):
     """A build's own output failed a check, so it was not published."""
 
+    def __init__(self, message: str, table: str | None = None) -> None:
+        super().__init__(message)
+        self.table = table
+
 
 class DamagedError(WordleError):
     """A published build's files are not as they were written."""

@@ -29,6 +29,8 @@ class TableSchema:
     columns: dict[str, Column]
     # The step that makes the table. An extra's name is its `--with` choice.
     step: str = CORE
+    # False for evidence that only the audits read. Users are promised nothing about it.
+    is_public: bool = True
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,11 @@ _STRATEGY = {
         "How later guesses are chosen: information, remaining, minimax, buckets or optimal.",
     ),
     "mode": Column("VARCHAR", "Which guesses are legal: normal, hard or strict."),
+}
+_GAME = {
+    **_STRATEGY,
+    "solution": _SOLUTION,
+    "guesses": Column("VARCHAR[]", "The guesses, from the opener to the solution."),
 }
 
 TABLES = {
@@ -163,15 +170,47 @@ TABLES = {
     ),
     "strategy_games": TableSchema(
         "One row for each strategy and solution: the game as played.",
-        {
-            **_STRATEGY,
-            "solution": _SOLUTION,
-            "guesses": Column("VARCHAR[]", "The guesses, from the opener to the solution."),
-        },
+        _GAME,
         "strategies",
+    ),
+    "opener_costs": TableSchema(
+        "One row for each guess and mode: the fewest guesses that solve every solution from that "
+        "opener, with no game longer than `--max-guesses`.",
+        {
+            "opener": _OPENER,
+            "mode": _STRATEGY["mode"],
+            "status": Column(
+                "VARCHAR",
+                "proven; bounded, if only lower_bound is known so far; or impossible, if no "
+                "strategy keeps to the limit.",
+            ),
+            "lower_bound": Column(
+                "BIGINT",
+                "No strategy from this opener needs fewer total guesses. Equal to total_guesses "
+                "once proven; NULL if impossible.",
+            ),
+            "total_guesses": Column("BIGINT", "The minimum over all games together, if proven."),
+            "avg_guesses": Column("DOUBLE", "The same for the average game."),
+            "best_rank": Column(
+                "BIGINT",
+                "The best rank that it can still have. A rank is 1 plus the number of strictly "
+                "better openers. NULL if impossible.",
+            ),
+            "worst_rank": Column(
+                "BIGINT", "The worst, which equals best_rank once settled. NULL unless proven."
+            ),
+        },
+        "opener-costs",
+    ),
+    "opener_games": TableSchema(
+        "The optimal games of the best openers in opener_costs.",
+        _GAME,
+        "opener-costs",
+        is_public=False,
     ),
 }
 
+PUBLIC_TABLES = [name for name, table in TABLES.items() if table.is_public]
 # Every step's name, in the order that they run.
 STEP_NAMES = tuple(dict.fromkeys(table.step for table in TABLES.values()))
 EXTRAS = STEP_NAMES[1:]

@@ -13,6 +13,8 @@ Letters = Literal["grapheme", "codepoint"]
 
 # The game allows six guesses; a longer game is a failure.
 TURNS = 6
+# How many of the best openers get proven totals, unless --prove says otherwise.
+PROVEN_OPENERS = 100
 # Fifteen decimal digits fit a BIGINT, and even a dashboard's floating-point numbers, exactly.
 WORD_LENGTHS = range(2, 16)
 # Figures that are equal on paper can differ in their last bits, so rankings compare them rounded.

@@ -23,6 +23,10 @@ class Audit:
     name: str
     # Left out, it is the file of this name in `audits/`.
     query: str = ""
+    # The table's name in the query, if that was written for another table of the same shape.
+    called: str = ""
+    # An optional table that it is compared with. Without that one, there is nothing to check.
+    beside: str = ""
 
     @property
     def text(self) -> str:

@@ -20,7 +20,7 @@ from wordle_pipeline.steps import load_step
 # These move work and results about, and have no say in what the results are.
 PLUMBING = (
     *("runner/", "execution/", "errors.py", "files.py", "progress.py", "vocabulary.py"),
-    *("store/builds.py", "store/manifest.py", "store/layout.py", "store/proofs.py"),
+    *("store/builds.py", "store/manifest.py", "store/layout.py", "store/journal.py", "sources.py"),
     *("steps/step.py", "lookahead/memory.py", "app/cli.py"),
 )
 

@@ -39,7 +39,7 @@ class Pool(Protocol):
     ) -> None:
         """Run `task(shared value, *call, stop)` for each call, earliest first.
 
-        If one fails or the user gives up, the `Stop` that each was given tells the rest to end.
+        If one fails or the user gives up, each one's own `Stop` tells it to end.
         """
 
 
@@ -66,10 +66,10 @@ class Threads:
     def run(
         self, task: Callable[..., T], shared: Shared[Any], calls: Sequence[Call], take: Receiver[T]
     ) -> None:
-        stop = Stop()
+        stops = [Stop() for _ in calls]
 
         def perform(place: int) -> tuple[int, T]:
-            return place, task(shared.get(), *calls[place], stop)
+            return place, task(shared.get(), *calls[place], stops[place])
 
         # Dask starts independent tasks in descending order of key.
         graph = {f"task-{len(calls) - n:09}": (partial(perform, n),) for n in range(len(calls))}
@@ -79,7 +79,8 @@ class Threads:
             dask.threaded.get(graph, list(graph), pool=executor, callbacks=[after_task])
         except BaseException as error:
             interrupted = not isinstance(error, Exception)
-            stop.set()
+            for stop in stops:
+                stop.set()
             raise
         finally:
             # A retry must not overlap the tasks of the failed try, but Ctrl-C waits for nothing.

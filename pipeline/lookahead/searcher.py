@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache, partial
 
-from wordle_pipeline.execution.pool import Spread
+from wordle_pipeline.execution.pool import Pool, Spread, spread
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.lookahead.memory import check_search_memory
 from wordle_pipeline.progress import notice
@@ -16,11 +16,14 @@ from wordle_pipeline.search.game import Game, make_game
 class Searcher:
     words: Lexicon
     game: Shared[Game]
+    pool: Pool
     spread: Spread
 
 
-def make_searcher(words: Shared[Lexicon], spread: Spread) -> Searcher:
-    return Searcher(words.get(), Shared(partial(_load_game, words)), spread)
+def make_searcher(words: Shared[Lexicon], pool: Pool, keeping: Spread | None = None) -> Searcher:
+    """`keeping` is a build's way to spread tasks, which keeps their results for a resume."""
+    game = Shared(partial(_load_game, words))
+    return Searcher(words.get(), game, pool, keeping or partial(spread, pool))
 
 
 def _load_game(shared: Shared[Lexicon]) -> Game:

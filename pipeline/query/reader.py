@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from wordle_pipeline import interrupts
 from wordle_pipeline.errors import DamagedError, InputError, WordleError
-from wordle_pipeline.schema import TABLES
+from wordle_pipeline.schema import PUBLIC_TABLES, TABLES
 from wordle_pipeline.store import catalog
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.connection import connect, fetch, interruptible
@@ -64,8 +64,8 @@ class Reader:
     def require(self, table: str) -> None:
         if table in self.build.tables:
             return
-        if table not in TABLES:
-            raise InputError(f"Unknown table {table!r}. Choose from {', '.join(TABLES)}.")
+        if table not in PUBLIC_TABLES:
+            raise InputError(f"Unknown table {table!r}. Choose from {', '.join(PUBLIC_TABLES)}.")
         extra = TABLES[table].step
         raise InputError(
             f"This build has no {table} table, which `--with {extra}` makes. Add it with:\n"
@@ -90,7 +90,7 @@ class Reader:
             return WordleError("This dataset is closed. Open it again.")
         message = str(error).removeprefix("Invalid Input Error: ")
         missing = re.match(r'Catalog Error: Table with name "?(\w+)', message)
-        if missing and missing[1] in TABLES:
+        if missing and missing[1] in PUBLIC_TABLES:
             self.require(missing[1])
         is_mistake = _MISTAKE.search(message) or isinstance(
             error,

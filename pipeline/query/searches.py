@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from wordle_pipeline import arrays, sql
 from wordle_pipeline.errors import WordleError
-from wordle_pipeline.execution.pool import open_pool, spread
+from wordle_pipeline.execution.pool import open_pool
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.lookahead.memory import check_search_memory
 from wordle_pipeline.lookahead.pairs import pair_rows
@@ -70,7 +70,7 @@ def _searching(lists: WordLists, workers: int | None) -> Iterator[Searcher]:
     with open_pool(workers) as pool:
         sizes = len(lists.guesses), len(lists.solutions), lists.word_length
         check_search_memory(*sizes, pool.threads)
-        yield make_searcher(words, partial(spread, pool))
+        yield make_searcher(words, pool)
 
 
 @contextmanager

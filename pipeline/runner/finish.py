@@ -44,11 +44,11 @@ def publish(space: Workspace, stage_seconds: dict[str, float]) -> None:
         format_version=format_for(files),
         id=folder.name,
         published_at=datetime.now(UTC),
-        fingerprint=build_fingerprint(plan.keys),
+        fingerprint=build_fingerprint(space.keys),
         inputs=plan.inputs,
         versions={"wordle-pipeline": __version__, "python": platform.python_version(), **libraries},
         stage_seconds=stage_seconds,
-        steps=plan.keys,
+        steps=space.keys,
         files=dict(sorted(files.items())),
         parameters=plan.parameters,
     )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -22,6 +24,7 @@ from wordle_pipeline.schema import Row
 from wordle_pipeline.steps.step import Step
 from wordle_pipeline.store.builds import Shape
 from wordle_pipeline.store.connection import fetch
+from wordle_pipeline.store.journal import Journal, open_journal
 from wordle_pipeline.store.manifest import Files, Parameters
 from wordle_pipeline.store.tables import write_arrow, write_query
 from wordle_pipeline.store.words import stored_lexicon
@@ -38,9 +41,13 @@ class Job:
     space: Workspace
     step: Step
     files: Files = field(default_factory=dict)
+    journals: set[Journal] = field(default_factory=set)
+    deadline: float = math.inf
     _results: Any = None
 
     def run_partitions(self) -> None:
+        # A retry of the stage carries on against the same deadline.
+        self.deadline = min(self.deadline, time.monotonic() + self.space.plan.budget)
         if not self.space.restore(self.step):
             self._results = self.step.partitions(self)
 
@@ -75,7 +82,7 @@ class Job:
         from wordle_pipeline.lookahead.searcher import make_searcher
 
         words = Shared(partial(stored_lexicon, self.folder, self.shape.spelling))
-        return make_searcher(words, self.spread)
+        return make_searcher(words, self.space.pool, self.spread)
 
     def spread(
         self, label: str, task: Callable[..., T], shared: Shared[Any], calls: Sequence[Call]
@@ -97,14 +104,27 @@ class Job:
         results |= dict(zip(todo, made, strict=True))
         return [results[place] for place in range(len(calls))]
 
+    def leave_unfinished(self) -> None:
+        # A key that no plan will ever have.
+        self.space.keys[self.step.name] = fingerprint("unfinished", self.folder.name)
+
+    def journal(self, *facts: object) -> Journal:
+        inputs = self.space.plan.inputs
+        words = inputs.guesses.sha256, inputs.solutions.sha256, inputs.spelling.letters
+        journal = open_journal(self.space.plan.store, self.step.name, words, facts)
+        self.journals.add(journal)
+        return journal
+
     def select(self, query: str) -> list[Row]:
         with self.space.opened(self._visible()) as connection:
             return fetch(connection, query)
 
-    def write(self, table: str, content: str | Sequence[Row] | pa.Table) -> None:
+    def write(self, table: str, content: str | Sequence[Row] | pa.Table, **given: pa.Table) -> None:
         path = self.folder / f"{table}.parquet"
         if isinstance(content, str):
             with self.space.opened(self._visible()) as connection:
+                for name, rows in given.items():
+                    connection.register(name, rows)
                 self.files[path.name] = write_query(connection, content, path)
         elif isinstance(content, pa.Table):
             self.files[path.name] = write_arrow(content, path)

@@ -1,14 +1,17 @@
 """Everything that a user can say about a build."""
 
+import math
+import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
-from wordle_pipeline.vocabulary import TURNS
+from wordle_pipeline.errors import InputError
+from wordle_pipeline.vocabulary import PROVEN_OPENERS, TURNS
 from wordle_pipeline.wordlists.read import ListOptions
 
 # These say where and how hard to work; the rest say what to build.
-_NOT_CONTENT = ("name", "artifacts", "extras", "force", "workers", "scheduler")
+_NOT_CONTENT = ("name", "artifacts", "extras", "force", "workers", "scheduler", "budget")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +28,8 @@ class BuildOptions(ListOptions):
     force: bool = False
     workers: int | None = None
     scheduler: str | None = None
+    prove: int = PROVEN_OPENERS
+    budget: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +42,8 @@ class AddOptions:
     modes: tuple[str, ...] = ()
     max_guesses: int | None = None
     language: str | None = None
+    prove: int | None = None
+    budget: str | None = None
     workers: int | None = None
     scheduler: str | None = None
 
@@ -68,3 +75,18 @@ def listed(texts: Iterable[str]) -> tuple[str, ...]:
     ('a', 'b', 'c')
     """
     return tuple(",".join(texts).replace(",", " ").split())
+
+
+def budget_seconds(text: str | None) -> float:
+    """
+    >>> budget_seconds("1h30m"), budget_seconds("2.5 min"), budget_seconds(None)
+    (5400.0, 150.0, inf)
+    """
+    if text is None:
+        return math.inf
+    amount = r"(\d+(?:\.\d+)?) *(d(?:ays?)?|h(?:ours?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?) *"
+    units, typed = {"d": 86400, "h": 3600, "m": 60, "s": 1}, text.strip().lower()
+    seconds = sum(float(number) * units[unit[0]] for number, unit in re.findall(amount, typed))
+    if not (seconds and re.fullmatch(f"(?:{amount})+", typed)):
+        raise InputError(f"--budget {text!r} is not a length of time. Try 45s, 90m or 6h.")
+    return seconds

@@ -5,8 +5,9 @@ from dataclasses import asdict, dataclass
 from typing import cast
 
 from wordle_pipeline.errors import InputError
+from wordle_pipeline.progress import notice
 from wordle_pipeline.runner.keys import step_key
-from wordle_pipeline.runner.options import BuildOptions, content_flags
+from wordle_pipeline.runner.options import BuildOptions, budget_seconds, content_flags
 from wordle_pipeline.schema import ALL_EXTRAS, CORE, EXTRAS
 from wordle_pipeline.steps import load_step
 from wordle_pipeline.steps.step import Choices
@@ -29,6 +30,8 @@ class Plan:
     keys: dict[str, str]
     workers: int | None
     scheduler: str | None
+    # The seconds that a step may take, if it can stop early.
+    budget: float
     force: bool = False
     # The live build that `wordle add` starts from.
     base: Build | None = None
@@ -58,25 +61,29 @@ def plan_build(options: BuildOptions) -> Plan:
     )
     if not (options.lists or options.guesses or options.solutions):
         _refuse_to_replace_other_lists(store, inputs)
+    if "opener-costs" not in extras and (options.budget or options.prove != BuildOptions.prove):
+        notice("--prove and --budget do nothing without --with opener-costs.")
 
     parameters: dict[str, Parameters] = {}
     keys: dict[str, str] = {}
     for step in map(load_step, (CORE, *extras)):
         parameters[step.name] = step.parameters(choices, lists)
         keys[step.name] = step_key(step, inputs, parameters[step.name], keys)
-    where = options.workers, options.scheduler
-    return Plan(store, lists, inputs, parameters, keys, *where, force=options.force)
+    effort = options.workers, options.scheduler, budget_seconds(options.budget)
+    return Plan(store, lists, inputs, parameters, keys, *effort, force=options.force)
 
 
 def make_choices(options: BuildOptions, lists: WordLists) -> Choices:
     at_least_one(options.max_guesses, "--max-guesses")
     if options.workers is not None:
         at_least_one(options.workers, "--workers")
+    if options.prove < 0:
+        raise InputError("--prove must be the number of openers to prove, or 0 for all.")
     openers = sorted(set(map(lists.spelling.word, options.openers)))
     check_openers(openers, lists)
     modes = sorted({cast(Mode, checked(mode, Mode, "mode")) for mode in options.modes})
     language = options.language or lists.spelling.locale or "en"
-    return Choices(openers, modes or ["normal"], options.max_guesses, language)
+    return Choices(openers, modes or ["normal"], options.max_guesses, language, options.prove)
 
 
 def known_extras(named: Iterable[str]) -> list[str]:

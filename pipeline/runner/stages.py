@@ -75,18 +75,20 @@ def _make_and_publish(plan: Plan, stage: "_Stages") -> None:
 
     with open_pool(plan.workers, plan.scheduler) as pool:
         space = stage("prepare", workspace.open_workspace, plan, pool)
+        jobs = [job.Job(space, load_step(name)) for name in plan.keys]
         try:
-            for step in map(load_step, plan.keys):
-                work = job.Job(space, step)
-                if step.stages:
-                    stage(step.stages[0], work.run_partitions)
-                    stage(step.stages[1], work.make_tables)
+            for work in jobs:
+                if names := work.step.stages:
+                    stage(names[0], work.run_partitions)
+                    stage(names[1], work.make_tables)
                 else:
-                    stage(step.name, work.run)
+                    stage(work.step.name, work.run)
             stage("audit", finish.audit, space)
         except AuditError as error:
             # Nothing that it made can be trusted, so the next build must not resume it.
             remove_build(space.folder)
+            for journal in (j for w in jobs if error.table in w.step.tables for j in w.journals):
+                journal.set_aside()
             raise AuditError(
                 f"{error}\nNothing was published. Build again with --force; if the audit "
                 "fails again, suspect the disk, the memory or a change to the code."

@@ -31,6 +31,8 @@ class Workspace:
     plan: Plan
     pool: Pool
     folder: Path
+    # Each step's key, as the manifest will give it.
+    keys: dict[str, str]
     # Each finished step's files, as the manifest will list them.
     finished: dict[str, Files] = field(default_factory=dict)
 
@@ -55,7 +57,7 @@ class Workspace:
             yield connection
 
     def finish(self, step: Step, files: Files) -> None:
-        self._receipts.keep(step.name, self.plan.keys[step.name], Written(files))
+        self._receipts.keep(step.name, self.keys[step.name], Written(files))
         self.finished[step.name] = files
 
     def restore(self, step: Step) -> bool:
@@ -109,4 +111,4 @@ def open_workspace(plan: Plan, pool: Pool) -> Workspace:
     folder = folder or store.new_build_folder()
     (folder / WORK).mkdir(parents=True, exist_ok=True)
     file_receipts(folder).keep(_STARTED, key, Written({}))
-    return Workspace(plan, pool, folder)
+    return Workspace(plan, pool, folder, dict(plan.keys))

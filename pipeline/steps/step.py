@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from wordle_pipeline.schema import TABLES, Row
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.store.builds import Shape
+from wordle_pipeline.store.journal import Journal
 from wordle_pipeline.store.manifest import Files, Parameters
 from wordle_pipeline.vocabulary import Mode
 from wordle_pipeline.wordlists.lists import WordLists
@@ -43,6 +44,7 @@ class Choices:
     modes: list[Mode]
     max_guesses: int
     language: str
+    prove: int
 
 
 @dataclass(frozen=True)
@@ -74,11 +76,21 @@ class Work(Protocol):
     @property
     def searcher(self) -> Searcher: ...
 
+    @property
+    def deadline(self) -> float:
+        """When `--budget` runs out, by `time.monotonic`. A step that can stop early heeds it."""
+
+    def leave_unfinished(self) -> None:
+        """Publish the tables as they stand, and run the step again in the next build."""
+
+    def journal(self, *facts: object) -> Journal:
+        """Storage that outlives the build, for results that these words and facts determine."""
+
     def select(self, query: str) -> list[Row]:
         """Ask the tables that the step needs, and those that it has written."""
 
-    def write(self, table: str, content: str | Sequence[Row] | pa.Table) -> None:
-        """Write a table from a query or from its rows."""
+    def write(self, table: str, content: str | Sequence[Row] | pa.Table, **given: pa.Table) -> None:
+        """Write a table from its rows, or from a query, which can also read what is `given`."""
 
     def adopt(self, files: Files) -> None:
         """Publish files that tasks wrote."""

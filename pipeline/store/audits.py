@@ -7,7 +7,7 @@ from wordle_pipeline import sql
 from wordle_pipeline.errors import AuditError, first_few
 from wordle_pipeline.schema import Row
 from wordle_pipeline.store.connection import Connection, add_macros, fetch
-from wordle_pipeline.store.manifest import Inputs, Parameters
+from wordle_pipeline.store.manifest import Inputs, Parameters, by_table
 
 
 def prepare_audits(
@@ -21,11 +21,17 @@ def prepare_audits(
 
 def run_audits(connection: Connection, audits: Iterable[sql.Audit]) -> None:
     for audit in audits:
-        if rows := fetch(connection, f"from (\n{audit.text}\n) limit 3"):
+        if audit.beside and not fetch(
+            connection, "from (show tables) where name = ?", [audit.beside]
+        ):
+            continue
+        renamed = f"with {audit.called} as (from {audit.table}) " if audit.called else ""
+        if rows := fetch(connection, f"{renamed}from (\n{audit.text}\n) limit 3"):
             raise failure(f"{audit.table}.parquet", audit.name, sql.heading(audit.text), rows)
 
 
 def failure(file: str, name: str, rule: str, rows: Sequence[Row]) -> AuditError:
     return AuditError(
-        f"{file} failed the audit {name}. {rule} Bad rows: {first_few(rows, limit=3)}."
+        f"{file} failed the audit {name}. {rule} Bad rows: {first_few(rows, limit=3)}.",
+        *by_table([file]),
     )

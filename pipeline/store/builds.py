@@ -7,7 +7,7 @@ from typing import Any
 
 from wordle_pipeline.errors import DamagedError
 from wordle_pipeline.files import read_json, sha256, why_unreadable
-from wordle_pipeline.schema import TABLES
+from wordle_pipeline.schema import PUBLIC_TABLES, TABLES
 from wordle_pipeline.store.manifest import (
     MANIFEST,
     FileRecord,
@@ -61,7 +61,7 @@ class Build:
     @property
     def tables(self) -> list[str]:
         """The published tables, less any that only a later release knows."""
-        return [table for table in by_table(self.files) if table in TABLES]
+        return [table for table in by_table(self.files) if table in PUBLIC_TABLES]
 
     @property
     def shape(self) -> Shape:

@@ -13,7 +13,7 @@ import regex
 from wordle_pipeline import sql
 from wordle_pipeline.errors import DamagedError
 from wordle_pipeline.files import TEMPORARY, replacing, sha256, write_json
-from wordle_pipeline.schema import TABLES
+from wordle_pipeline.schema import PUBLIC_TABLES, TABLES
 from wordle_pipeline.sql import literal
 from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, Build, Shape
 from wordle_pipeline.store.connection import Connection, add_macros, add_views, connect, parquet
@@ -40,7 +40,7 @@ MACRO_FILES = (
 
 def fill(connection: Connection, folder: Path, files: Collection[str], spelling: Spelling) -> None:
     """Create all that users see: the tables and the macros, each with its comment."""
-    tables = {table: names for table, names in by_table(files).items() if table in TABLES}
+    tables = {table: names for table, names in by_table(files).items() if table in PUBLIC_TABLES}
     connection.begin()
     add_views(connection, folder, {*chain(*tables.values())} - {"words.parquet"})
     # Every macro looks words up, which is quicker in a table than in a file.

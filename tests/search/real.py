@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from wordle_pipeline.execution.pool import Threads, spread
+from wordle_pipeline.execution.pool import Threads
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.lookahead.searcher import make_searcher
 from wordle_pipeline.scoring.lexicon import make_lexicon
@@ -10,4 +10,4 @@ from wordle_pipeline.scoring.lexicon import make_lexicon
 
 def searcher_of(guesses, solutions, threads=2):
     words = Shared(partial(make_lexicon, guesses, solutions))
-    return make_searcher(words, partial(spread, Threads(threads)))
+    return make_searcher(words, Threads(threads))
