@@ -9,8 +9,11 @@ from wordle_pipeline.search.game import Indices, Numbers
 from wordle_pipeline.search.lanes import (
     LANES,
     bit_count,
+    is_above,
     load,
     lowest_bit,
+    mark_count,
+    marked,
     plus,
     reaching,
     spread,
@@ -19,8 +22,9 @@ from wordle_pipeline.search.lanes import (
 )
 from wordle_pipeline.search.state import Scratch, Search, find_legal, list_legal
 
-# Up to this many rows, comparing every pair of them in vectors beats marking labels one at a time.
-PAIRWISE_ROWS = 150
+# Up to this many rows, comparing every pair of them beats marking their labels. So it does for
+# more rows where there are many labels to mark.
+PAIRWISE_ROWS = 20
 
 
 @helper
@@ -41,6 +45,7 @@ def sweep(search: Search, rows: Numbers, least: int, best_only: bool) -> int:
     for row in rows:
         scratch.is_candidate[search.guess_of[row]] = True
 
+    pairwise = len(rows) <= max(PAIRWISE_ROWS, grid.ceilings[0] // 4)
     found = 0
     for first in range(0, column_count if packing else stripes * LANES, LANES):
         if least > len(rows) or search.stopped[0]:
@@ -52,8 +57,10 @@ def sweep(search: Search, rows: Numbers, least: int, best_only: bool) -> int:
             # A guess makes no more buckets of these rows than of all the grid's.
             wanted = scratch.legal[first // LANES] * (grid.ceilings[first // LANES] >= least)
             cells, offset = grid.cells, first
-        if wanted:
-            wanted = _count(cells, offset, len(rows), least, wanted, scratch)
+        if wanted and pairwise:
+            wanted = _compare(cells, offset, len(rows), least, wanted, scratch)
+        elif wanted:
+            wanted = _mark(cells, offset, len(rows), least, wanted, scratch)
         while wanted:
             lane = lowest_bit(wanted)
             wanted &= wanted - 1
@@ -76,7 +83,7 @@ def _is_sparse(legal: Indices, row_count: int) -> bool:
         columns += bit_count(legal[stripe])
         stripes += legal[stripe] != 0
     # In cycles a row: one to copy a cell, and this many to count a stripe.
-    counting = min(row_count, PAIRWISE_ROWS) // 2 + 4
+    counting = min(row_count // 2, 12) + 4
     return columns + (columns // LANES + 1) * counting < stripes * counting
 
 
@@ -93,16 +100,6 @@ def _pack(search: Search, rows: Numbers, columns: Numbers, least: int) -> int:
             for lane in range(len(columns)):
                 target[lane] = source[columns[lane]]
     return wanted
-
-
-@small_helper
-def _count(
-    cells: Integers, offset: int, row_count: int, least: int, wanted: int, scratch: Scratch
-) -> int:
-    """Which wanted lanes of a stripe have `least` buckets. If any do, fills `scratch.counts`."""
-    if row_count <= PAIRWISE_ROWS:
-        return _compare(cells, offset, row_count, least, wanted, scratch)
-    return wanted & _mark(cells, offset, row_count, least, scratch)
 
 
 @small_helper
@@ -135,31 +132,43 @@ def _compare(
 
 
 @small_helper
-def _mark(cells: Integers, offset: int, row_count: int, least: int, scratch: Scratch) -> int:
-    """Mark the labels that each lane meets, and add up the marks."""
-    seen, zeros = scratch.seen, spread(cells, 0)
-    for number in range(row_count):
-        labels = cells[scratch.starts[number] + offset :]
-        for lane in range(LANES):
-            seen[labels[lane] * LANES + lane] = 1
-    counts = zeros
-    for start in range(0, len(seen), LANES):
-        counts = plus(counts, load(seen, start))
-        store(seen, start, zeros)
+def _mark(
+    cells: Integers, offset: int, row_count: int, least: int, wanted: int, scratch: Scratch
+) -> int:
+    """Set a bit for each label that a lane meets, and count the bits.
+
+    A pass has room for a few dozen labels. The common ones come first, so one is often enough.
+    """
+    starts, bits, counts = scratch.starts, 8 * cells.itemsize, spread(cells, 0)
+    first = 0
+    while wanted:
+        a = b = c = d = beyond = spread(cells, 0)
+        for number in range(row_count):
+            labels = load(cells, starts[number] + offset)
+            a, b = marked(a, labels, first), marked(b, labels, first + bits)
+            c, d = marked(c, labels, first + 2 * bits), marked(d, labels, first + 3 * bits)
+            beyond = plus(beyond, is_above(labels, first + 4 * bits - 1))
+        met = plus(plus(mark_count(a), mark_count(b)), plus(mark_count(c), mark_count(d)))
+        counts = plus(counts, met)
+        # Give up on a lane that could not reach `least`, even if every row beyond were new.
+        wanted &= reaching(plus(counts, beyond), least)
+        if not wanted & reaching(beyond, 1):
+            break
+        first += 4 * bits
     store(scratch.counts, 0, counts)
-    return int(reaching(counts, least))
+    return wanted
 
 
 @small_helper
 def count_repeats(search: Search, rows: Numbers, guess: int, enough: int) -> int:
     """Under one guess, how many rows repeat the label of an earlier row, up to `enough`."""
-    labels, tallies = search.labels[guess], search.scratch.tallies
-    repeats, done = 0, 0
-    while done < len(rows) and repeats < enough:
-        label = labels[rows[done]]
-        repeats += tallies[label]
-        tallies[label] = 1
-        done += 1
-    for number in range(done):
-        tallies[labels[rows[number]]] = 0
+    labels, last_seen = search.labels[guess], search.scratch.last_seen
+    # Labels are stamped with the number of the call, so the stamps never need clearing.
+    last_seen[-1] += 1
+    stamp, repeats = last_seen[-1], 0
+    for row in rows:
+        repeats += last_seen[labels[row]] == stamp
+        last_seen[labels[row]] = stamp
+        if repeats == enough:
+            break
     return repeats

@@ -48,15 +48,14 @@ def focused(search: Search, rows: Numbers) -> Search:
     its rival is legal wherever it is, so a sweep for the best merit can leave it out. Strict mode
     promises neither. A dropped guess is still tried where it is a candidate.
     """
-    moves = list_moves(search, rows, IMPOSSIBLE)[0]
+    guesses = list_moves(search, rows, IMPOSSIBLE)[0][:, 0].copy()
     if search.stopped[0]:
         return search
     # A candidate that this grid has dropped already has a rival in it.
-    moves = moves[is_among(moves[:, 0], search.grid.guesses)]
-    leads = _leaders(search, rows, moves[:, 0].copy())
-    moves = moves[leads] if search.rule == NORMAL else np.vstack([moves[leads], moves[~leads]])
-    guesses, merits = moves[:, 0].copy(), moves[:, 1].astype(np.int64)
-    grid = part_of(search.grid, search.features, rows, guesses, merits, int(leads.sum()))
+    guesses = guesses[is_among(guesses, search.grid.guesses)]
+    leads = _leaders(search, rows, guesses)
+    kept = guesses[leads] if search.rule == NORMAL else np.append(guesses[leads], guesses[~leads])
+    grid = part_of(search.grid, search.features, rows, kept, int(leads.sum()))
     return search._replace(grid=grid)
 
 

@@ -22,8 +22,10 @@ DECIMALS = 9
 ABSENT = -1
 # The cost of a position that cannot be solved in time. Sums of many of these still fit 64 bits.
 IMPOSSIBLE = 2**40
-# The most that one search for an optimal tree spends on remembering subsets.
-MEMO_BYTES = 256 * 2**20
+# The most that one solver spends on remembering positions.
+MEMO_BYTES = 128 * 2**20
+# What Numba needs to compile the searches.
+COMPILER_BYTES = 400 * 2**20
 # Long jobs go in blocks of about this many (guess, solution) pairs. That keeps their working
 # arrays small and lets them notice a stop within milliseconds.
 BLOCK_PAIRS = 2_000_000
@@ -89,16 +91,19 @@ def make_game(guesses: Integers, solutions: Integers) -> Game:
     )
 
 
-def memory_needed(guess_count: int, solution_count: int, length: int, threads: int) -> int:
+def memory_needed(
+    guess_count: int, solution_count: int, length: int, threads: int, letter_count: int = 100
+) -> int:
     """An upper estimate, in bytes, for one `Game` and any search running on each thread."""
-    compiler = 400 * 2**20
-    matrix = guess_count * solution_count * _label_type(solution_count, length).itemsize
+    matrix = guess_count * solution_count * _label_type(solution_count + 1, length).itemsize
     per_word = (guess_count + solution_count) * (200 + 16 * length)
     block = 40 * max(BLOCK_PAIRS, solution_count)
-    # The optimal search needs the most. It copies its bucket's part of the matrix, which at worst
-    # is all of it, and holds a few arrays over the guesses for each turn of the line it is trying.
-    search = matrix + MEMO_BYTES + 4 * per_word
-    return compiler + matrix + per_word + block + threads * search
+    # A grid is a copy of the matrix, with a bit for each guess, letter and way to hold that letter.
+    grid = matrix + guess_count * letter_count * 2 * length // 8
+    # The exact search needs the most. All solvers share one grid. Each makes smaller ones for its
+    # position and for the bucket in hand, and holds a few arrays over the words for each turn.
+    solver = 2 * grid + MEMO_BYTES + 2 * per_word
+    return COMPILER_BYTES + matrix + grid + per_word + block + threads * solver
 
 
 def blocks(count: int, pairs_each: int) -> Iterator[slice]:

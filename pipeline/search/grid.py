@@ -2,6 +2,7 @@
 
 A *row* is a solution, a *column* is a guess, and a *stripe* is as many columns as a vector has
 lanes. The columns that make the most buckets come first, so a sweep meets the best ones early.
+Each column numbers its labels afresh, with the common ones first.
 """
 
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from wordle_pipeline.search.game import Bits, Game, Indices, Mask, Numbers
 from wordle_pipeline.search.lanes import LANES
 
 _CACHE_LINE = 64
+# 2**32 over the golden ratio, whose multiples are evenly scattered.
+_SCATTERER = 0x9E3779B9
 
 
 class Grid(NamedTuple):
@@ -33,26 +36,23 @@ def whole_grid(game: Game, features: Numbers) -> Grid:
     rows = np.arange(len(game.solutions))
     # A lane must be able to hold a count of buckets, as well as a label.
     cells = _blank(len(rows), len(guesses), np.min_scalar_type(game.label_count))
-    for first in range(0, len(guesses), 4 * LANES):
-        some = guesses[first : first + 4 * LANES]
+    for first in range(0, len(guesses), LANES):
+        some = guesses[first : first + LANES]
         cells[:, first : first + len(some)] = game.labels[some].T
-    start_of = rows * cells.shape[1]
-    return _grid(cells, start_of, features, guesses, counts[guesses], len(guesses))
+    return _finish(cells, rows * cells.shape[1], game.label_count, features, guesses, len(guesses))
 
 
-def part_of(
-    whole: Grid, features: Numbers, rows: Numbers, guesses: Numbers, counts: Indices, leaders: int
-) -> Grid:
-    """A copy of some rows and columns. `counts` bounds how many buckets each guess makes."""
+def part_of(grid: Grid, features: Numbers, rows: Numbers, guesses: Numbers, leaders: int) -> Grid:
+    """A copy of some rows and columns. The first `leaders` of the guesses dominate the rest."""
     column_of = np.empty(len(features), np.int64)
-    column_of[whole.guesses] = np.arange(len(whole.guesses))
+    column_of[grid.guesses] = np.arange(len(grid.guesses))
     columns = column_of[guesses]
-    cells = _blank(len(rows), len(guesses), whole.cells.dtype)
-    for row, start in zip(cells, whole.start_of[rows].tolist(), strict=True):
-        whole.cells[start:].take(columns, out=row[: len(columns)], mode="wrap")
-    start_of = np.zeros_like(whole.start_of)
+    cells = _blank(len(rows), len(guesses), grid.cells.dtype)
+    for row, start in zip(cells, grid.start_of[rows].tolist(), strict=True):
+        grid.cells[start:].take(columns, out=row[: len(columns)], mode="wrap")
+    start_of = np.zeros_like(grid.start_of)
     start_of[rows] = np.arange(len(rows)) * cells.shape[1]
-    return _grid(cells, start_of, features, guesses, counts, leaders)
+    return _finish(cells, start_of, int(grid.ceilings.max()), features, guesses, leaders)
 
 
 def only(grid: Grid, legal: Mask) -> Grid:
@@ -66,32 +66,28 @@ def aligned_zeros(count: int, kind: np.dtype[np.integer]) -> Integers:
     return spare[-spare.ctypes.data % _CACHE_LINE // kind.itemsize :][:count]
 
 
-def _grid(
-    cells: Integers,
-    start_of: Indices,
-    features: Numbers,
-    guesses: Numbers,
-    counts: Indices,
-    leaders: int,
-) -> Grid:
-    holders = np.zeros((int(features.max()) + 1, _stripes(len(guesses))), np.int64)
-    holders_of(features, guesses, holders)
-    ceilings = np.maximum.reduceat(counts, np.arange(0, len(guesses), LANES))
-    return Grid(
-        cells=cells.ravel(),
-        start_of=start_of,
-        guesses=guesses,
-        ceilings=np.minimum(ceilings, np.iinfo(cells.dtype).max),
-        holders=holders,
-        allowed=_bits(np.ones(len(guesses), np.bool_)),
-        leading=_stripes(leaders),
-    )
-
-
 def _blank(rows: int, columns: int, kind: np.dtype[np.integer]) -> Integers:
     # An odd number of stripes keeps a stripe's rows from competing for the same sets of the cache.
     width = (_stripes(columns) | 1) * LANES
     return aligned_zeros(rows * width, kind).reshape(rows, width)
+
+
+def _finish(
+    cells: Integers,
+    start_of: Indices,
+    label_count: int,
+    features: Numbers,
+    guesses: Numbers,
+    leaders: int,
+) -> Grid:
+    stripes = _stripes(len(guesses))
+    # Neighbouring words are alike. Met in a scattered order, the common labels tend to come first.
+    order = np.argsort(np.arange(len(cells), dtype=np.uint32) * np.uint32(_SCATTERER))
+    ceilings = _renumber(cells, order, stripes, label_count)
+    holders = np.zeros((int(features.max()) + 1, stripes), np.int64)
+    holders_of(features, guesses, holders)
+    allowed = _bits(np.ones(len(guesses), np.bool_))
+    return Grid(cells.ravel(), start_of, guesses, ceilings, holders, allowed, _stripes(leaders))
 
 
 def _stripes(columns: int) -> int:
@@ -102,6 +98,27 @@ def _bits(flags: Mask) -> Bits:
     padded = np.zeros(_stripes(len(flags)) * LANES, np.bool_)
     padded[: len(flags)] = flags
     return np.packbits(padded, bitorder="little").view(np.int64)
+
+
+@compiled
+def _renumber(cells: Integers, order: Indices, stripes: int, label_count: int) -> Indices:
+    """Number each column's labels from zero, as they are met. Returns the stripes' ceilings."""
+    ceilings = np.zeros(stripes, np.int64)
+    for stripe in range(stripes):
+        ranks = np.zeros((label_count, LANES), cells.dtype)
+        counts = np.zeros(LANES, cells.dtype)
+        for row in order:
+            labels = cells[row, stripe * LANES :]
+            for lane in range(LANES):
+                rank = ranks[labels[lane], lane]
+                # A branch here would be mispredicted.
+                count = counts[lane] + (rank == 0)
+                rank |= count * (rank == 0)
+                counts[lane], ranks[labels[lane], lane] = count, rank
+                labels[lane] = rank - 1
+        for count in counts:
+            ceilings[stripe] = max(ceilings[stripe], count)
+    return ceilings
 
 
 @compiled

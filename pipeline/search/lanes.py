@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from llvmlite import ir  # type: ignore[import-untyped]
-from numba.core import types
+from numba.core import cgutils, types
 from numba.extending import intrinsic, models, register_model
 
 # As many as an integer has bits, so that one integer can name any set of lanes.
@@ -18,13 +18,13 @@ LANES = 64
 class _Lanes(types.Type):
     def __init__(self, bits: int) -> None:
         self.bits = bits
-        super().__init__(f"Lanes{bits}")  # type: ignore[no-untyped-call]
+        super().__init__(f"Lanes{bits}")
 
 
 @register_model(_Lanes)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: _Lanes) -> None:
-        super().__init__(manager, lanes, ir.VectorType(ir.IntType(lanes.bits), LANES))
+        super().__init__(manager, lanes, ir.VectorType(ir.IntType(lanes.bits), LANES))  # type: ignore[no-untyped-call]
 
 
 def _operation(define: Callable[..., Any]) -> Callable[..., Any]:
@@ -66,8 +66,10 @@ def spread(_: Any, array: Any, value: Any) -> Any:
 
 @_operation
 def plus(_: Any, one: Any, other: Any) -> Any:
+    """The sum, or the most that a lane holds if that is less."""
+
     def emit(_context: Any, builder: Any, _: Any, values: Any) -> Any:
-        return builder.add(*values)
+        return _call(builder, "uadd.sat", *values)
 
     return one(one, other), emit
 
@@ -82,6 +84,46 @@ def unless_equal(_: Any, flags: Any, one: Any, other: Any) -> Any:
         return builder.select(is_less, difference, values[0])
 
     return flags(flags, one, other), emit
+
+
+@_operation
+def is_above(_: Any, lanes: Any, value: Any) -> Any:
+    """1 where a lane holds more than `value`, and 0 elsewhere."""
+
+    def emit(_context: Any, builder: Any, _: Any, values: Any) -> Any:
+        kind = values[0].type
+        above = builder.icmp_unsigned(">", values[0], _repeated(builder, values[1], kind))
+        return builder.zext(above, kind)
+
+    return lanes(lanes, types.int64), emit
+
+
+@_operation
+def marked(_: Any, marks: Any, labels: Any, first: Any) -> Any:
+    """`marks` with bit `label - first` set, if a lane has such a bit.
+
+    `first` must be a multiple of the bits in a lane.
+    """
+
+    def emit(_context: Any, builder: Any, _: Any, values: Any) -> Any:
+        kind = values[0].type
+        place = builder.and_(values[1], kind([marks.bits - 1] * LANES))
+        bit = builder.shl(kind([1] * LANES), place)
+        base = builder.xor(values[1], place)
+        is_here = builder.icmp_unsigned("==", base, _repeated(builder, values[2], kind))
+        return builder.or_(values[0], builder.select(is_here, bit, kind(None)))
+
+    return marks(marks, labels, types.int64), emit
+
+
+@_operation
+def mark_count(_: Any, marks: Any) -> Any:
+    """How many bits are set in each lane."""
+
+    def emit(_context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return _call(builder, "ctpop", *values)
+
+    return marks(marks), emit
 
 
 @_operation
@@ -116,6 +158,15 @@ def bit_count(_: Any, bits: Any) -> Any:
 def _address(context: Any, builder: Any, array: Any, values: Any, kind: Any) -> Any:
     first = context.make_array(array)(context, builder, values[0]).data
     return builder.bitcast(builder.gep(first, [values[1]]), kind.as_pointer())
+
+
+def _call(builder: Any, name: str, *vectors: Any) -> Any:
+    kind = vectors[0].type
+    signature = ir.FunctionType(kind, [kind] * len(vectors))
+    full_name = f"llvm.{name}.v{LANES}i{kind.element.width}"
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, signature, full_name), vectors
+    )
 
 
 def _repeated(builder: Any, value: Any, kind: Any) -> Any:

@@ -28,10 +28,10 @@ class Scratch(NamedTuple):
     starts: Indices  # where each row in hand starts
     columns: Numbers  # the legal columns, listed
     packed: Integers  # a stripe made of scattered columns
-    seen: Integers  # (label, lane) -> 1 or 0; all 0 between uses
     counts: Integers  # lane -> buckets
     is_candidate: Mask  # over the guesses; all false between uses
     tallies: Numbers  # label -> a count; all 0 between uses
+    last_seen: Indices  # label -> a stamp; then the latest stamp
     found: Numbers  # what a sweep finds: rows of (guess, merit)
 
 
@@ -56,10 +56,10 @@ def make_search(game: Game, mode: Mode, features: Numbers, grid: Grid, most_rows
         starts=np.zeros(solutions + 4, np.int64),
         columns=np.zeros(guesses + LANES, np.uint32),
         packed=aligned_zeros(solutions * LANES, kind),
-        seen=aligned_zeros(game.label_count * LANES, kind),
         counts=aligned_zeros(LANES, kind),
         is_candidate=np.zeros(guesses, np.bool_),
         tallies=np.zeros(game.label_count, np.uint32),
+        last_seen=np.zeros(game.label_count + 1, np.int64),
         found=np.zeros((guesses, 2), np.uint32),
     )
     return Search(

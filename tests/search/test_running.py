@@ -8,7 +8,7 @@ from threading import Timer
 import pytest
 from search import plain
 
-from wordle_pipeline.search.game import Stop, Stopped
+from wordle_pipeline.search.game import COMPILER_BYTES, Stop, Stopped, memory_needed
 from wordle_pipeline.search.greedy import play_greedy
 from wordle_pipeline.search.optimal import solve_bucket
 from wordle_pipeline.search.pairs import best_pairs, pair_floor
@@ -36,16 +36,60 @@ def test_a_stop_set_beforehand_is_honoured(original, search):
 def test_another_thread_can_stop_compiled_code(original):
     CALLS["optimal"](plain.game_of(["aa", "bb", "cc"], ["bb", "cc"]), Stop())  # compiles
     stop = Stop()
-    Timer(0.5, stop.set).start()
+    Timer(0.2, stop.set).start()
     with pytest.raises(Stopped):
         # The weakest opener of all leaves most of the list in this one bucket.
         solve_bucket(original.game, original.guesses.index("qajaq"), 0, "normal", 6, stop)
+
+
+MEASURE_TWO_SOLVERS = """
+import threading, time, psutil
+from importlib.resources import files
+from wordle_pipeline.scoring.kernel import encode
+from wordle_pipeline.search.game import IMPOSSIBLE, Stop, make_game
+from wordle_pipeline.search.position import after, start
+from wordle_pipeline.search.solver import Solver
+
+def watch():
+    while True:
+        sizes.append(psutil.Process().memory_info().rss)
+        time.sleep(0.002)
+
+def search(guesses, solutions):
+    game = make_game(*encode(guesses, solutions))
+    solvers = [Solver(game, "hard"), Solver(game, "hard")]
+    parts = after(game, start(game, 7), guesses.index("mamma"), "hard")
+    for solver in solvers:
+        # A long run would come to fill the memo.
+        for array in solver._whole.memo[:2]:
+            array.fill(0)
+        solver.judge(parts[0], guesses.index("toile"), IMPOSSIBLE, Stop())
+    time.sleep(0.05)
+
+folder = files("wordle_pipeline.wordlists") / "bundled"
+guesses, solutions = (
+    (folder / f"original-{kind}.txt").read_text().split() for kind in ("guesses", "solutions")
+)
+few = ["mamma", "toile", *solutions[:300]]
+search(few, few)
+sizes = [psutil.Process().memory_info().rss]
+threading.Thread(target=watch, daemon=True).start()
+search(guesses, solutions)
+print(max(sizes) - sizes[0])
+"""
+
+
+def test_the_memory_estimate_is_enough_and_not_far_more(original):
+    growth = int(subprocess.check_output([sys.executable, "-c", MEASURE_TWO_SOLVERS]))
+    estimate = memory_needed(len(original.guesses), len(original.solutions), 5, threads=2)
+    assert 0.5 < growth / (estimate - COMPILER_BYTES) < 1
 
 
 SEARCH_AND_COUNT_COMPILES = """
 import sys
 from wordle_pipeline.scoring.kernel import encode
 from wordle_pipeline.search.game import Stop, make_game
+from wordle_pipeline.search.position import Verdict, after, start
 assert "numba" not in sys.modules
 
 from numba.core.event import install_recorder

@@ -1,57 +1,30 @@
-"""The solver against an exhaustive search."""
+"""The solver against an exhaustive search, and against published totals."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from search import plain
+from search.cases import Case, check, family
 
-from wordle_pipeline.search.game import IMPOSSIBLE, Stop
-from wordle_pipeline.search.position import Verdict, after, start
+from wordle_pipeline.search import focusing, memo, proof
+from wordle_pipeline.search import solver as solver_module
+from wordle_pipeline.search.game import IMPOSSIBLE, Stop, Stopped
+from wordle_pipeline.search.position import Position, Verdict, after, start
 from wordle_pipeline.search.solver import Solver
 
 pytestmark = pytest.mark.slow
 
 
-class Case:
-    """Two small lists in one mode, with the true cost of any guess in any position."""
-
-    def __init__(self, guesses, solutions, mode):
-        self.guesses, self.solutions, self.mode = guesses, solutions, mode
-        self.game = plain.game_of(guesses, solutions)
-
-    def cost(self, position, guess):
-        if position.turns < 1:
-            return IMPOSSIBLE
-        candidates = tuple(self.solutions[number] for number in position.candidates)
-        legal = tuple(self.guesses[number] for number in np.flatnonzero(position.legal))
-        cost = plain.cost_with(self.guesses[guess], self.mode, candidates, legal, position.turns)
-        return min(cost, IMPOSSIBLE)
-
-    def moves(self, turn_limits):
-        """Every legal guess at the start, and in each position after the weakest opener."""
-        weakest = min(self.guesses, key=lambda word: len(plain.split(word, self.solutions)))
-        for turns in turn_limits:
-            first = start(self.game, turns)
-            for position in [
-                first,
-                *after(self.game, first, self.guesses.index(weakest), self.mode),
-            ]:
-                for guess in np.flatnonzero(position.legal).tolist():
-                    yield position, guess, self.cost(position, guess)
-
-
-def family(original, word, mode, size=13):
-    solutions = plain.look_alikes(word, original.solutions, size)
-    guesses = sorted({*solutions, *random.Random(word).sample(original.guesses, 9)})
-    return Case(guesses, solutions, mode)
-
-
-def check(verdict, cost, limit):
-    assert min(cost, limit) <= verdict.cost <= cost
-    assert verdict.is_exact or cost >= limit
-    assert not verdict.is_exact or verdict == Verdict(cost, True)
-    assert verdict.is_exact or verdict.cost < IMPOSSIBLE
+@pytest.fixture(params=["as tuned", "as if large", "tiny memo"])
+def _any_tuning(request, monkeypatch):
+    if request.param == "as if large":
+        monkeypatch.setattr(focusing, "FOCUS_ROWS", 3)
+        monkeypatch.setattr(focusing, "FOCUS_WORK", 1)
+        monkeypatch.setattr(proof, "OUTRIGHT_ROWS", 0)
+    elif request.param == "tiny memo":
+        monkeypatch.setattr(memo, "MEMO_BYTES", 1000)
 
 
 def check_every_move(case):
@@ -65,19 +38,21 @@ def check_every_move(case):
             check(solver.judge(position, guess, limit, Stop()), cost, limit)
 
 
+@pytest.mark.usefixtures("_any_tuning")
 @pytest.mark.parametrize("mode", plain.MODES)
 @pytest.mark.parametrize("length", [2, 3, 5, 7, 15])
-@pytest.mark.parametrize("seed", range(2))
-def test_every_move_on_random_lists(seed, length, mode):
-    check_every_move(Case(*plain.random_lists(seed, length, 12 if length == 2 else 15, 8), mode))
+def test_every_move_on_random_lists(length, mode):
+    check_every_move(Case(*plain.random_lists(0, length, 12 if length == 2 else 17, 8), mode))
 
 
+@pytest.mark.usefixtures("_any_tuning")
 @pytest.mark.parametrize("mode", plain.MODES)
 @pytest.mark.parametrize("word", ["batch", "shake", "taste", "wound"])
 def test_every_move_on_look_alikes(original, word, mode):
     check_every_move(family(original, word, mode))
 
 
+@pytest.mark.usefixtures("_any_tuning")
 @pytest.mark.parametrize("mode", plain.MODES)
 @pytest.mark.parametrize("turns", [3, 4, 10**30])
 def test_games_equal_the_exhaustive_search(original, mode, turns):
@@ -90,14 +65,85 @@ def test_games_equal_the_exhaustive_search(original, mode, turns):
 
 
 @pytest.mark.parametrize("mode", plain.MODES)
-def test_a_fresh_solver_carries_on_from_a_checkpoint(original, mode):
-    case = family(original, "taste", mode)
-    stopped = Stop()
-    stopped.set()
-    for position, guess, cost in case.moves([3, 5]):
-        verdict = Solver(case.game, mode).judge(position, guess, IMPOSSIBLE, stopped)
-        assert verdict.cost <= cost
-        for limit in (min(cost, 50) - 2, min(cost, 50), IMPOSSIBLE):
-            solver = Solver(case.game, mode)
-            verdict = solver.judge(position, guess, limit, Stop(), verdict.checkpoint)
-            check(verdict, cost, limit)
+def test_one_solver_serves_any_candidates_and_legal_guesses(original, monkeypatch, mode):
+    monkeypatch.setattr(solver_module, "SCOPES", 3)
+    case, rng = family(original, "batch", mode), np.random.default_rng(0)
+    solver = Solver(case.game, mode)
+    for _ in range(5):
+        candidates = np.sort(rng.choice(len(case.solutions), 10, replace=False))
+        for share in (1, 0, 0.5, 1):
+            legal = rng.random(len(case.guesses)) < share
+            legal[case.game.guess_of[candidates]] = True
+            position = Position(candidates, legal, 5)
+            for guess in np.flatnonzero(legal):
+                verdict = solver.judge(position, guess, IMPOSSIBLE, Stop())
+                assert verdict == Verdict(case.cost(position, guess), True)
+
+
+@pytest.mark.parametrize("mode", plain.MODES)
+@pytest.mark.parametrize("length", [3, 6])
+def test_after_follows_the_rules(length, mode):
+    case = Case(*plain.random_lists(1, length, 30, 30), mode)
+    for guess, word in enumerate(case.guesses):
+        positions = after(case.game, start(case.game, 6), guess, mode)
+        assert [(*case.words(position), position.turns) for position in positions] == [
+            (bucket, plain.narrow(mode, word, clue, case.guesses), 5)
+            for clue, bucket in plain.split(word, case.solutions).items()
+            if bucket != (word,)
+        ]
+
+
+def position_after(original, mode, clues):
+    position = start(original.game, 6)
+    for word, clue in clues.items():
+        parts = after(original.game, position, original.guesses.index(word), mode)
+        [position] = [
+            part
+            for part in parts
+            if plain.score(word, original.solutions[part.candidates[0]]) == clue
+        ]
+    return position
+
+
+@pytest.mark.parametrize(
+    ("clues", "mode", "totals"),
+    [
+        ({"salet": 0}, "normal", {"courd": 609, "cornu": 619}),
+        ({"parse": 100, "clint": 110}, "normal", {"groin": 5, "minor": 6}),
+        ({"raise": 10011}, "normal", {"sheep": 41}),
+        ({"raise": 10011}, "hard", {"sheer": 43}),
+        ({"light": 2222, "night": 2222, "sight": 2222}, "normal", {"femur": 13}),
+    ],
+)
+def test_positions_that_alex_selbys_solver_gives(original, clues, mode, totals):
+    solver, position = Solver(original.game, mode), position_after(original, mode, clues)
+    for word, total in totals.items():
+        guess = original.guesses.index(word)
+        assert solver.judge(position, guess, IMPOSSIBLE, Stop()) == Verdict(total, True)
+        assert sum(map(len, solver.games(position, guess, Stop()).values())) == total
+
+    best = min(totals.values())
+    for guess in np.flatnonzero(position.legal)[::20]:
+        assert solver.judge(position, guess, best, Stop()).cost >= best
+
+
+@pytest.mark.parametrize(("mode", "total"), [("normal", 7920), ("hard", 8122), ("strict", 8125)])
+def test_salet_against_rising_limits(original, mode, total):
+    solver, salet = Solver(original.game, mode), original.guesses.index("salet")
+    for limit in (0, total - 200, total - 60, total - 5, total, total + 1):
+        check(solver.judge(start(original.game, 6), salet, limit, Stop()), total, limit)
+
+
+def test_no_turns_are_too_few_even_for_the_solution():
+    game = plain.game_of(["ab", "ba"], ["ab"])
+    solver, last_turn = Solver(game, "normal"), start(game, 1)
+    assert [solver.bound(last_turn, guess) for guess in (0, 1)] == [1, IMPOSSIBLE]
+    assert solver.bound(replace(last_turn, turns=0), 0) == IMPOSSIBLE
+    assert solver.games(replace(last_turn, turns=0), 0, Stop()) is None
+
+
+def test_a_stop_makes_games_raise(original):
+    stop = Stop()
+    stop.set()
+    with pytest.raises(Stopped):
+        Solver(original.game, "normal").games(start(original.game, 6), 0, stop)

@@ -1,0 +1,89 @@
+"""Stopping the solver, and carrying on from its checkpoints."""
+
+import random
+from threading import Timer
+
+import pytest
+from search import plain
+from search.cases import check, check_sound, family
+
+from wordle_pipeline.search import focusing, proof, scanning
+from wordle_pipeline.search.branching import try_moves
+from wordle_pipeline.search.game import IMPOSSIBLE, Stop
+from wordle_pipeline.search.position import Verdict, start
+from wordle_pipeline.search.solver import Solver
+
+pytestmark = pytest.mark.slow
+
+
+class Slices:
+    """Judges on a fresh solver each time, and stops it after a set number of replies."""
+
+    def __init__(self, monkeypatch, game, mode):
+        self.game, self.mode, self.allowance, self.replies = game, mode, 0, 0
+        monkeypatch.setattr(scanning, "try_moves", self.try_moves)
+
+    def try_moves(self, search, rows, turns, moves, *bounds):
+        least, tried = try_moves(search, rows, turns, moves[: self.allowance], *bounds)
+        self.allowance -= tried
+        self.replies += tried
+        search.stopped[0] = not self.allowance and tried < len(moves)
+        return least, tried
+
+    def judge(self, position, guess, limit, checkpoint, allowance):
+        self.allowance = allowance
+        return Solver(self.game, self.mode).judge(position, guess, limit, Stop(), checkpoint)
+
+
+@pytest.mark.parametrize("as_if_large", [False, True])
+@pytest.mark.parametrize("mode", plain.MODES)
+@pytest.mark.parametrize("word", ["batch", "taste"])
+def test_slices_with_changing_limits_reach_the_true_cost(
+    original, monkeypatch, word, mode, as_if_large
+):
+    if as_if_large:
+        monkeypatch.setattr(focusing, "FOCUS_ROWS", 3)
+        monkeypatch.setattr(focusing, "FOCUS_WORK", 100)
+        monkeypatch.setattr(proof, "OUTRIGHT_ROWS", 0)
+    case, rng = family(original, word, mode), random.Random(0)
+    slices = Slices(monkeypatch, case.game, mode)
+    for position, guess, cost in case.moves([4, 6]):
+        verdict, near = Verdict(0, False), min(cost, 50)
+        for limit in rng.choices([near - 2, near - 1, near, near + 1, IMPOSSIBLE], k=6):
+            if not verdict.is_exact:
+                earlier = verdict
+                verdict = slices.judge(
+                    position, guess, limit, earlier.checkpoint, rng.randint(0, 3)
+                )
+                check_sound(verdict, cost)
+                assert verdict.cost >= earlier.cost
+        check(slices.judge(position, guess, IMPOSSIBLE, verdict.checkpoint, 999), cost, IMPOSSIBLE)
+
+
+@pytest.mark.parametrize("limit", [7900, IMPOSSIBLE])
+def test_slices_repeat_no_replies(original, monkeypatch, limit):
+    position, salet = start(original.game, 6), original.guesses.index("salet")
+    slices = Slices(monkeypatch, original.game, "normal")
+    whole = slices.judge(position, salet, limit, (), 10**9)
+    replies, slices.replies = slices.replies, 0
+
+    verdict = Verdict(0, False)
+    for _ in range(13):
+        if not verdict.is_exact and verdict.cost < limit:
+            verdict = slices.judge(position, salet, limit, verdict.checkpoint, replies // 10)
+    check(verdict, 7920, limit)
+    assert verdict.is_exact == whole.is_exact
+
+
+@pytest.mark.parametrize(("mode", "total"), [("normal", 7920), ("hard", 8122), ("strict", 8125)])
+def test_stops_at_any_moment_leave_the_memo_and_the_checkpoint_sound(original, mode, total):
+    position, salet = start(original.game, 6), original.guesses.index("salet")
+    solver, verdict = Solver(original.game, mode), Verdict(0, False)
+    delay = 0.0
+    while not verdict.is_exact:
+        stop = Stop()
+        Timer(delay, stop.set).start()
+        verdict = solver.judge(position, salet, IMPOSSIBLE, stop, verdict.checkpoint)
+        check_sound(verdict, total)
+        delay = 1.05 * delay + 0.0001
+    assert solver.judge(position, salet, IMPOSSIBLE, Stop()) == verdict
