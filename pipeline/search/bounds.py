@@ -14,7 +14,7 @@ from wordle_pipeline.search.state import Search, write_key
 # A bound's *grade* says how much work is behind it: hardly any, a sweep at least, or all it takes.
 ROUGH, SWEPT, EXACT = range(3)
 # Up to this many candidates, trying each as the guess is quicker than asking the memo.
-FEW_ROWS = 6
+FEW_ROWS = 8
 
 
 @shared

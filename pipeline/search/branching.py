@@ -25,7 +25,7 @@ def list_moves(search: Search, rows: Numbers, limit: int) -> tuple[Numbers, int,
     """
     size, found = len(rows), search.scratch.found
     needed = max(_SLIGHTEST_MERIT, 3 * size - limit + 1)
-    count = sweep(search, rows, needed, needed < 0)
+    count = sweep(search, rows, needed, False)
     branches = needed - 1
     for number in range(count):
         branches = max(branches, found[number, 1])
@@ -58,8 +58,9 @@ def try_moves(
 
         ask(search, guess, 1)
         total, count = bound_guess(search, rows, turns, guess, branches, limit, parts)
-        # Each part's bound gives way to its true cost, until the total reaches the limit.
-        for part in range(count):
+        # Each part's bound gives way to its true cost, until the total reaches the limit. Small
+        # parts go first: they are the quickest to solve, or to show impossible.
+        for part in range(count - 1, -1, -1):
             if total >= limit or search.stopped[0]:
                 break
             if parts.grades[part] != EXACT:

@@ -57,7 +57,8 @@ def inlined(function: Function) -> Function:
     """Paste a function into its compiled callers.
 
     Numba's cache reloads a function that calls itself, but is fragile when two call each other.
-    Inlining one of the two turns the second case into the first.
+    Inlining one of the two turns the second case into the first. The call to itself must pass no
+    constants, for which Numba would compile a second version.
     """
     return cast(Function, numba.njit(inline="always")(function))
 

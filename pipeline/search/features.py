@@ -32,7 +32,7 @@ def features_of(words: Integers) -> Numbers:
 
 
 @compiled
-def holders_of(features: Numbers, guesses: Numbers, holders: Bits) -> None:
+def mark_holders(features: Numbers, guesses: Numbers, holders: Bits) -> None:
     """For each feature, set a bit for each of `guesses` that holds it."""
     for column in range(len(guesses)):
         for feature in features[guesses[column]]:

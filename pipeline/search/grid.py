@@ -11,7 +11,7 @@ import numpy as np
 
 from wordle_pipeline.scoring.kernel import Integers
 from wordle_pipeline.search.compiled import compiled
-from wordle_pipeline.search.features import holders_of
+from wordle_pipeline.search.features import mark_holders
 from wordle_pipeline.search.game import Bits, Game, Indices, Mask, Numbers
 from wordle_pipeline.search.lanes import LANES
 
@@ -36,10 +36,15 @@ def whole_grid(game: Game, features: Numbers) -> Grid:
     rows = np.arange(len(game.solutions))
     # A lane must be able to hold a count of buckets, as well as a label.
     cells = _blank(len(rows), len(guesses), np.min_scalar_type(game.label_count))
+    # Each stripe is made apart, where it stays in the processor's cache.
+    stripe, order, ceilings = _blank(len(rows), LANES, cells.dtype), _scattered(len(rows)), []
     for first in range(0, len(guesses), LANES):
         some = guesses[first : first + LANES]
-        cells[:, first : first + len(some)] = game.labels[some].T
-    return _finish(cells, rows * cells.shape[1], game.label_count, features, guesses, len(guesses))
+        stripe[:, : len(some)], stripe[:, len(some) :] = game.labels[some].T, 0
+        ceilings.append(_renumber(stripe, order, 1, game.label_count))
+        cells[:, first : first + LANES] = stripe
+    start_of = rows * cells.shape[1]
+    return _finish(cells, start_of, np.concatenate(ceilings), features, guesses, len(guesses))
 
 
 def part_of(grid: Grid, features: Numbers, rows: Numbers, guesses: Numbers, leaders: int) -> Grid:
@@ -49,15 +54,18 @@ def part_of(grid: Grid, features: Numbers, rows: Numbers, guesses: Numbers, lead
     columns = column_of[guesses]
     cells = _blank(len(rows), len(guesses), grid.cells.dtype)
     for row, start in zip(cells, grid.start_of[rows].tolist(), strict=True):
+        # No column is out of range. Any mode but the default spares NumPy a buffer.
         grid.cells[start:].take(columns, out=row[: len(columns)], mode="wrap")
+    label_count = int(grid.ceilings.max())
+    ceilings = _renumber(cells, _scattered(len(rows)), _stripes(len(guesses)), label_count)
     start_of = np.zeros_like(grid.start_of)
     start_of[rows] = np.arange(len(rows)) * cells.shape[1]
-    return _finish(cells, start_of, int(grid.ceilings.max()), features, guesses, leaders)
+    return _finish(cells, start_of, ceilings, features, guesses, leaders)
 
 
 def only(grid: Grid, legal: Mask) -> Grid:
     """The same grid, allowing just some of the guesses."""
-    return grid._replace(allowed=_bits(legal[grid.guesses]))
+    return grid._replace(allowed=_bits(legal.take(grid.guesses)))
 
 
 def aligned_zeros(count: int, kind: np.dtype[np.integer]) -> Integers:
@@ -72,20 +80,21 @@ def _blank(rows: int, columns: int, kind: np.dtype[np.integer]) -> Integers:
     return aligned_zeros(rows * width, kind).reshape(rows, width)
 
 
+def _scattered(count: int) -> Indices:
+    """An order for rows in which common labels tend to come first: neighbouring words are alike."""
+    return np.argsort(np.arange(count, dtype=np.uint32) * np.uint32(_SCATTERER))
+
+
 def _finish(
     cells: Integers,
     start_of: Indices,
-    label_count: int,
+    ceilings: Indices,
     features: Numbers,
     guesses: Numbers,
     leaders: int,
 ) -> Grid:
-    stripes = _stripes(len(guesses))
-    # Neighbouring words are alike. Met in a scattered order, the common labels tend to come first.
-    order = np.argsort(np.arange(len(cells), dtype=np.uint32) * np.uint32(_SCATTERER))
-    ceilings = _renumber(cells, order, stripes, label_count)
-    holders = np.zeros((int(features.max()) + 1, stripes), np.int64)
-    holders_of(features, guesses, holders)
+    holders = np.zeros((int(features.max()) + 1, len(ceilings)), np.int64)
+    mark_holders(features, guesses, holders)
     allowed = _bits(np.ones(len(guesses), np.bool_))
     return Grid(cells.ravel(), start_of, guesses, ceilings, holders, allowed, _stripes(leaders))
 
@@ -110,12 +119,11 @@ def _renumber(cells: Integers, order: Indices, stripes: int, label_count: int) -
         for row in order:
             labels = cells[row, stripe * LANES :]
             for lane in range(LANES):
-                rank = ranks[labels[lane], lane]
-                # A branch here would be mispredicted.
-                count = counts[lane] + (rank == 0)
-                rank |= count * (rank == 0)
-                counts[lane], ranks[labels[lane], lane] = count, rank
-                labels[lane] = rank - 1
+                label = labels[lane]
+                if not ranks[label, lane]:
+                    counts[lane] += 1
+                    ranks[label, lane] = counts[lane]
+                labels[lane] = ranks[label, lane] - 1
         for count in counts:
             ceilings[stripe] = max(ceilings[stripe], count)
     return ceilings

@@ -21,6 +21,6 @@ def legal_after(game: Game, legal: Mask, guess: int, solution: int, mode: Mode) 
         # A grey copy gives away the exact count, which only strict mode enforces.
         exact = mode == "strict" and shown < played.count(letter)
         if shown or exact:
-            copies = (game.spellings == letter).sum(axis=0, dtype=np.uint8)
+            copies = (game.spellings == letter).view(np.uint8).sum(axis=0, dtype=np.uint8)
             legal &= copies == shown if exact else copies >= shown
     return legal

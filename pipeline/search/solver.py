@@ -56,32 +56,24 @@ class Solver:
 
         A stop makes it return early, with a checkpoint from which any solver can carry on.
         """
-        if position.turns < 1:
-            return Verdict(IMPOSSIBLE, True)
-        search = _after(self._enter(position), [guess], stop)
-        limit = int(min(max(limit, 0), IMPOSSIBLE))
-        proof = Proof(search, _rows(position.candidates), _turns(position), int(guess), limit)
-        if checkpoint:
-            proof.resume(checkpoint)
-        proof.advance()
-        return proof.verdict()
+        return _judge(self._enter(position), position, guess, limit, stop, checkpoint)
 
     def games(self, position: Position, guess: int, stop: Stop) -> Plays | None:
         """The best tree with this first guess, played out, or None if no tree fits.
 
         Ties go to a candidate, then by word. A stop raises `Stopped`.
         """
-        verdict = self.judge(position, guess, IMPOSSIBLE, stop)
+        whole = self._scoped(position.legal)
+        verdict = _judge(whole, position, guess, IMPOSSIBLE, stop, ())
         stop.check()
         if verdict.cost == IMPOSSIBLE:
             return None
-        whole = self._scoped(position.legal)
 
         def choose(candidates: Indices, _legal: Mask, played: tuple[int, ...]) -> int:
             turns = min(position.turns - len(played), len(candidates))
             return preferred_guess(_after(whole, played, stop), _rows(candidates), turns)
 
-        return play_out(self._game, position, guess, self._mode, choose, stop)
+        return play_out(self._game, position, int(guess), self._mode, choose, stop)
 
     def _enter(self, position: Position) -> Search:
         """The search that starts at a position. Callers tend to judge many guesses in each."""
@@ -102,6 +94,24 @@ class Solver:
                 self._scopes.clear()
             self._scopes[name] = next(self._scope_numbers)
         return self._whole._replace(scope=self._scopes[name], grid=only(self._whole.grid, legal))
+
+
+def _judge(
+    search: Search,
+    position: Position,
+    guess: int,
+    limit: int,
+    stop: Stop,
+    checkpoint: Sequence[int],
+) -> Verdict:
+    if position.turns < 1:
+        return Verdict(IMPOSSIBLE, True)
+    rows, limit = _rows(position.candidates), int(min(max(limit, 0), IMPOSSIBLE))
+    proof = Proof(_after(search, [guess], stop), rows, _turns(position), int(guess), limit)
+    if checkpoint:
+        proof.resume(checkpoint)
+    proof.advance()
+    return proof.verdict()
 
 
 def _after(search: Search, played: Sequence[int], stop: Stop) -> Search:
