@@ -58,8 +58,13 @@ Letters = _FLAGS["letters"]
 Locale = Annotated[str | None, _FLAGS["locale"]]
 Fold = Annotated[str | None, _FLAGS["fold"]]
 Format = Annotated[FormatName, Option("--format", help="How to print the rows.")]
-Limit = Annotated[int, Option(metavar="N", min=0, max=2**31, help="Rows to print; 0 for all.")]
+LIMIT = Option(metavar="N", min=0, max=2**31, help="Rows to print; 0 for all.")
+Limit = Annotated[int, LIMIT]
 By = Annotated[str, Option(metavar="COLUMN", help=f"Best first by: {', '.join(MEASURES)}.")]
+ByOrExact = Annotated[
+    str,
+    Option("--by", metavar="COLUMN", help=f"Best first by: avg_guesses, {', '.join(MEASURES)}."),
+]
 Mode = Annotated[ModeName, Option(help="Which guesses are legal.")]
 Common = Annotated[bool, Option("--common", help="Everyday words only. Needs --with frequencies.")]
 Clues = Annotated[

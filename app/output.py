@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from rich.cells import cell_len
 
 from wordle_pipeline.errors import printable
+from wordle_pipeline.schema import MEASURES
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -26,6 +27,7 @@ Row = Sequence[Any]
 BAR_WIDTH = 40
 # Columns are sized to fit this many rows. Any more are printed as they come.
 MEASURED_ROWS = 20_000
+_MAIN_MEASURES = ("bucket_count", "expected_information")
 # Bold white on grey, black on yellow, and black on green.
 _TILE_STYLES = {"B": "1;37;48;5;59", "Y": "1;30;43", "G": "1;30;42"}
 
@@ -38,6 +40,13 @@ def print_arrow(table: pa.Table, style: Format) -> None:
     print_rows(table.column_names, rows(), style)
 
 
+def print_ranking(table: pa.Table, style: Format) -> None:
+    """Beside exact totals, every measure would push the answer off the screen."""
+    if style == "table" and "avg_guesses" in table.column_names:
+        table = table.drop_columns([name for name in MEASURES if name not in _MAIN_MEASURES])
+    print_arrow(table, style)
+
+
 def print_records(records: Sequence[Mapping[str, Any]], style: Format) -> None:
     print_rows(list(records[0]) if records else [], (list(r.values()) for r in records), style)
 
@@ -45,6 +54,15 @@ def print_records(records: Sequence[Mapping[str, Any]], style: Format) -> None:
 def print_rows(columns: Sequence[str], rows: Iterable[Row], style: Format) -> None:
     {"table": _print_table, "csv": _print_csv, "json": _print_json}[style](columns, rows)
     sys.stdout.flush()
+
+
+def print_tree(decisions: Sequence[Mapping[str, Any]]) -> None:
+    """A decision tree as an outline: each line has a score, then the guess that answers it."""
+    for row in decisions:
+        depth, pattern = row["turn"] - decisions[0]["turn"], row["clues"].rpartition(":")[2]
+        tiles = pattern if os.environ.get("NO_COLOR") else _tiles(pattern)
+        lead = f"{' ' * (len(pattern) + 1) * (depth - 1)}  {tiles} " if depth else ""
+        print(f"{lead}{row['guess']}  {row['candidates']:,}")
 
 
 def bars(counts: Sequence[int]) -> list[str]:

@@ -27,7 +27,7 @@ def report(outcome: Outcome, seconds: float, style: Format, hint: str = "") -> N
         notice(f"{name} is up to date: unchanged and intact, so nothing to do.{hint}")
     openers = top_openers(outcome.build)
     print_records(openers, style)
-    notice(_next_steps(outcome, openers[0]["guess"]))
+    notice(_next_steps(outcome, next(iter(openers[0].values()))))
 
 
 def _next_steps(outcome: Outcome, opener: str) -> str:
@@ -35,8 +35,10 @@ def _next_steps(outcome: Outcome, opener: str) -> str:
     place = [] if root == artifacts_folder(None) else ["--artifacts", str(_short(root))]
     place += [] if store == find_store(None, root) else ["--name", store.name]
     clue = f"{opener}:{'B' * outcome.build.shape.word_length}"
+    modes = outcome.build.manifest.parameters.get("opener-costs", {}).get("modes", [])
+    ranking = ["openers"] if "normal" in modes else ["top", "--by", "max_bucket"]
     commands = [
-        [_program("wordle"), "top", "--by", "max_bucket", *place],
+        [_program("wordle"), *ranking, *place],
         [_program("wordle"), "suggest", clue, *place],
         [_program("duckdb"), "-readonly", str(_short(store.pointer) / DATABASE)],
     ]

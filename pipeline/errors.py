@@ -19,6 +19,10 @@ class InputError(WordleError, ValueError):
     """A bad list, word, clue or option. The command exits with status 2."""
 
 
+class NoTreeError(WordleError):
+    """No strategy is sure to win in the turns left."""
+
+
 class AuditError(WordleError):
     """A build's own output failed a check, so it was not published."""
 

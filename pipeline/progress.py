@@ -46,17 +46,17 @@ def duration(seconds: float) -> str:
 
 
 @contextmanager
-def progress(label: str, total: int, work: str) -> Iterator[Callable[[int], None]]:
+def progress(label: str, total: int, work: str = "") -> Iterator[Callable[[int], None]]:
     """Yield a function to tell how many more of `total` are done.
 
-    A terminal gets a bar. Anything else gets a line that names the `work`, then one now and then.
+    A terminal gets a bar. Anything else gets a line that names any `work`, then one now and then.
     """
-    # The times and counts of the latest reports. Work gets easier or harder as it goes, so the
-    # estimate goes by these alone.
-    reports = deque([(time.monotonic(), 0)], maxlen=RECENT_REPORTS)
+    # The times and counts of the latest reports. Work gets easier or harder as it goes, and the
+    # first task may have had to compile, so the estimate goes by the spans between these alone.
+    reports = deque[tuple[float, int]](maxlen=RECENT_REPORTS)
 
     def report(more: int) -> str:
-        reports.append((time.monotonic(), reports[-1][1] + more))
+        reports.append((time.monotonic(), more + (reports[-1][1] if reports else 0)))
         (then, before), (now, done) = reports[0], reports[-1]
         if not before < done < total:
             return f"{done:,} of {total:,}"
@@ -83,5 +83,6 @@ def progress(label: str, total: int, work: str) -> Iterator[Callable[[int], None
             notice(f"{label}: {news}")
             last_line = time.monotonic()
 
-    notice(f"{label}: {work}")
+    if work:
+        notice(f"{label}: {work}")
     yield advance

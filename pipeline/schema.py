@@ -216,7 +216,8 @@ STEP_NAMES = tuple(dict.fromkeys(table.step for table in TABLES.values()))
 EXTRAS = STEP_NAMES[1:]
 
 
-def measure(name: str) -> Measure:
+def measure(name: str, *others: str) -> Measure:
+    """`others` are further rankings that the caller offers, for the message to name."""
     if name not in MEASURES:
-        raise InputError(f"Cannot rank by {name!r}. Choose from {', '.join(MEASURES)}.")
+        raise InputError(f"Cannot rank by {name!r}. Choose from {', '.join([*MEASURES, *others])}.")
     return MEASURES[name]

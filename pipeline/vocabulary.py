@@ -1,5 +1,6 @@
 """The fixed choices that the command line, the flow and the Python API share."""
 
+import re
 from typing import Literal, TypeVar, get_args
 
 from wordle_pipeline.errors import InputError
@@ -19,6 +20,7 @@ PROVEN_OPENERS = 100
 WORD_LENGTHS = range(2, 16)
 # Figures that are equal on paper can differ in their last bits, so rankings compare them rounded.
 DECIMALS = 9
+IGNORES_WEIGHTS = "This search ignores the list's weights: every solution counts the same."
 
 T = TypeVar("T")
 
@@ -34,3 +36,11 @@ def at_least_one(value: int, name: str) -> int:
     if not isinstance(value, int) or value < 1:
         raise InputError(f"{name} must be a whole number, at least 1.")
     return value
+
+
+def split_clues(text: str) -> list[str]:
+    """
+    >>> split_clues("parse:BBYBB, clint:BBYYB")
+    ['parse:BBYBB', 'clint:BBYYB']
+    """
+    return re.findall(r"[^\s,;]+", text)

@@ -67,7 +67,7 @@ class Result:
         assert (self.status, self.out) == (status, ""), self.err
         assert "Traceback" not in self.err
         for phrase in phrases:
-            assert phrase in self.err
+            assert phrase in self.err, self.err
         return self
 
 

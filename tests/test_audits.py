@@ -1,5 +1,7 @@
 """Each audit can fail: a fault is planted in a real build, and the build is refused."""
 
+from pathlib import Path
+
 import duckdb
 import pytest
 from helpers import WORDS, random_words, snapshot
@@ -90,6 +92,37 @@ SEARCH_FAULTS = [
 ]
 
 
+def shifted(step, rows="true"):
+    """Totals that are wrong, yet agree with their bounds, averages and ranks."""
+    total = f"total_guesses + {step}"
+    columns = f"total_guesses = {total}, lower_bound = {total}, avg_guesses = ({total}) / 40"
+    return f"update t set {columns} where {rows}"
+
+
+ALL_BOUNDED = "status = 'bounded', total_guesses = null, avg_guesses = null, worst_rank = null"
+COST_FAULTS = [
+    ("costs_are_well_formed", "opener_costs", f"delete from t {FIRST}"),
+    ("costs_are_well_formed", "opener_costs", f"insert into t from t {FIRST}"),
+    ("costs_are_well_formed", "opener_costs", "delete from t where mode = 'strict'"),
+    ("costs_are_well_formed", "opener_costs", f"update t set status = 'bounded' {FIRST}"),
+    ("costs_are_well_formed", "opener_costs", f"update t set avg_guesses = 1 {FIRST}"),
+    ("costs_fit_buckets", "opener_costs", f"update t set {ALL_BOUNDED}, lower_bound = 79"),
+    ("costs_fit_buckets", "opener_costs", shifted(2000)),
+    ("costs_agree_across_modes", "opener_costs", shifted(1, "mode = 'normal'")),
+    ("ranks_follow_costs", "opener_costs", f"update t set best_rank = best_rank + 1 {FIRST}"),
+    ("ranks_follow_costs", "opener_costs", f"update t set worst_rank = null {FIRST}"),
+    ("costs_match_strategies", "opener_costs", shifted(1)),
+    ("costs_match_strategies", "opener_costs", shifted(-1)),
+    ("games_are_complete", "opener_games", f"delete from t {FIRST}"),
+    ("games_replay", "opener_games", f"update t set guesses = [opener, solution] {LONG}"),
+    (
+        "trees_add_up",
+        "opener_games",
+        "update t set guesses = [opener] || guesses where len(guesses) > 1 and mode = 'normal'",
+    ),
+]
+
+
 def plant(path, fault):
     with duckdb.connect() as connection:
         connection.execute(f"create table t as from read_parquet('{path}'); {fault}")
@@ -114,7 +147,8 @@ def assert_refused(build, monkeypatch, audit, table, fault, words, *flags):
     else:
         monkeypatch.setattr(finish, "audit", spoil_then_audit)
     build(words, *flags).refused(f"failed the audit {audit}.", "Nothing was published", status=1)
-    assert snapshot("artifacts") == before
+    after = snapshot("artifacts")
+    assert {path: data for path, data in after.items() if path.suffix != ".rejected"} == before
 
 
 @pytest.mark.parametrize(("audit", "table", "fault"), FAULTS)
@@ -144,10 +178,20 @@ def test_a_fault_in_a_search_is_caught(build, monkeypatch, audit, table, fault):
     assert_refused(build, monkeypatch, audit, table, fault, words, *flags)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("audit", "table", "fault"), COST_FAULTS)
+def test_a_fault_in_the_costs_is_caught(build, monkeypatch, audit, table, fault):
+    words, extras = random_words(6, 40, 4), "opener-costs" + ",strategies" * ("strategies" in audit)
+    flags = ["--with", extras, "--openers", words[9], "--modes", "normal,strict", "--prove", 0]
+    assert_refused(build, monkeypatch, audit, table, fault, words, *flags)
+    # The proofs behind it are not used again.
+    assert len(list(Path("artifacts").rglob("*.rejected"))) == 2
+
+
 def test_every_audit_is_run_and_has_a_planted_fault():
     files = {path.stem for path in sql.FOLDER.glob("audits/*.sql")}
     assert files == {audit.name for step in STEP_NAMES for audit in load_step(step).audits}
-    planted = {audit for audit, _, _ in FAULTS + WEIGHTED_FAULTS + SEARCH_FAULTS}
+    planted = {audit for audit, _, _ in FAULTS + WEIGHTED_FAULTS + SEARCH_FAULTS + COST_FAULTS}
     assert planted == files | part_audits.RULES.keys()
 
 

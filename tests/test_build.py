@@ -102,6 +102,7 @@ def test_pyarrow_and_polars_see_plain_columns(build, current):
 @pytest.mark.slow
 def test_the_database_describes_every_table_column_and_macro(everything_folder):
     database = everything_folder / "original/current/wordle.duckdb"
+    tables = [name for name, table in TABLES.items() if table.step != "opener-costs"]
     with duckdb.connect(database, read_only=True) as connection:
         columns = connection.execute(
             "select table_name, column_name, data_type, comment from duckdb_columns() "
@@ -115,11 +116,12 @@ def test_the_database_describes_every_table_column_and_macro(everything_folder):
         ).fetchall()
     assert columns == [
         (table, name, column.type, column.description)
-        for table in sorted(TABLES)
+        for table in sorted(tables)
         for name, column in TABLES[table].columns.items()
     ]
     macros = {"solutions_for", "candidates", "next_guesses", "probabilities", "pattern", "tiles"}
-    assert {name for name, comment in comments if comment} == {*TABLES, *macros, "to_score"}
+    macros.add("decision_tree")
+    assert {name for name, comment in comments if comment} == {*tables, *macros, "to_score"}
 
 
 @pytest.mark.parametrize("folder", ["plain", "it's [a] *dir?/guess=x/{y} é$1"])

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import sys
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -10,7 +11,20 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 from distributed import Client
-from helpers import BIN, ROOT, WORDLE, WORDS, free_port, needs, random_words, run, running, wait_for
+from helpers import (
+    BIN,
+    ROOT,
+    WORDLE,
+    WORDS,
+    bundled,
+    free_port,
+    needs,
+    random_words,
+    run,
+    running,
+    wait_for,
+    write_list,
+)
 
 from wordle_pipeline import WordleError
 from wordle_pipeline.execution import cluster
@@ -74,11 +88,30 @@ def test_the_same_rows_as_a_local_build_though_a_worker_is_killed(scheduler, ori
 
 def test_searches_run_on_the_cluster(scheduler, build):
     words = random_words(11, 40)
-    flags = ["--with", "second-guesses,pairs,strategies", "--openers", words[0]]
+    flags = ["--with", "second-guesses,pairs,strategies,opener-costs", "--openers", words[0]]
+    flags += ["--prove", 0, "--modes", "normal,hard,strict"]
     with workers(scheduler, 2):
         build(words, *flags, "--scheduler", scheduler).ok()
     build(words, *flags, "--name", "local").ok()
     assert files("artifacts/custom") == files("artifacts/local")
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_ending_a_build_frees_the_workers(scheduler, ending):
+    """Left alone, this one bucket of the worst opener would keep the worker busy for hours."""
+    write_list("words.txt", [*bundled("nyt-guesses")[::3], "qajaq"])
+    flags = ["--solutions", "words.txt", "--with", "strategies", "--openers", "qajaq"]
+    command = [WORDLE, "build", "--direct", *flags, "--scheduler", scheduler, "--max-guesses", 20]
+    with workers(scheduler, 1) as [worker]:
+        with running(*command, log="log") as process:
+            wait_for(lambda: "Optimal qajaq" in Path("log").read_text(), log="log")
+            started = worker.cpu_times().user
+            wait_for(lambda: worker.cpu_times().user > started + 2)
+            process.send_signal(ending)
+            process.wait(30)
+        small = ["--solutions", write_list("few.txt", WORDS), "--name", "next"]
+        with running(*command[:3], *small, "--scheduler", scheduler, log="log") as process:
+            assert process.wait(60) == 0
 
 
 @pytest.mark.parametrize(

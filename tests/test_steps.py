@@ -44,6 +44,11 @@ def traced(monkeypatch):
 
     def watch(frame, event, _):
         code = frame.f_code
+        if event == "call" and (code.co_filename, code.co_name) == ("<string>", "__init__"):
+            # Making a dataclass runs the file that declares it.
+            module = sys.modules[type(frame.f_locals[code.co_varnames[0]]).__module__]
+            if module.__name__.startswith("wordle_pipeline."):
+                codes.add(Path(module.__file__))
         if event != "call" or not code.co_filename.startswith(str(sources.PACKAGE)):
             return
         if code is sql.load.__code__:
@@ -88,9 +93,8 @@ def test_a_key_covers_exactly_the_code_that_its_step_runs(build, traced):
         names = {path.relative_to(sources.PACKAGE).as_posix() for path in paths}
         return {n for n in names if not n.startswith(PLUMBING) and n not in keys.WRITING_CODE}
 
-    assert {name: named(paths) for name, paths in ran.items()} == {
-        name: named(sources.source_files(load_step(name).code)) for name in STEP_NAMES
-    }
+    for name in STEP_NAMES:
+        assert named(sources.source_files(load_step(name).code)) == named(ran[name]), name
 
 
 @pytest.mark.parametrize(

@@ -11,10 +11,31 @@ from typer import Argument, Option
 
 from wordle_pipeline import open_dataset
 from wordle_pipeline.app import flags
-from wordle_pipeline.app.output import bars, print_arrow, print_rows
+from wordle_pipeline.app.output import bars, print_arrow, print_rows, print_tree
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.files import replacing
 from wordle_pipeline.vocabulary import TURNS, Policy
+
+
+def openers(
+    words: Annotated[list[str] | None, Argument(metavar="[WORD]...", help="Just these.")] = None,
+    mode: flags.Mode = "normal",
+    limit: Annotated[int | None, flags.LIMIT] = None,
+    workers: flags.Workers = None,
+    name: flags.Name = None,
+    artifacts: flags.Artifacts = None,
+    style: flags.Format = "table",
+) -> None:
+    """With no words, the best 20 from `--with opener-costs`. Words that are named get their exact
+    totals, by a search if need be.
+
+    \b
+    Example:
+      wordle openers salet crane
+    """
+    shown = 20 if limit is None and not words else limit
+    with open_dataset(name, artifacts) as data:
+        print_arrow(data.openers(words or [], mode, limit=shown, workers=workers), style)
 
 
 def pairs(
@@ -34,11 +55,20 @@ def pairs(
 
 
 def strategy(
-    opener: Annotated[str, Argument(help="The first guess.")],
+    words: Annotated[
+        list[str] | None, Argument(metavar="[WORD]...", help="Fixed words to play first.")
+    ] = None,
     policy: Annotated[Policy, Option(help="How to choose each later guess.")] = "information",
     mode: flags.Mode = "normal",
+    after: Annotated[
+        list[str] | None, Option(metavar="CLUES", help="Start from these clues, in quotes.")
+    ] = None,
     max_guesses: flags.MaxGuesses = TURNS,
     games: Annotated[bool, Option("--games", help="Print every game, not the totals.")] = False,
+    tree: Annotated[bool, Option("--tree", help="Print the decision tree.")] = False,
+    depth: Annotated[
+        int | None, Option(metavar="N", min=1, help="The tree's first N turns.")
+    ] = None,
     export: Annotated[Path | None, Option(metavar="FILE", help="Write one game a line.")] = None,
     workers: flags.Workers = None,
     name: flags.Name = None,
@@ -55,14 +85,24 @@ def strategy(
         raise InputError(f"Cannot write to {export}. Give --export a file in a writable folder.")
     with open_dataset(name, artifacts) as data:
         play = partial(
-            data.strategy, opener, policy, mode, max_guesses=max_guesses, workers=workers
+            data.strategy,
+            words or [],
+            policy,
+            mode,
+            after=after or [],
+            max_guesses=max_guesses,
+            workers=workers,
         )
-        totals, played = play(), play(games=True)
-    lines = played["guesses"].to_pylist()
+        rows = play(games=games, tree=tree, depth=depth)
+        lines = play(games=True)["guesses"].to_pylist()
     if export:
         _export(export, "".join(",".join(game) + "\n" for game in lines))
-    print_arrow(played if games else totals, style)
-    if style == "table" and not games and sys.stdout.isatty():
+    is_for_reading = style == "table" and sys.stdout.isatty()
+    if tree and is_for_reading:
+        print_tree(rows.to_pylist())
+        return
+    print_arrow(rows, style)
+    if is_for_reading and not games:
         lengths = Counter(map(len, lines))
         turns = range(1, max(lengths) + 1)
         counts = [lengths[turn] for turn in turns]

@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from wordle_pipeline import Dataset, open_dataset
 from wordle_pipeline.app import flags
-from wordle_pipeline.app.output import print_arrow
+from wordle_pipeline.app.output import print_arrow, print_ranking
 from wordle_pipeline.errors import first_few
 from wordle_pipeline.progress import counted, notice
+from wordle_pipeline.vocabulary import TURNS, split_clues
 from wordle_pipeline.wordlists.read import read_word_file
 from wordle_pipeline.wordlists.spelling import Spelling
 
@@ -21,6 +22,8 @@ _SHORT_NAMES = {
     "best_guess": "best",
     "best_information": "best_bits",
     "gained_information": "gained",
+    "optimal_guess": "optimal",
+    "guesses_lost": "lost",
 }
 
 
@@ -50,15 +53,18 @@ def solutions(
 def suggest(
     clues: flags.Clues = None,
     mode: flags.Mode = "normal",
-    by: flags.By = "expected_information",
+    by: flags.ByOrExact = "expected_information",
     limit: flags.Limit = 10,
     common: flags.Common = False,
     exclude: flags.Exclude = None,
+    max_guesses: flags.MaxGuesses = TURNS,
+    workers: flags.Workers = None,
     name: flags.Name = None,
     artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
-    """
+    """--by avg_guesses finds the moves that need the fewest guesses, and proves their totals.
+
     \b
     Example:
       wordle suggest raise:YBBYY --mode hard
@@ -66,29 +72,48 @@ def suggest(
     with open_dataset(name, artifacts) as data:
         given, excluded = " ".join(clues or []), _excluded(data, exclude)
         _report(data, given, excluded)
-        best = data.next_guesses(given, mode, exclude=excluded, by=by, common=common, limit=limit)
-        print_arrow(best, style)
+        if by != "avg_guesses" and len(split_clues(given)) == max_guesses - 1:
+            notice("This is the last turn, so only a candidate can win, whatever the others tell.")
+        best = data.next_guesses(
+            given,
+            mode,
+            exclude=excluded,
+            by=by,
+            common=common,
+            limit=limit,
+            max_guesses=max_guesses,
+            workers=workers,
+        )
+        print_ranking(best, style)
 
 
 def review(
     solution: Annotated[str, Argument(help="The hidden word.")],
     guesses: Annotated[list[str], Argument(metavar="GUESS...", help="The words played, in order.")],
     mode: flags.Mode = "normal",
+    exact: Annotated[
+        bool, Option("--exact", help="Add the optimal guess, and the average guesses lost.")
+    ] = False,
+    max_guesses: flags.MaxGuesses = TURNS,
+    workers: flags.Workers = None,
     name: flags.Name = None,
     artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
     """Skill is the guess's expected bits as a share of the best legal guess's. Luck is the bits
-    gained less those expected.
+    gained less those expected. Bits miss the chance of winning at once, which --exact counts.
 
     \b
     Example:
       wordle review robin parse clint robin
     """
     with open_dataset(name, artifacts) as data:
-        turns = data.review(solution, guesses, mode)
+        turns = data.review(
+            solution, guesses, mode, exact=exact, max_guesses=max_guesses, workers=workers
+        )
     if style == "table":
-        turns = turns.drop_columns("score").rename_columns(_SHORT_NAMES)
+        turns = turns.drop_columns("score")
+        turns = turns.rename_columns([_SHORT_NAMES.get(n, n) for n in turns.column_names])
     print_arrow(turns, style)
 
 

@@ -13,7 +13,7 @@ from typer import Argument, Exit, Option
 
 from wordle_pipeline import open_dataset
 from wordle_pipeline.app import flags
-from wordle_pipeline.app.output import bars, print_arrow, print_records
+from wordle_pipeline.app.output import bars, print_arrow, print_ranking, print_records
 from wordle_pipeline.errors import DamagedError, WordleError
 from wordle_pipeline.store.builds import DATABASE, Build
 from wordle_pipeline.store.catalog import write_database
@@ -21,7 +21,7 @@ from wordle_pipeline.store.layout import find_store
 
 
 def top(
-    by: flags.By = "expected_information",
+    by: flags.ByOrExact = "expected_information",
     limit: flags.Limit = 20,
     solutions_only: Annotated[
         bool, Option("--solutions-only", help="Only words that can be the solution.")
@@ -37,7 +37,8 @@ def top(
       wordle top --by bucket_count --solutions-only
     """
     with open_dataset(name, artifacts) as data:
-        print_arrow(data.top(by, solutions_only=solutions_only, common=common, limit=limit), style)
+        best = data.top(by, solutions_only=solutions_only, common=common, limit=limit)
+    print_ranking(best, style)
 
 
 def buckets(

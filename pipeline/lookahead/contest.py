@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from wordle_pipeline.lookahead.solvers import Provers, judge_in_turn, survey
 from wordle_pipeline.lookahead.standings import Finding, Standings, limit_for
-from wordle_pipeline.progress import counted, progress
+from wordle_pipeline.progress import progress
 from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.position import Position, Verdict
 from wordle_pipeline.vocabulary import Mode
@@ -38,7 +38,7 @@ class Contest:
     deadline: float = math.inf
     _rounds: int = 0
 
-    def settle(self, count: int, label: str, noun: str) -> None:
+    def settle(self, count: int, label: str) -> None:
         """Prove the best `count` moves and their ties, or all for 0, unless the time runs out."""
         standings, leaders = self.standings, count or LEADERS
         if not standings.open(count):
@@ -54,10 +54,10 @@ class Contest:
 
         # The phases go at such different speeds that each needs its own estimate of the time left.
         if len(standings.moves) > leaders:
-            self._phase(f"{label}, proving the likeliest", noun, leaders, unproven)
+            self._phase(f"{label}, proving the likeliest", leaders, unproven)
         if len(standings.moves) > leaders and not count:
-            self._phase(f"{label}, settling the best {leaders}", noun, leaders, rivals)
-        self._phase(label, noun, count, lambda: len(standings.open(count)))
+            self._phase(f"{label}, settling the best {leaders}", leaders, rivals)
+        self._phase(label, count, lambda: len(standings.open(count)))
 
     def _survey(self) -> None:
         """Give every move a first bound, and put the likeliest first."""
@@ -68,10 +68,10 @@ class Contest:
         self.standings.moves = [move for _, move, _ in sorted(found)]
         self._note({m: Finding(b, b == IMPOSSIBLE) for _, m, b in found if m not in findings})
 
-    def _phase(self, label: str, noun: str, count: int, remaining: Callable[[], int]) -> None:
+    def _phase(self, label: str, count: int, remaining: Callable[[], int]) -> None:
         if not (left := remaining()) or self._is_late():
             return
-        with progress(label, left, counted(left, noun)) as advance:
+        with progress(label, left) as advance:
             while left and not self._is_late():
                 self._round(count)
                 self.after_round()

@@ -39,7 +39,8 @@ class Standings:
 
     def best(self, count: int) -> list[int]:
         """The proven moves of least cost; all of them for a count of 0."""
-        proven = (m for m, f in self.findings.items() if f.is_exact and f.cost < IMPOSSIBLE)
+        found = ((move, self.findings.get(move)) for move in self.moves)
+        proven = (move for move, f in found if f and f.is_exact and f.cost < IMPOSSIBLE)
         return sorted(proven, key=lambda move: (self.findings[move].cost, move))[: count or None]
 
     def totals(self, count: int) -> list[int]:

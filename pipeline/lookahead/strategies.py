@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from wordle_pipeline.errors import NoTreeError
 from wordle_pipeline.lookahead.searcher import Searcher
 from wordle_pipeline.schema import Row
 from wordle_pipeline.scoring.kernel import score_codes
@@ -37,7 +38,7 @@ def optimal_games(searcher: Searcher, opener: str, mode: Mode, max_guesses: int)
     calls = [(number, code, mode, max_guesses) for code in opener_buckets(codes)]
     try:
         trees = searcher.spread(f"Optimal {opener}, {mode}", _solve, searcher.game, calls)
-    except _NoTreeError:
+    except NoTreeError:
         return None
     games = {solution: game for tree in trees for solution, game in tree.items()}
     return [games[solution] for solution in sorted(games)]
@@ -52,13 +53,9 @@ def game_rows(searcher: Searcher, played: Mapping[Strategy, Games]) -> list[Row]
     ]
 
 
-class _NoTreeError(Exception):
-    """One bucket without a tree settles the matter, so it ends the other tasks."""
-
-
 def _solve(
     game: Game, opener: int, code: int, mode: Mode, max_guesses: int, stop: Stop
 ) -> dict[int, tuple[int, ...]]:
     if (tree := solve_bucket(game, opener, code, mode, max_guesses, stop)) is None:
-        raise _NoTreeError
+        raise NoTreeError("One bucket without a tree ends the other tasks.")
     return tree

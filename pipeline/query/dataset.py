@@ -1,7 +1,6 @@
 """An open build. Each question is a call to the macros and queries in `sql/`."""
 
 import copy
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -10,18 +9,23 @@ import pyarrow as pa
 
 from wordle_pipeline import schema, sql
 from wordle_pipeline.errors import InputError
-from wordle_pipeline.query.ahead import Lookahead
+from wordle_pipeline.query.costs import BEST_FIRST, Costs
 from wordle_pipeline.query.listing import describe_builds
 from wordle_pipeline.query.reader import Reader
-from wordle_pipeline.scoring import reference
+from wordle_pipeline.query.review import review_game, with_prices
+from wordle_pipeline.query.situation import situation_after
+from wordle_pipeline.query.strategies import Request, Strategies
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.connection import parquet
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.vocabulary import TURNS, Mode, Policy, checked
+from wordle_pipeline.vocabulary import TURNS, Mode, Policy, at_least_one, checked, split_clues
 
 # A word is common if it is used about once in a million words, or more.
 COMMON_ZIPF = 3
+
+# The one ranking that comes from the exact search, and not from `guess_stats`.
+EXACT = "avg_guesses"
 
 Clues = str | Iterable[str]
 
@@ -35,7 +39,7 @@ class Dataset:
         # The audits belong to the steps, which sit above this package, so `verify` is handed in.
         self._store, self._build, self._verify = store, build, verify
         self._reader = Reader(store, build)
-        self._lookahead = Lookahead(self._reader)
+        self._strategies = Strategies(self._reader)
 
     def __enter__(self) -> Self:
         return self
@@ -105,7 +109,7 @@ class Dataset:
 
     def impossible_clue(self, clues: Clues) -> str | None:
         """The first clue after which no solution fits, if there is one."""
-        given = re.findall(r"[^\s,;]+", _text(clues))
+        given = split_clues(_text(clues))
         return next(
             (clue for n, clue in enumerate(given) if not self.candidates(given[: n + 1])), None
         )
@@ -119,23 +123,33 @@ class Dataset:
         by: str = "expected_information",
         common: bool = False,
         limit: int | None = None,
+        max_guesses: int = TURNS,
+        workers: int | None = None,
     ) -> pa.Table:
         """Each legal guess with its measures over the candidates, best first.
 
-        Weighted lists add the probability that the guess is the solution.
+        Weighted lists add the probability that the guess is the solution. `by="avg_guesses"`
+        searches for the best `limit` moves that are sure to win within `max_guesses`, the clues
+        included, and adds their proven totals.
         """
+        mode, given, excluded = checked(mode, Mode, "mode"), _text(clues), _listed(exclude)
         source = "next_guesses($1, mode := $2, exclude := $3)"
         if self._build.shape.is_weighted:
             source = (
                 "(select * exclude (solution) replace (coalesce(probability, 0) as probability) "
                 f"from {source} left join probabilities($1, exclude := $3) on solution = guess)"
             )
-        query = (
-            f"from {source} where {self._common(common)} "
-            f"order by {_best_first(by)}, is_candidate desc, guess limit $4"
-        )
-        mode = checked(mode, Mode, "mode")
-        return self.sql(query, [_text(clues), mode, _listed(exclude), limit or None])
+        query, values = f"from {source} where {self._common(common)}", [given, mode, excluded]
+        if by != EXACT:
+            order = f"{_best_first(by)}, is_candidate desc, guess"
+            return self.sql(f"{query} order by {order} limit $4", [*values, limit or None])
+
+        at_least_one(max_guesses, "--max-guesses")
+        situation = situation_after(self._reader, given, mode, max_guesses, excluded)
+        moves = self.sql(query, values)
+        best = self._costs(workers).best_moves(situation, moves["guess"].to_pylist(), limit or 0)
+        totals = [list(best), list(best.values()), len(situation.lists.solutions)]
+        return self._reader.table(sql.load("queries/priced_moves"), totals, moves=moves)
 
     def top(
         self,
@@ -145,65 +159,92 @@ class Dataset:
         common: bool = False,
         limit: int | None = None,
     ) -> pa.Table:
-        """`guess_stats`, best first."""
+        """`guess_stats`, best first. `by="avg_guesses"` adds normal mode's `opener_costs`."""
+        if by == EXACT:
+            self._costs().require("normal")
+            rows = (
+                "select guess_stats.*, costs.* exclude (opener, mode) from guess_stats "
+                "inner join opener_costs as costs on opener = guess and mode = 'normal'"
+            )
+        else:
+            rows = "from guess_stats"
         query = (
-            f"from guess_stats where (is_solution or not ?) and {self._common(common)} "
-            f"order by {_best_first(by)}, guess limit ?"
+            f"{rows} where (is_solution or not ?) and {self._common(common)} "
+            f"order by {BEST_FIRST if by == EXACT else _best_first(by)}, guess limit ?"
         )
         return self.sql(query, [solutions_only, limit or None])
 
+    def openers(
+        self,
+        words: str | Iterable[str] = (),
+        mode: Mode = "normal",
+        *,
+        limit: int | None = None,
+        workers: int | None = None,
+    ) -> pa.Table:
+        """Rows of `opener_costs`, best first.
+
+        Words that are named get their exact totals, by a search if the build has not proven them.
+        """
+        rows = self._costs(workers).openers(self._spelled(words), checked(mode, Mode, "mode"))
+        return rows.slice(0, limit or None)
+
     def buckets(self, guess: str) -> pa.Table:
         """One guess's buckets, largest first, each with its pattern."""
-        self._check_guess(guess)
+        self._reader.check_guess(guess)
         return self.sql(sql.load("queries/buckets"), {"guess": guess})
 
-    def review(self, solution: str, guesses: Sequence[str], mode: Mode = "normal") -> pa.Table:
-        """One row for each turn of a finished game, with its skill and its luck."""
-        spelling, mode = self._build.shape.spelling, checked(mode, Mode, "mode")
-        hidden, played = spelling.word(solution), [spelling.word(word) for word in _listed(guesses)]
-        if not self._reader.column("select word from words where is_solution and word = ?", hidden):
-            raise InputError(f"{solution!r} is not a solution in this dataset. Check its spelling.")
-        if not played or hidden in played[:-1]:
-            raise InputError(f"Give the guesses as they were played, with none after {hidden!r}.")
-        clues, turns = "", []
-        for turn, guess in enumerate(played, start=1):
-            score = reference.score(*spelling.same_length(guess, hidden))
-            pattern = reference.pattern(score, self._build.shape.word_length)
-            before, clues = clues, f"{clues} {guess}:{pattern}"
-            facts = {"turn": turn, "guess": guess, "pattern": pattern, "mode": mode}
-            facts |= {"clues_before": before, "clues_after": clues}
-            self._check_guess(guess)
-            turns.append(self.sql(sql.load("queries/review_turn"), facts))
-            if not turns[-1].num_rows:
-                raise InputError(
-                    f"{guess!r} is illegal in {mode} mode after{before}. Check --mode."
-                )
-        return pa.concat_tables(turns)
+    def review(
+        self,
+        solution: str,
+        guesses: Sequence[str],
+        mode: Mode = "normal",
+        *,
+        exact: bool = False,
+        max_guesses: int = TURNS,
+        workers: int | None = None,
+    ) -> pa.Table:
+        """One row for each turn of a finished game, with its skill and its luck.
+
+        `exact` adds the optimal guess, and the guesses that the one played loses on average.
+        """
+        turns = review_game(self._reader, solution, _listed(guesses), checked(mode, Mode, "mode"))
+        if not exact:
+            return turns
+        at_least_one(max_guesses, "--max-guesses")
+        return with_prices(self._reader, self._costs(workers), turns, mode, max_guesses)
 
     def pairs(self, *, limit: int | None = None, workers: int | None = None) -> pa.Table:
         """The best fixed pairs of openers, up to 100. If they are not stored, this searches."""
-        return self._lookahead.pairs(workers).slice(0, limit or None)
+        return self._strategies.pairs(workers).slice(0, limit or None)
 
     def strategy(
         self,
-        opener: str,
+        words: str | Iterable[str] = (),
         policy: Policy = "information",
         mode: Mode = "normal",
         *,
+        after: Clues = "",
         max_guesses: int = TURNS,
         games: bool = False,
+        tree: bool = False,
+        depth: int | None = None,
         workers: int | None = None,
     ) -> pa.Table:
-        """Play every solution from one opener: a row of `strategies`, or with `games` every game.
+        """Play every solution that fits the clues `after`: the fixed words, and then the policy.
 
-        The rows are the stored ones if the build has them, and are otherwise searched for.
+        Gives a row of `strategies`; with `games`, every game; with `tree`, the decisions of the
+        first `depth` turns. If the build has not stored the strategy, this searches.
         """
-        chosen = (
-            self._build.shape.spelling.word(opener),
-            checked(policy, Policy, "policy"),
-            checked(mode, Mode, "mode"),
-        )
-        return self._lookahead.strategy(chosen, max_guesses, workers)[games]
+        if (games and tree) or (depth is not None and not tree):
+            raise InputError("Ask for --games or --tree, not both, and give --depth with --tree.")
+        policy, mode = checked(policy, Policy, "policy"), checked(mode, Mode, "mode")
+        limit = at_least_one(max_guesses, "--max-guesses")
+        request = Request(tuple(self._spelled(words)), policy, mode, _text(after), limit)
+        if tree:
+            deepest = None if depth is None else at_least_one(depth, "--depth")
+            return self._strategies.tree(request, deepest, workers)
+        return (self._strategies.games if games else self._strategies.totals)(request, workers)
 
     def diff(self, since: str | None = None, *, openers: int = 10) -> pa.Table:
         """What changed from the build with this id, by default the one that this one replaced."""
@@ -218,8 +259,12 @@ class Dataset:
         query = f"with {earlier} from (\n{sql.load('queries/changes')})"
         return self.sql(query, {"openers": openers})
 
-    def _check_guess(self, guess: str) -> None:
-        self._reader.column("select internal.known_guess(?)", guess)
+    def _costs(self, workers: int | None = None) -> Costs:
+        self._reader.say_weights_are_ignored()
+        return Costs(self._reader, workers)
+
+    def _spelled(self, words: str | Iterable[str]) -> list[str]:
+        return [self._build.shape.spelling.word(word) for word in _listed(words)]
 
     def _common(self, wanted: bool) -> str:
         if not wanted:
@@ -229,7 +274,9 @@ class Dataset:
 
 
 def _best_first(by: str) -> str:
-    return f"internal.rounded({by}) {'desc' if schema.measure(by).best == 'highest' else 'asc'}"
+    return (
+        f"internal.rounded({by}) {'desc' if schema.measure(by, EXACT).best == 'highest' else 'asc'}"
+    )
 
 
 def _listed(words: Clues) -> list[str]:

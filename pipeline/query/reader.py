@@ -5,7 +5,7 @@ import secrets
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +14,20 @@ import pyarrow as pa
 
 from wordle_pipeline import interrupts
 from wordle_pipeline.errors import DamagedError, InputError, WordleError
+from wordle_pipeline.progress import notice
 from wordle_pipeline.schema import PUBLIC_TABLES, TABLES
 from wordle_pipeline.store import catalog
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.connection import connect, fetch, interruptible
 from wordle_pipeline.store.layout import Store
+from wordle_pipeline.vocabulary import IGNORES_WEIGHTS
 
 Values = Sequence[Any] | Mapping[str, Any] | None
 
 # The macros' own complaints. They rest on `words` alone, which is checked when the build is opened.
-_MISTAKE = re.compile(r"is not a (guess|clue|score|word)|(is|are) NULL\.|^Unknown mode")
+_MISTAKE = re.compile(
+    r"is not a (guess|clue|score|word)|(is|are) NULL\.|^Unknown mode|^No strategy"
+)
 
 
 class Reader:
@@ -49,17 +53,28 @@ class Reader:
     def close(self) -> None:
         self._connection.close()
 
-    def table(self, query: str, values: Values = None) -> pa.Table:
+    def table(self, query: str, values: Values = None, **given: pa.Table) -> pa.Table:
+        """The query can also read what is `given`, in place of any table of the same name."""
+
         def ask() -> pa.Table:
             result = self._connection.sql(query, params=values)
             return pa.table({}) if result is None else result.to_arrow_table()
 
-        with self._using(f"{query} {values}"):
+        with self._using(f"{query} {values}"), ExitStack() as registered:
+            for name, rows in given.items():
+                registered.callback(self._connection.register(name, rows).unregister, name)
             return interruptible(self._connection, ask)
 
     def column(self, query: str, *values: object) -> list[Any]:
         with self._using(query):
             return [row[0] for row in fetch(self._connection, query, values)]
+
+    def check_guess(self, guess: str) -> None:
+        self.column("select internal.known_guess(?)", guess)
+
+    def say_weights_are_ignored(self) -> None:
+        if self.build.shape.is_weighted:
+            notice(IGNORES_WEIGHTS)
 
     def require(self, table: str) -> None:
         if table in self.build.tables:
@@ -92,6 +107,8 @@ class Reader:
         missing = re.match(r'Catalog Error: Table with name "?(\w+)', message)
         if missing and missing[1] in PUBLIC_TABLES:
             self.require(missing[1])
+        if absent := re.match(r"Catalog Error: Table Function with name (\w+)", message):
+            self.require(catalog.OPTIONAL_MACROS.get(absent[1].lower(), "words"))
         is_mistake = _MISTAKE.search(message) or isinstance(
             error,
             duckdb.ParserException

@@ -1,28 +1,35 @@
-"""Searches for what a build has not stored. They are audited like a build's, and store nothing."""
+"""Searches for what a build has not stored. They store nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
 
-from wordle_pipeline import arrays, sql
-from wordle_pipeline.errors import WordleError
+from wordle_pipeline import arrays
+from wordle_pipeline.errors import NoTreeError
 from wordle_pipeline.execution.pool import open_pool
 from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.lookahead.contest import Contest
 from wordle_pipeline.lookahead.memory import check_search_memory
+from wordle_pipeline.lookahead.openings import games_after_fixed_words, greedy_opener
 from wordle_pipeline.lookahead.pairs import pair_rows
+from wordle_pipeline.lookahead.positions import opening
 from wordle_pipeline.lookahead.searcher import Searcher, make_searcher
+from wordle_pipeline.lookahead.solvers import make_provers
+from wordle_pipeline.lookahead.standings import Standings
 from wordle_pipeline.lookahead.strategies import Strategy, game_rows, greedy_games, optimal_games
+from wordle_pipeline.query.situation import Situation
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.scoring.lexicon import make_lexicon
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.store.audits import prepare_audits, run_audits
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.connection import Connection, add_views, connect
-from wordle_pipeline.store.words import stored_lists
-from wordle_pipeline.vocabulary import Mode, Policy
-from wordle_pipeline.wordlists.lists import WordLists, check_openers, check_playable
+from wordle_pipeline.store.words import stored_lists, words_table
+from wordle_pipeline.vocabulary import Policy
+from wordle_pipeline.wordlists.lists import WordLists
 
 
 def find_pairs(build: Build, workers: int | None) -> pa.Table:
@@ -33,35 +40,51 @@ def find_pairs(build: Build, workers: int | None) -> pa.Table:
     return pairs
 
 
+def settle_moves(
+    situation: Situation, standings: Standings, count: int, workers: int | None
+) -> None:
+    """Search until the standings settle the best `count` of their moves, or all for 0."""
+    with _searching(situation.lists, workers) as searcher:
+        position = opening(searcher.words, situation.turns)
+        Contest(make_provers(searcher), situation.mode, position, standings).settle(count, "Moves")
+
+
 def play_strategy(
-    build: Build, chosen: tuple[str, Policy, Mode], max_guesses: int, workers: int | None
-) -> tuple[pa.Table, pa.Table]:
-    """The `strategies` row and the `strategy_games` rows."""
-    lists, strategy = stored_lists(build.folder, build.shape.spelling), Strategy(*chosen)
-    opener, policy, mode = strategy
-    check_openers([opener], lists)
-    check_playable(lists)
-    with _searching(lists, workers) as searcher:
-        if policy != "optimal":
-            played = greedy_games(searcher, [strategy])
-        elif found := optimal_games(searcher, opener, mode, max_guesses):
-            played = {strategy: found}
+    build: Build, situation: Situation, fixed: Sequence[str], policy: Policy, workers: int | None
+) -> pa.Table:
+    """Rows of `strategy_games`. A greedy policy that is given no words picks its own first."""
+    mode, turns = situation.mode, situation.turns
+    with _searching(situation.lists, workers) as searcher:
+        if not fixed and policy != "optimal":
+            fixed = [greedy_opener(searcher, policy)]
+        strategy = Strategy(" ".join(fixed), policy, mode)
+        if len(fixed) > 1:
+            found = games_after_fixed_words(searcher, fixed, policy, mode, turns)
+        elif policy == "optimal":
+            found = optimal_games(searcher, fixed[0], mode, turns)
         else:
-            raise WordleError(
-                f"No tree that opens with {opener} finds every solution within "
-                f"{max_guesses} guesses in {mode} mode. Raise --max-guesses."
+            found = greedy_games(searcher, [strategy])[strategy]
+        if found is None:
+            raise NoTreeError(
+                f"No tree that opens with {strategy.opener} finds every solution "
+                f"{situation.limit}. Raise --max-guesses."
             )
-        rows = game_rows(searcher, played)
+        rows = game_rows(searcher, {strategy: found})
 
     # Scoring just the pairs that the games need is quicker than finding them in `scores`.
-    needed = {(guess, solution) for *_, solution, guesses in rows for guess in guesses}
+    lists, needed = situation.lists, {(g, solution) for *_, solution, game in rows for g in game}
     scored = [(*pair, reference.score(*map(lists.spelling.split, pair))) for pair in needed]
     games = arrays.table_of_rows("strategy_games", rows)
-    scores = arrays.table_of_rows("scores", scored)
-    with _auditing(build, "words", scores=scores, strategy_games=games) as connection:
+    words = words_table(replace(lists, guesses=tuple({guess for guess, _ in needed})))
+    fresh = {
+        "words": words,
+        "scores": arrays.table_of_rows("scores", scored),
+        "strategy_games": games,
+    }
+    with _auditing(build, **fresh) as connection:
         audits = ("games_are_complete", "games_replay")
         run_audits(connection, [Audit("strategy_games", name) for name in audits])
-        return connection.sql(sql.load("tables/strategies")).to_arrow_table(), games
+    return games
 
 
 @contextmanager

@@ -8,9 +8,12 @@ from wordle_pipeline.store.connection import add_views, connect
 
 
 def top_openers(build: Build) -> list[dict[str, Any]]:
-    build.check("guess_stats")
+    """By true cost if the build has that, and otherwise by information."""
+    has_costs = "opener_costs" in build.tables
+    table, query = ("opener_costs", "top_costs") if has_costs else ("guess_stats", "top_openers")
+    build.check(table)
     with connect(build.shape, threads=1) as connection:
-        add_views(connection, build.folder, build.files_of("guess_stats"))
-        result = connection.execute(sql.load("queries/top_openers"))
+        add_views(connection, build.folder, build.files_of(table))
+        result = connection.execute(sql.load(f"queries/{query}"))
         columns = [column[0] for column in result.description]
         return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]

@@ -28,6 +28,7 @@ from wordle_pipeline.store.journal import Journal, open_journal
 from wordle_pipeline.store.manifest import Files, Parameters
 from wordle_pipeline.store.tables import write_arrow, write_query
 from wordle_pipeline.store.words import stored_lexicon
+from wordle_pipeline.vocabulary import IGNORES_WEIGHTS
 from wordle_pipeline.wordlists.lists import WordLists
 
 if TYPE_CHECKING:
@@ -81,6 +82,8 @@ class Job:
         # Importing Numba takes as long as scoring, so only a search pays for it.
         from wordle_pipeline.lookahead.searcher import make_searcher
 
+        if self.shape.is_weighted:
+            notice(f"{self.step.name}: {IGNORES_WEIGHTS}")
         words = Shared(partial(stored_lexicon, self.folder, self.shape.spelling))
         return make_searcher(words, self.space.pool, self.spread)
 

@@ -86,10 +86,10 @@ STEP = Step(
     make=make,
     audits=(
         Audit("opener_costs", "costs_are_well_formed"),
-        Audit("opener_costs", "costs_fit_buckets"),
         Audit("opener_costs", "costs_agree_across_modes"),
-        Audit("opener_costs", "ranks_follow_costs"),
         Audit("opener_costs", "costs_match_strategies", beside="strategies"),
+        Audit("opener_costs", "costs_fit_buckets"),
+        Audit("opener_costs", "ranks_follow_costs"),
         Audit("opener_games", "games_are_complete", called="strategy_games"),
         Audit("opener_games", "games_replay", called="strategy_games"),
         Audit("opener_games", "trees_add_up"),

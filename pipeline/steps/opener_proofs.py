@@ -8,6 +8,7 @@ from typing import Any
 from wordle_pipeline.lookahead.contest import Contest
 from wordle_pipeline.lookahead.solvers import Provers, play_best
 from wordle_pipeline.lookahead.standings import Finding, Standings
+from wordle_pipeline.progress import notice
 from wordle_pipeline.search.position import Position
 from wordle_pipeline.store.journal import Journal
 from wordle_pipeline.vocabulary import Mode
@@ -50,7 +51,9 @@ class Proofs:
 
         known = self.provers, self.mode, self.position, self.standings
         contest = Contest(*known, self._record, play_new_leaders, deadline)
-        contest.settle(count, f"Openers in {self.mode} mode", "opener")
+        label = f"Openers in {self.mode} mode"
+        notice(f"{label}: {len(self.standings.open(count)):,} to settle")
+        contest.settle(count, label)
         self._play(self._unplayed(), deadline - time.monotonic())
         self._compact(count)
 

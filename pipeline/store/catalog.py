@@ -35,7 +35,11 @@ MACRO_FILES = (
     "allows",
     "legal_guesses",
     "next_guesses",
+    "tree",
+    "decision_tree",
 )
+# Macros that a build has only if it has the table that they read.
+OPTIONAL_MACROS = {"decision_tree": "strategy_games"}
 
 
 def fill(connection: Connection, folder: Path, files: Collection[str], spelling: Spelling) -> None:
@@ -47,8 +51,9 @@ def fill(connection: Connection, folder: Path, files: Collection[str], spelling:
     connection.execute(f"create table words as from {parquet([folder / 'words.parquet'])}")
     add_macros(connection, ["spell"])
     connection.execute(f"create macro internal.spell(text) as {_spell(spelling)}")
-    add_macros(connection, MACRO_FILES)
-    _add_comments(connection, tables)
+    macros = [name for name in MACRO_FILES if OPTIONAL_MACROS.get(name, "words") in tables]
+    add_macros(connection, macros)
+    _add_comments(connection, tables, macros)
     connection.commit()
 
 
@@ -82,14 +87,14 @@ def _spell(spelling: Spelling) -> str:
     return f"internal.unfenced({text})"
 
 
-def _add_comments(connection: Connection, tables: Iterable[str]) -> None:
+def _add_comments(connection: Connection, tables: Iterable[str], macros: Iterable[str]) -> None:
     comments = {}
     for name in tables:
         comments[f"{'table' if name == 'words' else 'view'} {name}"] = TABLES[name].description
         # A build from an earlier release may lack columns that have been added since.
         for column in connection.table(name).columns & TABLES[name].columns.keys():
             comments[f"column {name}.{column}"] = TABLES[name].columns[column].description
-    for name in public_macros():
+    for name in public_macros(macros):
         is_table = re.search(r"\) as table\b", sql.load(f"macros/{name}"))
         comments[f"macro {'table ' if is_table else ''}{name}"] = sql.purpose(f"macros/{name}")
     connection.execute(";".join(f"comment on {on} is {literal(c)}" for on, c in comments.items()))
@@ -108,8 +113,8 @@ def tables_named(query: str) -> set[str]:
     return names & TABLES.keys()
 
 
-def public_macros() -> list[str]:
-    return [name for name in MACRO_FILES if f"create macro {name}(" in sql.load(f"macros/{name}")]
+def public_macros(names: Iterable[str] = MACRO_FILES) -> list[str]:
+    return [name for name in names if f"create macro {name}(" in sql.load(f"macros/{name}")]
 
 
 def write_database(target: Path, folder: Path, files: Collection[str], shape: Shape) -> None:

@@ -1,0 +1,297 @@
+"""The true ranking of openers, against an exhaustive search."""
+
+import json
+import math
+import shutil
+import signal
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from helpers import WORDS, copy_fixture, run, wait_for, write_list
+from search import plain
+
+import wordle_pipeline as wp
+from wordle_pipeline import sources
+from wordle_pipeline.lookahead import contest
+from wordle_pipeline.search.game import Stop
+from wordle_pipeline.search.position import Verdict
+from wordle_pipeline.search.solver import Solver
+from wordle_pipeline.steps import opener_costs
+
+pytestmark = pytest.mark.slow
+
+GUESSES, SOLUTIONS = plain.random_lists(2, 5, 16, 10)
+COSTS = ["--with", "opener-costs"]
+EVERY = [*COSTS, "--prove", 0]
+# `wordle`, judging one opener a task, and killed as it starts on the one after the N-th.
+KILLED = """
+import itertools, os, signal, sys
+from wordle_pipeline.app.main import main
+from wordle_pipeline.search.solver import Solver
+
+judge, calls, last = Solver.judge, itertools.count(), int(sys.argv.pop(1))
+
+def doomed(self, position, guess, limit, stop, checkpoint=None):
+    if checkpoint is None:
+        return judge(self, position, guess, limit, stop)
+    if next(calls) == last:
+        os.kill(os.getpid(), signal.SIGKILL)
+    verdict = judge(self, position, guess, limit, stop, checkpoint)
+    stop.set()
+    return verdict
+
+Solver.judge = doomed
+main()
+"""
+
+
+def exhaustive(mode="normal", limit=6, guesses=GUESSES, solutions=SOLUTIONS):
+    """The rows of `opener_costs` once everything is proven."""
+    costs = {g: plain.cost_with(g, mode, tuple(solutions), tuple(guesses), limit) for g in guesses}
+    rows = []
+    for opener in sorted(guesses, key=lambda guess: (costs[guess], guess)):
+        cost = costs[opener]
+        rank = 1 + sum(other < cost for other in costs.values())
+        figures = ["proven", cost, cost, cost / len(solutions), rank, rank]
+        rows.append((opener, mode, *(figures if cost < math.inf else ["impossible", *[None] * 5])))
+    return rows
+
+
+def stored(mode="normal"):
+    with wp.open_dataset() as data:
+        return [tuple(row.values()) for row in data.openers(mode=mode).to_pylist()]
+
+
+def assert_sound(rows, truth):
+    true = {row[0]: row for row in truth}
+    assert len(rows) == len(truth)
+    for opener, _, status, bound, total, _, best_rank, worst_rank in rows:
+        _, _, true_status, _, true_total, _, true_rank, _ = true[opener]
+        assert status in ("bounded", true_status)
+        if true_status == "proven":
+            assert bound <= true_total
+            assert total in (None, true_total)
+            assert best_rank <= true_rank <= (worst_rank or math.inf)
+
+
+@pytest.fixture
+def rank(build):
+    return lambda *flags: build(SOLUTIONS, *flags, guesses=GUESSES).ok()
+
+
+@pytest.fixture
+def judged(monkeypatch):
+    """The openers that the search is asked about. Any in `hard` use up their time to no effect."""
+
+    class Judged(list):
+        hard, delay = (), 0
+
+    asked, judge = Judged(), Solver.judge
+
+    def watched(self, position, guess, limit, stop, checkpoint=None):
+        if checkpoint is None:  # Playing a tree out.
+            return judge(self, position, guess, limit, stop)
+        asked.append(GUESSES[guess])
+        if GUESSES[guess] in asked.hard:
+            wait_for(lambda: stop.flag[0], 30)
+            return Verdict(1, False)
+        verdict = judge(self, position, guess, limit, Stop(), checkpoint)
+        time.sleep(asked.delay)
+        return verdict
+
+    monkeypatch.setattr(Solver, "judge", watched)
+    return asked
+
+
+@pytest.mark.parametrize(("seed", "length", "limit"), [(0, 2, 6), (1, 3, 4), (2, 5, 4), (3, 7, 3)])
+def test_equals_an_exhaustive_search(build, wordle, seed, length, limit):
+    guesses, solutions = plain.random_lists(seed, length, 14, 8)
+    flags = ["--modes", "normal,hard,strict", "--max-guesses", limit]
+    build(solutions, *EVERY, *flags, guesses=guesses).ok()
+    for mode in plain.MODES:
+        assert stored(mode) == exhaustive(mode, limit, guesses, solutions)
+    wordle("verify").ok()
+
+
+@pytest.mark.parametrize("mode", plain.MODES)
+@pytest.mark.parametrize("count", [1, 4, 9])
+def test_the_best_are_settled_with_their_ties_and_the_rest_bounded(rank, mode, count):
+    rank(*COSTS, "--prove", count, "--modes", mode)
+    rows, truth = stored(mode), exhaustive(mode)
+    best = [row for row in truth if row[6] and row[6] <= count]
+    assert rows[: len(best)] == best
+    assert_sound(rows, truth)
+    assert count > 1 or "bounded" in {row[2] for row in rows}
+
+
+@pytest.mark.parametrize("mode", plain.MODES)
+def test_budgeted_pieces_add_up_to_the_whole(rank, judged, mode):
+    judged.delay, flags = 0.02, [*EVERY, "--modes", mode, "--budget", "0.1s", "--workers", 2]
+    nights = 0
+    while "budget is spent" in rank(*flags).err:
+        assert_sound(stored(mode), exhaustive(mode))
+        assert (nights := nights + 1) < len(GUESSES)
+    assert nights > 0
+    assert stored(mode) == exhaustive(mode)
+    assert len(judged) == len(set(judged))
+    assert "up to date" in rank(*flags).err
+
+
+@pytest.mark.parametrize("mode", plain.MODES)
+def test_a_kill_loses_only_the_task_in_hand(rank, judged, mode):
+    lists = [
+        "--solutions",
+        write_list("s.txt", SOLUTIONS),
+        "--guesses",
+        write_list("g.txt", GUESSES),
+    ]
+    command = ["build", "--direct", *lists, *EVERY, "--modes", mode, "--workers", 1]
+    assert run(sys.executable, "-c", KILLED, 7, *command).status == -signal.SIGKILL
+    [journal] = Path("artifacts/custom/proofs").iterdir()
+    journal.write_text(journal.read_text() + '\n["a line that the kill to')
+    rank(*EVERY, "--modes", mode)
+    assert stored(mode) == exhaustive(mode)
+    assert 0 < len(judged) <= len(GUESSES) - 7
+
+
+def test_hard_openers_neither_overrun_nor_block_the_rest(rank, judged, monkeypatch):
+    monkeypatch.setattr(contest, "FIRST_SLICE_SECONDS", 0.05)
+    judged.hard = [row[0] for row in exhaustive()[:2]]
+    for _ in GUESSES:
+        assert "budget is spent" in rank(*EVERY, "--budget", "0.3s", "--workers", 1).err
+        if (left := {row[0] for row in stored() if row[2] == "bounded"}) == set(judged.hard):
+            break
+    assert left == set(judged.hard)
+    judged.hard = ()
+    rank(*EVERY, "--budget", "1h")
+    assert stored() == exhaustive()
+
+
+def test_proofs_survive_pruning_other_builds_and_an_upgrade(rank, wordle, judged, monkeypatch):
+    rank(*EVERY)
+    rank()
+    wordle("prune", "--keep", 0, "--grace-hours", 0).ok()
+    package = shutil.copytree(sources.PACKAGE, Path("new"), ignore=shutil.ignore_patterns("*.nb?"))
+    (package / "search/solver.py").write_text("# A later release.")
+    monkeypatch.setattr(sources, "PACKAGE", package)
+    judged.clear()
+    rank(*EVERY, "--force")
+    assert (stored(), judged) == (exhaustive(), [])
+
+    monkeypatch.setattr(opener_costs, "PROOF_VERSION", opener_costs.PROOF_VERSION + 1)
+    rank(*EVERY, "--force")
+    assert sorted(judged) == GUESSES
+
+
+@pytest.mark.parametrize(
+    ("mode", "limit", "guesses", "solutions"),
+    [
+        ("strict", 6, GUESSES, SOLUTIONS),
+        ("normal", 3, GUESSES, SOLUTIONS),
+        ("normal", 6, SOLUTIONS, SOLUTIONS),
+        ("normal", 6, GUESSES, SOLUTIONS[1:]),
+    ],
+)
+def test_proofs_serve_no_other_game(rank, build, mode, limit, guesses, solutions):
+    flags = [*EVERY, "--modes", mode, "--max-guesses", limit, "--force"]
+    rank(*EVERY)
+    [first] = Path("artifacts/custom/proofs").iterdir()
+    build(solutions, *flags, guesses=guesses).ok()
+    assert stored(mode) == exhaustive(mode, limit, guesses, solutions) != exhaustive()
+    # Not even under the other game's name.
+    [second] = set(first.parent.iterdir()) - {first}
+    first.replace(second)
+    assert "damaged line" in build(solutions, *flags, guesses=guesses).ok().err
+    assert stored(mode) == exhaustive(mode, limit, guesses, solutions)
+
+
+def test_a_changed_proof_is_proven_again(rank):
+    rank(*EVERY)
+    [journal] = Path("artifacts/custom/proofs").iterdir()
+    total = exhaustive()[-1][4]
+    journal.write_text(journal.read_text().replace(f",{total},true", f",{total - 1},true"))
+    assert "1 damaged line" in rank(*EVERY, "--force").err
+    assert stored() == exhaustive()
+
+
+def test_add_carries_on_and_other_additions_leave_it_unfinished(rank, wordle, judged):
+    rank()
+    judged.delay = 0.02
+    first = wordle("add", "opener-costs", "--prove", 0, "--budget", "0.01s", "--direct").ok()
+    assert "budget is spent" in first.err
+    partial = stored()
+    wordle("add", "frequencies", "--direct").ok()
+    assert stored() == partial != exhaustive()
+    wordle("add", "opener-costs", "--direct").ok()
+    assert stored() == exhaustive()
+
+
+def test_the_commands(rank, wordle):
+    def rows(*command):
+        return [tuple(row.values()) for row in wordle(*command, "--format", "json").json]
+
+    truth = exhaustive()
+    rank()
+    for command in (["openers"], ["top", "--by", "avg_guesses"]):
+        wordle(*command).refused("wordle add opener-costs --name custom")
+    worst, best = truth[-1], truth[0]
+    searched = rows("openers", worst[0].upper(), best[0])
+    assert [row[:6] for row in searched] == [best[:6], worst[:6]]
+    assert searched[1][6] == 2 < worst[6] <= searched[1][7]
+    wordle("openers", "zzzzz").refused("'zzzzz'")
+
+    report = rank(*COSTS, "--prove", 2, "--format", "json")
+    assert report.column("opener")[:2] == [row[0] for row in truth[:2]]
+    assert rows("openers", "--limit", 2) == truth[:2]
+    assert len(rows("openers")) == 20
+    [row] = rows("openers", worst[0])
+    assert row[:6] == worst[:6]
+    assert 2 < row[6] <= worst[6] <= row[7]
+    top = wordle("top", "--by", "avg_guesses", "--limit", 0, "--format", "json")
+    assert top.column("guess") == [row[0] for row in stored()]
+    wordle("openers", "--mode", "hard").refused("wordle add opener-costs --modes normal,hard")
+
+
+@pytest.mark.parametrize(
+    ("flags", "phrase"),
+    [
+        (["--budget", "6"], "'6' is not a length of time"),
+        (["--budget", "6 months"], "6h"),
+        (["--budget", "0s"], "6h"),
+        (["--prove", -1], "--prove"),
+        (["--guesses", "one.txt", "--exact-guesses"], "No game can end"),
+    ],
+)
+def test_mistakes(build, flags, phrase):
+    write_list("one.txt", ["cigar"])
+    build(WORDS, *COSTS, *flags).refused(phrase)
+
+
+def test_only_this_table_needs_format_2(build, current):
+    for extras, version in [("all", 1), ("opener-costs", 2), ("pairs", 1)]:
+        build(["cigar"], "--with", extras).ok()
+        assert json.loads((current / "manifest.json").read_text())["format_version"] == version
+
+
+def test_format_version_2_opens_whole(wordle, judged):
+    """The fixture stands for datasets that users have stored. Never make it again."""
+    copy_fixture("format-2")
+    wordle("verify").ok()
+    truth = exhaustive("hard", 6, WORDS, WORDS[:6])
+    with wp.open_dataset() as data:
+        assert data.manifest["format_version"] == 2
+        assert data.tables == ["buckets", "guess_stats", "opener_costs", "scores", "words"]
+    assert stored("hard") == truth
+    wordle("add", "opener-costs", "--prove", 1, "--direct").ok()
+    assert (stored("hard"), judged) == (truth, [])
+
+
+def test_published_totals(wordle):
+    """Alex Selby's, for the lists `nyt-2022`."""
+    wordle("build", "--direct", "--lists", "nyt-2022").ok()
+    normal = wordle("openers", "salet", "tarse", "drone", "--format", "json")
+    assert normal.column("total_guesses") == [7883, 7894, 8001]
+    hard = wordle("openers", "least", "salet", "--mode", "hard", "--format", "json")
+    assert hard.column("total_guesses") == [8097, 8104]
