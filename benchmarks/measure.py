@@ -6,9 +6,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+PYTHON = Path(sys.executable)
+WORDLE = PYTHON.with_name("wordle")
+DIRECT = [WORDLE, "build", "--direct"]
 
 
 @dataclass(frozen=True)
@@ -48,3 +54,23 @@ def row(
     figures = [f"{timing.seconds:.2f} s", f"{timing.megabytes:,.0f} MB"] if timing else ["", ""]
     verdict = target and f"{target}: {'met' if met else '**missed**'}"
     return f"| {' | '.join([work, *figures, result, verdict])} |"
+
+
+class Results:
+    def __init__(self) -> None:
+        self.timings: dict[str, list[Timing]] = defaultdict(list)
+        self.figures: dict[str, list[float]] = defaultdict(list)
+
+    def time(self, name: str, *command: object, expect: str = "", **environment: str) -> None:
+        self.timings[name].append(once(command, expect, **environment))
+
+    def __getitem__(self, name: str) -> Timing:
+        return median(self.timings[name])
+
+    def figure(self, name: str) -> float:
+        return statistics.median(self.figures[name])
+
+    def against_baseline(self, work: str, name: str, target: float = 0) -> str:
+        ratio = self["baseline"].seconds / self[name].seconds
+        goal = f"{target}×" if target else ""
+        return row(work, self[name], f"{ratio:.1f}× the baseline", goal, ratio >= target)

@@ -10,22 +10,16 @@ import json
 import os
 import random
 import shutil
-import statistics
-import sys
 import tempfile
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import chdir
 from pathlib import Path
 
-from measure import Timing, median, once, row
+import costs
+from measure import DIRECT, HERE, PYTHON, WORDLE, Results, once, row
 
-HERE = Path(__file__).resolve().parent
 LISTS = HERE.parent / "pipeline/wordlists/bundled"
-PYTHON = Path(sys.executable)
-WORDLE = PYTHON.with_name("wordle")
 FILES = ["guesses.txt", "solutions.txt"]
-DIRECT = [WORDLE, "build", "--direct"]
 ORIGINAL = ["--name", "original"]
 
 # Alex Selby's proven totals, and the seconds that his C++ solver takes as a whole process, on one
@@ -39,26 +33,6 @@ OPTIMAL = [
     ("nyt-2022", "tarse", "normal", 7883, 4.8),
     ("nyt-2023", "tarse", "normal", 11219, 98),
 ]
-
-
-class Results:
-    def __init__(self) -> None:
-        self.timings: dict[str, list[Timing]] = defaultdict(list)
-        self.figures: dict[str, list[float]] = defaultdict(list)
-
-    def time(self, name: str, *command: object, expect: str = "", **environment: str) -> None:
-        self.timings[name].append(once(command, expect, **environment))
-
-    def __getitem__(self, name: str) -> Timing:
-        return median(self.timings[name])
-
-    def figure(self, name: str) -> float:
-        return statistics.median(self.figures[name])
-
-    def against_baseline(self, work: str, name: str, target: float = 0) -> str:
-        ratio = self["baseline"].seconds / self[name].seconds
-        goal = f"{target}×" if target else ""
-        return row(work, self[name], f"{ratio:.1f}× the baseline", goal, ratio >= target)
 
 
 def stage_seconds(dataset: str) -> dict[str, float]:
@@ -199,6 +173,9 @@ GROUPS = {
     "scale": (run_scale, report_scale),
     "queries": (run_queries, report_queries),
     "search": (run_search, report_search),
+    "positions": (costs.run_positions, costs.report_positions),
+    "ranking": (costs.run_ranking, costs.report_ranking),
+    "totals": (costs.run_totals, costs.report_totals),
 }
 
 
@@ -235,7 +212,7 @@ def main() -> None:
 
         print("| Work | Time | Peak memory | Result | Target |\n|---|--:|--:|---|---|")
         print(row("The baseline, on all cores", results["baseline"]))
-        print(results.against_baseline("`wordle build --direct`", "direct", 9))
+        print(results.against_baseline("`wordle build --direct`", "direct", 11))
         times = [(stage, results.figure(f"stage {stage}")) for stage in stage_seconds("original")]
         print(row("Its stages", None, ", ".join(f"{n} {s:.2f} s" for n, s in times if s >= 0.01)))
         for _, report in groups:
