@@ -3,6 +3,8 @@
 A guess's *merit* is its number of buckets, plus one if it is a candidate. It costs each of the n
 candidates one turn, and then a bucket of b costs at least 2b - 1, except that the all-green one is
 free. So no guess leads to a cost below 3n - merit.
+
+A stop cuts this work short, so a caller must discard any bound that it gets after one.
 """
 
 from wordle_pipeline.search.compiled import helper, shared, small_helper
@@ -62,8 +64,6 @@ def swept_bound(search: Search, rows: Numbers, turns: int) -> tuple[int, int]:
         branches = size - repeats - 1
         # With two turns left, only a guess that tells every candidate apart is of use.
         found = sweep(search, rows, size if turns == 2 else branches + 1, True)
-        if search.stopped[0]:
-            return cost, ROUGH
         if found:
             branches = search.scratch.found[found - 1, 1]
         if turns == 2 and branches < size:
@@ -99,6 +99,7 @@ def _candidate_bound(size: int, repeats: int, turns: int) -> tuple[int, int]:
 
 @small_helper
 def _fewest_repeats(search: Search, rows: Numbers, enough: int) -> int:
+    """The fewest repeats of a label under any candidate, counting up to `enough`."""
     for row in rows:
         enough = count_repeats(search, rows, search.guess_of[row], enough)
         if not enough or search.stopped[0]:

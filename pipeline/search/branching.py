@@ -21,7 +21,7 @@ def list_moves(search: Search, rows: Numbers, limit: int) -> tuple[Numbers, int,
     """The *moves* that might cost less than `limit`: rows of (guess, merit), most merit first.
 
     Also returns a bound on the cost of every other guess, and the most unsolved buckets that any
-    guess leaves. A higher limit only adds moves to the end.
+    guess leaves. A higher limit only adds moves to the end. A stop leaves all three unsound.
     """
     size, found = len(rows), search.scratch.found
     needed = max(_SLIGHTEST_MERIT, 3 * size - limit + 1)
@@ -30,6 +30,8 @@ def list_moves(search: Search, rows: Numbers, limit: int) -> tuple[Numbers, int,
     for number in range(count):
         branches = max(branches, found[number, 1])
     for row in rows:
+        if search.stopped[0]:
+            break
         buckets = size - count_repeats(search, rows, search.guess_of[row], size)
         branches = max(branches, buckets - 1)
         if buckets + 1 >= needed:
@@ -66,9 +68,8 @@ def try_moves(
             if parts.grades[part] != EXACT:
                 bucket = parts.rows[parts.edges[part] : parts.edges[part + 1]]
                 bound = parts.bounds[part]
-                total += (
-                    _least_cost(search, bucket, turns - 1, bound, limit - total + bound) - bound
-                )
+                others = total - bound
+                total = others + _least_cost(search, bucket, turns - 1, bound, limit - others)
         ask(search, guess, -1)
 
         if search.stopped[0]:

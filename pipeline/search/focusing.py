@@ -11,8 +11,7 @@ from wordle_pipeline.search.game import IMPOSSIBLE, Game, Mask, Numbers
 from wordle_pipeline.search.grid import Grid, part_of, whole_grid
 from wordle_pipeline.search.state import NORMAL, STRICT, Search
 
-# With fewer candidates, or fewer candidates times moves, a search is over before a grid of its
-# own would pay for itself.
+# With fewer candidates, or fewer candidates times moves, a search is over too soon to repay a grid.
 FOCUS_ROWS = 50
 FOCUS_WORK = 100_000
 
@@ -30,6 +29,7 @@ def layout_of(game: Game) -> tuple[Numbers, Grid]:
 
 
 def pays_to_focus(row_count: int, move_count: int) -> bool:
+    """Whether a position with so many candidates and moves to try deserves a grid of its own."""
     return row_count >= FOCUS_ROWS and row_count * move_count >= FOCUS_WORK
 
 

@@ -49,7 +49,7 @@ def whole_grid(game: Game, features: Numbers) -> Grid:
 
 def part_of(grid: Grid, features: Numbers, rows: Numbers, guesses: Numbers, leaders: int) -> Grid:
     """A copy of some rows and columns. The first `leaders` of the guesses dominate the rest."""
-    column_of = np.empty(len(features), np.int64)
+    column_of = np.zeros(len(features), np.int64)
     column_of[grid.guesses] = np.arange(len(grid.guesses))
     columns = column_of[guesses]
     cells = _blank(len(rows), len(guesses), grid.cells.dtype)

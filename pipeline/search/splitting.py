@@ -33,20 +33,22 @@ def bound_guess(
     """A bound on the cost with a guess that has been asked, and how many `parts` it filled in.
 
     The bound is tightened, cheapest way first, until it reaches `limit`. No guess below may leave
-    more than `branches` buckets.
+    more than `branches` buckets. A stop leaves every bound sound.
     """
     total, count = _split(search, rows, turns, guess, branches, parts)
     for sweeping in range(2):
         # The largest parts have the most to gain.
         for part in range(count):
-            if total >= limit or search.stopped[0]:
-                return min(total, IMPOSSIBLE), count
+            if total >= limit:
+                break
             if parts.grades[part] == ROUGH:
                 bucket = parts.rows[parts.edges[part] : parts.edges[part + 1]]
                 if sweeping:
                     bound, grade = swept_bound(search, bucket, turns - 1)
                 else:
                     bound, grade = known_bound(search, bucket, turns - 1)
+                if search.stopped[0]:
+                    return min(total, IMPOSSIBLE), count
                 total += max(bound - parts.bounds[part], 0)
                 parts.bounds[part], parts.grades[part] = max(bound, parts.bounds[part]), grade
     return min(total, IMPOSSIBLE), count

@@ -1,8 +1,10 @@
 """Stopping the solver, and carrying on from its checkpoints."""
 
 import random
+from itertools import count
 from threading import Timer
 
+import numpy as np
 import pytest
 from search import plain
 from search.cases import check, check_sound, family
@@ -75,8 +77,42 @@ def test_slices_repeat_no_replies(original, monkeypatch, limit):
     assert verdict.is_exact == whole.is_exact
 
 
+def stop_after(solver, steps):
+    """A stop that sets itself deep in compiled code, once so many guesses have been counted.
+
+    Its flag is the byte of the solver's own count that is about to carry from 0 to 1.
+    """
+    counter, stop = solver._whole.scratch.last_seen[-1:], Stop()
+    counter[0] = 2**32 - steps
+    stop.flag = counter.view(np.bool_)[4:5]
+    return stop
+
+
+@pytest.mark.parametrize("mode", plain.MODES)
+def test_a_stop_at_each_step_leaves_the_memo_and_the_checkpoint_sound(original, mode):
+    case = family(original, "shake", mode)
+    for position, guess, cost in list(case.moves([5]))[::2]:
+        for steps in count(1):
+            solver = Solver(case.game, mode)
+            verdict = solver.judge(position, guess, IMPOSSIBLE, stop := stop_after(solver, steps))
+            check_sound(verdict, cost)
+            if not stop.flag[0]:
+                break
+            for checkpoint in (verdict.checkpoint, ()):
+                resumed = solver.judge(position, guess, IMPOSSIBLE, Stop(), checkpoint)
+                check(resumed, cost, IMPOSSIBLE)
+
+
+def test_a_stop_among_a_small_buckets_candidates_settles_nothing(original):
+    position, salet = start(original.game, 6), original.guesses.index("salet")
+    solver = Solver(original.game, "normal")
+    for steps in range(1, 60):
+        checkpoint = solver.judge(position, salet, IMPOSSIBLE, stop_after(solver, steps)).checkpoint
+        assert solver.judge(position, salet, IMPOSSIBLE, Stop(), checkpoint) == Verdict(7920, True)
+
+
 @pytest.mark.parametrize(("mode", "total"), [("normal", 7920), ("hard", 8122), ("strict", 8125)])
-def test_stops_at_any_moment_leave_the_memo_and_the_checkpoint_sound(original, mode, total):
+def test_stops_from_another_thread_change_no_total(original, mode, total):
     position, salet = start(original.game, 6), original.guesses.index("salet")
     solver, verdict = Solver(original.game, mode), Verdict(0, False)
     delay = 0.0
