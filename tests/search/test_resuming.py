@@ -82,9 +82,9 @@ def stop_after(solver, steps):
 
     Its flag is the byte of the solver's own count that is about to carry from 0 to 1.
     """
-    counter, stop = solver._whole.scratch.last_seen[-1:], Stop()
-    counter[0] = 2**32 - steps
-    stop.flag = counter.view(np.bool_)[4:5]
+    stamps, stop = solver._whole.scratch.last_seen, Stop()
+    stamps[:] = 2**32 - steps
+    stop.flag = stamps[-1:].view(np.bool_)[4:5]
     return stop
 
 
