@@ -29,7 +29,8 @@ def make_searcher(words: Shared[Lexicon], pool: Pool, keeping: Spread | None = N
 def _load_game(shared: Shared[Lexicon]) -> Game:
     words = shared.get()
     # Checked here as well as before the build, because a cluster's worker has its own memory.
-    check_search_memory(len(words.guesses), len(words.solutions), words.guess_letters.shape[1], 1)
+    sizes = len(words.guesses), len(words.solutions), words.guess_letters.shape[1]
+    check_search_memory(*sizes, threads=1, letter_count=int(words.guess_letters.max()) + 1)
     _announce_compiling()
     return make_game(words.guess_letters, words.solution_letters)
 

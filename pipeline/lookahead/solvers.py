@@ -61,17 +61,14 @@ def make_provers(searcher: Searcher) -> Provers:
 def survey(
     solvers: Solvers, mode: Mode, position: Position, moves: Sequence[int], stop: Stop
 ) -> list[tuple[float, int, int]]:
-    """For each move: an estimate of its cost, the move, and a lower bound."""
-    sizes = np.arange(1, len(position.candidates) + 1)
-    # About what a bucket of each size costs on the real lists. It only orders the work.
-    typical = np.append(0, sizes * (1.4 + 0.24 * np.log(sizes)) - 0.4)
-    winners = set(solvers.game.guess_of[position.candidates].tolist())
+    """For each move: a figure that is lower for likelier ones, the move, and a lower bound."""
     found = []
     with solvers.lent(mode) as solver:
         for move in moves:
             stop.check()
             buckets = np.bincount(solvers.game.labels[move].take(position.candidates))
-            estimate = float(typical.take(buckets).sum()) - (move in winners)
+            # Of the cheap measures, this puts the truly best moves nearest the front.
+            estimate = -float(np.sqrt(buckets).sum())
             found.append((estimate, move, solver.bound(position, move)))
     return found
 

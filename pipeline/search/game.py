@@ -16,8 +16,6 @@ Numbers = NDArray[np.uint32]
 # A set, with a bit for each possible member.
 Bits = NDArray[np.int64]
 
-# Figures that are equal on paper can differ in their last bits, so they are compared rounded.
-DECIMALS = 9
 # Stands for a word that is missing from the other list.
 ABSENT = -1
 # The cost of a position that cannot be solved in time. Sums of many of these still fit 64 bits.

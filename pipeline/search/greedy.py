@@ -4,10 +4,10 @@ import numpy as np
 
 from wordle_pipeline.scoring.kernel import Integers
 from wordle_pipeline.search.compiled import compiled
-from wordle_pipeline.search.game import ABSENT, DECIMALS, Floats, Game, Indices, Mask, Stop, blocks
+from wordle_pipeline.search.game import ABSENT, Floats, Game, Indices, Mask, Stop, blocks
 from wordle_pipeline.search.position import start
 from wordle_pipeline.search.tree import play_out, require_winnable
-from wordle_pipeline.vocabulary import GreedyPolicy, Mode
+from wordle_pipeline.vocabulary import DECIMALS, GreedyPolicy, Mode
 
 
 def play_greedy(

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from wordle_pipeline.scoring.kernel import Integers
 from wordle_pipeline.search.compiled import compiled
-from wordle_pipeline.search.game import DECIMALS, Floats, Game, Indices, Stop, blocks
+from wordle_pipeline.search.game import Floats, Game, Indices, Stop, blocks
 from wordle_pipeline.search.greedy import bucket_penalties, information
+from wordle_pipeline.vocabulary import DECIMALS
 
 # Bounds give this much away, so that neither float error nor rounding can drop a tied pair.
 SLACK = 1e-7

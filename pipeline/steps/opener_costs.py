@@ -32,7 +32,7 @@ def partitions(work: Work) -> list[Proofs]:
     from wordle_pipeline.steps.opener_proofs import Proofs
 
     searcher, count, limit = work.searcher, work.parameters["prove"], work.parameters["max_guesses"]
-    provers, code = make_provers(searcher), code_hash(SOLVER_CODE)
+    provers, code = make_provers(searcher), code_hash(SEARCH_CODE + SOLVER_CODE)
     start = opening(searcher.words, limit)
     by_mode = [
         Proofs(provers, mode, start, work.journal(PROOF_VERSION, mode, limit), code)

@@ -42,7 +42,7 @@ STEP = Step(
     code=(
         *("steps/scores.py", "steps/parts.py", "steps/part_audits.py", "store/words.py"),
         *("scoring/kernel.py", "scoring/lexicon.py", "scoring/reference.py"),
-        "wordlists/spelling.py",
+        *("wordlists/lists.py", "wordlists/spelling.py"),
         *("sql/tables/weighted_buckets.sql", "sql/tables/buckets.sql"),
         *("sql/tables/guess_stats.sql", "sql/macros/statistics.sql"),
     ),

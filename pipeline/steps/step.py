@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 # Beside its own modules, every search runs these.
 SEARCH_CODE = (
-    *("lookahead/searcher.py", "store/words.py", "wordlists/spelling.py"),
+    *("lookahead/searcher.py", "store/words.py", "wordlists/lists.py", "wordlists/spelling.py"),
     *("scoring/lexicon.py", "scoring/kernel.py", "search/game.py", "search/compiled.py"),
 )
 # The exact search.

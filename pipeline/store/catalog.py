@@ -129,7 +129,7 @@ def write_database(target: Path, folder: Path, files: Collection[str], shape: Sh
             connection.checkpoint()
         # An open shell locks the old file, even read-only, so it is replaced and never changed.
         with replacing(target) as temporary:
-            shutil.copyfile(draft, temporary)
+            shutil.move(draft, temporary)
 
 
 def save_database(folder: Path, files: Collection[str], shape: Shape) -> None:
