@@ -36,7 +36,7 @@ def _next_steps(outcome: Outcome, opener: str) -> str:
     place += [] if store == find_store(None, root) else ["--name", store.name]
     clue = f"{opener}:{'B' * outcome.build.shape.word_length}"
     modes = outcome.build.manifest.parameters.get("opener-costs", {}).get("modes", [])
-    ranking = ["openers"] if "normal" in modes else ["top", "--by", "max_bucket"]
+    ranking = ["openers", "--mode", modes[-1]] if modes else ["top", "--by", "max_bucket"]
     commands = [
         [_program("wordle"), *ranking, *place],
         [_program("wordle"), "suggest", clue, *place],

@@ -11,7 +11,9 @@ from wordle_pipeline.progress import size
 from wordle_pipeline.search.game import memory_needed
 
 
-def check_search_memory(guesses: int, solutions: int, length: int, threads: int, letter_count: int = 26) -> None:
+def check_search_memory(
+    guesses: int, solutions: int, length: int, threads: int, letter_count: int = 26
+) -> None:
     needed, free = memory_needed(guesses, solutions, length, threads, letter_count), _free_memory()
     if needed > free:
         raise InputError(

@@ -1,4 +1,4 @@
-"""The rows of `strategy_games`: a task for each greedy strategy, or for each optimal bucket."""
+"""The rows of `strategy_games`: a task for each greedy strategy, or for a few optimal buckets."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from wordle_pipeline.schema import Row
 from wordle_pipeline.scoring.kernel import score_codes
 from wordle_pipeline.search.game import Game, Stop
 from wordle_pipeline.search.greedy import play_greedy
-from wordle_pipeline.search.optimal import opener_buckets, solve_bucket
+from wordle_pipeline.search.optimal import bucket_groups, solve_buckets
 from wordle_pipeline.vocabulary import Mode, Policy
 
 
@@ -35,7 +35,7 @@ def optimal_games(searcher: Searcher, opener: str, mode: Mode, max_guesses: int)
     words = searcher.words
     number = words.guesses.index(opener)
     [codes] = score_codes(words.guess_letters[number, None], words.solution_letters)
-    calls = [(number, code, mode, max_guesses) for code in opener_buckets(codes)]
+    calls = [(number, group, mode, max_guesses) for group in bucket_groups(codes)]
     try:
         trees = searcher.spread(f"Optimal {opener}, {mode}", _solve, searcher.game, calls)
     except NoTreeError:
@@ -54,8 +54,8 @@ def game_rows(searcher: Searcher, played: Mapping[Strategy, Games]) -> list[Row]
 
 
 def _solve(
-    game: Game, opener: int, code: int, mode: Mode, max_guesses: int, stop: Stop
+    game: Game, opener: int, codes: list[int], mode: Mode, max_guesses: int, stop: Stop
 ) -> dict[int, tuple[int, ...]]:
-    if (tree := solve_bucket(game, opener, code, mode, max_guesses, stop)) is None:
+    if (tree := solve_buckets(game, opener, codes, mode, max_guesses, stop)) is None:
         raise NoTreeError("One bucket without a tree ends the other tasks.")
     return tree

@@ -58,7 +58,7 @@ class Costs:
             for word, floor in zip(*floors, strict=True)
         )
         ranked = f"from (\n{sql.load('tables/opener_costs')}) where list_contains(?, opener)"
-        return self._reader.table(
+        return self._reader.derive(
             f"{ranked} order by {BEST_FIRST}", [list(words)], findings=findings
         )
 

@@ -34,33 +34,33 @@ class Reader:
     def __init__(self, store: Store, build: Build) -> None:
         self.store, self.build = store, build
         self._lock = threading.RLock()
+        build.check("words")
         # Hashing `scores` would take longer than most queries, so that is left to `verify`.
-        self._unchecked = set(build.tables) - {"scores"}
+        self._unchecked = set(build.tables) - {"scores", "words"}
         # DuckDB makes this folder only if a query spills, and removes it afterwards.
         spill = Path(tempfile.gettempdir(), f"wordle-{secrets.token_hex(8)}")
         # A catalog of its own, not `wordle.duckdb`: that holds absolute paths, which a move
         # breaks, and a writable shell can hold its lock.
         self._connection = connect(build.shape, temp_directory=str(spill))
-        try:
-            with self._using("words"):
-                self._connection.execute("set parquet_metadata_cache = true")
-                catalog.fill(self._connection, build.folder, build.files, build.shape.spelling)
-                catalog.check_shape(self._connection, build)
-        except BaseException:
-            self.close()
-            raise
+        # The catalog takes a tenth of a second to fill, and a search may never need it.
+        self._is_filled = False
 
     def close(self) -> None:
         self._connection.close()
 
     def table(self, query: str, values: Values = None, **given: pa.Table) -> pa.Table:
         """The query can also read what is `given`, in place of any table of the same name."""
+        with self._using(f"{query} {values}"):
+            return self.derive(query, values, **given)
+
+    def derive(self, query: str, values: Values = None, **given: pa.Table) -> pa.Table:
+        """A query that reads only what is `given`."""
 
         def ask() -> pa.Table:
             result = self._connection.sql(query, params=values)
             return pa.table({}) if result is None else result.to_arrow_table()
 
-        with self._using(f"{query} {values}"), ExitStack() as registered:
+        with self._held(), ExitStack() as registered:
             for name, rows in given.items():
                 registered.callback(self._connection.register(name, rows).unregister, name)
             return interruptible(self._connection, ask)
@@ -89,12 +89,23 @@ class Reader:
 
     @contextmanager
     def _using(self, text: str) -> Iterator[None]:
-        """Check the tables that some SQL names, hold the connection, and explain its errors."""
+        """Have the catalog ready for some SQL, and check the tables that it names."""
+        build = self.build
+        with self._held():
+            named = self._unchecked & catalog.tables_named(text)
+            build.check(*named)
+            self._unchecked -= named
+            if not self._is_filled:
+                self._connection.execute("set parquet_metadata_cache = true")
+                catalog.fill(self._connection, build.folder, build.files, build.shape)
+                self._is_filled = True
+            yield
+
+    @contextmanager
+    def _held(self) -> Iterator[None]:
+        """Be the connection's only user, and turn its errors into ours."""
         try:
             with self._lock:
-                named = self._unchecked & catalog.tables_named(text)
-                self.build.check(*named)
-                self._unchecked -= named
                 yield
         except (duckdb.Error, OSError, RuntimeError) as error:
             interrupts.reraise(error)

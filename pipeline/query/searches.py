@@ -29,7 +29,7 @@ from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.connection import Connection, add_views, connect
 from wordle_pipeline.store.words import stored_lists, words_table
 from wordle_pipeline.vocabulary import Policy
-from wordle_pipeline.wordlists.lists import WordLists
+from wordle_pipeline.wordlists.lists import WordLists, check_playable
 
 
 def find_pairs(build: Build, workers: int | None) -> pa.Table:
@@ -44,6 +44,7 @@ def settle_moves(
     situation: Situation, standings: Standings, count: int, workers: int | None
 ) -> None:
     """Search until the standings settle the best `count` of their moves, or all for 0."""
+    check_playable(situation.lists)
     with _searching(situation.lists, workers) as searcher:
         position = opening(searcher.words, situation.turns)
         Contest(make_provers(searcher), situation.mode, position, standings).settle(count, "Moves")
@@ -53,6 +54,7 @@ def play_strategy(
     build: Build, situation: Situation, fixed: Sequence[str], policy: Policy, workers: int | None
 ) -> pa.Table:
     """Rows of `strategy_games`. A greedy policy that is given no words picks its own first."""
+    check_playable(situation.lists)
     mode, turns = situation.mode, situation.turns
     with _searching(situation.lists, workers) as searcher:
         if not fixed and policy != "optimal":

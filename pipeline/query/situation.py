@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.query.reader import Reader
+from wordle_pipeline.store.words import stored_lists
 from wordle_pipeline.vocabulary import Mode, split_clues
-from wordle_pipeline.wordlists.lists import WordLists, check_playable
+from wordle_pipeline.wordlists.lists import WordLists
 
 
 @dataclass(frozen=True)
@@ -37,23 +38,14 @@ class Situation:
 def situation_after(
     reader: Reader, clues: str, mode: Mode, max_guesses: int, exclude: Sequence[str] = ()
 ) -> Situation:
-    shape = reader.build.shape
-    guesses, candidates = (
-        "select word from words where is_guess",
-        "select word from words where is_solution",
-    )
-    if is_opening := not (split_clues(clues) or exclude):
-        sides = reader.column(f"{guesses} order by 1"), reader.column(f"{candidates} order by 1")
+    shape, given = reader.build.shape, split_clues(clues)
+    if is_opening := not (given or exclude):
+        lists = stored_lists(reader.build.folder, shape.spelling)
     else:
-        sides = (
-            reader.column("from internal.legal_guesses(?, ?) order by 1", clues, mode),
-            reader.column("from candidates(?, exclude := ?)", clues, list(exclude)),
-        )
-        all_green = int("2" * shape.word_length)
-        if won := reader.column(
-            "select guess from internal.clues(?) where score = ?", clues, all_green
-        ):
+        legal = reader.column("from internal.legal_guesses(?, ?) order by 1", clues, mode)
+        candidates = reader.column("from candidates(?, exclude := ?)", clues, list(exclude))
+        lists = WordLists(tuple(legal), tuple(candidates), None, shape.spelling)
+        winners = "select guess from internal.clues(?) where score = ?"
+        if won := reader.column(winners, clues, int("2" * shape.word_length)):
             raise InputError(f"The game is over: {won[0]} was all green. Leave that clue out.")
-    lists = WordLists(tuple(sides[0]), tuple(sides[1]), None, shape.spelling)
-    check_playable(lists)
-    return Situation(split_clues(clues), mode, lists, max_guesses, is_opening)
+    return Situation(given, mode, lists, max_guesses, is_opening)

@@ -50,7 +50,7 @@ class Strategies:
         lost = "(select count(*) from strategy_games where len(guesses) > ?)"
         query = f"select * replace ({lost} as failures) from (\n{sql.load('tables/strategies')})"
         turns = TURNS - len(split_clues(request.clues))
-        return self.reader.table(query, [turns], strategy_games=self.games(request, workers))
+        return self.reader.derive(query, [turns], strategy_games=self.games(request, workers))
 
     def tree(self, request: Request, depth: int | None, workers: int | None) -> pa.Table:
         given = split_clues(request.clues)
@@ -74,12 +74,13 @@ class Strategies:
         from wordle_pipeline.query.searches import play_strategy
 
         reader, words = self.reader, request.words
-        for word in words:
-            reader.check_guess(word)
         situation = situation_after(reader, request.clues, request.mode, request.max_guesses)
+        illegal = [word for word in words if word not in situation.lists.guesses]
+        for word in illegal:
+            reader.check_guess(word)
         if not situation.lists.solutions:
             raise InputError(f"No solution fits {request.clues}. Check the colours.")
-        if illegal := [word for word in words if word not in situation.lists.guesses]:
+        if illegal:
             raise InputError(
                 f"{illegal[0]!r} is illegal in {request.mode} mode after {request.clues}. "
                 "Choose another word, or check --mode."

@@ -11,7 +11,7 @@ from wordle_pipeline.schema import STEP_NAMES
 from wordle_pipeline.scoring.lexicon import Lexicon
 from wordle_pipeline.search.game import Stop
 from wordle_pipeline.steps import load_step
-from wordle_pipeline.steps.part_audits import audit_part
+from wordle_pipeline.steps.part_audits import audited_blocks
 from wordle_pipeline.store.audits import prepare_audits, run_audits
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.catalog import check_shape
@@ -46,7 +46,7 @@ def _audit(build: Build, workers: int | None) -> None:
 
     with connect(shape, temp_directory="") as connection, open_pool(workers) as pool:
         add_views(connection, build.folder, build.files_of(*(t for s in steps for t in s.tables)))
-        check_shape(connection, build)
+        check_shape(connection, build.folder, shape)
         prepare_audits(connection, manifest.inputs, manifest.parameters)
         # The parts are audited against the words, and the other tables against the parts.
         run_audits(connection, [audit for audit in audits if audit.table == "words"])
@@ -55,4 +55,5 @@ def _audit(build: Build, workers: int | None) -> None:
 
 
 def _audit_part(words: Lexicon, path: Path, guesses: range, stop: Stop) -> None:
-    audit_part(path, words, guesses)
+    for _ in audited_blocks(path, words, guesses):
+        stop.check()

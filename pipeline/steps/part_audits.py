@@ -28,15 +28,15 @@ RULES = {
 }
 
 
-class _Block(NamedTuple):
+class Block(NamedTuple):
     """Some whole guesses' rows."""
 
     guesses: range
     scores: Integers  # (guess, solution) -> score
 
 
-def audit_part(path: Path, words: Lexicon, guesses: range) -> None:
-    """Raise an AuditError unless the file holds just these guesses' scores."""
+def audited_blocks(path: Path, words: Lexicon, guesses: range) -> Iterator[Block]:
+    """Read a part back, and raise an AuditError unless it holds just these guesses' scores."""
     count, all_green = len(words.solutions), int("2" * words.guess_letters.shape[1])
     solution_numbers = {word: number for number, word in enumerate(words.solutions)}
     rows = range(guesses.start * count, guesses.stop * count)
@@ -55,11 +55,12 @@ def audit_part(path: Path, words: Lexicon, guesses: range) -> None:
                 pair = _spelled(words, guess, solution)
                 if stored != reference.score(*map(words.split, pair)):
                     wrong.append((*pair, stored))
+        yield block
     if wrong:
         raise _failure(path, "reference_sample", wrong)
 
 
-def _blocks(path: Path, words: Lexicon, guesses: range) -> Iterator[_Block]:
+def _blocks(path: Path, words: Lexicon, guesses: range) -> Iterator[Block]:
     """Read a row group at a time, and prove that each row is the pair that belongs there.
 
     With n solutions, row i must hold guess i // n and solution i % n.
@@ -79,7 +80,7 @@ def _blocks(path: Path, words: Lexicon, guesses: range) -> Iterator[_Block]:
                 and _runs_through(group["solution"], solutions, (-1, count), axis=1)
             ):
                 raise _failure(path, "every_pair_once", [("from", words.guesses[start])])
-            yield _Block(block, arrays.view(group["score"]).reshape(-1, count))
+            yield Block(block, arrays.view(group["score"]).reshape(-1, count))
             start = block.stop
 
 

@@ -15,22 +15,21 @@ import pyarrow.parquet as pq
 from wordle_pipeline import arrays, sql
 from wordle_pipeline.files import replacing, sha256
 from wordle_pipeline.scoring.kernel import score_codes, to_scores
-from wordle_pipeline.scoring.lexicon import Lexicon
-from wordle_pipeline.search.game import Stop
-from wordle_pipeline.steps.part_audits import audit_part
+from wordle_pipeline.scoring.lexicon import Lexicon, make_lexicon
+from wordle_pipeline.search.game import Floats, Stop
+from wordle_pipeline.steps.part_audits import Block, audited_blocks
 from wordle_pipeline.steps.step import Written
 from wordle_pipeline.store.builds import WORK, Shape
 from wordle_pipeline.store.connection import (
     Connection,
     add_macros,
-    add_views,
     connect,
     parquet,
     scratch,
 )
 from wordle_pipeline.store.manifest import FileRecord
 from wordle_pipeline.store.tables import write_query
-from wordle_pipeline.store.words import stored_lexicon
+from wordle_pipeline.store.words import stored_lists
 
 # A part's size bounds a task's memory, whatever the size of the lists. With long words nearly
 # every row is a bucket of its own, so buckets have a bound too.
@@ -76,12 +75,13 @@ class Bench:
 
     def __init__(self, folder: Path, shape: Shape) -> None:
         self.folder, self.shape = folder, shape
-        self.words = stored_lexicon(folder, shape.spelling)
+        lists = stored_lists(folder, shape.spelling)
+        self.words = make_lexicon(lists.guesses, lists.solutions, shape.spelling.split)
+        self.weights = None if lists.weights is None else np.array(lists.weights)
         self._thread = threading.local()
 
     @contextmanager
-    def opened(self, part: Part) -> Iterator[Connection]:
-        """A connection in which `scores` is just this part."""
+    def opened(self) -> Iterator[Connection]:
         if not hasattr(self._thread, "connection"):
             # One thread: Dask supplies the parallelism, and sums then add up in a repeatable order.
             # A part is small enough never to spill to the disk.
@@ -91,7 +91,6 @@ class Bench:
             connection.execute(f"create table words as select * exclude (letters) from {words}")
             self._thread.connection = connection
         with scratch(self._thread.connection) as connection:
-            add_views(connection, self.folder, [part.file])
             yield connection
 
 
@@ -102,15 +101,36 @@ def make_part(bench: Bench, part: Part, stop: Stop) -> Written:
     files = {part.file: FileRecord(rows=rows, sha256=sha256(path))}
     stop.check()
 
-    # Everything below reads the file back, so it vouches for what is on the disk.
-    audit_part(path, bench.words, part.guesses)
-    with bench.opened(part) as connection:
-        grouped = sql.load("tables/weighted_buckets")
-        connection.execute(f"create table weighted_buckets as {grouped}")
+    # Everything below comes from reading the file back, so it vouches for what is on the disk.
+    blocks = audited_blocks(path, bench.words, part.guesses)
+    tally = pa.Table.from_batches([_tally(block, bench.words, bench.weights) for block in blocks])
+    with bench.opened() as connection:
+        connection.register("weighted_buckets", tally)
         for table in ("buckets", "guess_stats"):
             query, name = sql.load(f"tables/{table}"), part.summary(table)
             files[name] = write_query(connection, query, bench.folder / name, "snappy")
     return Written(files)
+
+
+def _tally(block: Block, words: Lexicon, weights: Floats | None) -> pa.RecordBatch:
+    """A row for each bucket. Sorting each guess's scores is several times quicker than grouping."""
+    ordered, count = np.sort(block.scores), block.scores.shape[1]
+    is_first = np.ones(ordered.shape, np.bool_)
+    is_first[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
+    starts = np.flatnonzero(is_first)
+    weight = np.full(len(starts), np.nan)
+    if weights is not None:
+        # A stable sort adds the weights in a repeatable order, and is quick on a narrow type.
+        order = np.argsort(block.scores.astype(np.min_scalar_type(ordered.max())), kind="stable")
+        weight = np.add.reduceat(weights[order].ravel(), starts)
+    guesses = arrays.strings(words.guesses[block.guesses.start : block.guesses.stop])
+    columns = {
+        "guess": _repeated(guesses, (starts // count).astype(np.int32)),
+        "score": arrays.numbers(ordered.take(starts)),
+        "solution_count": arrays.numbers(np.diff(starts, append=ordered.size)),
+        "weight": arrays.numbers(weight),
+    }
+    return pa.record_batch(columns)
 
 
 def write_scores(path: Path, words: Lexicon, guesses: range) -> None:

@@ -15,7 +15,7 @@ from wordle_pipeline.errors import DamagedError
 from wordle_pipeline.files import TEMPORARY, replacing, sha256, write_json
 from wordle_pipeline.schema import PUBLIC_TABLES, TABLES
 from wordle_pipeline.sql import literal
-from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, Build, Shape
+from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, Shape
 from wordle_pipeline.store.connection import Connection, add_macros, add_views, connect, parquet
 from wordle_pipeline.store.manifest import MANIFEST, by_table
 from wordle_pipeline.wordlists.spelling import Spelling
@@ -42,27 +42,32 @@ MACRO_FILES = (
 OPTIONAL_MACROS = {"decision_tree": "strategy_games"}
 
 
-def fill(connection: Connection, folder: Path, files: Collection[str], spelling: Spelling) -> None:
+def fill(connection: Connection, folder: Path, files: Collection[str], shape: Shape) -> None:
     """Create all that users see: the tables and the macros, each with its comment."""
     tables = {table: names for table, names in by_table(files).items() if table in PUBLIC_TABLES}
-    connection.begin()
-    add_views(connection, folder, {*chain(*tables.values())} - {"words.parquet"})
-    # Every macro looks words up, which is quicker in a table than in a file.
-    connection.execute(f"create table words as from {parquet([folder / 'words.parquet'])}")
-    add_macros(connection, ["spell"])
-    connection.execute(f"create macro internal.spell(text) as {_spell(spelling)}")
     macros = [name for name in MACRO_FILES if OPTIONAL_MACROS.get(name, "words") in tables]
-    add_macros(connection, macros)
-    _add_comments(connection, tables, macros)
+    connection.begin()
+    try:
+        add_views(connection, folder, {*chain(*tables.values())} - {"words.parquet"})
+        # Every macro looks words up, which is quicker in a table than in a file.
+        connection.execute(f"create table words as from {parquet([folder / 'words.parquet'])}")
+        check_shape(connection, folder, shape)
+        add_macros(connection, ["spell"])
+        connection.execute(f"create macro internal.spell(text) as {_spell(shape.spelling)}")
+        add_macros(connection, macros)
+        _add_comments(connection, tables, macros)
+    except BaseException:
+        connection.rollback()
+        raise
     connection.commit()
 
 
-def check_shape(connection: Connection, build: Build) -> None:
+def check_shape(connection: Connection, folder: Path, shape: Shape) -> None:
     """A manifest from release 1.0.0 has no checksums, but the words can vouch for its shape."""
     query = "select max(len(letters)), count(*), count(weight) > 0 from words where is_solution"
-    stated = build.shape.word_length, build.shape.solution_count, build.shape.is_weighted
+    stated = shape.word_length, shape.solution_count, shape.is_weighted
     if connection.execute(query).fetchall() != [stated]:
-        path = build.folder / MANIFEST
+        path = folder / MANIFEST
         raise DamagedError(f"{path} is damaged: its inputs and words.parquet disagree.")
 
 
@@ -124,7 +129,7 @@ def write_database(target: Path, folder: Path, files: Collection[str], shape: Sh
     prefix, suffix = TEMPORARY.split("{}")
     with tempfile.TemporaryDirectory(suffix, prefix, beside) as drafts:
         with connect(shape, draft := Path(drafts, DATABASE)) as connection:
-            fill(connection, folder, files, shape.spelling)
+            fill(connection, folder, files, shape)
             # Closing would do this too, but would keep quiet if the disk were full.
             connection.checkpoint()
         # An open shell locks the old file, even read-only, so it is replaced and never changed.

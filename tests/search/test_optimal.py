@@ -9,7 +9,7 @@ from wordle_pipeline.errors import InputError
 from wordle_pipeline.lookahead.strategies import optimal_games
 from wordle_pipeline.scoring.kernel import to_scores
 from wordle_pipeline.search import memo
-from wordle_pipeline.search.optimal import opener_buckets
+from wordle_pipeline.search.optimal import bucket_groups
 
 pytestmark = pytest.mark.slow
 
@@ -89,9 +89,10 @@ def test_one_solution_can_be_won_in_one():
 
 def test_opener_buckets_come_largest_first(original):
     buckets = plain.split("crane", original.solutions)
-    codes = opener_buckets(original.game.codes(original.guesses.index("crane")))
+    groups = bucket_groups(original.game.codes(original.guesses.index("crane")))
     expected = sorted(buckets, key=lambda clue: -len(buckets[clue]))
-    assert to_scores(np.array(codes)).tolist() == expected
+    assert to_scores(np.concatenate(groups)).tolist() == expected
+    assert list(map(len, groups)) == [1, 1, 1, 1, len(buckets) - 4]
 
 
 def test_refuses_a_solution_that_cannot_be_guessed():

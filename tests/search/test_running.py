@@ -10,7 +10,7 @@ from search import plain
 
 from wordle_pipeline.search.game import COMPILER_BYTES, Stop, Stopped, memory_needed
 from wordle_pipeline.search.greedy import play_greedy
-from wordle_pipeline.search.optimal import solve_bucket
+from wordle_pipeline.search.optimal import solve_buckets
 from wordle_pipeline.search.pairs import best_pairs, pair_floor
 from wordle_pipeline.search.replies import best_replies
 
@@ -21,7 +21,7 @@ CALLS = {
     "floor": lambda game, stop: pair_floor(game, 5, stop),
     "pairs": lambda game, stop: best_pairs(game, 5, 0.0, 0, 1, stop),
     "greedy": lambda game, stop: play_greedy(game, 0, "buckets", "hard", stop),
-    "optimal": lambda game, stop: solve_bucket(game, 0, 0, "normal", 6, stop),
+    "optimal": lambda game, stop: solve_buckets(game, 0, [0], "normal", 6, stop),
 }
 
 
@@ -39,7 +39,7 @@ def test_another_thread_can_stop_compiled_code(original):
     Timer(0.2, stop.set).start()
     with pytest.raises(Stopped):
         # The weakest opener of all leaves most of the list in this one bucket.
-        solve_bucket(original.game, original.guesses.index("qajaq"), 0, "normal", 6, stop)
+        solve_buckets(original.game, original.guesses.index("qajaq"), [0], "normal", 6, stop)
 
 
 MEASURE_TWO_SOLVERS = """
@@ -93,10 +93,10 @@ from wordle_pipeline.search.position import Verdict, after, start
 assert "numba" not in sys.modules
 
 from numba.core.event import install_recorder
-from wordle_pipeline.search.optimal import solve_bucket
+from wordle_pipeline.search.optimal import solve_buckets
 words = [first + second for first in "abcdefg" for second in "abcdefg"]
 with install_recorder("numba:compile") as compiles:
-    assert solve_bucket(make_game(*encode(words, words)), 0, 0, "hard", 9, Stop())
+    assert solve_buckets(make_game(*encode(words, words)), 0, [0], "hard", 9, Stop())
 print(len(compiles.buffer))
 """
 
