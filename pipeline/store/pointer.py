@@ -1,5 +1,6 @@
 """Moving `current`: the one step that changes what readers see."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -58,8 +59,9 @@ def mend_after_move(store: Store) -> None:
     restore_pointer(store)
     for build in store.builds():
         if build.has_moved() and not build.database_damage() and not build.damage():
-            save_database(build.folder, build.files, build.shape)
-            notice(f"Mended the paths in the database of build {build.id}.")
+            with suppress(DamagedError):
+                save_database(build.folder, build.files, build.shape)
+                notice(f"Mended the paths in the database of build {build.id}.")
 
 
 def restore_pointer(store: Store) -> None:

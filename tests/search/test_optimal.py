@@ -92,7 +92,7 @@ def test_opener_buckets_come_largest_first(original):
     groups = bucket_groups(original.game.codes(original.guesses.index("crane")))
     expected = sorted(buckets, key=lambda clue: -len(buckets[clue]))
     assert to_scores(np.concatenate(groups)).tolist() == expected
-    assert list(map(len, groups)) == [1, 1, 1, 1, len(buckets) - 4]
+    assert list(map(len, groups)) == [1, 1, 1, 1, 1, len(buckets) - 5]
 
 
 def test_refuses_a_solution_that_cannot_be_guessed():
