@@ -11,11 +11,16 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
+import urllib.request
 from collections import Counter
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from urllib.error import HTTPError
 
 import psutil
 import pytest
@@ -26,6 +31,7 @@ ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
 WORDLE = BIN / "wordle"
 WORDS = ["awake", "blush", "cigar", "evade", "focal", "humph", "rebut", "sissy"]
+SECRET = "s3cr3t-t0ken"
 KNOWN_SCORES = [
     ("berth", "frail", "BBYBB"),
     ("abcde", "ecbdx", "BYYGY"),
@@ -184,8 +190,9 @@ def is_legal(word, clues, mode):
 
 
 def snapshot(folder):
-    """Every file's bytes, to show that nothing changed."""
-    return {path: path.read_bytes() for path in Path(folder).resolve().rglob("*") if path.is_file()}
+    """Every file's bytes, to show that nothing changed but the record of runs."""
+    files = (path for path in Path(folder).resolve().rglob("*") if path.is_file())
+    return {path: path.read_bytes() for path in files if path.parent.name != "runs"}
 
 
 def damage(path):
@@ -213,3 +220,57 @@ def copy_package(folder="other"):
     for name, inner in {"pipeline": "", "app": "app", "flows": "flows", "sql": "sql"}.items():
         shutil.copytree(ROOT / name, package / inner, ignore=leave_out)
     return package, os.environ | {"PYTHONPATH": str(package.parent)}
+
+
+def runs_of(dataset, artifacts="artifacts"):
+    """The records of the runs that have ended, oldest first."""
+    paths = sorted(Path(artifacts, dataset, "runs").glob("[0-9]*.json"))
+    return [json.loads(path.read_text()) for path in paths]
+
+
+@contextmanager
+def webhook(status=200):
+    """A server that keeps the JSON posted to it. Yields its Apprise address, and the messages."""
+    messages = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            messages.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            self.send_response(status)
+            self.end_headers()
+
+        def log_message(self, *_):
+            """Kept out of the output that tests look at."""
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        try:
+            yield f"json://127.0.0.1:{server.server_port}/{SECRET}", messages
+        finally:
+            server.shutdown()
+
+
+def ask(api, path, **body):
+    request = urllib.request.Request(
+        f"{api}/{path}", json.dumps(body).encode(), {"Content-Type": "application/json"}
+    )
+    for tries_left in reversed(range(20)):
+        try:
+            with urllib.request.urlopen(request) as response:
+                return json.load(response)
+        except HTTPError as error:
+            # Its database is busy. Prefect's own client tries again too.
+            if error.code != 503 or not tries_left:
+                raise
+            time.sleep(0.2)
+    return None
+
+
+def status_of(port, method, path, body=None, **headers):
+    """Ask a server of the test's own on loopback, with exactly these headers."""
+    connection = HTTPConnection("127.0.0.1", port, timeout=30)
+    try:
+        connection.request(method, path, body, {k.replace("_", "-"): v for k, v in headers.items()})
+        return connection.getresponse().status
+    finally:
+        connection.close()

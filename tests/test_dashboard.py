@@ -4,10 +4,11 @@ import os
 import shutil
 import socket
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
-from helpers import WORDLE, WORDS, free_port, listening, needs, running, wait_for
+from helpers import WORDLE, WORDS, free_port, listening, needs, running, status_of, wait_for
 from playwright.sync_api import expect, sync_playwright
 
 pytestmark = pytest.mark.slow
@@ -145,3 +146,28 @@ def test_what_is_missing_and_what_is_new(build):
         expect(page.get_by_text("No solution fits: don't:GBBBB")).to_be_visible()
         visit(page, "A word")
         expect(page.get_by_text("wordle add second-guesses").first).to_be_visible()
+
+
+def test_no_other_page_reaches_streamlit(build):
+    """Streamlit's own check of an origin would look this machine up on the internet. So that a
+    broken guard cannot cause that here, its look-ups are replaced by a note in the log.
+    """
+    build().ok()
+    Path("site").mkdir()
+    Path("site/sitecustomize.py").write_text(
+        "from streamlit import net_util\n"
+        "net_util.get_external_ip = net_util.get_internal_ip = lambda: print('Looked', flush=True)"
+    )
+    port, environment = free_port(), os.environ | {"PYTHONPATH": str(Path("site").absolute())}
+    handshake = {
+        **{"Upgrade": "websocket", "Connection": "Upgrade", "Sec_WebSocket_Version": "13"},
+        "Sec_WebSocket_Key": "YSBrZXkgb2Ygc2l4dGVlbg==",
+    }
+    with running(WORDLE, "dashboard", "--port", port, log="log", env=environment):
+        wait_for(lambda: answers(port), log="log")
+        for path, extra, welcome in [("/", {}, 200), ("/_stcore/stream", handshake, 101)]:
+            ask = partial(status_of, port, "GET", path, **extra)
+            assert ask(Origin=f"http://127.0.0.1:{port}") == welcome
+            assert ask(Origin="http://elsewhere.invalid") == 403
+            assert ask(Host="elsewhere.invalid", Origin="http://elsewhere.invalid") == 403
+    assert "Looked" not in Path("log").read_text()

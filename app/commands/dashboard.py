@@ -46,7 +46,7 @@ def dashboard(
         raise InputError(
             f"Cannot use port {port}: {error.strerror}. Choose another --port."
         ) from None
-    script = Path(__file__).parent.parent / "dashboard" / "main.py"
+    script = Path(__file__).parent.parent / "dashboard" / "server.py"
     settings = [f"--{key}={value}" for key, value in {**SETTINGS, "server.port": port}.items()]
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(script), *settings]
     # Become Streamlit, so that signals reach it and nothing can be left behind.
