@@ -11,14 +11,15 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from wordle_pipeline import __version__
-from wordle_pipeline.errors import InputError, WordleError, printable
-from wordle_pipeline.progress import log
+from wordle_pipeline.errors import InputError, WordleError, tellable
+from wordle_pipeline.progress import log, notice
 
 # Each command's module in `commands/`, and its summary. Its docstring is the rest of its help.
 COMMANDS = {
     "build": ("build", "Score every pair, audit the result and publish it."),
     "add": ("add", "Publish the live build's words and tables, plus some more."),
     "nightly": ("nightly", "Keep builds running on a schedule, until Ctrl-C."),
+    "status": ("status", "How each dataset's last run ended."),
     "openers": ("lookahead", "The true ranking of openers, by the guesses that they need."),
     "top": ("query", "The best openers, by information or another measure."),
     "rank": ("rank", "The best openers for any two lists. Stores nothing."),
@@ -59,7 +60,19 @@ class _LazyGroup(TyperGroup):
         function = getattr(import_module(f"wordle_pipeline.app.commands.{module}"), str(name))
         alone = typer.Typer(**_SETTINGS)
         alone.command(name, help=f"{summary}\n\n{inspect.getdoc(function)}")(function)
-        return name, typer.main.get_command(alone), rest
+        command = typer.main.get_command(alone)
+        _note_repeats(command, rest)
+        return name, command, rest
+
+
+def _note_repeats(command: Any, arguments: list[str]) -> None:
+    """A second `--lists` looks as if it would build both."""
+    typed = [argument.partition("=")[0] for argument in arguments]
+    for parameter in command.params:
+        flag = parameter.opts[0]
+        if flag.startswith("--") and typed.count(flag) > 1 and not parameter.multiple:
+            several = " For several datasets, use --config." if flag == "--lists" else ""
+            notice(f"{flag} is given more than once, and only the last counts.{several}")
 
 
 def _print_version(wanted: bool) -> None:
@@ -98,6 +111,6 @@ def dispatch(arguments: list[str]) -> int:
     except (WordleError, OSError, UnicodeError) as error:
         if os.environ.get("WORDLE_DEBUG"):
             raise
-        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        print(f"Error: {tellable(str(error))}", file=sys.stderr)
         return 2 if isinstance(error, InputError | UnicodeError) else 1
     return 0

@@ -18,7 +18,7 @@ EXTRAS_HELP = f"Any of {', '.join(EXTRAS)}, or all, which is the first {len(ALL_
 
 # One flag for each field of the dataclasses of options, which give the types and defaults.
 _FLAGS: dict[str, Any] = {
-    "lists": Option(help="Bundled lists to use. The default is original."),
+    "lists": Option(help="Bundled lists, original by default. A file can replace either."),
     "guesses": Option(metavar="FILE", help="Your own list of allowed guesses."),
     "solutions": Option(metavar="FILE", help="Your own solutions. One list alone serves as both."),
     "exact_guesses": Option("--exact-guesses", help="Do not add the solutions to the guesses."),
@@ -32,6 +32,7 @@ _FLAGS: dict[str, Any] = {
     "letters": Option(help="What makes one tile."),
     "locale": Option(metavar="CODE", help="Lower-case by this language's rules, such as tr."),
     "fold": Option(metavar="A=B,...", help="Letters to treat as equal, such as é=e."),
+    "exclude": Option(metavar="FILE", help="Past answers: no longer solutions, but still guesses."),
     "name": Option("--name", metavar="DATASET", help="The dataset's name."),
     "artifacts": Option(
         metavar="DIR", help="Where datasets live: $WORDLE_ARTIFACTS or ./artifacts."
@@ -48,6 +49,8 @@ _FLAGS: dict[str, Any] = {
     "budget": Option(
         metavar="TIME", help="Stop opener-costs after, say, 6h. The next run goes on."
     ),
+    "max_shrink": Option(metavar="PERCENT", help="Refuse a list that has lost more than this."),
+    "config": Option(metavar="FILE", help="Every dataset of this TOML file, or just --name."),
 }
 
 Name = Annotated[str | None, _FLAGS["name"]]

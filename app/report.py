@@ -7,7 +7,6 @@ from pathlib import Path
 
 from wordle_pipeline.app.output import Format, print_records
 from wordle_pipeline.progress import notice
-from wordle_pipeline.query.summary import top_openers
 from wordle_pipeline.runner.stages import Outcome
 from wordle_pipeline.store.builds import DATABASE
 from wordle_pipeline.store.layout import artifacts_folder, find_store
@@ -15,19 +14,22 @@ from wordle_pipeline.store.layout import artifacts_folder, find_store
 
 def report(outcome: Outcome, seconds: float, style: Format, hint: str = "") -> None:
     """`hint` follows the news that there was nothing to do."""
-    inputs, name = outcome.build.manifest.inputs, outcome.store.name
-    if outcome.is_new:
-        guesses, solutions = inputs.guesses.count, inputs.solutions.count
-        extras = f", with {', '.join(inputs.extras)}" if inputs.extras else ""
-        notice(
-            f"Published {name}: {guesses:,} guesses × {solutions:,} solutions = "
-            f"{guesses * solutions:,} scores{extras}, in {seconds:.1f} s."
-        )
-    else:
-        notice(f"{name} is up to date: unchanged and intact, so nothing to do.{hint}")
-    openers = top_openers(outcome.build)
+    notice(headline(outcome, seconds) + ("" if outcome.is_new else hint))
+    openers = outcome.openers
     print_records(openers, style)
     notice(_next_steps(outcome, next(iter(openers[0].values()))))
+
+
+def headline(outcome: Outcome, seconds: float) -> str:
+    inputs, name = outcome.build.manifest.inputs, outcome.store.name
+    if not outcome.is_new:
+        return f"{name} is up to date: unchanged and intact, so nothing to do."
+    guesses, solutions = inputs.guesses.count, inputs.solutions.count
+    extras = f", with {', '.join(inputs.extras)}" if inputs.extras else ""
+    return (
+        f"Published {name}: {guesses:,} guesses × {solutions:,} solutions = "
+        f"{guesses * solutions:,} scores{extras}, in {seconds:.1f} s."
+    )
 
 
 def _next_steps(outcome: Outcome, opener: str) -> str:

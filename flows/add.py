@@ -13,4 +13,4 @@ from wordle_pipeline.runner.stages import Outcome
 @flow(name="wordle-add", persist_result=False)
 def wordle_add(extras: tuple[str, ...], options: AddOptions) -> Outcome:
     """Publish the live build's words and tables, plus these extras."""
-    return run_stages(partial(plan_addition, extras, options))
+    return run_stages(options, partial(plan_addition, extras, options))

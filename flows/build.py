@@ -1,9 +1,7 @@
 """The `wordle-build` flow. Deployments name it by its module, so it must stay here."""
 
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from prefect import flow
 
@@ -42,16 +40,15 @@ def wordle_build(
     scheduler: str | None = None,
     prove: int = PROVEN_OPENERS,
     budget: str | None = None,
+    exclude: Path | None = None,
+    max_shrink: float | None = None,
+    config: Path | None = None,
 ) -> Outcome:
     """Score every guess against every solution, audit the result and publish it.
 
-    Each parameter is the `wordle build` flag of the same name, but `extras` is `--with`.
+    Each parameter is the `wordle build` flag of the same name, but `extras` is `--with`. With
+    `config`, give the `name` of one of its datasets. The file is read as the flow runs.
     """
     # Spelled out above so that Prefect's UI and `--param` can set each one.
-    return run_stages(partial(plan_build, BuildOptions(**locals())))
-
-
-def parameters(options: BuildOptions) -> dict[str, Any]:
-    """The flow's parameters, with paths that mean the same from any working directory."""
-    values = asdict(options).items()
-    return {name: v.absolute() if isinstance(v, Path) else v for name, v in values}
+    options = BuildOptions(**locals())
+    return run_stages(options, partial(plan_build, options))

@@ -1,52 +1,124 @@
-"""Running the flow once, from the command line."""
+"""Running builds from the command line: directly, or as flows on one server.
+
+Prefect is imported late here, so that a temporary server can be starting in the meantime.
+"""
 
 import logging
-from collections.abc import Callable
-from contextlib import nullcontext
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import cast
-
-from prefect.exceptions import PrefectException
+from importlib import import_module
+from typing import Self
 
 from wordle_pipeline.errors import WordleError
-from wordle_pipeline.flows.build import parameters, wordle_build
-from wordle_pipeline.flows.server import configured_api, own_server
+from wordle_pipeline.flows.server import Server
 from wordle_pipeline.progress import log, notice
-from wordle_pipeline.runner.options import BuildOptions
+from wordle_pipeline.runner.attend import attendant_for
+from wordle_pipeline.runner.compare import reason_to_build
+from wordle_pipeline.runner.config import read_config
+from wordle_pipeline.runner.options import AddOptions, BuildOptions, flow_parameters
 from wordle_pipeline.runner.plan import Plan, plan_build
-from wordle_pipeline.runner.stages import Outcome, up_to_date
+from wordle_pipeline.runner.stages import Outcome, run_build, unchanged
 
 
-def build_with_prefect(options: BuildOptions) -> Outcome:
-    # A pipe can be read only once, and the flow will need it.
-    paths = (path for path in (options.guesses, options.solutions) if path)
-    has_pipe = any(path.exists() and not (path.is_file() or path.is_dir()) for path in paths)
-    preview = None if has_pipe else partial(plan_build, options)
-    return run_flow(partial(wordle_build, **parameters(options)), preview)
+class Launcher:
+    def __init__(self, direct: bool) -> None:
+        self._is_direct, self._is_connected, self._stack = direct, False, ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def build(self, options: BuildOptions) -> Outcome:
+        def flow() -> object:
+            from wordle_pipeline.flows.build import wordle_build
+
+            return wordle_build(**flow_parameters(options))
+
+        def run() -> Outcome:
+            return self._run(partial(plan_build, options), flow, _reads_a_pipe(options))
+
+        return attendant_for(options).run(run)
+
+    def add(
+        self, extras: tuple[str, ...], options: AddOptions, plan: Callable[[], Plan]
+    ) -> Outcome:
+        def flow() -> object:
+            from wordle_pipeline.flows.add import wordle_add
+
+            return wordle_add(extras, options)
+
+        return attendant_for(options).run(partial(self._run, plan, flow))
+
+    def _run(
+        self, make_plan: Callable[[], Plan], flow: Callable[[], object], reads_once: bool = False
+    ) -> Outcome:
+        if self._is_direct:
+            return run_build(make_plan)
+        if not self._is_connected:
+            may_skip = not (reads_once or os.environ.get("PREFECT_API_URL"))
+            if may_skip and (outcome := _without_a_server(make_plan)):
+                return outcome
+            self._connect()
+        from wordle_pipeline.flows.client import run_flow
+
+        return run_flow(flow)
+
+    def _connect(self) -> None:
+        with ExitStack() as stack:
+            # Started on the chance that it is needed: finding out means importing Prefect.
+            server = None if os.environ.get("PREFECT_API_URL") else stack.enter_context(Server())
+            if server and _has_own_server():
+                stack.close()
+                server = None
+            if server:
+                notice("Starting a temporary Prefect server. --direct builds without one.")
+                for module in ("flows.tasks", "runner.job", "runner.finish"):
+                    import_module(f"wordle_pipeline.{module}")
+            from wordle_pipeline.flows.client import connected
+
+            stack.enter_context(connected(server))
+            self._is_connected = True
+            self._stack.push(stack.pop_all())
 
 
-def run_flow(flow: Callable[[], object], preview: Callable[[], Plan] | None) -> Outcome:
-    """`preview` makes the flow's plan, to see whether it is worth starting a server for."""
-    # The command reports for itself. Prefect's account goes to its server only.
-    for handler in logging.getLogger().handlers:
-        handler.setLevel(logging.CRITICAL)
-    api = configured_api()
-    if api is None:
-        if preview and (outcome := _nothing_to_do(preview)):
-            return outcome
-        notice("Starting a temporary Prefect server. --direct builds without one.")
-    with nullcontext() if api else own_server("temporary"):
+def _has_own_server() -> bool:
+    from prefect.settings import get_current_settings
+
+    return bool(get_current_settings().api.url)
+
+
+def _reads_a_pipe(options: BuildOptions) -> bool:
+    """A pipe can be read only once, and the flow will need it."""
+    if options.config:
+        options = read_config(options.config).options(options)[0]
+    paths = (path for path in (options.guesses, options.solutions, options.exclude) if path)
+    return any(path.exists() and not (path.is_file() or path.is_dir()) for path in paths)
+
+
+def _without_a_server(make_plan: Callable[[], Plan]) -> Outcome | None:
+    """A temporary server takes far longer to start than bad input or a no-op takes to notice.
+
+    A user's own server is told of these too, so for that there is always a flow.
+    """
+    with _held_notices() as held:
         try:
-            return cast(Outcome, flow())
-        except PrefectException as error:
-            raise WordleError(
-                f"Prefect could not run the flow: {error}\nCheck its server, or pass --direct."
-            ) from error
+            plan = make_plan()
+            with plan.store.locked():
+                if not reason_to_build(plan) and not _has_own_server():
+                    return unchanged(plan.store)
+        except WordleError:
+            if not _has_own_server():
+                raise
+        held.clear()  # The flow will give them again.
+    return None
 
 
-def _nothing_to_do(make_plan: Callable[[], Plan]) -> Outcome | None:
-    """A temporary server takes far longer to start than bad input or a no-op takes to notice."""
-    # Notices are held back until it is clear that no flow will give them again.
+@contextmanager
+def _held_notices() -> Iterator[list[logging.LogRecord]]:
     held: list[logging.LogRecord] = []
 
     def hold(record: logging.LogRecord) -> bool:
@@ -55,12 +127,7 @@ def _nothing_to_do(make_plan: Callable[[], Plan]) -> Outcome | None:
 
     log.addFilter(hold)
     try:
-        plan = make_plan()
-        with plan.store.locked():
-            if build := up_to_date(plan):
-                return Outcome(plan.store, build, is_new=False)
-        held.clear()
-        return None
+        yield held
     finally:
         log.removeFilter(hold)
         for record in held:

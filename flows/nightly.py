@@ -1,69 +1,116 @@
-"""Keeping builds running on a schedule."""
+"""Keeping builds running on a schedule: checking what was asked for, and setting it going."""
 
-import asyncio
 import signal
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 
-from prefect.client.schemas.schedules import CronSchedule
-from prefect.runner import Runner
-from prefect.settings import get_current_settings
-from prefect.types.entrypoint import EntrypointType
+import prefect
+from filelock import FileLock, Timeout
+from prefect.settings import PREFECT_CLIENT_MAX_RETRIES, get_current_settings, temporary_settings
 
-from wordle_pipeline.errors import InputError
-from wordle_pipeline.flows.build import parameters, wordle_build
-from wordle_pipeline.flows.server import configured_api, own_server
+from wordle_pipeline.errors import InputError, WordleError
+from wordle_pipeline.files import fingerprint
+from wordle_pipeline.flows.client import SERVER_FAULTS, complaint, connected, users_api
+from wordle_pipeline.flows.deployments import Deployment, claim
+from wordle_pipeline.flows.schedule import Schedule
+from wordle_pipeline.flows.server import Server
+from wordle_pipeline.flows.supervisor import Supervisor
 from wordle_pipeline.progress import notice
+from wordle_pipeline.runner.attend import attendant_for
+from wordle_pipeline.runner.config import read_config
+from wordle_pipeline.runner.notify import check_addresses
 from wordle_pipeline.runner.options import BuildOptions
 from wordle_pipeline.runner.plan import plan_build
 
-POLL_SECONDS = 3
+DEFAULT_SCHEDULE = Schedule("0 3 * * *", "UTC")
 
 
-def serve(options: BuildOptions, cron: str, timezone: str, deployment: str, port: int) -> None:
-    """Run scheduled and on-demand builds until Ctrl-C or SIGTERM."""
-    # For a server, Ctrl-C is the ordinary way to stop, and no failure.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.default_int_handler)
+def serve(
+    options: BuildOptions, cron: str | None, timezone: str | None, name: str, port: int
+) -> None:
+    """Run scheduled and on-demand builds until Ctrl-C, SIGTERM or SIGHUP."""
+    # For a server, these are the ordinary ways to stop. Under `nohup`, a hang-up is none.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
-        schedule = _schedule(cron, timezone)
-        if not deployment or set(deployment) & set("/%&<>"):
-            raise InputError(f"--deployment {deployment!r} must be a name without / % & < or >.")
-        # A mistake should show now, not in the small hours.
-        store = plan_build(options).store
-        store.create()
-        options = replace(options, artifacts=store.folder.parent)
-
-        if api := configured_api():
-            interface = get_current_settings().ui_url
-        else:
+        deployments, server = _deployments(options, cron, timezone, name), None
+        if not users_api():
+            database = stack.enter_context(_own_database(deployments[0]))
             notice("Starting a Prefect server.")
-            interface = stack.enter_context(own_server("standing", port))
-            api = f"{interface}/api"
-        # One at a time: a run that is due waits its turn rather than failing on the lock.
-        runner = Runner(name=deployment, limit=1, query_seconds=POLL_SECONDS)
-        runner.add_flow(
-            wordle_build,
-            name=deployment,
-            schedules=[schedule],
-            parameters=parameters(options),
-            entrypoint_type=EntrypointType.MODULE_PATH,
-        )
-        notice(
-            f"Building {store.name} at '{cron}', {timezone}. Stop with Ctrl-C.\n"
-            f"Prefect's UI: {interface}\n"
-            f"Build now:    PREFECT_API_URL={api} prefect deployment run wordle-build/{deployment}"
-        )
-        asyncio.run(runner.start())
-    notice("Stopped.")
+            server = stack.enter_context(Server(port, database))
+        stack.enter_context(connected(server))
+        try:
+            with prefect.get_client(sync_client=True) as client:
+                claim(client, deployments, is_shared=server is None)
+        except SERVER_FAULTS as error:
+            raise WordleError(complaint(error)) from error
+        notice(_banner(deployments, server))
+        # The supervisor tries again by itself, and must not be held up meanwhile.
+        stack.enter_context(temporary_settings({PREFECT_CLIENT_MAX_RETRIES: 1}))
+        Supervisor(deployments, server).serve()
+    with suppress(OSError):  # After a hang-up, the terminal is gone.
+        notice("Stopped.")
 
 
-def _schedule(cron: str, timezone: str) -> CronSchedule:
+def _deployments(
+    options: BuildOptions, cron: str | None, timezone: str | None, name: str
+) -> list[Deployment]:
+    """A mistake should show now, not in the small hours."""
+    config = read_config(options.config) if options.config else None
+    filed_cron, filed_timezone = config.schedule if config else (None, None)
+    schedule = Schedule(
+        cron if cron is not None else filed_cron or DEFAULT_SCHEDULE.cron,
+        timezone or filed_timezone or DEFAULT_SCHEDULE.timezone,
+    )
+    schedule.checked()
+    if not name or set(name) & set("/%&<>"):
+        raise InputError(f"--deployment {name!r} must be a name without / % & < or >.")
+
+    if config is None:
+        named = {name: replace(options, artifacts=plan_build(options).store.folder.parent)}
+    else:
+        check_addresses(config)
+        datasets = [options.name] if options.name else config.names
+        named = {f"{name}-{dataset}": replace(options, name=dataset) for dataset in datasets}
+        for dataset in named.values():
+            config.options(dataset)
+            # A list may be fixed by tonight, and must not keep the other datasets from building.
+            try:
+                plan_build(dataset)
+            except WordleError as error:
+                notice(f"As things stand, {dataset.name} will fail: {error}")
+    deployments = [Deployment(n, own, schedule, attendant_for(own)) for n, own in named.items()]
+    for deployment in deployments:
+        deployment.attendant.store.create()
+    return deployments
+
+
+@contextmanager
+def _own_database(first: Deployment) -> Iterator[Path]:
+    """One for each nightly and version of Prefect, so that no two ever share one."""
+    what = first.options.config or first.attendant.store.folder
+    key = fingerprint(str(what.resolve()), first.name if first.options.config is None else "")[:12]
+    path = get_current_settings().home / "wordle" / f"{key}-{prefect.__version__}.db"
+    path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        CronSchedule(cron="0 0 * * *", timezone=timezone)
-    except ValueError:
-        raise InputError(f"Unknown --timezone {timezone!r}. Try Europe/London or UTC.") from None
-    try:
-        return CronSchedule(cron=cron, timezone=timezone)
-    except ValueError:
-        raise InputError(f"--cron {cron!r} is not a schedule. Try '0 3 * * *' for 03:00.") from None
+        lock = FileLock(path.with_name(f"{key}.lock"), blocking=False).acquire()
+    except Timeout:
+        raise InputError(
+            f"Another nightly is already building {what}. Stop that one first."
+        ) from None
+    with lock:
+        yield path
+
+
+def _banner(deployments: list[Deployment], server: Server | None) -> str:
+    first, settings = deployments[0], get_current_settings()
+    when = first.schedule
+    names = ", ".join(deployment.attendant.store.name for deployment in deployments)
+    return (
+        f"Building {names} at '{when.cron}', {when.timezone}. Stop with Ctrl-C.\n"
+        f"Prefect's UI: {server.address if server else settings.ui_url}\n"
+        f"Build now:    PREFECT_API_URL={settings.api.url} prefect deployment run {first.full_name}"
+    )

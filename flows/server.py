@@ -1,4 +1,8 @@
-"""Finding the user's Prefect server, or running one on loopback for as long as it is needed."""
+"""A Prefect server of our own, on loopback, for as long as it is needed.
+
+Prefect would start a temporary one by itself. But that outlives a killed parent, migrates the
+user's database, and answers any web page, and a user's profile may turn it off.
+"""
 
 import os
 import socket
@@ -6,14 +10,8 @@ import subprocess
 import sys
 import tempfile
 import urllib.request
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Literal
-
-from prefect import get_client
-from prefect.events.worker import EventsWorker
-from prefect.logging.handlers import APILogWorker
-from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
+from pathlib import Path
+from typing import Self
 
 from wordle_pipeline.errors import InputError, WordleError
 
@@ -21,67 +19,66 @@ from wordle_pipeline.errors import InputError, WordleError
 START_SECONDS = 180
 
 
-def configured_api() -> str | None:
-    """The address of the user's own server, once it is known to answer."""
-    if not (address := get_current_settings().api.url):
-        return None
-    with get_client(sync_client=True) as client:
-        if error := client.api_healthcheck():
-            raise WordleError(
-                f"Cannot reach the Prefect server at {address} ({error}). Start it, unset "
-                "PREFECT_API_URL, or build without Prefect by passing --direct."
-            )
-    return address
+class Server:
+    """With no database it is temporary: it has no UI, fires no schedules and keeps nothing."""
 
+    def __init__(self, port: int = 0, database: Path | None = None) -> None:
+        self._port, self._database = port, database
 
-@contextmanager
-def own_server(kind: Literal["temporary", "standing"], port: int = 0) -> Iterator[str]:
-    """Start Prefect's server, point Prefect at it, and yield its address.
+    def __enter__(self) -> Self:
+        self._output = tempfile.TemporaryFile("w+", errors="replace")
+        self._start()
+        return self
 
-    A temporary server has no UI and fires no schedules. Prefect would start one by itself, but
-    that outlives a killed parent, and a user's profile may turn it off.
-    """
-    try:
-        listener = socket.create_server(("127.0.0.1", port))
-    except OSError as error:
-        raise InputError(
-            f"Cannot listen on port {port}: {error.strerror}. Choose another with --port, or set "
-            "PREFECT_API_URL if a Prefect server is already there."
-        ) from None
-    address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-    for name in ("no_proxy", "NO_PROXY"):
-        os.environ[name] = ",".join(filter(None, [os.environ.get(name), "127.0.0.1"]))
-    # By default Prefect lets any web page call its API, and a deployment can run any command.
-    environment = {"PREFECT_SERVER_CORS_ALLOWED_ORIGINS": address, "PREFECT_UI_API_URL": "/api"}
-    module = [sys.executable, "-P", "-m", "wordle_pipeline.flows.server_process"]
-    with (
-        tempfile.TemporaryFile("w+", errors="replace") as output,
-        listener,
-        subprocess.Popen(
-            [*module, str(listener.fileno()), kind],
-            env=environment | dict(os.environ),
-            stdin=subprocess.PIPE,
-            stdout=output,
-            stderr=output,
-            pass_fds=[listener.fileno()],
-            # Ctrl-C must reach us alone, so that the server can still record how the run ended.
-            start_new_session=True,
-        ),
-    ):
-        # With the server as the only listener, the request below fails at once if it dies.
-        listener.close()
+    def __exit__(self, *_: object) -> None:
+        if self._database is None:
+            self._process.kill()
+        self._process.communicate()  # Closing its input tells it to end.
+        self._output.close()
+
+    @property
+    def address(self) -> str:
+        return f"http://127.0.0.1:{self._port}"
+
+    def has_died(self) -> bool:
+        return self._process.poll() is not None
+
+    def restart(self) -> None:
+        self._process.communicate()
+        self._start()
+        self.wait()
+
+    def wait(self) -> None:
+        """The server is the port's only listener, so the request fails at once if it dies."""
         try:
-            urllib.request.urlopen(f"{address}/api/health", timeout=START_SECONDS).close()
+            urllib.request.urlopen(f"{self.address}/api/health", timeout=START_SECONDS).close()
         except OSError as error:
-            output.seek(0)
-            last_words = output.read().strip().rpartition("\n")[2]
+            self._output.seek(0)
+            last_words = self._output.read().strip().rpartition("\n")[2]
             raise WordleError(
                 f"Prefect's server did not start: {last_words or error}\nCheck that PREFECT_HOME "
                 "is writable, or build without Prefect by passing --direct."
             ) from None
-        with temporary_settings({PREFECT_API_URL: f"{address}/api"}):
-            try:
-                yield address
-            finally:
-                APILogWorker.drain_all(timeout=5)
-                EventsWorker.drain_all(timeout=5)
+
+    def _start(self) -> None:
+        try:
+            listener = socket.create_server(("127.0.0.1", self._port))
+        except OSError as error:
+            raise InputError(
+                f"Cannot listen on port {self._port}: {error.strerror}. Choose another with "
+                "--port, or set PREFECT_API_URL if a Prefect server is already there."
+            ) from None
+        self._port = listener.getsockname()[1]
+        for name in ("no_proxy", "NO_PROXY"):
+            os.environ[name] = ",".join(filter(None, [os.environ.get(name), "127.0.0.1"]))
+        module = [sys.executable, "-P", "-m", "wordle_pipeline.flows.server_process"]
+        with listener:
+            self._process = subprocess.Popen(
+                [*module, str(listener.fileno()), str(self._database or "")],
+                stdin=subprocess.PIPE,
+                stdout=self._output,
+                stderr=self._output,
+                pass_fds=[listener.fileno()],
+                # Ctrl-C must reach us alone, so that the server can still record how a run ended.
+                start_new_session=True,
+            )

@@ -7,6 +7,7 @@ killed worker. This way workers need no Prefect at all.
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from prefect import get_run_logger, task
@@ -16,19 +17,20 @@ from prefect.client.schemas.objects import State
 
 from wordle_pipeline.errors import StageError, WordleError
 from wordle_pipeline.progress import log, notice
-from wordle_pipeline.query.summary import top_openers
+from wordle_pipeline.runner.attend import attendant_for
+from wordle_pipeline.runner.options import AddOptions, BuildOptions
 from wordle_pipeline.runner.plan import Plan
 from wordle_pipeline.runner.stages import Outcome, run_build
 
 RETRY_SECONDS = [2.0, 10.0]
 
 
-def run_stages(make_plan: Callable[[], Plan]) -> Outcome:
+def run_stages(options: BuildOptions | AddOptions, make_plan: Callable[[], Plan]) -> Outcome:
     """The body of a flow."""
     for name in ("prefect.flow_runs", "prefect.task_runs", "prefect.engine"):
         logging.getLogger(name).addFilter(_without_expected_tracebacks)
     with _notices_in_run_log():
-        outcome = run_build(make_plan, _run_as_task)
+        outcome = attendant_for(options).run(partial(run_build, make_plan, _run_as_task))
         _attach_openers(outcome)
     return outcome
 
@@ -55,7 +57,7 @@ def _may_pass(task: object, task_run: object, state: State[Any]) -> bool:
 def _attach_openers(outcome: Outcome) -> None:
     description = f"The best openers of {outcome.store.name}, build {outcome.build.id}"
     try:
-        create_table_artifact(top_openers(outcome.build), "top-openers", description)
+        create_table_artifact(outcome.openers, "top-openers", description)
     except Exception as error:
         # The build is live by now, and must not be reported as failed.
         notice(f"Could not attach the top openers to the flow run: {error}")

@@ -5,14 +5,19 @@ from collections.abc import Sequence
 
 # Control codes, and the marks that reorder a line. A newline is left, as messages have their own.
 _CONTROLS = r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+# Anything shorter could not be a secret, and replacing it would garble messages.
+_SHORTEST_SECRET = 6
+
+# Secrets from the environment, each with what to say in its place.
+_concealed: dict[str, str] = {}
 
 
 class WordleError(Exception):
     """Any expected failure. The command exits with status 1."""
 
     def __init__(self, message: str) -> None:
-        # Messages quote users' text, and end up on terminals by many routes.
-        super().__init__(printable(message))
+        # Messages quote users' text, and reach terminals and logs by many routes.
+        super().__init__(tellable(message))
 
 
 class InputError(WordleError, ValueError):
@@ -62,3 +67,16 @@ def printable(text: str) -> str:
     \u001b[2Jécole
     """
     return re.sub(_CONTROLS, lambda control: f"\\u{ord(control[0]):04x}", text)
+
+
+def conceal(secret: str, stand_in: str) -> None:
+    """Keep a value out of every later error and notice in this process."""
+    if len(secret) >= _SHORTEST_SECRET:
+        _concealed[secret] = stand_in
+
+
+def tellable(message: str) -> str:
+    """A message with no secrets in it, and nothing that a terminal would obey."""
+    for secret in sorted(_concealed, key=len, reverse=True):
+        message = message.replace(secret, _concealed[secret])
+    return printable(message)

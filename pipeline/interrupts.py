@@ -12,7 +12,7 @@ STATUS = 128 + signal.SIGINT
 # How long the program has to unwind, so that Prefect can record how the run ended.
 GRACE_SECONDS = 10
 
-_state = SimpleNamespace(asked=False, too_late=False)
+_state = SimpleNamespace(asked=False, too_late=False, deferred=False)
 
 
 def watch() -> None:
@@ -31,6 +31,13 @@ def point_of_no_return() -> None:
     _state.too_late = True
     if _state.asked:
         raise KeyboardInterrupt
+
+
+def next_job() -> None:
+    """Call before another dataset's build. A Ctrl-C that came too late for the last stops this."""
+    _state.too_late = False
+    if _state.deferred:
+        _on_signal()
 
 
 def reraise(error: BaseException) -> None:
@@ -55,6 +62,7 @@ def _on_signal(*_: object) -> None:
     if _state.asked:
         _end()
     if _state.too_late:
+        _state.deferred = True
         return
     _state.asked = True
     os.write(2, b"\r\x1b[K\x1b[?25hInterrupted.\n" if os.isatty(2) else b"Interrupted.\n")

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from wordle_pipeline.errors import printable
+from wordle_pipeline.errors import tellable
 
 log = logging.getLogger("wordle_pipeline")
 
@@ -16,7 +16,7 @@ RECENT_REPORTS = 20
 
 
 def notice(message: str) -> None:
-    log.info("%s", printable(message))
+    log.info("%s", tellable(message))
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -42,7 +42,7 @@ def test_build_returns_an_open_dataset(wordle):
 def test_bad_parameters(parameters, phrase):
     with pytest.raises(wp.InputError, match=phrase):
         wp.build(**parameters)
-    assert not Path("artifacts").exists()
+    assert wp.datasets() == []
 
 
 @pytest.mark.parametrize("file", ["scores/part-00000.parquet", "manifest.json"])

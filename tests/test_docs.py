@@ -67,7 +67,7 @@ def test_every_block_runs_as_printed(page):
                 check_without_running(line)
         else:
             # `py` marks parts of the package, which tests/test_steps.py puts in place and runs.
-            assert language in ("", "py", "mermaid")
+            assert language in ("", "py", "mermaid", "toml")
 
 
 @pytest.mark.slow

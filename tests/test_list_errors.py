@@ -88,7 +88,7 @@ def test_bad_lists(wordle, case):
         (["--fold", "ab=c"], "one letter on each side"),
         (["--fold", "a=b,a=c"], "two meanings"),
         (["--fold", "a=b,b=a"], "back to itself"),
-        (["--lists", "original"], "not both"),
+        (["--lists", "original", "--solutions", "a.txt", "--guesses", "a.txt"], "not both"),
         (["--by", "luck"], "expected_information"),
     ],
 )

@@ -15,11 +15,14 @@ from helpers import (
     ROOT,
     WORDLE,
     WORDS,
+    ask,
     free_port,
     is_gone,
     listening,
     run,
     running,
+    runs_of,
+    status_of,
     wait_for,
     write_list,
 )  # fmt: skip
@@ -80,14 +83,6 @@ def _words():
     write_list("words.txt", WORDS)
 
 
-def ask(api, path, **body):
-    request = urllib.request.Request(
-        f"{api}/{path}", json.dumps(body).encode(), {"Content-Type": "application/json"}
-    )
-    with urllib.request.urlopen(request) as response:
-        return json.load(response)
-
-
 def last_run(api):
     return ask(
         api,
@@ -132,8 +127,12 @@ def test_the_flow_takes_every_build_option():
     from wordle_pipeline.flows.build import wordle_build
 
     taken = inspect.signature(wordle_build.fn).parameters.values()
-    assert [(p.name, p.annotation, p.default) for p in taken] == [
-        (field.name, field.type, field.default) for field in fields(BuildOptions)
+    assert {p.name: (p.annotation, p.default) for p in taken} == {
+        field.name: (field.type, field.default) for field in fields(BuildOptions)
+    }
+    # Callers may pass them by position, so new ones go last.
+    assert [p.name for p in taken][13:15] + [p.name for p in taken][23:24] == [
+        *("fold", "name", "scheduler")
     ]
 
 
@@ -160,6 +159,71 @@ def test_two_first_builds_at_once_with_the_temporary_server_turned_off(tmp_path,
 
     assert "Starting" not in run(*BUILD).ok().err
     assert "Starting" not in run(*BUILD, "--length", 9).refused("9 letters").err
+    assert [run["outcome"] for run in runs_of("custom")] == ["built", "unchanged", "failed"]
+
+
+def test_the_temporary_server_leaves_the_users_database_alone(tmp_path, monkeypatch):
+    (home := tmp_path / "home").mkdir()
+    (home / "prefect.db").write_text("As a later version of Prefect left it.")
+    monkeypatch.setenv("PREFECT_HOME", str(home))
+    Path("wordle.toml").write_text(
+        "[datasets]\na.solutions = 'words.txt'\nb.solutions = 'words.txt'"
+    )
+    result = run(WORDLE, "build", "--config", "wordle.toml", "--format", "json")
+    assert (result.column("outcome"), result.err.count("Starting")) == (["built", "built"], 1)
+    assert {path.name: path.read_text() for path in home.iterdir() if path.is_file()} == {
+        "prefect.db": "As a later version of Prefect left it."
+    }
+
+
+def test_a_server_named_by_a_profile_is_used(nightly, tmp_path, monkeypatch):
+    (profiles := tmp_path / "profiles.toml").write_text(
+        f"active = 'own'\n[profiles.own]\nPREFECT_API_URL = '{nightly.api}'"
+    )
+    monkeypatch.setenv("PREFECT_PROFILES_PATH", str(profiles))
+    for name in ("first", "first"):
+        before = len(ask(nightly.api, "flow_runs/filter"))
+        assert "temporary" not in run(*BUILD, "--name", name).ok().err
+        assert len(ask(nightly.api, "flow_runs/filter")) > before
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({}, 201),
+        ({"Origin": "http://127.0.0.1:{port}"}, 201),
+        ({"Origin": "http://localhost:9", "Host": "localhost:9"}, 201),
+        ({"Origin": "http://elsewhere.invalid"}, 403),
+        ({"Origin": "http://127.0.0.1:1"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Host": "elsewhere.invalid:{port}"}, 403),
+        ({"Host": "localhost.invalid", "Origin": "http://localhost.invalid"}, 403),
+    ],
+)
+def test_our_server_answers_no_other_page(nightly, headers, status):
+    headers = {name: value.format(port=nightly.port) for name, value in headers.items()}
+    before = ask(nightly.api, "variables/count")
+    body = json.dumps({"name": f"variable_{before}", "value": 1})
+    assert status_of(nightly.port, "POST", "/api/variables/", body, **headers) == status
+    assert ask(nightly.api, "variables/count") == before + (status == 201)
+
+
+def test_a_second_nightly_is_refused_and_leaves_the_first_alone(nightly, monkeypatch):
+    same = [WORDLE, "nightly", "--solutions", "words.txt", "--port", 0]
+    home = os.environ | {"PREFECT_HOME": str(nightly.folder / "prefect")}
+    run(*same, cwd=nightly.folder, env=home).refused("Another nightly is already building")
+    # Another dataset on another port has a database, and so a deployment, of its own.
+    with running(*same, log="log", env=home) as other:
+        wait_for(lambda: "UI:" in Path("log").read_text(), log="log")
+        other.send_signal(signal.SIGHUP)
+        assert other.wait(60) == 0
+    monkeypatch.setenv("PREFECT_API_URL", nightly.api)
+    run(*same).refused("already serves wordle-build/nightly", "--deployment")
+    [deployment] = ask(
+        nightly.api, "deployments/filter", deployments={"name": {"any_": ["nightly"]}}
+    )
+    assert not deployment["paused"]
+    assert deployment["parameters"]["solutions"] == str(nightly.folder / "words.txt")
 
 
 @pytest.mark.parametrize("command", ["build", "nightly --port 0"])
@@ -236,6 +300,9 @@ def test_a_run_on_demand(nightly, api):
     assert live_words(artifacts=nightly.folder / "artifacts") == WORDS
     assert run(*command, "--param", "length=9").status == 1
     assert "no word has 9 letters" in last_run(api)["state"]["message"]
+    assert [run["outcome"] for run in runs_of("custom", nightly.folder / "artifacts")] == [
+        *("built", "failed")
+    ]
 
 
 def test_a_scheduled_run_fires_and_ctrl_c_stops_cleanly(api):
@@ -272,6 +339,7 @@ def test_prefect_yaml_deploys_to_a_work_pool(api, tmp_path, monkeypatch):
     ("flags", "phrase"),
     [
         (["--cron", "often"], "--cron 'often'"),
+        (["--cron", "0 3 30 2 *"], "never fires"),
         (["--timezone", "Mars/Olympus"], "--timezone 'Mars/Olympus'"),
         (["--solutions", "missing.txt"], "missing.txt"),
         (["--artifacts", "words.txt/inside"], "writable"),
@@ -285,3 +353,4 @@ def test_a_port_in_use_and_a_server_that_is_down(nightly, monkeypatch):
     run(WORDLE, "nightly", "--port", nightly.port).refused("--port")
     monkeypatch.setenv("PREFECT_API_URL", f"http://127.0.0.1:{free_port()}/api")
     run(*BUILD).refused("Cannot reach the Prefect server", "--direct", status=1)
+    assert "Cannot reach the Prefect server" in runs_of("custom")[-1]["message"]

@@ -8,9 +8,9 @@ from typer import Argument
 
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.report import report
+from wordle_pipeline.flows.launcher import Launcher
 from wordle_pipeline.runner.add import plan_addition
 from wordle_pipeline.runner.options import AddOptions, listed
-from wordle_pipeline.runner.stages import run_build
 
 
 @flags.with_option_flags
@@ -26,12 +26,7 @@ def add(
     Example:
       wordle add frequencies --direct
     """
-    start, make_plan = time.perf_counter(), partial(plan_addition, listed(extras), options)
-    if direct:
-        outcome = run_build(make_plan)
-    else:
-        from wordle_pipeline.flows.add import wordle_add
-        from wordle_pipeline.flows.run import run_flow
-
-        outcome = run_flow(partial(wordle_add, listed(extras), options), make_plan)
-    report(outcome, time.perf_counter() - start, style)
+    start, named = time.perf_counter(), listed(extras)
+    with Launcher(direct) as launcher:
+        outcome = launcher.add(named, options, partial(plan_addition, named, options))
+        report(outcome, time.perf_counter() - start, style)

@@ -1,32 +1,55 @@
 """`wordle build`."""
 
 import time
-from functools import partial
+from dataclasses import replace
 
+from wordle_pipeline import interrupts
 from wordle_pipeline.app import flags
-from wordle_pipeline.app.report import report
+from wordle_pipeline.app.output import Format, print_records
+from wordle_pipeline.app.report import headline, report
+from wordle_pipeline.errors import InputError, WordleError
+from wordle_pipeline.flows.launcher import Launcher
+from wordle_pipeline.progress import notice
+from wordle_pipeline.runner.config import read_config
 from wordle_pipeline.runner.options import BuildOptions
-from wordle_pipeline.runner.plan import plan_build
-from wordle_pipeline.runner.stages import run_build
 
 
 @flags.with_option_flags
 def build(
-    options: BuildOptions,
-    direct: flags.Direct = False,
-    style: flags.Format = "table",
+    options: BuildOptions, direct: flags.Direct = False, style: flags.Format = "table"
 ) -> None:
-    """
+    """With --config, any other flag applies to every dataset, over the file's own value.
+
     \b
     Example:
       wordle build --lists nyt-2023 --direct
     """
-    start = time.perf_counter()
-    if direct:
-        outcome = run_build(partial(plan_build, options))
-    else:
-        # Prefect takes longer to import than a small build takes to run.
-        from wordle_pipeline.flows.run import build_with_prefect
+    with Launcher(direct) as launcher:
+        if options.config and options.name is None:
+            _build_each(launcher, options, read_config(options.config).names, style)
+            return
+        start = time.perf_counter()
+        report(launcher.build(options), time.perf_counter() - start, style, " --force rebuilds.")
 
-        outcome = build_with_prefect(options)
-    report(outcome, time.perf_counter() - start, style, " --force rebuilds.")
+
+def _build_each(launcher: Launcher, options: BuildOptions, names: list[str], style: Format) -> None:
+    rows, failures = [], {}
+    for name in names:
+        interrupts.next_job()
+        notice(f"== {name}")
+        start = time.perf_counter()
+        try:
+            outcome = launcher.build(replace(options, name=name))
+        except Exception as error:
+            interrupts.reraise(error)
+            notice(f"Error: {error}")
+            failures[name] = error
+            rows.append({"dataset": name, "build": None, "outcome": "failed"})
+        else:
+            notice(headline(outcome, time.perf_counter() - start))
+            result = "built" if outcome.is_new else "unchanged"
+            rows.append({"dataset": name, "build": outcome.build.id, "outcome": result})
+    print_records(rows, style)
+    if failures:
+        is_input = all(isinstance(error, InputError) for error in failures.values())
+        raise (InputError if is_input else WordleError)(f"Could not build {', '.join(failures)}.")

@@ -12,10 +12,14 @@ from wordle_pipeline.runner.options import BuildOptions
 @flags.with_option_flags
 def nightly(
     options: BuildOptions,
-    cron: Annotated[str, Option(metavar="SCHEDULE", help="When to build.")] = "0 3 * * *",
-    timezone: Annotated[str, Option(metavar="ZONE", help="The schedule's time zone.")] = "UTC",
+    cron: Annotated[
+        str | None, Option(metavar="SCHEDULE", help="When to build. The default is '0 3 * * *'.")
+    ] = None,
+    timezone: Annotated[
+        str | None, Option(metavar="ZONE", help="The schedule's time zone. The default is UTC.")
+    ] = None,
     deployment: Annotated[
-        str, Option(metavar="NAME", help="Give each dataset on one server its own.")
+        str, Option(metavar="NAME", help="With --config, the start of each one's name.")
     ] = "nightly",
     port: Annotated[
         int, Option(metavar="N", min=0, max=65535, help="For a server of our own; 0 for any.")

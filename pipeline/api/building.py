@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from wordle_pipeline.api.opening import open_dataset
 from wordle_pipeline.errors import InputError, first_few
 from wordle_pipeline.query.dataset import Dataset
+from wordle_pipeline.runner.attend import attendant_for
 from wordle_pipeline.runner.options import BuildOptions, listed
 from wordle_pipeline.runner.plan import plan_build
 from wordle_pipeline.runner.stages import run_build
@@ -21,7 +22,8 @@ def build(**parameters: Any) -> Dataset:
     The parameters are the flow's: each flag of `wordle build` with underscores, and `extras` for
     `--with`. Paths may be strings. If nothing has changed, this just opens the live build.
     """
-    outcome = run_build(partial(plan_build, _options(parameters)))
+    options = _options(parameters)
+    outcome = attendant_for(options).run(partial(run_build, partial(plan_build, options)))
     return open_dataset(outcome.store.name, outcome.store.folder.parent, build=outcome.build.id)
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, fields
 
 from wordle_pipeline.errors import InputError, WordleError
 from wordle_pipeline.runner.keys import step_key
-from wordle_pipeline.runner.options import AddOptions, BuildOptions, budget_seconds, content_flags
+from wordle_pipeline.runner.options import AddOptions, BuildOptions, content_flags, seconds_in
 from wordle_pipeline.runner.plan import Plan, known_extras, make_choices
 from wordle_pipeline.schema import CORE, EXTRAS, STEP_NAMES
 from wordle_pipeline.steps import load_step
@@ -56,7 +56,7 @@ def plan_addition(extras: Iterable[str], options: AddOptions) -> Plan:
         update={name: value for name, value in used.items() if name in type(inputs).model_fields}
         | {"extras": list(keys)[1:], "arguments": _merged(inputs.arguments, content_flags(options))}
     )
-    effort = options.workers, options.scheduler, budget_seconds(options.budget)
+    effort = options.workers, options.scheduler, seconds_in(options.budget)
     return Plan(store, lists, inputs, parameters, keys, *effort, base=base)
 
 

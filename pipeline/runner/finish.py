@@ -51,6 +51,7 @@ def publish(space: Workspace, stage_seconds: dict[str, float]) -> None:
         steps=space.keys,
         files=dict(sorted(files.items())),
         parameters=plan.parameters,
+        unfinished=space.unfinished,
     )
     # Each file was synced as it was written. These make the folders that hold them last too.
     for inner in {folder.parent, *((folder / name).parent for name in files)}:

@@ -5,13 +5,19 @@ import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
+from typing import Any
 
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.vocabulary import PROVEN_OPENERS, TURNS
 from wordle_pipeline.wordlists.read import ListOptions
 
 # These say where and how hard to work; the rest say what to build.
-_NOT_CONTENT = ("name", "artifacts", "extras", "force", "workers", "scheduler", "budget")
+_NOT_CONTENT = (
+    *("name", "artifacts", "extras", "force", "workers", "scheduler"),
+    *("budget", "max_shrink", "config"),
+)
+# The percentage of a list whose loss is taken for a sign of damage, unless --max-shrink is given.
+MAX_SHRINK = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +36,12 @@ class BuildOptions(ListOptions):
     scheduler: str | None = None
     prove: int = PROVEN_OPENERS
     budget: str | None = None
+    max_shrink: float | None = None
+    config: Path | None = None
+
+    @property
+    def dataset(self) -> str:
+        return self.name if self.name is not None else self.bundled or "custom"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,6 +80,12 @@ def content_flags(options: BuildOptions | AddOptions) -> list[str]:
     return flags
 
 
+def flow_parameters(options: BuildOptions) -> dict[str, Any]:
+    """With paths that mean the same from any working directory."""
+    values = asdict(options).items()
+    return {name: v.absolute() if isinstance(v, Path) else v for name, v in values}
+
+
 def listed(texts: Iterable[str]) -> tuple[str, ...]:
     """Both `--with a,b` and `--with a --with b` are natural to type.
 
@@ -77,9 +95,9 @@ def listed(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(",".join(texts).replace(",", " ").split())
 
 
-def budget_seconds(text: str | None) -> float:
+def seconds_in(text: str | None, flag: str = "--budget") -> float:
     """
-    >>> budget_seconds("1h30m"), budget_seconds("2.5 min"), budget_seconds(None)
+    >>> seconds_in("1h30m"), seconds_in("2.5 min"), seconds_in(None)
     (5400.0, 150.0, inf)
     """
     if text is None:
@@ -88,5 +106,5 @@ def budget_seconds(text: str | None) -> float:
     units, typed = {"d": 86400, "h": 3600, "m": 60, "s": 1}, text.strip().lower()
     seconds = sum(float(number) * units[unit[0]] for number, unit in re.findall(amount, typed))
     if not (seconds and re.fullmatch(f"(?:{amount})+", typed)):
-        raise InputError(f"--budget {text!r} is not a length of time. Try 45s, 90m or 6h.")
+        raise InputError(f"{flag} {text!r} is not a length of time. Try 45s, 90m or 6h.")
     return seconds

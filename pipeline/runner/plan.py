@@ -6,8 +6,9 @@ from typing import cast
 
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.progress import notice
+from wordle_pipeline.runner.config import read_config
 from wordle_pipeline.runner.keys import step_key
-from wordle_pipeline.runner.options import BuildOptions, budget_seconds, content_flags
+from wordle_pipeline.runner.options import BuildOptions, content_flags, seconds_in
 from wordle_pipeline.schema import ALL_EXTRAS, CORE, EXTRAS
 from wordle_pipeline.steps import load_step
 from wordle_pipeline.steps.step import Choices
@@ -33,6 +34,7 @@ class Plan:
     # The seconds that a step may take, if it can stop early.
     budget: float
     force: bool = False
+    max_shrink: float | None = None
     # The live build that `wordle add` starts from.
     base: Build | None = None
 
@@ -42,8 +44,12 @@ class Plan:
 
 
 def plan_build(options: BuildOptions) -> Plan:
-    name = options.name if options.name is not None else options.bundled or "custom"
-    store, extras = find_store(name, options.artifacts), known_extras(options.extras)
+    flags = content_flags(options)
+    if options.config:
+        options, flags = read_config(options.config).options(options)
+    store, extras = find_store(options.dataset, options.artifacts), known_extras(options.extras)
+    if not 0 <= (options.max_shrink or 0) <= 100:
+        raise InputError("--max-shrink must be a percentage, from 0 to 100.")
     lists = load_lists(options)
     choices = make_choices(options, lists)
     inputs = Inputs.model_validate(
@@ -56,7 +62,7 @@ def plan_build(options: BuildOptions) -> Plan:
             "spelling": asdict(lists.spelling),
             "with": extras,
             **asdict(choices),
-            "arguments": content_flags(options),
+            "arguments": flags,
         }
     )
     if not (options.lists or options.guesses or options.solutions):
@@ -69,8 +75,8 @@ def plan_build(options: BuildOptions) -> Plan:
     for step in map(load_step, (CORE, *extras)):
         parameters[step.name] = step.parameters(choices, lists)
         keys[step.name] = step_key(step, inputs, parameters[step.name], keys)
-    effort = options.workers, options.scheduler, budget_seconds(options.budget)
-    return Plan(store, lists, inputs, parameters, keys, *effort, force=options.force)
+    effort = options.workers, options.scheduler, seconds_in(options.budget)
+    return Plan(store, lists, inputs, parameters, keys, *effort, options.force, options.max_shrink)
 
 
 def make_choices(options: BuildOptions, lists: WordLists) -> Choices:

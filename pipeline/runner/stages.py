@@ -3,18 +3,19 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeVar
 
 from wordle_pipeline import interrupts
-from wordle_pipeline.errors import AuditError, DamagedError, WordleError
+from wordle_pipeline.errors import AuditError, WordleError
 from wordle_pipeline.progress import counted, notice
+from wordle_pipeline.query.summary import top_openers
+from wordle_pipeline.runner.compare import reason_to_build
 from wordle_pipeline.runner.faults import explained
-from wordle_pipeline.runner.keys import build_fingerprint
 from wordle_pipeline.runner.plan import Plan
 from wordle_pipeline.steps import load_step
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.store.pointer import mend_after_move
 from wordle_pipeline.store.prune import prune, remove_build
 
 T = TypeVar("T")
@@ -28,44 +29,27 @@ class Outcome:
     store: Store
     build: Build
     is_new: bool
+    # Why it was built, or was not.
+    reason: str
+
+    @cached_property
+    def openers(self) -> list[dict[str, Any]]:
+        return top_openers(self.build)
 
 
 def run_build(make_plan: Callable[[], Plan], wrapper: Wrapper = lambda _, call: call()) -> Outcome:
     stage = _Stages(wrapper)
     plan = stage("read", make_plan)
     with plan.store.locked():
-        if build := stage("compare", up_to_date, plan):
-            return Outcome(plan.store, build, is_new=False)
+        if not (reason := stage("compare", reason_to_build, plan)):
+            return unchanged(plan.store)
         _make_and_publish(plan, stage)
         stage("prune", _prune, plan.store)
-        return Outcome(plan.store, plan.store.current(), is_new=True)
+        return Outcome(plan.store, plan.store.current(), True, reason)
 
 
-def up_to_date(plan: Plan) -> Build | None:
-    """The current build, if it is whole and is just what the plan would make. Hold the lock."""
-    store = plan.store
-    if plan.base and store.current_id() != plan.base.id:
-        raise WordleError(f"Another build of {store.name!r} went live just now. Add to it again.")
-    mend_after_move(store)
-    if not store.pointer.is_symlink():
-        return None
-    try:
-        build = store.current()
-    except DamagedError as error:
-        notice(f"Rebuilding: {error.cause}")
-        return None
-    if dropped := [extra for extra in build.manifest.inputs.extras if extra not in plan.keys]:
-        notice(
-            f"This build leaves out {', '.join(dropped)}, which the last had. --with keeps them."
-        )
-    damage = build.manifest_damage()
-    if not (damage or plan.force) and build.manifest.fingerprint == build_fingerprint(plan.keys):
-        damage = build.table_damage() + build.database_damage()
-        if not damage:
-            return build
-    for line in damage:
-        notice(f"Rebuilding: {line}.")
-    return None
+def unchanged(store: Store) -> Outcome:
+    return Outcome(store, store.current(), False, "Nothing changed, and the live build is intact.")
 
 
 def _make_and_publish(plan: Plan, stage: "_Stages") -> None:

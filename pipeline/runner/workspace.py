@@ -40,6 +40,15 @@ class Workspace:
     def files(self) -> Files:
         return {name: record for files in self.finished.values() for name, record in files.items()}
 
+    @property
+    def unfinished(self) -> list[str]:
+        """The steps that stopped at their budget, now or in the build that they are copied from."""
+        base = self.plan.base
+        carried = {base.manifest.steps[name] for name in base.manifest.unfinished} if base else ()
+        return [
+            name for name, key in self.keys.items() if key != self.plan.keys[name] or key in carried
+        ]
+
     @cached_property
     def _connection(self) -> Connection:
         spill = str(self.folder / WORK / "spill")

@@ -18,6 +18,7 @@ from wordle_pipeline.store.manifest import MANIFEST
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 _BUILD_ID = re.compile(r"\d{8}T\d{6}Z-[0-9a-f]{6}")
+_NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 
 
 @dataclass(frozen=True)
@@ -118,8 +119,13 @@ class Store:
                 f"Another build or clean-up of {self.name!r} is running and holds its lock. "
                 "Wait for it to finish, or build under another --name."
             ) from None
-        except OSError as error:
-            raise self._unwritable(error) from None
+        except (OSError, NotImplementedError) as error:
+            if isinstance(error, OSError) and error.errno not in _NO_LOCKS:
+                raise self._unwritable(error) from None
+            raise InputError(
+                f"The file system of {self.folder} has no flock, which keeps two builds apart. "
+                "Mount it with locking on, or choose a folder on another with --artifacts."
+            ) from None
         try:
             yield
         finally:

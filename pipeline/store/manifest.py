@@ -97,6 +97,8 @@ class Manifest(_Record):
     steps: dict[str, _Sha256]
     files: dict[_TableFile, FileRecord]
     parameters: dict[str, Parameters]
+    # The steps that stopped at their budget.
+    unfinished: list[str] = []
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import get_args
 
-from wordle_pipeline.errors import InputError
+from wordle_pipeline.errors import InputError, first_few
 from wordle_pipeline.progress import counted, notice
 from wordle_pipeline.vocabulary import BundledLists, DecimalMark, Letters, checked
 from wordle_pipeline.wordlists.decode import read_text
@@ -48,33 +49,30 @@ class ListOptions:
     letters: Letters = "grapheme"
     locale: str | None = None
     fold: str | None = None
+    exclude: Path | None = None
 
     @property
     def bundled(self) -> BundledLists | None:
-        """The bundled lists in use, unless files were given."""
+        """The bundled lists in use, unless a file was given for either list."""
         if self.guesses is None and self.solutions is None:
             return checked(self.lists or "original", BundledLists, "lists")
-        if self.lists is not None:
-            raise InputError("Give either --lists or your own --guesses and --solutions, not both.")
         return None
 
 
 def load_lists(options: ListOptions) -> WordLists:
     spelling = make_spelling(options.letters, options.locale, options.fold)
-    if options.bundled:
-        guesses, solutions = (
-            _read_bundled(f, spelling, options) for f in _BUNDLED[options.bundled]
-        )
-    else:
-        guesses, solutions = _read_files(options, spelling)
+    guesses, solutions = _read_both(options, spelling)
     # Pair first, so that lists of different word lengths are refused before they are merged.
     lists = pair_up(guesses, solutions, spelling)
-    missing = solutions.keys() - guesses.keys()
-    if options.exact_guesses or not missing:
-        return lists
-    added = counted(len(missing), "solution")
-    notice(f"Added {added} to the guesses; --exact-guesses keeps the list as given.")
-    return pair_up(guesses.keys() | missing, solutions, spelling)
+    missing = set() if options.exact_guesses else solutions.keys() - guesses.keys()
+    if missing:
+        added = counted(len(missing), "solution")
+        notice(f"Added {added} to the guesses; --exact-guesses keeps the list as given.")
+    if options.exclude:
+        solutions = _without(solutions, options.exclude, spelling, options.encoding)
+    if missing or options.exclude:
+        return pair_up(guesses.keys() | missing, solutions, spelling)
+    return lists
 
 
 def parse_words(
@@ -97,6 +95,39 @@ def read_word_file(path: Path, spelling: Spelling, encoding: str | None = None) 
     return list(parse_words(read_text(path, encoding), source, spelling))
 
 
+def _read_both(options: ListOptions, spelling: Spelling) -> tuple[WeightByWord, WeightByWord]:
+    if not (name := options.bundled or options.lists):
+        return _read_files(options, spelling)
+    if options.guesses and options.solutions:
+        raise InputError("Give either --lists or your own --guesses and --solutions, not both.")
+    files = _BUNDLED[checked(name, BundledLists, "lists")]
+    # Beside --lists, a file stands in for just its own list.
+    guesses, solutions = (
+        _parse_list(
+            read_text(path, options.encoding), _source(path, role, options), spelling, options
+        )
+        if path
+        else _read_bundled(file, spelling, options)
+        for path, role, file in zip(
+            (options.guesses, options.solutions), get_args(Role), files, strict=True
+        )
+    )
+    return guesses, solutions
+
+
+def _without(
+    solutions: WeightByWord, path: Path, spelling: Spelling, encoding: str | None
+) -> WeightByWord:
+    """Lists of past answers outlive word lists, so a stranger in one is worth a notice only."""
+    past = set(read_word_file(path, spelling, encoding))
+    if not (left := {word: weight for word, weight in solutions.items() if word not in past}):
+        raise InputError(f"{path} excludes every solution. Check --exclude.")
+    notice(f"{path}: excluded {counted(len(solutions) - len(left), 'solution')}.")
+    if unknown := sorted(past - solutions.keys()):
+        notice(f"{path}: not among the solutions, so ignored: {first_few(unknown)}.")
+    return left
+
+
 def _read_bundled(file: str, spelling: Spelling, options: ListOptions) -> WeightByWord:
     words = (Path(__file__).parent / "bundled" / file).read_text("utf-8").split()
     if spelling.fold:
@@ -109,21 +140,28 @@ def _read_files(options: ListOptions, spelling: Spelling) -> tuple[WeightByWord,
     # A file that serves as both is read once, as it may be a pipe.
     texts = {path: read_text(path, options.encoding) for path in dict.fromkeys(paths)}
 
-    def source(path: Path, role: Role) -> Source:
-        columns = _for_role(options.column, role), _for_role(options.weight_column, role)
-        return Source(str(path), role, *columns, options.header, options.decimal)
-
     def read(path: Path, source: Source) -> WeightByWord:
-        words = parse_words(texts[path], source, spelling, options.skip_invalid)
-        return of_one_length(words, spelling, source, options.length)
+        return _parse_list(texts[path], source, spelling, options)
 
-    first, second = source(paths[0], "guesses"), source(paths[-1], "solutions")
+    first, second = _source(paths[0], "guesses", options), _source(paths[-1], "solutions", options)
     read_alike = first == replace(second, role="guesses")
     guesses = read(paths[0], first)
     solutions = guesses if read_alike and not first.role_matters else read(paths[-1], second)
     if None not in guesses.values() and None in solutions.values():
         notice(f"{paths[0]}: its weights go unused, because only the solutions' weights count.")
     return guesses, solutions
+
+
+def _parse_list(
+    text: str, source: Source, spelling: Spelling, options: ListOptions
+) -> WeightByWord:
+    words = parse_words(text, source, spelling, options.skip_invalid)
+    return of_one_length(words, spelling, source, options.length)
+
+
+def _source(path: Path, role: Role, options: ListOptions) -> Source:
+    columns = _for_role(options.column, role), _for_role(options.weight_column, role)
+    return Source(str(path), role, *columns, options.header, options.decimal)
 
 
 def _for_role(choice: str | None, role: Role) -> str | None:

@@ -1,0 +1,80 @@
+"""Pointing Prefect at a server, and saying in a sentence what is wrong with one."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import cast
+from urllib.parse import urlsplit
+
+import httpx
+from prefect import get_client
+from prefect.events.worker import EventsWorker
+from prefect.exceptions import PrefectException
+from prefect.logging.handlers import APILogWorker
+from prefect.settings import (
+    PREFECT_API_URL,
+    PREFECT_CLIENT_MAX_RETRIES,
+    get_current_settings,
+    temporary_settings,
+)
+
+from wordle_pipeline.errors import WordleError, conceal
+from wordle_pipeline.flows.server import Server
+from wordle_pipeline.runner.stages import Outcome
+
+# What a call to a server can raise.
+SERVER_FAULTS = (httpx.HTTPError, PrefectException)
+
+
+def users_api() -> str | None:
+    """The address of the user's own server, if they have one."""
+    if (address := get_current_settings().api.url) and (password := urlsplit(address).password):
+        conceal(f":{password}@", "@")
+    return address
+
+
+@contextmanager
+def connected(server: Server | None) -> Iterator[None]:
+    """Use our own server or else the user's, once it is known to let us in."""
+    # The command reports for itself. Prefect's account goes to its server only.
+    for handler in logging.getLogger().handlers:
+        handler.setLevel(logging.CRITICAL)
+    with ExitStack() as stack:
+        if server:
+            server.wait()
+            stack.enter_context(temporary_settings({PREFECT_API_URL: f"{server.address}/api"}))
+            stack.callback(EventsWorker.drain_all, timeout=5)
+            stack.callback(APILogWorker.drain_all, timeout=5)
+        # The health check needs no password, so it would show nothing about that.
+        with (
+            temporary_settings({PREFECT_CLIENT_MAX_RETRIES: 0}),
+            get_client(sync_client=True) as client,
+        ):
+            try:
+                client.hello()
+            except SERVER_FAULTS as error:
+                raise WordleError(f"{complaint(error)} Or pass --direct to build.") from None
+        yield
+
+
+def complaint(error: BaseException) -> str:
+    if isinstance(error, httpx.HTTPStatusError) and error.response.status_code in (401, 403):
+        return (
+            f"The Prefect server at {users_api()} refused us. Set PREFECT_API_AUTH_STRING to its "
+            "user:password, or PREFECT_API_KEY for Prefect Cloud."
+        )
+    reason = str(error).partition("\n")[0] or type(error).__name__
+    return (
+        f"Cannot reach the Prefect server at {users_api()} ({reason}). Start it, or unset "
+        "PREFECT_API_URL."
+    )
+
+
+def run_flow(flow: Callable[[], object]) -> Outcome:
+    try:
+        return cast(Outcome, flow())
+    except (*SERVER_FAULTS, RuntimeError) as error:
+        # Prefect wraps a failed first request in a plain RuntimeError.
+        if not isinstance(fault := error.__cause__ or error, SERVER_FAULTS):
+            raise
+        raise WordleError(f"{complaint(fault)} Or pass --direct to build.") from error

@@ -1,0 +1,119 @@
+"""One dataset's deployment on a Prefect server: claiming it, and finding its runs that are due."""
+
+import secrets
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import cast
+from uuid import UUID
+
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.client.schemas import FlowRun, filters
+from prefect.client.schemas.objects import StateType
+from prefect.client.schemas.responses import DeploymentResponse
+from prefect.deployments.runner import RunnerDeployment
+from prefect.exceptions import ObjectNotFound
+from prefect.states import Cancelled, Crashed
+from prefect.types.entrypoint import EntrypointType
+
+from wordle_pipeline.errors import InputError, WordleError
+from wordle_pipeline.flows.build import wordle_build
+from wordle_pipeline.flows.schedule import Schedule
+from wordle_pipeline.progress import notice
+from wordle_pipeline.runner.attend import Attendant
+from wordle_pipeline.runner.options import BuildOptions, flow_parameters
+from wordle_pipeline.store.runs import last_build_run
+
+POLL_SECONDS = 3
+_UNDER_WAY = [StateType.PENDING, StateType.RUNNING, StateType.CANCELLING]
+
+
+@dataclass
+class Deployment:
+    name: str
+    options: BuildOptions
+    schedule: Schedule
+    attendant: Attendant
+    # Stored as the deployment's version, so that this process can tell if another has taken it.
+    token: str = field(default_factory=lambda: secrets.token_hex(6))
+    # Its schedule's runs up to this time have been seen to, unless a later run is on record.
+    served_until: datetime | None = None
+
+    @property
+    def full_name(self) -> str:
+        return f"{wordle_build.name}/{self.name}"
+
+    def read(self, client: SyncPrefectClient) -> DeploymentResponse | None:
+        with suppress(ObjectNotFound):
+            return client.read_deployment_by_name(self.full_name)
+        return None
+
+    def own_id(self, client: SyncPrefectClient) -> UUID:
+        """Make it again if the server has lost it, and stop rather than share it."""
+        if (found := self.read(client)) is None:
+            return self.register()
+        if found.version != self.token:
+            raise WordleError(
+                f"Something else has taken over the deployment {self.full_name}. Give each "
+                "nightly on one server its own --deployment, and start this one again."
+            )
+        return found.id
+
+    def register(self) -> UUID:
+        made = wordle_build.to_deployment(
+            self.name,
+            schedules=[self.schedule.checked()],
+            paused=False,
+            parameters=flow_parameters(self.options),
+            version=self.token,
+            entrypoint_type=EntrypointType.MODULE_PATH,
+        )
+        return cast(UUID, cast(RunnerDeployment, made).apply())
+
+    def end_abandoned_runs(self, client: SyncPrefectClient, but: UUID | None = None) -> None:
+        """A run whose process is gone would otherwise show as running for ever."""
+        state = filters.FlowRunFilterState(type=filters.FlowRunFilterStateType(any_=_UNDER_WAY))
+        ours = filters.FlowRunFilterDeploymentId(any_=[self.own_id(client)])
+        wanted = filters.FlowRunFilter(state=state, deployment_id=ours)
+        for run in client.read_flow_runs(flow_run_filter=wanted):
+            if run.id != but:
+                ended = Cancelled if run.state_type == StateType.CANCELLING else Crashed
+                client.set_flow_run_state(run.id, ended(message="Its process ended."), force=True)
+
+    def due(self, client: SyncPrefectClient) -> list[FlowRun]:
+        """Runs to start now. Of several that the schedule has missed, only the last is worth it."""
+        runs = client.get_scheduled_flow_runs_for_deployments(
+            [self.own_id(client)], datetime.now(UTC)
+        )
+        missed = [run for run in runs if run.auto_scheduled][:-1]
+        for run in missed:
+            client.set_flow_run_state(run.id, Cancelled(message="A later run makes up for it."))
+        return [FlowRun.model_validate(run.model_dump()) for run in runs if run not in missed]
+
+    def make_up_missed_run(self, client: SyncPrefectClient) -> None:
+        """A server that was down, or a deployment that was paused, has scheduled nothing."""
+        now, last = datetime.now(UTC), last_build_run(self.attendant.store)
+        times = [time for time in (self.served_until, last and last.started_at) if time]
+        self.served_until = self.served_until or now
+        missed = self.schedule.next_after(max(times)) if times else None
+        if missed and missed <= now and not self.due(client):
+            notice(f"Making up the run of {self.attendant.store.name} that was due at {missed}.")
+            client.create_flow_run_from_deployment(self.own_id(client))
+            self.served_until = now
+
+
+def claim(client: SyncPrefectClient, deployments: list[Deployment], is_shared: bool) -> None:
+    """Register them, unless something else is serving one. That shows in its polling."""
+    polled = {d.full_name: d.read(client) for d in deployments}
+    if is_shared and any(found and found.last_polled for found in polled.values()):
+        time.sleep(2.5 * POLL_SECONDS)
+    for deployment in deployments:
+        before, now = polled[deployment.full_name], deployment.read(client)
+        if now and (now.work_pool_name or now.last_polled != (before and before.last_polled)):
+            raise InputError(
+                f"Another nightly or a work pool already serves {deployment.full_name} on this "
+                "server. Give this one its own name with --deployment, or use --config."
+            )
+    for deployment in deployments:
+        deployment.register()

@@ -1,0 +1,43 @@
+"""A cron schedule, as Prefect's server will read it."""
+
+import asyncio
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from prefect.client.schemas.schedules import CronSchedule
+from prefect.server.schemas import schedules
+
+from wordle_pipeline.errors import InputError
+
+
+@dataclass(frozen=True)
+class Schedule:
+    cron: str
+    timezone: str
+
+    def checked(self) -> CronSchedule:
+        try:
+            CronSchedule(cron="0 0 * * *", timezone=self.timezone)
+        except ValueError:
+            raise InputError(
+                f"Unknown --timezone {self.timezone!r}. Try Europe/London or UTC."
+            ) from None
+        try:
+            schedule = CronSchedule(cron=self.cron, timezone=self.timezone)
+        except ValueError:
+            raise InputError(
+                f"--cron {self.cron!r} is not a schedule. Try '0 3 * * *' for 03:00."
+            ) from None
+        if self.next_after(datetime.now(UTC)) is None:
+            raise InputError(
+                f"--cron {self.cron!r} never fires, as there is no such date. Its fields are the "
+                "minute, hour, day, month and weekday."
+            )
+        return schedule
+
+    def next_after(self, time: datetime) -> datetime | None:
+        schedule = schedules.CronSchedule(cron=self.cron, timezone=self.timezone)
+        try:
+            return next(iter(asyncio.run(schedule.get_dates(n=1, start=time))), None)
+        except ValueError:
+            return None

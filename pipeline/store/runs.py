@@ -1,0 +1,117 @@
+"""A record of every run, one JSON file each under `runs/`. Nothing prunes them.
+
+A run's record is written as it starts, and locked until it ends. So a record that says `running`
+and is not locked is that of a run that was killed.
+"""
+
+import fcntl
+import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC, datetime
+from itertools import chain
+from pathlib import Path
+from typing import Literal
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
+
+from wordle_pipeline.files import replacing
+from wordle_pipeline.store.layout import Store
+
+RUNS = "runs"
+KILLED = "The run was killed, or its machine stopped. The next one resumes its work."
+
+Command = Literal["build", "add"]
+
+
+class Run(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    dataset: str
+    command: Command
+    started_at: AwareDatetime
+    finished_at: AwareDatetime | None = None
+    outcome: Literal["running", "built", "unchanged", "failed"] = "running"
+    message: str = ""
+    build: str | None = None
+    top_openers: list[str] = []
+
+
+def new_run(store: Store, command: Command) -> Run:
+    return Run(dataset=store.name, command=command, started_at=datetime.now(UTC))
+
+
+@contextmanager
+def marked_running(store: Store, run: Run) -> Iterator[None]:
+    """A fault here is left for the build to meet, and to explain."""
+    path = store.folder / RUNS / f"running-{secrets.token_hex(4)}.json"
+    with ExitStack() as stack:
+        with suppress(OSError):
+            path.parent.mkdir(exist_ok=True)
+            with replacing(path) as temporary:
+                temporary.write_text(run.model_dump_json(), "utf-8")
+                # Locked before it takes its name, so that it is never seen unlocked.
+                fcntl.flock(stack.enter_context(temporary.open("rb")), fcntl.LOCK_EX)
+            stack.callback(path.unlink, missing_ok=True)
+        yield
+
+
+def save_run(store: Store, run: Run) -> None:
+    """Records are numbered as they end, since the clock can be set back."""
+    number = 1 + max((int(path.name.partition("-")[0]) for path in _ended(store)), default=0)
+    path = store.folder / RUNS / f"{number:08}-{secrets.token_hex(2)}.json"
+    path.parent.mkdir(exist_ok=True)
+    with replacing(path) as temporary:
+        temporary.write_text(run.model_dump_json(indent=2) + "\n", "utf-8")
+
+
+def close_killed_runs(store: Store) -> list[Run]:
+    """Record as failed any run that was killed, and return those."""
+    killed = _killed(store)
+    for path, run in killed.items():
+        save_run(store, run)
+        path.unlink(missing_ok=True)
+    return list(killed.values())
+
+
+def last_build_run(store: Store) -> Run | None:
+    """The latest `wordle build` to end or, if none has, one that is running.
+
+    `wordle add` does not count: its success would hide a nightly build's failure.
+    """
+    runs = chain(_killed(store).values(), map(_read, _ended(store)), map(_read, _started(store)))
+    return next((run for run in runs if run and run.command == "build"), None)
+
+
+def _ended(store: Store) -> list[Path]:
+    return sorted((store.folder / RUNS).glob(f"{'[0-9]' * 8}-*.json"), reverse=True)
+
+
+def _started(store: Store) -> list[Path]:
+    return list((store.folder / RUNS).glob("running-*.json"))
+
+
+def _killed(store: Store) -> dict[Path, Run]:
+    killed = {}
+    for path in _started(store):
+        with suppress(OSError), path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            # A run that has just ended has removed its file by the time that it lets go.
+            if run := _read(path):
+                killed[path] = run.model_copy(update={"outcome": "failed", "message": KILLED})
+    return killed
+
+
+def _read(path: Path) -> Run | None:
+    try:
+        return Run.model_validate_json(path.read_bytes())
+    except FileNotFoundError:
+        return None
+    except (OSError, ValidationError):
+        # Passing over it could report an older success as the last word.
+        message = f"Its record, {path}, is damaged or unreadable."
+        when = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+        name = path.parent.parent.name
+        return Run(
+            dataset=name, command="build", started_at=when, outcome="failed", message=message
+        )
