@@ -52,19 +52,24 @@ def run_build(results: Results) -> None:
     results.figures["two workers"].append(stage_seconds("original")["score"])
     results.time("unchanged", *DIRECT, expect="up to date")
     results.time("rank", WORDLE, "rank", expect="5.8860")
-    if not Path("prefect").exists():
-        once([PYTHON, HERE / "empty_flow.py"])  # Prefect makes its database, once.
-    results.time("empty flow", PYTHON, HERE / "empty_flow.py", expect="Completed")
-    results.time("flow", WORDLE, "build", "--force", expect="soare")
+    # Each starts from a Prefect home that has never been used.
+    flows = {"empty flow": [PYTHON, HERE / "empty_flow.py"], "flow": [WORDLE, "build", "--force"]}
+    for name, command in flows.items():
+        shutil.rmtree("prefect", ignore_errors=True)
+        for which in ("first", "later"):
+            results.time(
+                f"{which} {name}", *command, expect="soare" if name == "flow" else "Completed"
+            )
 
 
 def report_build(results: Results) -> Iterator[str]:
     yield results.against_baseline("`wordle rank`", "rank", 35)
     yield results.against_baseline("An unchanged `build --direct`", "unchanged", 40)
-    yield row("An empty Prefect flow", results["empty flow"])
-    share = results["flow"].seconds / (results["empty flow"].seconds + results["direct"].seconds)
-    result = f"{share:.0%} of an empty flow plus a direct build"
-    yield row("`wordle build` through Prefect", results["flow"], result, "115%", share <= 1.15)
+    for which in ("first", "later"):
+        ours, empty = results[f"{which} flow"], results[f"{which} empty flow"].seconds
+        result = f"{ours.seconds / empty:.0%} of an empty Prefect flow, of {empty:.1f} s"
+        work = f"`wordle build` through Prefect, a {which} run"
+        yield row(work, ours, result, "80%", ours.seconds <= 0.8 * empty)
     size = scores_megabytes("original")
     yield row("`scores` on disk", None, f"{size:.1f} MB", "16.5 MB", size <= 16.5)
     one, two = results.figure("one worker"), results.figure("two workers")
