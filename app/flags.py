@@ -7,10 +7,10 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from wordle_pipeline.app.output import Format as FormatName
-from wordle_pipeline.runner.options import listed
+from wordle_pipeline.runner.options import listed, refuse_beside_config
 from wordle_pipeline.schema import ALL_EXTRAS, EXTRAS, MEASURES
 from wordle_pipeline.vocabulary import Mode as ModeName
 
@@ -96,13 +96,20 @@ def with_option_flags(command: Callable[..., None]) -> Callable[..., None]:
     ]
 
     @functools.wraps(command)
-    def call(**values: Any) -> None:
+    def call(context: Context, **values: Any) -> None:
         given = {flag.name: values.pop(flag.name) for flag in flags}
+        if given.get("config"):
+            # By what was typed: a flag at its default value would otherwise be lost in silence.
+            sources = {name: context.get_parameter_source(name) for name in given}
+            refuse_beside_config(n for n, s in sources.items() if s and s.name == "COMMANDLINE")
         for name in plural:
             given[name] = listed(given[name] or []) or None
         command(options_type(**{k: v for k, v in given.items() if v is not None}), **values)
 
-    signature = inspect.Signature([*flags, *(p.replace(kind=p.KEYWORD_ONLY) for p in others)])
+    context = inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=Context)
+    signature = inspect.Signature(
+        [context, *flags, *(p.replace(kind=p.KEYWORD_ONLY) for p in others)]
+    )
     call.__signature__ = signature  # type: ignore[attr-defined]
     call.__annotations__ = {name: p.annotation for name, p in signature.parameters.items()}
     return call

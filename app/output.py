@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 Format = Literal["table", "csv", "json"]
-Row = Sequence[Any]
+Cells = Sequence[Any]
 
 BAR_WIDTH = 40
 # Columns are sized to fit this many rows. Any more are printed as they come.
@@ -33,7 +33,7 @@ _TILE_STYLES = {"B": "1;37;48;5;59", "Y": "1;30;43", "G": "1;30;42"}
 
 
 def print_arrow(table: pa.Table, style: Format) -> None:
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[Cells]:
         for batch in table.to_batches(max_chunksize=10_000):
             yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
 
@@ -51,7 +51,7 @@ def print_records(records: Sequence[Mapping[str, Any]], style: Format) -> None:
     print_rows(list(records[0]) if records else [], (list(r.values()) for r in records), style)
 
 
-def print_rows(columns: Sequence[str], rows: Iterable[Row], style: Format) -> None:
+def print_rows(columns: Sequence[str], rows: Iterable[Cells], style: Format) -> None:
     {"table": _print_table, "csv": _print_csv, "json": _print_json}[style](columns, rows)
     sys.stdout.flush()
 
@@ -74,7 +74,7 @@ def bars(counts: Sequence[int]) -> list[str]:
     return ["█" * math.ceil(BAR_WIDTH * count / most) for count in counts]
 
 
-def _print_csv(columns: Sequence[str], rows: Iterable[Row]) -> None:
+def _print_csv(columns: Sequence[str], rows: Iterable[Cells]) -> None:
     writer, on_terminal = csv.writer(sys.stdout, lineterminator="\n"), sys.stdout.isatty()
     for row in chain([columns] if columns else [], rows):
         cells = (_dumps(v) if isinstance(v, bool | list | dict) else v for v in row)
@@ -82,7 +82,7 @@ def _print_csv(columns: Sequence[str], rows: Iterable[Row]) -> None:
         writer.writerow(printable(v) if on_terminal and isinstance(v, str) else v for v in cells)
 
 
-def _print_json(columns: Sequence[str], rows: Iterable[Row]) -> None:
+def _print_json(columns: Sequence[str], rows: Iterable[Cells]) -> None:
     keys: list[str] = []
     for name in columns:
         # A query may give two columns one name, and an object would keep only the last.
@@ -110,7 +110,7 @@ def _jsonable(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
+def _print_table(columns: Sequence[str], rows: Iterable[Cells]) -> None:
     """Rich's own tables take seconds over a whole word list, and cut long cells short."""
     rest = iter(rows)
     first = list(islice(rest, MEASURED_ROWS))

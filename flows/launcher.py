@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib import import_module
-from typing import Self
+from typing import Protocol, Self
 
 from wordle_pipeline.errors import WordleError
 from wordle_pipeline.flows.server import Server
@@ -17,9 +17,17 @@ from wordle_pipeline.progress import log, notice
 from wordle_pipeline.runner.attend import attendant_for
 from wordle_pipeline.runner.compare import reason_to_build
 from wordle_pipeline.runner.config import read_config
-from wordle_pipeline.runner.options import AddOptions, BuildOptions, flow_parameters
+from wordle_pipeline.runner.options import AddOptions, BuildOptions
 from wordle_pipeline.runner.plan import Plan, plan_build
 from wordle_pipeline.runner.stages import Outcome, run_build, unchanged
+
+
+class _Session(Protocol):
+    """The module `session`."""
+
+    def build(self, options: BuildOptions) -> Outcome: ...
+
+    def add(self, extras: tuple[str, ...], options: AddOptions) -> Outcome: ...
 
 
 class Launcher:
@@ -33,56 +41,52 @@ class Launcher:
         self._stack.close()
 
     def build(self, options: BuildOptions) -> Outcome:
-        def flow() -> object:
-            from wordle_pipeline.flows.build import wordle_build
-
-            return wordle_build(**flow_parameters(options))
-
         def run() -> Outcome:
-            return self._run(partial(plan_build, options), flow, _reads_a_pipe(options))
+            plan, is_pipe = partial(plan_build, options), _reads_a_pipe(options)
+            return self._without_prefect(plan, is_pipe) or self._session().build(options)
 
         return attendant_for(options).run(run)
 
     def add(
         self, extras: tuple[str, ...], options: AddOptions, plan: Callable[[], Plan]
     ) -> Outcome:
-        def flow() -> object:
-            from wordle_pipeline.flows.add import wordle_add
+        return attendant_for(options).run(
+            lambda: self._without_prefect(plan) or self._session().add(extras, options)
+        )
 
-            return wordle_add(extras, options)
-
-        return attendant_for(options).run(partial(self._run, plan, flow))
-
-    def _run(
-        self, make_plan: Callable[[], Plan], flow: Callable[[], object], reads_once: bool = False
-    ) -> Outcome:
+    def _without_prefect(
+        self, make_plan: Callable[[], Plan], is_pipe: bool = False
+    ) -> Outcome | None:
         if self._is_direct:
             return run_build(make_plan)
-        if not self._is_connected:
-            may_skip = not (reads_once or os.environ.get("PREFECT_API_URL"))
-            if may_skip and (outcome := _without_a_server(make_plan)):
-                return outcome
-            self._connect()
-        from wordle_pipeline.flows.client import run_flow
+        if self._is_connected or is_pipe or os.environ.get("PREFECT_API_URL"):
+            return None
+        return _without_a_server(make_plan)
 
-        return run_flow(flow)
-
-    def _connect(self) -> None:
+    def _session(self) -> _Session:
         with ExitStack() as stack:
-            # Started on the chance that it is needed: finding out means importing Prefect.
-            server = None if os.environ.get("PREFECT_API_URL") else stack.enter_context(Server())
-            if server and _has_own_server():
-                stack.close()
-                server = None
-            if server:
-                notice("Starting a temporary Prefect server. --direct builds without one.")
-                for module in ("flows.tasks", "runner.job", "runner.finish"):
-                    import_module(f"wordle_pipeline.{module}")
-            from wordle_pipeline.flows.client import connected
+            server = None if self._is_connected else _temporary_server(stack)
+            from wordle_pipeline.flows import session
 
-            stack.enter_context(connected(server))
-            self._is_connected = True
+            if not self._is_connected:
+                # The build will need these, and the server is still starting.
+                import_module("wordle_pipeline.runner.job")
+                stack.enter_context(session.connected(server))
+                self._is_connected = True
             self._stack.push(stack.pop_all())
+        return session
+
+
+def _temporary_server(stack: ExitStack) -> Server | None:
+    if os.environ.get("PREFECT_API_URL"):
+        return None
+    # Started on the chance that it is needed: a profile takes a second to read.
+    server = stack.enter_context(Server())
+    if _has_own_server():
+        stack.close()
+        return None
+    notice("Starting a temporary Prefect server. --direct builds without one.")
+    return server
 
 
 def _has_own_server() -> bool:

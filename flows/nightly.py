@@ -12,10 +12,10 @@ from prefect.settings import PREFECT_CLIENT_MAX_RETRIES, get_current_settings, t
 
 from wordle_pipeline.errors import InputError, WordleError
 from wordle_pipeline.files import fingerprint
-from wordle_pipeline.flows.client import SERVER_FAULTS, complaint, connected, users_api
 from wordle_pipeline.flows.deployments import Deployment, claim
 from wordle_pipeline.flows.schedule import Schedule
 from wordle_pipeline.flows.server import Server
+from wordle_pipeline.flows.session import SERVER_FAULTS, complaint, connected, users_api
 from wordle_pipeline.flows.supervisor import Supervisor
 from wordle_pipeline.progress import notice
 from wordle_pipeline.runner.attend import attendant_for

@@ -7,8 +7,6 @@ import os
 import signal
 import sys
 import threading
-from contextlib import suppress
-from uuid import UUID
 
 from wordle_pipeline import interrupts
 
@@ -17,15 +15,10 @@ def main(flow_run_id: str) -> None:
     interrupts.watch()
     threading.Thread(target=_interrupt_when_orphaned, daemon=True).start()
 
-    from prefect.flow_engine import load_flow_run, run_flow
+    # Prefect takes seconds to import, and the nightly may end in that time.
+    from wordle_pipeline.flows.session import run_scheduled
 
-    from wordle_pipeline.errors import WordleError
-    from wordle_pipeline.flows.build import wordle_build
-    from wordle_pipeline.flows.client import SERVER_FAULTS
-
-    # Prefect has logged the failure, and the nightly sees to it that it is recorded.
-    with suppress(WordleError, RuntimeError, *SERVER_FAULTS):
-        run_flow(wordle_build, flow_run=load_flow_run(UUID(flow_run_id)))
+    run_scheduled(flow_run_id)
 
 
 def _interrupt_when_orphaned() -> None:

@@ -21,9 +21,9 @@ from prefect.settings import get_current_settings
 from prefect.states import Pending
 
 from wordle_pipeline.errors import WordleError
-from wordle_pipeline.flows.client import SERVER_FAULTS, complaint
 from wordle_pipeline.flows.deployments import POLL_SECONDS, Deployment
 from wordle_pipeline.flows.server import Server
+from wordle_pipeline.flows.session import SERVER_FAULTS, complaint
 from wordle_pipeline.progress import notice
 from wordle_pipeline.store.runs import Run, last_build_run, new_run
 

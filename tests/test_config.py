@@ -61,6 +61,9 @@ def test_one_failure_stops_no_other_dataset(configured, wordle):
     assert "up to date" in configured(text, "--name", "two").ok().err
     assert "Published" in configured(text, "--name", "two", "--force").ok().err
     configured(text, "--name", "three").refused("no dataset 'three'", "one, two")
+    configured(text, "--prove", 100).refused("--prove cannot be given with --config")
+    with pytest.raises(wp.InputError, match="Set with in the dataset's table"):
+        wp.build(config="team/wordle.toml", name="two", extras="all")
     with wp.build(config="team/wordle.toml", name="two") as data:
         assert data.spell("É") == "e"
 

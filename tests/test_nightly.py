@@ -41,8 +41,8 @@ with Server(int(sys.argv[1]), pathlib.Path("users.db").absolute()) as server:
 """
 
 
-def said(text, times=1, log="log"):
-    return wait_for(lambda: Path(log).read_text().count(text) >= times, log=log)
+def said(text, log="log"):
+    return wait_for(lambda: text in Path(log).read_text(), log=log)
 
 
 def outcomes(dataset):
@@ -120,7 +120,9 @@ def test_an_outage_of_the_users_server_and_the_runs_that_were_missed(build):
     with users_server(port) as api, ExitStack() as stack:
         environment = os.environ | {"PREFECT_API_URL": api}
         nightly = stack.enter_context(running(*command, log="log", env=environment))
-        said("Finished in state Completed")
+        wait_for(
+            lambda: len(outcomes("custom")) == 2 and not child(nightly, "run_process"), log="log"
+        )
         said("Making up")
         still_running = stack.pop_all()
 
@@ -137,9 +139,8 @@ def test_an_outage_of_the_users_server_and_the_runs_that_were_missed(build):
                     f"update flow_run set auto_scheduled = 1 where id in ({marks})", late
                 )
             nightly.resume()
-            said("Finished in state Completed", 2)
-            states = [state_of(api, run_id) for run_id in late]
-            assert sorted(states) == ["CANCELLED", "CANCELLED", "COMPLETED"]
+            ended = ["CANCELLED", "CANCELLED", "COMPLETED"]
+            wait_for(lambda: sorted(state_of(api, run_id) for run_id in late) == ended, log="log")
             nightly.send_signal(signal.SIGHUP)
             assert nightly.wait(60) == 0
             assert ask(api, "deployments/filter")[0]["paused"] != deployment["paused"]

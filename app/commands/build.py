@@ -18,7 +18,7 @@ from wordle_pipeline.runner.options import BuildOptions
 def build(
     options: BuildOptions, direct: flags.Direct = False, style: flags.Format = "table"
 ) -> None:
-    """With --config, any other flag applies to every dataset, over the file's own value.
+    """Beside --config, give only flags that say how to run, such as --force.
 
     \b
     Example:

@@ -32,7 +32,8 @@ class Costs:
         if mode not in self._stored["modes"]:
             raise InputError(
                 f"This build ranks openers in {' and '.join(self._stored['modes'])} mode, and not "
-                f"in {mode} mode. Add it with:\n{self._command(mode, self._stored['max_guesses'])}"
+                f"in {mode} mode. See `wordle openers --mode`, or add it with:\n"
+                f"{self._command(mode, self._stored['max_guesses'])}"
             )
         if (limit := self._stored["max_guesses"]) != TURNS:
             notice(f"This build's ranking allows {limit} guesses a game.")

@@ -1,5 +1,6 @@
 """Comparing a plan with the live build: whether to build, why, and whether that would be safe."""
 
+from wordle_pipeline import __version__
 from wordle_pipeline.errors import DamagedError, InputError, WordleError
 from wordle_pipeline.progress import notice
 from wordle_pipeline.runner.keys import build_fingerprint, word_facts
@@ -47,6 +48,8 @@ def _change(plan: Plan, live: Build) -> str | None:
         return "The extras changed."
     if had.fingerprint == build_fingerprint(plan.keys):
         return "It was forced." if plan.force else None
+    if had.versions.get("wordle-pipeline") != __version__:
+        return "The live build is from another version of wordle-pipeline."
     if had.parameters.get(CORE, {}).get("weights") != plan.parameters[CORE].get("weights"):
         return "The weights changed."
     if had.parameters != plan.parameters:

@@ -16,7 +16,13 @@ from typing import Any, TypeVar, get_args
 from pydantic import TypeAdapter, ValidationError
 
 from wordle_pipeline.errors import InputError, conceal
-from wordle_pipeline.runner.options import MAX_SHRINK, BuildOptions, content_flags, listed
+from wordle_pipeline.runner.options import (
+    MAX_SHRINK,
+    BuildOptions,
+    content_flags,
+    listed,
+    refuse_beside_config,
+)
 from wordle_pipeline.store.layout import Store, find_store
 from wordle_pipeline.vocabulary import BundledLists
 
@@ -62,7 +68,7 @@ class Config:
         return find_store(name, artifacts or self._path(self._expanded(str(folder))))
 
     def options(self, given: BuildOptions) -> tuple[BuildOptions, list[str]]:
-        """One dataset's options, with those `given` laid over them, and its flags as written."""
+        """One dataset's options, and its flags as written. `given` says which, and how to run."""
         name = given.name or ""
         store, written = self.store(name, given.artifacts), self._written(name)
         for variable in _VARIABLE.findall(json.dumps(written)):
@@ -75,14 +81,15 @@ class Config:
         }
         stored = _validated(BuildOptions, values, f"{self.path}, dataset {name}")
 
-        defaults = {field.name: field.default for field in fields(BuildOptions)}
-        overrides = {key: v for key in defaults if (v := getattr(given, key)) != defaults[key]}
+        differing = [f.name for f in fields(given) if getattr(given, f.name) != f.default]
+        refuse_beside_config(differing)
+        overrides = {key: getattr(given, key) for key in differing}
         overrides |= {"artifacts": store.folder.parent, "config": None}
         options = replace(stored, **overrides)
         unexpanded: dict[str, Any] = {
             key: tuple(value) if isinstance(value, list) else value
             for key, value in written.items()
-            if key not in overrides and _VARIABLE.search(json.dumps(value))
+            if _VARIABLE.search(json.dumps(value))
         }
         return options, content_flags(replace(options, **unexpanded))
 

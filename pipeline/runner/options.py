@@ -11,11 +11,8 @@ from wordle_pipeline.errors import InputError
 from wordle_pipeline.vocabulary import PROVEN_OPENERS, TURNS
 from wordle_pipeline.wordlists.read import ListOptions
 
-# These say where and how hard to work; the rest say what to build.
-_NOT_CONTENT = (
-    *("name", "artifacts", "extras", "force", "workers", "scheduler"),
-    *("budget", "max_shrink", "config"),
-)
+# These say where and how to work; the rest say what to build.
+_HOW = ("name", "artifacts", "force", "workers", "scheduler", "budget", "max_shrink", "config")
 # The percentage of a list whose loss is taken for a sign of damage, unless --max-shrink is given.
 MAX_SHRINK = 20
 
@@ -69,7 +66,7 @@ def content_flags(options: BuildOptions | AddOptions) -> list[str]:
     values, flags = asdict(options), []
     for field in fields(options):
         value, flag = values[field.name], field.name.replace("_", "-")
-        if value == field.default or field.name in _NOT_CONTENT:
+        if value == field.default or field.name in (*_HOW, "extras"):
             continue
         if isinstance(value, bool):
             flags.append(f"--{flag}" if value else f"--no-{flag}")
@@ -78,6 +75,17 @@ def content_flags(options: BuildOptions | AddOptions) -> list[str]:
         else:
             flags += [f"--{flag}", str(value.absolute() if isinstance(value, Path) else value)]
     return flags
+
+
+def refuse_beside_config(given: Iterable[str]) -> None:
+    """A file says what its datasets are, and options beside it may say only how to run."""
+    for name in given:
+        if name not in _HOW:
+            key = "with" if name == "extras" else name
+            raise InputError(
+                f"--{key.replace('_', '-')} cannot be given with --config. Set {key} in the "
+                "dataset's table."
+            )
 
 
 def flow_parameters(options: BuildOptions) -> dict[str, Any]:

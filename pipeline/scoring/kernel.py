@@ -5,6 +5,7 @@ It works in *codes*, which hold a score's digits in base 3 so that five letters 
 """
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -73,13 +74,15 @@ def _fill(codes: Integers, guesses: Integers, by_position: Integers, copies: Int
         codes += green[position].view(np.uint8)
 
 
-# Each code of up to eight letters, as a score. Longer codes take two look-ups.
-_SCORES = sum(np.arange(3**8) // 3**place % 3 * 10**place for place in range(8))
+@cache
+def _scores() -> Integers:
+    """Each code of up to eight letters, as a score. Longer codes take two look-ups."""
+    return np.asarray(sum(np.arange(3**8) // 3**place % 3 * 10**place for place in range(8)))
 
 
 def to_scores(codes: Integers) -> NDArray[np.int64]:
     """Respell base-3 codes as decimal scores."""
     if codes.max(initial=0) < 3**8:
-        return np.asarray(np.take(_SCORES, codes), np.int64)
+        return np.asarray(np.take(_scores(), codes), np.int64)
     high, low = np.divmod(codes, 3**8)
     return to_scores(high) * 10**8 + to_scores(low)

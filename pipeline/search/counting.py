@@ -9,6 +9,7 @@ from wordle_pipeline.search.game import Indices, Numbers
 from wordle_pipeline.search.lanes import (
     LANES,
     bit_count,
+    filled,
     is_above,
     load,
     lowest_bit,
@@ -16,7 +17,6 @@ from wordle_pipeline.search.lanes import (
     marked,
     plus,
     reaching,
-    spread,
     store,
     unless_equal,
 )
@@ -110,7 +110,7 @@ def _compare(
 
     Rows go four at a time, to save loads. The last is repeated to fill up, which adds no label.
     """
-    starts, ones, counts = scratch.starts, spread(cells, 1), spread(cells, 0)
+    starts, ones, counts = scratch.starts, filled(cells, 1), filled(cells, 0)
     for first in range(0, row_count, 4):
         a, b = load(cells, starts[first] + offset), load(cells, starts[first + 1] + offset)
         c, d = load(cells, starts[first + 2] + offset), load(cells, starts[first + 3] + offset)
@@ -139,10 +139,10 @@ def _mark(
 
     A pass has room for a few dozen labels. The common ones come first, so one is often enough.
     """
-    starts, bits, counts = scratch.starts, 8 * cells.itemsize, spread(cells, 0)
+    starts, bits, counts = scratch.starts, 8 * cells.itemsize, filled(cells, 0)
     first = 0
     while wanted:
-        a = b = c = d = beyond = spread(cells, 0)
+        a = b = c = d = beyond = filled(cells, 0)
         for number in range(row_count):
             labels = load(cells, starts[number] + offset)
             a, b = marked(a, labels, first), marked(b, labels, first + bits)

@@ -55,7 +55,7 @@ def store(_: Any, array: Any, start: Any, lanes: Any) -> Any:
 
 
 @_operation
-def spread(_: Any, array: Any, value: Any) -> Any:
+def filled(_: Any, array: Any, value: Any) -> Any:
     """A value in every lane, as wide as the items of `array`."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -1,17 +1,24 @@
-"""Proving openers' costs in one mode, across as many builds as it takes."""
+"""Proving openers' costs, across as many builds as it takes."""
 
 import math
 import time
 from dataclasses import dataclass, field
 from typing import Any
 
+import pyarrow as pa
+
 from wordle_pipeline.lookahead.contest import Contest
-from wordle_pipeline.lookahead.solvers import Provers, play_best
-from wordle_pipeline.lookahead.standings import Finding, Standings
-from wordle_pipeline.progress import notice
+from wordle_pipeline.lookahead.positions import opening
+from wordle_pipeline.lookahead.solvers import Provers, make_provers, play_best
+from wordle_pipeline.lookahead.standings import Finding, Standings, findings_table
+from wordle_pipeline.progress import counted, notice
+from wordle_pipeline.schema import Row
 from wordle_pipeline.search.position import Position
+from wordle_pipeline.sources import code_hash
+from wordle_pipeline.steps.step import SEARCH_CODE, SOLVER_CODE, Work
 from wordle_pipeline.store.journal import Journal
 from wordle_pipeline.vocabulary import Mode
+from wordle_pipeline.wordlists.lists import WordLists
 
 # How many of the best openers have their trees played out, for the audits to replay.
 REPLAYED = 3
@@ -19,7 +26,7 @@ FINDINGS_PER_LINE = 200
 
 
 @dataclass
-class Proofs:
+class ModeProofs:
     provers: Provers
     mode: Mode
     position: Position
@@ -92,3 +99,43 @@ class Proofs:
         starts = range(0, len(findings), FINDINGS_PER_LINE)
         entries = [self._entry(dict(findings[at : at + FINDINGS_PER_LINE])) for at in starts]
         self.journal.rewrite([*entries, *({"trees": [tree]} for tree in self.replayed().items())])
+
+
+def prove(work: Work, version: int) -> list[ModeProofs]:
+    """Go on from what the journals hold, in each mode, until done or out of time."""
+    searcher, count, limit = work.searcher, work.parameters["prove"], work.parameters["max_guesses"]
+    provers, code = make_provers(searcher), code_hash(SEARCH_CODE + SOLVER_CODE)
+    start = opening(searcher.words, limit)
+    by_mode = [
+        ModeProofs(provers, mode, start, work.journal(version, mode, limit), code)
+        for mode in work.parameters["modes"]
+    ]
+    waiting = [proofs for proofs in by_mode if not proofs.is_finished(count)]
+    for done, proofs in enumerate(waiting):
+        # Each mode gets an equal share of the time that is left.
+        now = time.monotonic()
+        proofs.advance(count, now + (work.deadline - now) / (len(waiting) - done))
+        if not proofs.is_finished(count):
+            work.leave_unfinished()
+            left = counted(len(proofs.standings.open(count)), "opener")
+            notice(
+                f"The budget is spent, with {left} still open in {proofs.mode} mode. "
+                "What is known is published, and the next build carries on."
+            )
+    return by_mode
+
+
+def results(words: WordLists, by_mode: list[ModeProofs]) -> tuple[pa.Table, list[Row]]:
+    """The relation `findings`, and the rows of `opener_games`."""
+    findings = findings_table(
+        (words.guesses[move], proofs.mode, finding)
+        for proofs in by_mode
+        for move, finding in proofs.standings.findings.items()
+    )
+    games = [
+        (words.guesses[move], "optimal", proofs.mode, solution, [words.guesses[g] for g in game])
+        for proofs in by_mode
+        for move, tree in proofs.replayed().items()
+        for solution, game in zip(words.solutions, tree, strict=True)
+    ]
+    return findings, games

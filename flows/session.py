@@ -1,15 +1,18 @@
-"""Pointing Prefect at a server, and saying in a sentence what is wrong with one."""
+"""Running flows on a server, and saying in a sentence what is wrong with one."""
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import cast
 from urllib.parse import urlsplit
+from uuid import UUID
 
 import httpx
 from prefect import get_client
 from prefect.events.worker import EventsWorker
 from prefect.exceptions import PrefectException
+from prefect.flow_engine import load_flow_run, run_flow
 from prefect.logging.handlers import APILogWorker
 from prefect.settings import (
     PREFECT_API_URL,
@@ -19,7 +22,10 @@ from prefect.settings import (
 )
 
 from wordle_pipeline.errors import WordleError, conceal
+from wordle_pipeline.flows.add import wordle_add
+from wordle_pipeline.flows.build import wordle_build
 from wordle_pipeline.flows.server import Server
+from wordle_pipeline.runner.options import AddOptions, BuildOptions, flow_parameters
 from wordle_pipeline.runner.stages import Outcome
 
 # What a call to a server can raise.
@@ -70,7 +76,21 @@ def complaint(error: BaseException) -> str:
     )
 
 
-def run_flow(flow: Callable[[], object]) -> Outcome:
+def build(options: BuildOptions) -> Outcome:
+    return _run(partial(wordle_build, **flow_parameters(options)))
+
+
+def add(extras: tuple[str, ...], options: AddOptions) -> Outcome:
+    return _run(partial(wordle_add, extras, options))
+
+
+def run_scheduled(flow_run_id: str) -> None:
+    # Prefect has logged any failure, and the nightly sees to it that it is recorded.
+    with suppress(WordleError, RuntimeError, *SERVER_FAULTS):
+        run_flow(wordle_build, flow_run=load_flow_run(UUID(flow_run_id)))
+
+
+def _run(flow: Callable[[], object]) -> Outcome:
     try:
         return cast(Outcome, flow())
     except (*SERVER_FAULTS, RuntimeError) as error:
