@@ -1,5 +1,6 @@
 """Where the `wordle` command starts. Nothing slow is imported until Ctrl-C is in hand."""
 
+import atexit
 import gc
 import os
 import sys
@@ -15,6 +16,9 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    ending: list[int] = []
+    # Registered first, so that it runs after every library's own exit handler.
+    atexit.register(_skip_teardown, ending)
     try:
         interrupts.watch()
         # Nothing here multiplies matrices, and starting BLAS's threads slows NumPy's import.
@@ -27,5 +31,16 @@ def main() -> None:
         interrupts.stop_watching()
     finally:
         interrupts.end_if_asked()
-    gc.freeze()  # Spares the exit a last scan of them.
+    ending.append(status)
     sys.exit(status)
+
+
+def _skip_teardown(ending: list[int]) -> None:
+    """Freeing every module and array one by one takes as long as a quick query."""
+    if ending:
+        try:
+            sys.stdout.flush()
+            sys.stderr.flush()
+        except OSError:
+            os._exit(ending[0] or 1)
+        os._exit(ending[0])

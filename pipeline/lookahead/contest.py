@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from wordle_pipeline.lookahead.solvers import Provers, judge_in_turn, survey
 from wordle_pipeline.lookahead.standings import Finding, Standings, limit_for
 from wordle_pipeline.progress import progress
-from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.position import Position, Verdict
 from wordle_pipeline.vocabulary import Mode
 
@@ -62,11 +61,11 @@ class Contest:
     def _survey(self) -> None:
         """Give every move a first bound, and put the likeliest first."""
         moves, findings, lanes = self.standings.moves, self.standings.findings, self._lanes()
-        calls = [(self.mode, self.position, moves[lane::lanes]) for lane in range(lanes)]
+        calls = [(self.position, moves[lane::lanes]) for lane in range(lanes)]
         found: list[tuple[float, int, int]] = []
         self.provers.run(survey, calls, lambda _, r: found.extend(r))
         self.standings.moves = [move for _, move, _ in sorted(found)]
-        self._note({m: Finding(b, b == IMPOSSIBLE) for _, m, b in found if m not in findings})
+        self._note({m: Finding(b, False) for _, m, b in found if m not in findings})
 
     def _phase(self, label: str, count: int, remaining: Callable[[], int]) -> None:
         if not (left := remaining()) or self._is_late():

@@ -14,7 +14,7 @@ from wordle_pipeline.execution.pool import Call, Pool, Receiver
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.lookahead.searcher import Searcher
 from wordle_pipeline.lookahead.standings import limit_for
-from wordle_pipeline.search.game import IMPOSSIBLE, Game, Stop, Stopped
+from wordle_pipeline.search.game import IMPOSSIBLE, Game, Stop, Stopped, blocks
 from wordle_pipeline.search.position import Position, Verdict
 from wordle_pipeline.search.solver import Solver
 from wordle_pipeline.vocabulary import Mode
@@ -59,17 +59,23 @@ def make_provers(searcher: Searcher) -> Provers:
 
 
 def survey(
-    solvers: Solvers, mode: Mode, position: Position, moves: Sequence[int], stop: Stop
+    solvers: Solvers, position: Position, moves: Sequence[int], stop: Stop
 ) -> list[tuple[float, int, int]]:
     """For each move: a figure that is lower for likelier ones, the move, and a lower bound."""
-    found = []
-    with solvers.lent(mode) as solver:
-        for move in moves:
-            stop.check()
-            buckets = np.bincount(solvers.game.labels[move].take(position.candidates))
-            # Of the cheap measures, this puts the truly best moves nearest the front.
-            estimate = -float(np.sqrt(buckets).sum())
-            found.append((estimate, move, solver.bound(position, move)))
+    game, candidates, found = solvers.game, position.candidates, list[tuple[float, int, int]]()
+    for block in blocks(len(moves), 8 * max(len(candidates), game.label_count)):
+        stop.check()
+        some = np.array(moves[block])
+        labels = game.labels[some].take(candidates, axis=1)
+        keys = labels + game.label_count * np.arange(len(some))[:, None]
+        sizes = np.bincount(keys.ravel(), minlength=len(some) * game.label_count)
+        sizes = sizes.reshape(len(some), -1)
+        # Of the cheap measures, this puts the truly best moves nearest the front.
+        estimates = -np.sqrt(sizes).sum(axis=1)
+        # A bucket of b costs at least 2b - 1 more guesses, or none if it is all green.
+        merits = np.count_nonzero(sizes, axis=1) + np.isin(some, game.guess_of[candidates])
+        bounds = 3 * len(candidates) - merits
+        found += zip(estimates.tolist(), some.tolist(), bounds.tolist(), strict=True)
     return found
 
 

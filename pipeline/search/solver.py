@@ -11,7 +11,6 @@ from wordle_pipeline.search.grid import only
 from wordle_pipeline.search.position import Position, Verdict
 from wordle_pipeline.search.proof import Proof
 from wordle_pipeline.search.scanning import preferred_guess
-from wordle_pipeline.search.splitting import bound_guess, make_parts
 from wordle_pipeline.search.state import Search, make_search
 from wordle_pipeline.search.tree import Plays, play_out, require_winnable
 from wordle_pipeline.vocabulary import Mode
@@ -35,14 +34,6 @@ class Solver:
         self._scopes: dict[bytes, int] = {}
         self._scope_numbers = count()
         self._last: tuple[tuple[bytes, bytes], Search] | None = None
-
-    def bound(self, position: Position, guess: int) -> int:
-        """A quick lower bound on the cost with this first guess, from its buckets' sizes."""
-        search, rows, turns = self._enter(position), _rows(position.candidates), _turns(position)
-        if turns < 1:
-            return IMPOSSIBLE
-        branches = int(search.grid.ceilings.max())
-        return bound_guess(search, rows, turns, int(guess), branches, 0, make_parts(len(rows)))[0]
 
     def judge(
         self,

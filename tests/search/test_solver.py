@@ -31,7 +31,6 @@ def check_every_move(case):
     solver = Solver(case.game, case.mode)
     rng = random.Random(0)
     for position, guess, cost in case.moves([4, 10**30, 2, 5, 3, 1]):
-        assert solver.bound(position, guess) <= cost
         near = min(cost, 4 * len(position.candidates))
         limits = [near - 3, near - 1, near, near + 1, IMPOSSIBLE]
         for limit in limits if rng.random() < 0.7 else reversed(limits):
@@ -137,8 +136,12 @@ def test_salet_against_rising_limits(original, mode, total):
 def test_no_turns_are_too_few_even_for_the_solution():
     game = plain.game_of(["ab", "ba"], ["ab"])
     solver, last_turn = Solver(game, "normal"), start(game, 1)
-    assert [solver.bound(last_turn, guess) for guess in (0, 1)] == [1, IMPOSSIBLE]
-    assert solver.bound(replace(last_turn, turns=0), 0) == IMPOSSIBLE
+
+    def cost(position, guess):
+        return solver.judge(position, guess, IMPOSSIBLE, Stop()).cost
+
+    assert [cost(last_turn, guess) for guess in (0, 1)] == [1, IMPOSSIBLE]
+    assert cost(replace(last_turn, turns=0), 0) == IMPOSSIBLE
     assert solver.games(replace(last_turn, turns=0), 0, Stop()) is None
 
 
