@@ -13,13 +13,14 @@ from wordle_pipeline.app.output import Format as FormatName
 from wordle_pipeline.runner.options import listed, refuse_beside_config
 from wordle_pipeline.schema import ALL_EXTRAS, EXTRAS, MEASURES
 from wordle_pipeline.vocabulary import Mode as ModeName
+from wordle_pipeline.wordlists.read import LOCATIONS
 
 EXTRAS_HELP = f"Any of {', '.join(EXTRAS)}, or all, which is the first {len(ALL_EXTRAS)}."
 
 # One flag for each field of the dataclasses of options, which give the types and defaults.
 _FLAGS: dict[str, Any] = {
     "lists": Option(help="Bundled lists, original by default. A file can replace either."),
-    "guesses": Option(metavar="FILE", help="Your own list of allowed guesses."),
+    "guesses": Option(metavar="FILE", help="Your own guesses: a file, a URL, or - for stdin."),
     "solutions": Option(metavar="FILE", help="Your own solutions. One list alone serves as both."),
     "exact_guesses": Option("--exact-guesses", help="Do not add the solutions to the guesses."),
     "length": Option(metavar="N", help="Keep only the words of N letters."),
@@ -75,7 +76,7 @@ Clues = Annotated[
 ]
 Direct = Annotated[bool, Option("--direct", help="Run the same stages without Prefect.")]
 BuildId = Annotated[str | None, Argument(metavar="[BUILD]", help="An id from `wordle builds`.")]
-Exclude = Annotated[Path | None, Option(metavar="FILE", help="Past answers to rule out.")]
+Exclude = Annotated[str | None, Option(metavar="FILE", help="Past answers to rule out.")]
 
 
 def with_option_flags(command: Callable[..., None]) -> Callable[..., None]:
@@ -83,14 +84,14 @@ def with_option_flags(command: Callable[..., None]) -> Callable[..., None]:
     first, *others = inspect.signature(command).parameters.values()
     options_type = first.annotation
     plural = {field.name for field in fields(options_type) if isinstance(field.default, tuple)}
+    # A Path would lose one of a URL's slashes.
+    typed_as = dict.fromkeys(LOCATIONS, str | None) | dict.fromkeys(plural, list[str] | None)
     flags = [
         inspect.Parameter(
             field.name,
             inspect.Parameter.KEYWORD_ONLY,
             default=None if field.name in plural else field.default,
-            annotation=Annotated[
-                list[str] | None if field.name in plural else field.type, _FLAGS[field.name]
-            ],
+            annotation=Annotated[typed_as.get(field.name, field.type), _FLAGS[field.name]],
         )
         for field in fields(options_type)
     ]

@@ -9,14 +9,15 @@ from wordle_pipeline.flows.tasks import run_stages
 from wordle_pipeline.runner.options import BuildOptions
 from wordle_pipeline.runner.plan import plan_build
 from wordle_pipeline.runner.stages import Outcome
+from wordle_pipeline.urls import Location
 from wordle_pipeline.vocabulary import PROVEN_OPENERS, TURNS, BundledLists, DecimalMark, Letters
 
 
 @flow(name="wordle-build", persist_result=False)
 def wordle_build(
     lists: BundledLists | None = None,
-    guesses: Path | None = None,
-    solutions: Path | None = None,
+    guesses: Location | None = None,
+    solutions: Location | None = None,
     exact_guesses: bool = False,
     length: int | None = None,
     encoding: str | None = None,
@@ -40,7 +41,7 @@ def wordle_build(
     scheduler: str | None = None,
     prove: int = PROVEN_OPENERS,
     budget: str | None = None,
-    exclude: Path | None = None,
+    exclude: Location | None = None,
     max_shrink: float | None = None,
     config: Path | None = None,
 ) -> Outcome:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import Protocol, Self
 
 from wordle_pipeline.errors import WordleError
@@ -20,6 +21,7 @@ from wordle_pipeline.runner.config import read_config
 from wordle_pipeline.runner.options import AddOptions, BuildOptions
 from wordle_pipeline.runner.plan import Plan, plan_build
 from wordle_pipeline.runner.stages import Outcome, run_build, unchanged
+from wordle_pipeline.urls import STDIN
 
 
 class _Session(Protocol):
@@ -99,8 +101,8 @@ def _reads_a_pipe(options: BuildOptions) -> bool:
     """A pipe can be read only once, and the flow will need it."""
     if options.config:
         options = read_config(options.config).options(options)[0]
-    paths = (path for path in (options.guesses, options.solutions, options.exclude) if path)
-    return any(path.exists() and not (path.is_file() or path.is_dir()) for path in paths)
+    paths = [path for path in options.locations if isinstance(path, Path) and path.exists()]
+    return STDIN in options.locations or not all(path.is_file() or path.is_dir() for path in paths)
 
 
 def _without_a_server(make_plan: Callable[[], Plan]) -> Outcome | None:

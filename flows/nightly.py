@@ -23,6 +23,7 @@ from wordle_pipeline.runner.config import read_config
 from wordle_pipeline.runner.notify import check_addresses
 from wordle_pipeline.runner.options import BuildOptions
 from wordle_pipeline.runner.plan import plan_build
+from wordle_pipeline.urls import STDIN
 
 DEFAULT_SCHEDULE = Schedule("0 3 * * *", "UTC")
 
@@ -69,6 +70,10 @@ def _deployments(
     if not name or set(name) & set("/%&<>"):
         raise InputError(f"--deployment {name!r} must be a name without / % & < or >.")
 
+    if STDIN in options.locations:
+        raise InputError(
+            "A nightly reads its lists anew for each run. Give files or URLs, not `-`."
+        )
     if config is None:
         named = {name: replace(options, artifacts=plan_build(options).store.folder.parent)}
     else:

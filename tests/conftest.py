@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from filelock import FileLock
-from helpers import WORDLE, WORDS, Result, run, write_list
+from helpers import WORDLE, WORDS, Result, free_port, run, write_list
 from hypothesis import HealthCheck, settings
 
 import wordle_pipeline as wp
@@ -24,12 +24,27 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def _own_environment(tmp_path_factory):
     """Keep clear of the developer's own Prefect server and datasets."""
-    for name in [name for name in os.environ if name.startswith(("PREFECT_", "WORDLE_", "DASK_"))]:
+    for name in [
+        name
+        for name in os.environ
+        if name.startswith(("PREFECT_", "WORDLE_", "DASK_", "AWS_", "FSSPEC_"))
+    ]:
         del os.environ[name]
     os.environ.pop("NO_COLOR", None)
     os.environ["PREFECT_HOME"] = str(tmp_path_factory.mktemp("prefect"))
     os.environ["PREFECT_SERVER_ANALYTICS_ENABLED"] = "false"
     os.environ["DO_NOT_TRACK"] = "1"
+    # No S3 client may look for credentials or a server beyond what a test gives it.
+    os.environ.update(
+        AWS_ENDPOINT_URL=f"http://127.0.0.1:{free_port()}",
+        AWS_ACCESS_KEY_ID="a-test-key-id",
+        AWS_SECRET_ACCESS_KEY="a-test-secret",
+        AWS_DEFAULT_REGION="us-east-1",
+        AWS_EC2_METADATA_DISABLED="true",
+        AWS_CONFIG_FILE=os.devnull,
+        AWS_SHARED_CREDENTIALS_FILE=os.devnull,
+        no_proxy="127.0.0.1",
+    )
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,6 @@
 """What many tests need: small lists, real processes, and Wordle by brute force."""
 
+import base64
 import csv
 import io
 import json
@@ -17,9 +18,16 @@ import urllib.request
 from collections import Counter
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from http.client import HTTPConnection
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import (
+    BaseHTTPRequestHandler,
+    HTTPServer,
+    SimpleHTTPRequestHandler,
+    ThreadingHTTPServer,
+)
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.error import HTTPError
 
 import psutil
@@ -247,6 +255,48 @@ def webhook(status=200):
         try:
             yield f"json://127.0.0.1:{server.server_port}/{SECRET}", messages
         finally:
+            server.shutdown()
+
+
+@contextmanager
+def web_server(folder, password=None):
+    """Serves a folder. Each of `faults` spoils one answer, and `asked` lists the requests."""
+    site, closing = SimpleNamespace(faults=[], asked=[]), threading.Event()
+    expected = password and "Basic " + base64.b64encode(f"me:{password}".encode()).decode()
+
+    class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            site.asked.append(self.path)
+            fault = site.faults.pop(0) if site.faults else None
+            if self.headers["Authorization"] != expected:
+                self.send_error(401)
+            elif fault is None:
+                super().do_GET()
+            elif isinstance(fault, int):
+                self.send_error(fault)
+            elif fault == "silent":
+                closing.wait()
+            else:
+                self.send_response(200)
+                if fault == "cut short":
+                    self.send_header("Content-Length", "1000")
+                self.end_headers()
+                with suppress(OSError):
+                    self.wfile.write(b"<!DOCTYPE html>Sign in" if fault == "page" else b"cigar\n")
+                    while fault == "endless":
+                        self.wfile.write(b"rebut\n" * 1000)
+
+        def log_message(self, *_):
+            """Kept out of the output that tests look at."""
+
+    handler = partial(Handler, directory=Path(folder).absolute())
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        site.url = f"http://127.0.0.1:{server.server_port}"
+        try:
+            yield site
+        finally:
+            closing.set()
             server.shutdown()
 
 

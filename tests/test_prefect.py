@@ -13,6 +13,7 @@ import pytest
 from helpers import (
     BIN,
     ROOT,
+    SECRET,
     WORDLE,
     WORDS,
     ask,
@@ -24,6 +25,7 @@ from helpers import (
     runs_of,
     status_of,
     wait_for,
+    web_server,
     write_list,
 )  # fmt: skip
 
@@ -281,6 +283,14 @@ def test_ctrl_c_in_a_query_is_not_retried(api):
     assert (wp.datasets(), last_run(api)["state_type"]) == ([], "CRASHED")
 
 
+def test_a_flow_reads_a_url_and_standard_input_but_stores_no_password(api):
+    with web_server(".", password=SECRET) as site:
+        url = site.url.replace("://", f"://me:{SECRET}@") + "/words.txt"
+        run(WORDLE, "build", "--solutions", url, "--exclude", "-", input="awake").ok()
+    assert live_words() == WORDS[1:]
+    assert SECRET not in json.dumps([last_run(api), ask(api, "logs/filter")])
+
+
 def test_add_runs_as_a_flow(api):
     run(*BUILD, "--direct").ok()
     run(WORDLE, "add", "frequencies", "--language", "fr").ok()
@@ -340,6 +350,7 @@ def test_prefect_yaml_deploys_to_a_work_pool(api, tmp_path, monkeypatch):
     [
         (["--cron", "often"], "--cron 'often'"),
         (["--cron", "0 3 30 2 *"], "never fires"),
+        (["--solutions", "-"], "Give files or URLs"),
         (["--timezone", "Mars/Olympus"], "--timezone 'Mars/Olympus'"),
         (["--solutions", "missing.txt"], "missing.txt"),
         (["--artifacts", "words.txt/inside"], "writable"),

@@ -1,6 +1,5 @@
 """Commands for a game in progress, or just finished."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -10,7 +9,9 @@ from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_arrow, print_ranking
 from wordle_pipeline.errors import first_few
 from wordle_pipeline.progress import counted, notice
+from wordle_pipeline.urls import locate
 from wordle_pipeline.vocabulary import TURNS, split_clues
+from wordle_pipeline.wordlists.decode import list_name
 from wordle_pipeline.wordlists.read import read_word_file
 from wordle_pipeline.wordlists.spelling import Spelling
 
@@ -117,15 +118,16 @@ def review(
     print_arrow(turns, style)
 
 
-def _excluded(data: Dataset, path: Path | None) -> list[str]:
+def _excluded(data: Dataset, given: str | None) -> list[str]:
     """Lists of past answers outlive word lists, so a stranger in one is worth a notice only."""
-    if path is None:
+    if given is None:
         return []
+    path = locate(given)
     words = read_word_file(path, Spelling(**data.manifest["inputs"]["spelling"]))
     known = data.sql("select word from words where word in (select unnest(?::varchar[]))", [words])
     excluded: list[str] = known["word"].to_pylist()
     if unknown := sorted(set(words) - set(excluded)):
-        notice(f"{path}: not in this dataset, so ignored: {first_few(unknown)}.")
+        notice(f"{list_name(path)}: not in this dataset, so ignored: {first_few(unknown)}.")
     return excluded
 
 

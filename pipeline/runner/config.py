@@ -24,12 +24,13 @@ from wordle_pipeline.runner.options import (
     refuse_beside_config,
 )
 from wordle_pipeline.store.layout import Store, find_store
+from wordle_pipeline.urls import Location, is_url, locate
 from wordle_pipeline.vocabulary import BundledLists
+from wordle_pipeline.wordlists.read import LOCATIONS
 
 T = TypeVar("T")
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
-_PATHS = ("guesses", "solutions", "exclude", "artifacts")
 
 
 @dataclass(frozen=True)
@@ -67,18 +68,27 @@ class Config:
         folder = self._table(name).get("artifacts", self._file.artifacts)
         return find_store(name, artifacts or self._path(self._expanded(str(folder))))
 
+    def push(self, name: str) -> str | None:
+        """Where a dataset is copied to after each run."""
+        if (target := self._table(name).get("push")) is None:
+            return None
+        if not isinstance(target, str) or not target:
+            raise InputError(f"{self.path}, dataset {name}: the key 'push' must be a URL.")
+        return str(locate(self._path(self._expanded(target))))
+
     def options(self, given: BuildOptions) -> tuple[BuildOptions, list[str]]:
         """One dataset's options, and its flags as written. `given` says which, and how to run."""
         name = given.name or ""
         store, written = self.store(name, given.artifacts), self._written(name)
-        for variable in _VARIABLE.findall(json.dumps(written)):
+        for variable in _VARIABLE.findall(json.dumps(self._table(name), default=str)):
             # The folder is no secret: it is printed in commands that have to work.
             if (value := os.environ.get(variable, "")) not in str(store.folder):
                 conceal(value, f"${{{variable}}}")
+        self.push(name)  # A mistake in it should stop the run before it builds.
         values = {key: self._expanded(value) for key, value in written.items()}
-        values |= {
-            key: str(self._path(values[key])) for key in _PATHS if isinstance(values.get(key), str)
-        }
+        for key in LOCATIONS:
+            if isinstance(values.get(key), str):
+                values[key] = str(self._path(values[key]))
         stored = _validated(BuildOptions, values, f"{self.path}, dataset {name}")
 
         differing = [f.name for f in fields(given) if getattr(given, f.name) != f.default]
@@ -89,9 +99,9 @@ class Config:
         unexpanded: dict[str, Any] = {
             key: tuple(value) if isinstance(value, list) else value
             for key, value in written.items()
-            if _VARIABLE.search(json.dumps(value))
+            if _VARIABLE.search(json.dumps(value, default=str))
         }
-        return options, content_flags(replace(options, **unexpanded))
+        return options, content_flags(options, unexpanded)
 
     def _table(self, name: str) -> dict[str, Any]:
         if name not in self._file.datasets:
@@ -104,9 +114,11 @@ class Config:
         """A dataset's table, under the names of the options' fields and with its defaults."""
         known = {"with" if f.name == "extras" else f.name: f for f in fields(BuildOptions)}
         del known["name"], known["config"]
-        _refuse_unknown(self._table(name), known, f"{self.path}, dataset {name}")
+        _refuse_unknown(self._table(name), [*known, "push"], f"{self.path}, dataset {name}")
         values: dict[str, Any] = {"max_shrink": MAX_SHRINK}
         for key, value in self._table(name).items():
+            if key == "push":
+                continue
             if isinstance(value, str) and isinstance(known[key].default, tuple):
                 value = list(listed([value]))
             is_column_number = key.endswith("column") and type(value) is int
@@ -120,8 +132,8 @@ class Config:
             return list(map(self._expanded, value))
         return expanded(value, self.path) if isinstance(value, str) else value
 
-    def _path(self, text: str) -> Path:
-        return self.path.parent / Path(text).expanduser()
+    def _path(self, text: str) -> Location:
+        return text if is_url(text) else self.path.parent / Path(text).expanduser()
 
 
 def read_config(path: Path) -> Config:

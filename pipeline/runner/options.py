@@ -2,12 +2,13 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
 from wordle_pipeline.errors import InputError
+from wordle_pipeline.urls import shown
 from wordle_pipeline.vocabulary import PROVEN_OPENERS, TURNS
 from wordle_pipeline.wordlists.read import ListOptions
 
@@ -57,13 +58,13 @@ class AddOptions:
     scheduler: str | None = None
 
 
-def content_flags(options: BuildOptions | AddOptions) -> list[str]:
-    """The flags that would build the same content again.
+def content_flags(options: BuildOptions | AddOptions, written: Mapping[str, Any] = {}) -> list[str]:
+    """The flags that would build the same content again, with any values as `written`.
 
     >>> content_flags(BuildOptions(lists="nyt-2023", header=False, openers=("a", "b"), force=True))
     ['--lists', 'nyt-2023', '--no-header', '--openers', 'a,b']
     """
-    values, flags = asdict(options), []
+    values, flags = {**asdict(options), **written}, []
     for field in fields(options):
         value, flag = values[field.name], field.name.replace("_", "-")
         if value == field.default or field.name in (*_HOW, "extras"):
@@ -73,7 +74,10 @@ def content_flags(options: BuildOptions | AddOptions) -> list[str]:
         elif isinstance(value, tuple):
             flags += [f"--{flag}", ",".join(value)]
         else:
-            flags += [f"--{flag}", str(value.absolute() if isinstance(value, Path) else value)]
+            flags += [
+                f"--{flag}",
+                str(value.absolute()) if isinstance(value, Path) else shown(str(value)),
+            ]
     return flags
 
 

@@ -15,9 +15,10 @@ from wordle_pipeline.errors import InputError, WordleError
 from wordle_pipeline.files import why_unreadable
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.manifest import MANIFEST
+from wordle_pipeline.urls import is_url
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
-_BUILD_ID = re.compile(r"\d{8}T\d{6}Z-[0-9a-f]{6}")
+BUILD_ID = r"[0-9]{8}T[0-9]{6}Z-[0-9a-f]{6}"
 _NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 
 
@@ -86,7 +87,7 @@ class Store:
     def build_folders(self) -> list[Path]:
         """Every folder that a build made, finished or not."""
         folders = sorted(self.builds_folder.glob("*/"))
-        return [f for f in folders if _BUILD_ID.fullmatch(f.name) and not f.is_symlink()]
+        return [f for f in folders if re.fullmatch(BUILD_ID, f.name) and not f.is_symlink()]
 
     def new_build_folder(self) -> Path:
         return self.builds_folder / f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{secrets.token_hex(3)}"
@@ -140,6 +141,11 @@ class Store:
 
 def artifacts_folder(artifacts: str | os.PathLike[str] | None) -> Path:
     folder = Path(artifacts or os.environ.get("WORDLE_ARTIFACTS") or "artifacts")
+    if is_url(folder):
+        raise InputError(
+            "The artifacts must be in a local folder, and not at a URL. Build here and copy the "
+            "result with `wordle push URL`, or fetch a build with `wordle pull URL`."
+        )
     return folder.expanduser().resolve()
 
 

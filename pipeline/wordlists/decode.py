@@ -3,10 +3,12 @@
 import codecs
 import gzip
 import io
+import re
 import zlib
-from pathlib import Path
 
 from wordle_pipeline.errors import InputError
+from wordle_pipeline.urls import STDIN, Location, shown
+from wordle_pipeline.wordlists.fetch import fetch
 
 MAX_BYTES = 64 * 2**20
 
@@ -20,15 +22,19 @@ _BYTE_ORDER_MARKS = {
 }
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
-    """The file's text, with every line ending as a newline."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"Cannot read the word list {path}: {reason}. Check the path.") from None
-    return decode(data, str(path), encoding)
+def read_text(location: Location, encoding: str | None = None) -> str:
+    """The list's text, with every line ending as a newline."""
+    text = decode(fetch(location, MAX_BYTES), list_name(location), encoding)
+    if re.match(r"\s*<(!doctype|html|head|body|\?xml|!--)", text, re.IGNORECASE):
+        raise InputError(
+            f"{list_name(location)} is a web page, not a list. Use the address of the raw file, "
+            "and check that it needs no sign-in."
+        )
+    return text
+
+
+def list_name(location: Location) -> str:
+    return "standard input" if location == STDIN else shown(location)
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:

@@ -7,8 +7,9 @@ from typing import get_args
 
 from wordle_pipeline.errors import InputError, first_few
 from wordle_pipeline.progress import counted, notice
+from wordle_pipeline.urls import STDIN, Location, locate
 from wordle_pipeline.vocabulary import BundledLists, DecimalMark, Letters, checked
-from wordle_pipeline.wordlists.decode import read_text
+from wordle_pipeline.wordlists.decode import list_name, read_text
 from wordle_pipeline.wordlists.entries import Source
 from wordle_pipeline.wordlists.javascript import is_javascript
 from wordle_pipeline.wordlists.lists import WordLists, pair_up
@@ -28,6 +29,8 @@ _BUNDLED = {
     "nyt-2022": ("nyt-guesses.txt", "nyt-2022-solutions.txt"),
     "nyt-2023": ("nyt-guesses.txt", "nyt-2023-solutions.txt"),
 }
+# The options that say where a list is.
+LOCATIONS = ("guesses", "solutions", "exclude")
 _JSON_START = re.compile(r"\s*[\[{]")
 
 
@@ -36,8 +39,8 @@ class ListOptions:
     """Which lists to read, and how. Each field is the command-line flag of the same name."""
 
     lists: BundledLists | None = None
-    guesses: Path | None = None
-    solutions: Path | None = None
+    guesses: Location | None = None
+    solutions: Location | None = None
     exact_guesses: bool = False
     length: int | None = None
     encoding: str | None = None
@@ -49,7 +52,19 @@ class ListOptions:
     letters: Letters = "grapheme"
     locale: str | None = None
     fold: str | None = None
-    exclude: Path | None = None
+    exclude: Location | None = None
+
+    def __post_init__(self) -> None:
+        # From here on, no URL holds its credentials.
+        for name in LOCATIONS:
+            if (given := getattr(self, name)) is not None:
+                object.__setattr__(self, name, locate(given))
+        if self.exclude == STDIN and STDIN in (self.guesses, self.solutions):
+            raise InputError("Standard input can be read only once. Give --exclude a file.")
+
+    @property
+    def locations(self) -> list[Location]:
+        return [given for name in LOCATIONS if (given := getattr(self, name)) is not None]
 
     @property
     def bundled(self) -> BundledLists | None:
@@ -89,9 +104,9 @@ def parse_words(
     return distinct_words(valid, spelling, source)
 
 
-def read_word_file(path: Path, spelling: Spelling, encoding: str | None = None) -> list[str]:
+def read_word_file(path: Location, spelling: Spelling, encoding: str | None = None) -> list[str]:
     """The words in a file whose weights and word lengths do not matter. It may be empty."""
-    source = Source(str(path), weight_column="none")
+    source = Source(list_name(path), weight_column="none")
     return list(parse_words(read_text(path, encoding), source, spelling))
 
 
@@ -116,15 +131,15 @@ def _read_both(options: ListOptions, spelling: Spelling) -> tuple[WeightByWord, 
 
 
 def _without(
-    solutions: WeightByWord, path: Path, spelling: Spelling, encoding: str | None
+    solutions: WeightByWord, path: Location, spelling: Spelling, encoding: str | None
 ) -> WeightByWord:
     """Lists of past answers outlive word lists, so a stranger in one is worth a notice only."""
     past = set(read_word_file(path, spelling, encoding))
     if not (left := {word: weight for word, weight in solutions.items() if word not in past}):
-        raise InputError(f"{path} excludes every solution. Check --exclude.")
-    notice(f"{path}: excluded {counted(len(solutions) - len(left), 'solution')}.")
+        raise InputError(f"{list_name(path)} excludes every solution. Check --exclude.")
+    notice(f"{list_name(path)}: excluded {counted(len(solutions) - len(left), 'solution')}.")
     if unknown := sorted(past - solutions.keys()):
-        notice(f"{path}: not among the solutions, so ignored: {first_few(unknown)}.")
+        notice(f"{list_name(path)}: not among the solutions, so ignored: {first_few(unknown)}.")
     return left
 
 
@@ -140,7 +155,7 @@ def _read_files(options: ListOptions, spelling: Spelling) -> tuple[WeightByWord,
     # A file that serves as both is read once, as it may be a pipe.
     texts = {path: read_text(path, options.encoding) for path in dict.fromkeys(paths)}
 
-    def read(path: Path, source: Source) -> WeightByWord:
+    def read(path: Location, source: Source) -> WeightByWord:
         return _parse_list(texts[path], source, spelling, options)
 
     first, second = _source(paths[0], "guesses", options), _source(paths[-1], "solutions", options)
@@ -148,7 +163,7 @@ def _read_files(options: ListOptions, spelling: Spelling) -> tuple[WeightByWord,
     guesses = read(paths[0], first)
     solutions = guesses if read_alike and not first.role_matters else read(paths[-1], second)
     if None not in guesses.values() and None in solutions.values():
-        notice(f"{paths[0]}: its weights go unused, because only the solutions' weights count.")
+        notice(f"{first.name}: its weights go unused, because only the solutions' weights count.")
     return guesses, solutions
 
 
@@ -159,9 +174,9 @@ def _parse_list(
     return of_one_length(words, spelling, source, options.length)
 
 
-def _source(path: Path, role: Role, options: ListOptions) -> Source:
+def _source(path: Location, role: Role, options: ListOptions) -> Source:
     columns = _for_role(options.column, role), _for_role(options.weight_column, role)
-    return Source(str(path), role, *columns, options.header, options.decimal)
+    return Source(list_name(path), role, *columns, options.header, options.decimal)
 
 
 def _for_role(choice: str | None, role: Role) -> str | None:

@@ -1,0 +1,96 @@
+"""Lists from a URL or standard input."""
+
+import gzip
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import SECRET, WORDLE, WORDS, run, web_server, write_list
+
+import wordle_pipeline as wp
+from wordle_pipeline import remote
+from wordle_pipeline.wordlists import decode, fetch
+
+
+@pytest.fixture
+def site(monkeypatch):
+    monkeypatch.setattr(remote, "RETRY_SECONDS", (0, 0))
+    Path("site").mkdir()
+    write_list("site/words.txt", WORDS)
+    with web_server("site") as server:
+        yield server
+
+
+def live_words():
+    with wp.open_dataset() as data:
+        return data.candidates()
+
+
+def test_every_list_can_be_a_url(wordle, site):
+    # The name still says what kind of file it is: in a CSV file, `words` is a header.
+    Path("site/all.csv.gz").write_bytes(gzip.compress(b"words\nnaval\n"))
+    write_list("site/past.txt", ["cigar"])
+    lists = ["--solutions", f"{site.url}/words.txt", "--guesses", f"{site.url}/all.csv.gz?v=2"]
+    past = ["--exclude", f"{site.url}/past.txt"]
+    wordle("build", "--direct", *lists, *past).ok()
+    assert live_words() == [word for word in WORDS if word != "cigar"]
+    assert sorted(wordle("top", "--format", "json").column("guess")) == sorted([*WORDS, "naval"])
+    assert wordle("solutions", "--exclude", f"{site.url}/words.txt", "--format", "json").json == []
+
+
+@pytest.mark.parametrize(
+    ("faults", "status", "phrase", "requests"),
+    [
+        ([503, 500], 0, "Trying again", 3),
+        (["cut short"], 0, "Trying again", 2),
+        (["silent"], 0, "timed out", 2),
+        ([503] * 3, 1, "HTTP 503", 3),
+        ([404], 2, "There is no", 1),
+        ([403], 2, "refused", 1),
+        (["page"], 2, "is a web page", 1),
+        (["endless"], 2, "over the limit", 1),
+    ],
+)
+def test_a_server_that_fails(build, wordle, site, monkeypatch, faults, status, phrase, requests):
+    monkeypatch.setattr(remote, "SILENCE_SECONDS", 2)
+    monkeypatch.setattr(decode, "MAX_BYTES", 10_000)
+    build(WORDS[:2]).ok()
+    site.faults += faults
+    result = wordle("build", "--direct", "--solutions", f"{site.url}/words.txt")
+    assert (result.status, phrase in result.err, len(site.asked)) == (status, True, requests)
+    assert live_words() == (WORDS[:2] if status else WORDS)
+
+
+def test_credentials_are_used_but_never_printed_or_stored(wordle):
+    Path("site").mkdir()
+    write_list("site/words.txt", [*WORDS, WORDS[0]])
+    with web_server("site", password=SECRET) as site:
+        private = site.url.replace("://", f"://me:{SECRET}@")
+        results = [
+            wordle("build", "--direct", "--solutions", f"{private}/{name}?token={SECRET}")
+            for name in ("missing.txt", "words.txt")
+        ]
+    assert [result.status for result in results] == [2, 0]
+    assert site.asked[-1] == f"/words.txt?token={SECRET}"
+    assert f"{site.url}/words.txt: dropped 1 duplicate" in results[1].err
+    stored = b"".join(p.read_bytes() for p in Path("artifacts").rglob("*") if p.is_file())
+    assert SECRET.encode() not in stored + "".join(result.err for result in results).encode()
+
+
+def test_standard_input():
+    text, build = "\n".join(WORDS), [WORDLE, "build", "--direct", "--solutions", "-"]
+    run(*build, "--guesses", "-", input=text).ok()
+    assert live_words() == WORDS
+    run(*build, input="").refused("standard input", "empty")
+    run(*build, "--exclude", "-", input=text).refused("only once")
+    left = run(WORDLE, "solutions", "--exclude", "-", "--format", "json", input=text[6:])
+    assert left.column("solution") == WORDS[:1]
+
+
+def test_standard_input_that_never_ends(wordle, monkeypatch):
+    reading, writing = os.pipe()
+    monkeypatch.setattr(fetch, "FETCH_SECONDS", 0.2)
+    with os.fdopen(reading) as stdin, os.fdopen(writing, "w"):
+        monkeypatch.setattr(sys, "stdin", stdin)
+        wordle("rank", "--solutions", "-").refused("has not ended", status=1)
