@@ -22,7 +22,7 @@ COMMANDS = {
     "status": ("status", "How each dataset's last run ended."),
     "openers": ("lookahead", "The true ranking of openers, by the guesses that they need."),
     "top": ("query", "The best openers, by information or another measure."),
-    "rank": ("rank", "The best openers for any two lists. Stores nothing."),
+    "rank": ("rank", "The best openers for any two lists, with nothing stored."),
     "score": ("score", "Score one guess against one solution."),
     "buckets": ("query", "How a guess splits the solutions, as a bar chart."),
     "sql": ("query", "Run a query or standard input, or else open the duckdb shell."),
@@ -36,7 +36,9 @@ COMMANDS = {
     "builds": ("keeping", "List a dataset's builds, newest first."),
     "diff": ("query", "Words added and removed, and how the top openers moved."),
     "rollback": ("rollback", "Make the previous build, or the one named, current again."),
-    "prune": ("keeping", "Remove old builds. The current one always stays."),
+    "push": ("push", "Copy the live build to object storage or another folder."),
+    "pull": ("pull", "Fetch a pushed build, and make it the live one here."),
+    "prune": ("keeping", "Remove old builds, but never the current one."),
 }
 _SETTINGS: dict[str, Any] = {
     "add_completion": False,

@@ -74,7 +74,7 @@ def test_every_block_runs_as_printed(page):
 @pytest.mark.usefixtures("checkout")
 def test_every_command_has_an_example_that_runs(wordle):
     wordle("build", "--direct").ok()  # A second build, for `diff` and `rollback`.
-    for command in sorted(COMMANDS, key=lambda name: name != "diff"):
+    for command in sorted(COMMANDS, key=lambda name: (name != "diff", name == "pull")):
         [example] = re.findall(rf"Example:\n +(wordle {command}\b.*)", wordle(command, "-h").out)
         if command in SERVERS:
             check_without_running(example)

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from wordle_pipeline import interrupts
 from wordle_pipeline.errors import InputError, WordleError, tellable
 from wordle_pipeline.progress import notice
 from wordle_pipeline.runner.config import Config, read_config
@@ -43,6 +44,7 @@ class Attendant:
             try:
                 outcome = work()
                 run.top_openers = [next(iter(row.values())) for row in outcome.openers]
+                self._push()
             except BaseException as error:
                 self.report_failure(run, _described(error))
                 raise
@@ -60,6 +62,18 @@ class Attendant:
         with suppress(OSError):
             for run in close_killed_runs(self.store):
                 self._announce(run)
+
+    def _push(self) -> None:
+        """Even after a run that changed nothing, as the last push may have failed."""
+        if self.config and (url := self.config.push(self.store.name)):
+            # Only a push waits for fsspec to load.
+            from wordle_pipeline.store.push import push
+
+            interrupts.next_job()
+            try:
+                push(self.store, url)
+            except WordleError as error:
+                raise WordleError(f"The build is live here, but its push failed. {error}") from None
 
     def _end(self, run: Run) -> None:
         last = last_build_run(self.store)

@@ -44,7 +44,7 @@ def run_build(make_plan: Callable[[], Plan], wrapper: Wrapper = lambda _, call: 
         if not (reason := stage("compare", reason_to_build, plan)):
             return unchanged(plan.store)
         _make_and_publish(plan, stage)
-        stage("prune", _prune, plan.store)
+        stage("prune", prune_quietly, plan.store)
         return Outcome(plan.store, plan.store.current(), True, reason)
 
 
@@ -81,7 +81,7 @@ def _make_and_publish(plan: Plan, stage: "_Stages") -> None:
     stage("publish", finish.publish, space, stage.seconds)
 
 
-def _prune(store: Store) -> None:
+def prune_quietly(store: Store) -> None:
     # The build is live by now, so trouble with old files must not report it as failed.
     try:
         if removed := prune(store):

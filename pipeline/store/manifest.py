@@ -34,9 +34,9 @@ _UNCHECKED_VERSION = "1.0.0"
 # Answers depend on these fields, and nothing else vouches for them.
 _VITAL_FIELDS = {"inputs", "parameters"}
 
-_Sha256 = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+Sha256 = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 # A table's file, or one of its parts. Nothing else may be named, so no path leaves the build.
-_TableFile = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*(/[\w-]+)?\.parquet$")]
+TableFile = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*(/[\w-]+)?\.parquet$")]
 
 
 class NewerFormatError(WordleError):
@@ -50,7 +50,7 @@ class _Record(BaseModel):
 
 class FileRecord(_Record):
     rows: NonNegativeInt
-    sha256: _Sha256
+    sha256: Sha256
 
 
 # Records by path, relative to the build's folder.
@@ -61,7 +61,7 @@ Parameters = dict[str, Any]
 
 class ListRecord(_Record):
     count: PositiveInt
-    sha256: _Sha256
+    sha256: Sha256
 
 
 class SpellingRecord(_Record):
@@ -89,13 +89,13 @@ class Manifest(_Record):
     format_version: PositiveInt
     id: str
     published_at: AwareDatetime
-    fingerprint: _Sha256
+    fingerprint: Sha256
     inputs: Inputs
     versions: dict[str, str]
     stage_seconds: dict[str, float]
     # Each step's key.
-    steps: dict[str, _Sha256]
-    files: dict[_TableFile, FileRecord]
+    steps: dict[str, Sha256]
+    files: dict[TableFile, FileRecord]
     parameters: dict[str, Parameters]
     # The steps that stopped at their budget.
     unfinished: list[str] = []

@@ -21,7 +21,7 @@ from wordle_pipeline.store.layout import Store
 RUNS = "runs"
 KILLED = "The run was killed, or its machine stopped. The next one resumes its work."
 
-Command = Literal["build", "add"]
+Command = Literal["build", "add", "pull"]
 
 
 class Run(BaseModel):
@@ -75,12 +75,12 @@ def close_killed_runs(store: Store) -> list[Run]:
 
 
 def last_build_run(store: Store) -> Run | None:
-    """The latest `wordle build` to end or, if none has, one that is running.
+    """The latest build or pull to end or, if none has, one that is running.
 
     `wordle add` does not count: its success would hide a nightly build's failure.
     """
     runs = chain(_killed(store).values(), map(_read, _ended(store)), map(_read, _started(store)))
-    return next((run for run in runs if run and run.command == "build"), None)
+    return next((run for run in runs if run and run.command != "add"), None)
 
 
 def _ended(store: Store) -> list[Path]:

@@ -1,0 +1,111 @@
+"""Fetching a remote store's live build, and making it the live one here.
+
+Nothing remote is trusted: names must be those of table files, downloads stop at their stated sizes,
+every hash and audit must hold, and the database is made here.
+"""
+
+import hashlib
+import shutil
+from pathlib import Path
+
+import duckdb
+
+from wordle_pipeline.errors import AuditError, DamagedError, InputError, WordleError
+from wordle_pipeline.files import remove_temporaries, replacing, sha256, sync
+from wordle_pipeline.progress import progress, size
+from wordle_pipeline.remote import MissingError, Remote
+from wordle_pipeline.runner.stages import Outcome, prune_quietly, unchanged
+from wordle_pipeline.runner.verify import verify
+from wordle_pipeline.store.builds import WORK, Build, changed_files
+from wordle_pipeline.store.catalog import save_database
+from wordle_pipeline.store.layout import Store
+from wordle_pipeline.store.manifest import MANIFEST, read_manifest
+from wordle_pipeline.store.mirror import JSON_BYTES, POINTER, Pointer, read_document
+from wordle_pipeline.store.pointer import mend_after_move, point_to
+from wordle_pipeline.store.prune import remove_build
+
+
+def pull(store: Store, url: str, workers: int | None = None) -> Outcome:
+    remote = Remote(url)
+    if (pointer := read_document(remote, f"{store.name}/{POINTER}", Pointer)) is None:
+        raise InputError(
+            f"There is no {remote.name(f'{store.name}/{POINTER}')}. Check the URL and its bucket, "
+            "and give the dataset's --name."
+        )
+    with store.locked():
+        mend_after_move(store)
+        folder = _local_twin(store, pointer)
+        if folder and folder.name == store.current_id():
+            return unchanged(store)
+        if folder is None:
+            folder = store.builds_folder / pointer.build
+            # A damaged or different build may have that id, and readers may be on it.
+            if (folder / MANIFEST).exists() or folder.name == store.current_id():
+                folder = store.new_build_folder()
+            _fetch(remote, store, pointer, folder, workers)
+        point_to(store, folder)
+        prune_quietly(store)
+        return Outcome(store, store.current(), True, f"It was pulled from {remote.url}.")
+
+
+def _local_twin(store: Store, pointer: Pointer) -> Path | None:
+    twins = (
+        build.folder
+        for build in reversed(store.builds())
+        if sha256(build.folder / MANIFEST) == pointer.manifest_sha256
+        and not (build.damage() or build.database_damage())
+    )
+    return next(twins, None)
+
+
+def _fetch(
+    remote: Remote, store: Store, pointer: Pointer, folder: Path, workers: int | None
+) -> None:
+    source = f"{store.name}/builds/{pointer.build}"
+    (folder / WORK).mkdir(parents=True, exist_ok=True)
+    try:
+        text = remote.read(f"{source}/{MANIFEST}", JSON_BYTES)
+        if hashlib.sha256(text).hexdigest() != pointer.manifest_sha256:
+            raise DamagedError(f"{remote.name(f'{source}/{MANIFEST}')} does not match its SHA-256")
+        (folder / WORK / MANIFEST).write_bytes(text)
+        build = Build(folder, *read_manifest(folder / WORK))
+        if build.files.keys() != pointer.sizes.keys():
+            raise DamagedError(f"{POINTER} and {MANIFEST} list different files")
+        _download(remote, source, build, pointer.sizes)
+        save_database(folder, build.files, build.shape)
+        verify(build, workers)
+    except (DamagedError, AuditError, MissingError, duckdb.DatabaseError) as error:
+        if isinstance(error, duckdb.OperationalError):
+            raise WordleError(f"Cannot write to {folder}: {error}") from None
+        remove_build(folder)
+        cause = error.cause if isinstance(error, DamagedError) else str(error).partition("\n")[0]
+        raise WordleError(
+            f"The remote build is damaged: {cause}\nNothing changed here. Remove "
+            f"{remote.name(source)}, and push it again."
+        ) from None
+    for inner in {folder.parent, *((folder / name).parent for name in build.files)}:
+        remove_temporaries(inner)
+        sync(inner)
+    with replacing(folder / MANIFEST) as temporary:
+        temporary.write_bytes(text)
+    shutil.rmtree(folder / WORK)
+
+
+def _download(remote: Remote, source: str, build: Build, sizes: dict[str, int]) -> None:
+    """What an interrupted pull has already fetched is kept."""
+    folder = build.folder
+    wanted = [name for name, record in build.files.items() if changed_files(folder, {name: record})]
+    needed, free = sum(map(sizes.__getitem__, wanted)), shutil.disk_usage(folder).free
+    if needed > free:
+        raise WordleError(
+            f"The remote build takes {size(needed)}, and {folder.parent} has {size(free)} free. "
+            "Free some space, or choose another --artifacts folder."
+        )
+    with progress("Pulling", len(wanted), size(needed)) as advance:
+        for name in wanted:
+            (folder / name).parent.mkdir(exist_ok=True)
+            with replacing(folder / name) as temporary, temporary.open("wb") as file:
+                remote.download(f"{source}/{name}", file, sizes[name])
+            if changed_files(folder, {name: build.files[name]}):
+                raise DamagedError(f"{remote.name(f'{source}/{name}')} does not match its SHA-256")
+            advance(1)

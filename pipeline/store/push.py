@@ -1,0 +1,126 @@
+"""Copying the live build to a remote store. A remote dataset must have one writer at a time."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from wordle_pipeline.errors import DamagedError, InputError
+from wordle_pipeline.files import sha256
+from wordle_pipeline.progress import counted, notice, progress
+from wordle_pipeline.remote import Remote
+from wordle_pipeline.store.builds import Build
+from wordle_pipeline.store.layout import Store
+from wordle_pipeline.store.manifest import MANIFEST
+from wordle_pipeline.store.mirror import (
+    LEDGER,
+    POINTER,
+    Ledger,
+    Pointer,
+    Pushed,
+    read_document,
+    write_document,
+)
+from wordle_pipeline.store.prune import GRACE_HOURS, KEEP
+
+
+def push(store: Store, url: str) -> None:
+    """Copy what is missing, then `latest/`, and last the pointer. `url` is from `urls.locate`."""
+    build, remote = store.current(), Remote(url)
+    if remote.is_http:
+        raise InputError(f"{remote.url} can only be read. Push to the store behind it.")
+    if (folder := remote.local_folder) and (
+        folder / store.name
+    ).resolve() == store.folder.resolve():
+        raise InputError(f"{remote.url} is the artifacts folder itself. Push to another.")
+    if damage := build.damage():
+        raise DamagedError("\n".join(damage))
+    ledger = read_document(remote, f"{store.name}/{LEDGER}", Ledger) or Ledger()
+    sent = _Push(remote, store.name, build, ledger).run()
+    done = f"sent {counted(sent, 'file')}" if sent else "nothing to send"
+    notice(f"{remote.name(store.name)} has build {build.id}: {done}.")
+
+
+@dataclass
+class _Push:
+    remote: Remote
+    dataset: str
+    build: Build
+    ledger: Ledger
+
+    def run(self) -> int:
+        remote, build = self.remote, self.build
+        sizes = {name: (build.folder / name).stat().st_size for name in build.files}
+        digest = sha256(build.folder / MANIFEST)
+        pointer = Pointer(build=build.id, manifest_sha256=digest, sizes=sizes)
+        old = read_document(remote, self._at(POINTER), Pointer)
+        # Each copy, by its remote name. The manifest follows the files that it vouches for.
+        copies = {
+            f"builds/{build.id}/{name}": name
+            for name in (*build.files, MANIFEST)
+            if self._differs(f"builds/{build.id}/{name}", name)
+        }
+        tables = {f"{table}.parquet" for table in build.tables} & build.files.keys()
+        latest = {name: build.files[name].sha256 for name in sorted(tables)}
+        stale = [name for name in latest if self._is_stale(name, latest[name])]
+        dropped = self.ledger.latest.keys() - latest.keys()
+        copies |= {f"latest/{name}": name for name in stale}
+
+        if copies or dropped or pointer != old:
+            self._note_intent(old, [*stale, *dropped])
+            with progress("Pushing", len(copies)) as advance:
+                for target, name in copies.items():
+                    remote.write(self._at(target), build.folder / name)
+                    advance(1)
+            for name in dropped:
+                remote.remove(self._at(f"latest/{name}"))
+            write_document(remote, self._at(POINTER), pointer)
+        self._settle(latest)
+        return len(copies)
+
+    def _differs(self, target: str, name: str) -> bool:
+        return self.remote.size(self._at(target)) != (self.build.folder / name).stat().st_size
+
+    def _is_stale(self, name: str, digest: str) -> bool:
+        target = f"latest/{name}"
+        if name not in self.ledger.latest and self.remote.size(self._at(target)) is not None:
+            raise InputError(
+                f"{self.remote.name(self._at(target))} was not written by a push, and this would "
+                "replace it. Move it away, or push to another URL."
+            )
+        return self.ledger.latest.get(name) != digest or self._differs(target, name)
+
+    def _note_intent(self, old: Pointer | None, changing: list[str]) -> None:
+        builds, now = self.ledger.builds, datetime.now(UTC)
+        if old and old.build in builds:
+            builds[old.build].used_at, builds[old.build].was_live = now, True
+        builds.setdefault(
+            self.build.id, Pushed(files=list(self.build.files), used_at=now)
+        ).used_at = now
+        self.ledger.latest |= dict.fromkeys(changing)
+        write_document(self.remote, self._at(LEDGER), self.ledger)
+
+    def _settle(self, latest: dict[str, str]) -> None:
+        """Prune by the local rules, and bring the ledger up to date."""
+        before, builds, now = (
+            self.ledger.model_copy(deep=True),
+            self.ledger.builds,
+            datetime.now(UTC),
+        )
+        self.ledger.latest = dict(latest)
+        builds.setdefault(
+            self.build.id, Pushed(files=list(self.build.files), used_at=now)
+        ).was_live = True
+        kept = {self.build.id, *[name for name in builds if builds[name].was_live][-KEEP:]}
+        for name in builds.keys() - kept:
+            # A time in the future shows that a clock was set back.
+            builds[name].used_at = min(builds[name].used_at, now)
+            if now - builds[name].used_at >= timedelta(hours=GRACE_HOURS):
+                folder = self._at(f"builds/{name}")
+                for file in (MANIFEST, *builds.pop(name).files):
+                    self.remote.remove(f"{folder}/{file}")
+                for inner in (f"{folder}/scores", folder):
+                    self.remote.remove_if_empty(inner)
+        if self.ledger != before:
+            write_document(self.remote, self._at(LEDGER), self.ledger)
+
+    def _at(self, name: str) -> str:
+        return f"{self.dataset}/{name}"

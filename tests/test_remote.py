@@ -1,0 +1,317 @@
+"""Push and pull, against a real S3 server, a folder and an HTTP server, all of the test's own."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import signal
+import socket
+import sys
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from types import SimpleNamespace
+
+import duckdb
+import pytest
+from helpers import (
+    ROOT,
+    SECRET,
+    WORDS,
+    copy_fixture,
+    damage,
+    edit_json,
+    free_port,
+    needs,
+    run,
+    running,
+    runs_of,
+    snapshot,
+    wait_for,
+    web_server,
+    write_list,
+)
+
+import wordle_pipeline as wp
+from wordle_pipeline import remote
+
+OTHER = [*WORDS[:-1], "naval"]
+THERE = ["--artifacts", "there", "--name", "custom"]
+# `wordle`, killed as it starts its N-th write to the remote store.
+KILLED = """
+import itertools, os, signal, sys
+from wordle_pipeline.app.main import main
+from wordle_pipeline.remote import Remote
+
+write, writes, last = Remote.write, itertools.count(), int(sys.argv.pop(1))
+
+def doomed(*arguments):
+    if next(writes) == last:
+        os.kill(os.getpid(), signal.SIGKILL)
+    write(*arguments)
+
+Remote.write = doomed
+main()
+"""
+
+
+@pytest.fixture(autouse=True)
+def _quick_retries(monkeypatch):
+    monkeypatch.setattr(remote, "RETRY_SECONDS", (0, 0))
+
+
+@pytest.fixture
+def s3(monkeypatch):
+    """The URL to push to, and the folder in which the server keeps what is there."""
+    rclone = os.environ.get("RCLONE") or shutil.which("rclone")
+    needs(rclone and "auth-key" in run(rclone, "serve", "s3", "--help").out, "rclone 1.65 or later")
+    port, keys = free_port(), "{AWS_ACCESS_KEY_ID},{AWS_SECRET_ACCESS_KEY}".format(**os.environ)
+    Path("s3/team").mkdir(parents=True)
+    # It must notice what tests do to its folder. With no cache at all, it spins.
+    flags = ["--addr", f"127.0.0.1:{port}", "--auth-key", keys, "--dir-cache-time", "10ms"]
+    monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{port}")
+
+    def answers():
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return True
+
+    with running(rclone, "serve", "s3", *flags, "--config", os.devnull, "s3", log="s3.log"):
+        wait_for(answers, log="s3.log")
+        yield SimpleNamespace(url="s3://team/wordle", folder=Path("s3/team/wordle/custom"))
+
+
+@pytest.fixture
+def folder():
+    return SimpleNamespace(url=Path("far").absolute().as_uri(), folder=Path("far/custom"))
+
+
+@pytest.fixture(params=["folder", pytest.param("s3", marks=pytest.mark.slow)])
+def far(request):
+    return request.getfixturevalue(request.param)
+
+
+def pulled_words(wordle, url):
+    wordle("pull", url, *THERE).ok()
+    with wp.open_dataset("custom", "there") as data:
+        return data.candidates()
+
+
+def remote_id(far):
+    return json.loads((far.folder / "current.json").read_text())["build"]
+
+
+def test_a_pull_gives_the_same_answers(build, wordle, current, far):
+    build([f"{word} {n}" for n, word in enumerate(WORDS)], "--with", "frequencies").ok()
+    assert "sent 10 files" in wordle("push", far.url).ok().err
+    before = snapshot(far.folder)
+    assert "nothing to send" in wordle("push", far.url).ok().err
+    assert snapshot(far.folder) == before
+    assert {path.name: path.read_bytes() for path in far.folder.glob("latest/*")} == {
+        path.name: path.read_bytes() for path in current.glob("*.parquet")
+    }
+
+    assert "now has" in wordle("pull", far.url, *THERE).ok().err
+    for command in (["top", "--common"], ["suggest", "cigar:BBBBB"], ["builds"], ["verify"]):
+        assert wordle(*command, *THERE).ok() == wordle(*command).ok()
+    shutil.rmtree("artifacts")
+    with duckdb.connect("there/custom/current/wordle.duckdb", read_only=True) as database:
+        assert database.execute("select count(*) from scores").fetchall() == [(64,)]
+    assert "up to date" in wordle("pull", far.url, *THERE).ok().err
+    damage(Path("there/custom/current/buckets.parquet"))
+    wordle("pull", far.url, *THERE).ok()
+    wordle("verify", *THERE).ok()
+    assert [run["outcome"] for run in runs_of("custom", "there")] == ["built", "unchanged", "built"]
+
+
+@pytest.mark.parametrize("fixture", ["format-1", "format-2"])
+def test_every_format_travels_over_http(wordle, fixture):
+    copy_fixture(fixture)
+    wordle("push", "site").ok()
+    with web_server("site", password=SECRET) as site:
+        wordle("pull", site.url, "--name", "tiny", "--artifacts", "there").refused("refused")
+        private = site.url.replace("://", f"://me:{SECRET}@")
+        result = wordle("pull", private, "--name", "tiny", "--artifacts", "there").ok()
+        wordle("push", private).refused("can only be read")
+    assert wordle("top", "--artifacts", "there").ok() == wordle("top").ok()
+    assert SECRET not in result.err + json.dumps(runs_of("tiny", "there"))
+
+
+def test_the_recipe_in_the_docs(build, wordle, far, monkeypatch):
+    monkeypatch.setenv("AWS_RESPONSE_CHECKSUM_VALIDATION", "when_required")
+    build(WORDS, "--name", "original").ok()
+    wordle("push", far.url).ok()
+    [recipe] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/remote.md").read_text(), re.DOTALL)
+    assert run(sys.executable, "-c", recipe.replace("shared-folder", far.url)).ok().out == "8 8\n"
+
+
+@pytest.mark.slow
+def test_a_push_killed_at_any_point_leaves_readers_on_the_old_build(build, wordle, far):
+    build().ok()
+    wordle("push", far.url).ok()
+    old = remote_id(far)
+    build(OTHER).ok()
+    shutil.copytree(far.folder, "start")
+    # The ledger, four files and their manifest, three in `latest/`, the pointer, the ledger again.
+    for writes in range(11):
+        shutil.rmtree(far.folder)
+        shutil.copytree("start", far.folder)
+        assert run(sys.executable, "-c", KILLED, writes, "push", far.url).status == -signal.SIGKILL
+        assert (remote_id(far) == old) == (writes < 10)
+        shutil.rmtree("there", ignore_errors=True)
+        assert pulled_words(wordle, far.url) == (WORDS if writes < 10 else sorted(OTHER))
+        if writes == 4:
+            assert "sent 5 files" in wordle("push", far.url).ok().err
+            assert pulled_words(wordle, far.url) == sorted(OTHER)
+
+
+def test_a_rollback_moves_the_remote_back_and_mends_latest(build, wordle, current, far):
+    build().ok()
+    wordle("push", far.url).ok()
+    build(OTHER, "--with", "frequencies").ok()
+    wordle("push", far.url).ok()
+    wordle("rollback").ok()
+    assert "sent 3 files" in wordle("push", far.url).ok().err
+    assert pulled_words(wordle, far.url) == WORDS
+    assert {path.name: path.read_bytes() for path in far.folder.glob("latest/*")} == {
+        path.name: path.read_bytes() for path in current.glob("*.parquet")
+    }
+
+
+def test_old_builds_are_pruned_and_nothing_else(build, wordle, current, far):
+    ids = []
+    for count in range(3, 8):
+        build(WORDS[:count]).ok()
+        wordle("push", far.url).ok()
+        ids.append(current.resolve().name)
+    theirs = [f"builds/{ids[0]}/pairs.parquet", "builds/20200101T000000Z-abcdef/words.parquet"]
+    for name in (*theirs, "latest/mine.parquet"):
+        (far.folder / name).parent.mkdir(exist_ok=True)
+        (far.folder / name).write_text("mine")
+    ledger = json.loads((far.folder / "pushed.json").read_text())
+    for name in (ids[0], *ids[2:]):
+        ledger["builds"][name]["used_at"] = (datetime.now(UTC) - timedelta(hours=25)).isoformat()
+    edit_json(far.folder / "pushed.json", **ledger)
+    wordle("push", far.url).ok()
+    assert {path.parent.name for path in far.folder.glob("builds/*/manifest.json")} == set(ids[1:])
+    assert [path.name for path in snapshot(far.folder / "builds" / ids[0])] == ["pairs.parquet"]
+    assert list(snapshot(far.folder).values()).count(b"mine") == 3
+
+
+@pytest.mark.parametrize("name", ["latest/words.parquet", "current.json", "pushed.json"])
+def test_a_strangers_file_is_never_replaced(build, wordle, folder, name):
+    build().ok()
+    (folder.folder / name).parent.mkdir(parents=True)
+    (folder.folder / name).write_text("mine")
+    assert name in wordle("push", folder.url).err
+    assert list(snapshot("far").values()) == [b"mine"]
+
+
+@pytest.mark.parametrize("harm", [damage, Path.unlink])
+@pytest.mark.parametrize("file", ["scores/part-00000.parquet", "manifest.json"])
+def test_remote_damage_changes_nothing_here(build, wordle, far, file, harm):
+    build(OTHER, "--artifacts", "there").ok()
+    before = snapshot("there")
+    build().ok()
+    wordle("push", far.url).ok()
+    harm(far.folder / "builds" / remote_id(far) / file)
+    wordle("pull", far.url, *THERE).refused("remote build is damaged", file, status=1)
+    assert snapshot("there") == before
+    shutil.rmtree(far.folder / "builds" / remote_id(far))
+    wordle("push", far.url).ok()
+    assert pulled_words(wordle, far.url) == WORDS
+
+
+def forge(far, change):
+    """Change the remote build as someone would who could also make its hashes fit."""
+    pointer = json.loads((far.folder / "current.json").read_text())
+    path = far.folder / "builds" / pointer["build"] / "manifest.json"
+    manifest = json.loads(path.read_text()) | {"checksums": {}}
+    change(path.parent, manifest, pointer)
+    path.write_text(json.dumps(manifest))
+    pointer["manifest_sha256"] = hashlib.sha256(path.read_bytes()).hexdigest()
+    (far.folder / "current.json").write_text(json.dumps(pointer))
+
+
+def a_path_outside(_, manifest, pointer):
+    manifest["files"]["../../outside.parquet"] = manifest["files"]["words.parquet"]
+
+
+def a_database(build, manifest, pointer):
+    manifest["files"]["wordle.duckdb"] = manifest["files"]["words.parquet"]
+
+
+def an_id_outside(_, manifest, pointer):
+    pointer["build"] = "../../outside"
+
+
+def a_huge_file(_, manifest, pointer):
+    pointer["sizes"]["words.parquet"] = 10**18
+
+
+def an_endless_file(build, manifest, pointer):
+    (build / "words.parquet").unlink()
+    (build / "words.parquet").symlink_to("/dev/zero")
+
+
+def another_table(build, manifest, pointer):
+    shutil.copy(build / "buckets.parquet", build / "guess_stats.parquet")
+    manifest["files"]["guess_stats.parquet"] = manifest["files"]["buckets.parquet"]
+    pointer["sizes"]["guess_stats.parquet"] = pointer["sizes"]["buckets.parquet"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [a_path_outside, a_database, an_id_outside, a_huge_file, an_endless_file, another_table],
+)
+def test_a_remote_manifest_is_not_trusted(build, wordle, folder, change):
+    build().ok()
+    wordle("push", folder.url).ok()
+    forge(folder, change)
+    wordle("pull", folder.url, *THERE).refused(status=1)
+    assert wp.datasets("there") == []
+    assert not list(Path().rglob("outside*"))
+
+
+@pytest.mark.slow
+def test_wrong_credentials_a_missing_bucket_and_a_missing_extra(build, wordle, s3, monkeypatch):
+    build().ok()
+    wordle("push", "s3://nobodys/wordle").refused("bucket", "does not exist")
+    wordle("pull", "s3://nobodys/wordle", *THERE).refused("bucket")
+    wordle("pull", s3.url, *THERE).refused("current.json", "--name")
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", SECRET)
+    for command in (["push", s3.url], ["pull", s3.url, *THERE]):
+        assert SECRET not in wordle(*command).refused("refused", "AWS_SECRET_ACCESS_KEY").err
+    without = (
+        "import sys; sys.modules['s3fs'] = None; from wordle_pipeline.app.main import main; main()"
+    )
+    run(sys.executable, "-c", without, "push", s3.url).refused("pip install s3fs", status=1)
+    assert [path.name for path in Path("s3").rglob("*")] == ["team"]
+
+
+def test_a_failed_push_is_a_failed_run_until_one_succeeds(wordle, current):
+    write_list("words.txt", WORDS)
+    Path("wordle.toml").write_text("[datasets.custom]\nsolutions = 'words.txt'\npush = 'far/away'")
+    Path("far").touch()
+    command = ["build", "--direct", "--config", "wordle.toml"]
+    assert (wordle(*command).status, wordle("status").status) == (1, 1)
+    assert "push failed" in runs_of("custom")[-1]["message"]
+    wordle("verify").ok()
+    Path("far").unlink()
+    assert "up to date" in wordle(*command).ok().err
+    wordle("status").ok()
+    assert pulled_words(wordle, "far/away") == WORDS
+
+
+def test_mistakes(build, wordle, current, monkeypatch):
+    for flags in (["build", "--direct"], ["top"], ["status"]):
+        wordle(*flags, "--artifacts", "s3://team/wordle").refused("wordle push", "wordle pull")
+    Path("wordle.toml").write_text("artifacts = 's3://team/wordle'\n[datasets.original]")
+    assert "wordle push" in wordle("build", "--direct", "--config", "wordle.toml").err
+    assert [path.name for path in Path().iterdir()] == ["wordle.toml"]
+    build().ok()
+    wordle("push", "artifacts").refused("the artifacts folder itself")
+    wordle("push", "nonsense://team").refused("Try s3://")
+    damage(current / "scores/part-00000.parquet")
+    wordle("push", "far").refused("does not match", status=1)
+    assert not Path("far").exists()
