@@ -236,6 +236,7 @@ def test_the_commands(rank, wordle):
     rank()
     for command in (["openers"], ["top", "--by", "avg_guesses"]):
         wordle(*command).refused("wordle add opener-costs --name custom")
+    wordle("openers", "--mode", "hard").refused("wordle add opener-costs --modes hard --name")
     worst, best = truth[-1], truth[0]
     searched = rows("openers", worst[0].upper(), best[0])
     assert [row[:6] for row in searched] == [best[:6], worst[:6]]

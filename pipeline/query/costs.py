@@ -28,12 +28,15 @@ class Costs:
 
     def require(self, mode: Mode) -> None:
         """Unless this mode's openers are ranked, raise an error with the command to rank them."""
-        self._reader.require("opener_costs")
-        if mode not in self._stored["modes"]:
+        if mode not in (modes := self._stored["modes"]):
+            has = (
+                f"ranks openers in {' and '.join(modes)} mode only"
+                if modes
+                else "does not rank openers"
+            )
             raise InputError(
-                f"This build ranks openers in {' and '.join(self._stored['modes'])} mode, and not "
-                f"in {mode} mode. See `wordle openers --mode`, or add it with:\n"
-                f"{self._command(mode, self._stored['max_guesses'])}"
+                f"This build {has}. Add the table opener_costs for {mode} mode with:\n"
+                + self._command(mode, self._stored["max_guesses"])
             )
         if (limit := self._stored["max_guesses"]) != TURNS:
             notice(f"This build's ranking allows {limit} guesses a game.")
