@@ -33,6 +33,9 @@ _FLAGS: dict[str, Any] = {
     "letters": Option(help="What makes one tile."),
     "locale": Option(metavar="CODE", help="Lower-case by this language's rules, such as tr."),
     "fold": Option(metavar="A=B,...", help="Letters to treat as equal, such as é=e."),
+    "alphabet": Option(
+        metavar="CHARACTERS", help="More characters that are tiles, such as digits."
+    ),
     "exclude": Option(metavar="FILE", help="Past answers: no longer solutions, but still guesses."),
     "name": Option("--name", metavar="DATASET", help="The dataset's name."),
     "artifacts": Option(
@@ -61,6 +64,7 @@ MaxGuesses = Annotated[int, _FLAGS["max_guesses"]]
 Letters = _FLAGS["letters"]
 Locale = Annotated[str | None, _FLAGS["locale"]]
 Fold = Annotated[str | None, _FLAGS["fold"]]
+Alphabet = Annotated[str | None, _FLAGS["alphabet"]]
 Format = Annotated[FormatName, Option("--format", help="How to print the rows.")]
 LIMIT = Option(metavar="N", min=0, max=2**31, help="Rows to print; 0 for all.")
 Limit = Annotated[int, LIMIT]

@@ -44,6 +44,7 @@ def wordle_build(
     exclude: Location | None = None,
     max_shrink: float | None = None,
     config: Path | None = None,
+    alphabet: str | None = None,
 ) -> Outcome:
     """Score every guess against every solution, audit the result and publish it.
 

@@ -80,3 +80,8 @@ def tellable(message: str) -> str:
     for secret in sorted(_concealed, key=len, reverse=True):
         message = message.replace(secret, _concealed[secret])
     return printable(message)
+
+
+def excerpt(text: str) -> str:
+    """Quote users' text for a message: short, and with invisible characters spelled out."""
+    return repr(text if len(text) <= 40 else text[:40] + "…")

@@ -103,6 +103,9 @@ TABLES = {
                 "DOUBLE",
                 "A solution's weight as listed; NULL for other words and unweighted lists.",
             ),
+            "spellings": Column(
+                "VARCHAR[]", "The word as the lists spell it, in lower case but before any folds."
+            ),
         },
     ),
     "buckets": TableSchema(

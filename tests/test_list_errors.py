@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from wordle_pipeline import InputError
 from wordle_pipeline.wordlists.read import ListOptions, load_lists
-from wordle_pipeline.wordlists.spelling import is_word
 
 ERRORS = {
     "empty": ("", ["a.txt", "empty"]),
@@ -139,5 +138,5 @@ def test_any_bytes_give_a_list_or_a_clear_error(content, flags):
     with suppress(InputError):
         lists = load_lists(ListOptions(solutions=save(content), **flags))
         assert list(lists.solutions) == sorted(set(lists.solutions))
-        assert all(map(is_word, lists.solutions))
+        assert all(map(lists.spelling.is_word, lists.solutions))
         assert {len(lists.spelling.split(word)) for word in lists.solutions} == {lists.word_length}

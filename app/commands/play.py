@@ -11,8 +11,7 @@ from wordle_pipeline.errors import first_few
 from wordle_pipeline.progress import counted, notice
 from wordle_pipeline.urls import locate
 from wordle_pipeline.vocabulary import TURNS, split_clues
-from wordle_pipeline.wordlists.decode import list_name
-from wordle_pipeline.wordlists.read import read_word_file
+from wordle_pipeline.wordlists.read import read_past_answers
 from wordle_pipeline.wordlists.spelling import Spelling
 
 # Under its full names, a review is too wide for a terminal.
@@ -119,16 +118,10 @@ def review(
 
 
 def _excluded(data: Dataset, given: str | None) -> list[str]:
-    """Lists of past answers outlive word lists, so a stranger in one is worth a notice only."""
     if given is None:
         return []
-    path = locate(given)
-    words = read_word_file(path, Spelling(**data.manifest["inputs"]["spelling"]))
-    known = data.sql("select word from words where word in (select unnest(?::varchar[]))", [words])
-    excluded: list[str] = known["word"].to_pylist()
-    if unknown := sorted(set(words) - set(excluded)):
-        notice(f"{list_name(path)}: not in this dataset, so ignored: {first_few(unknown)}.")
-    return excluded
+    spelling = Spelling(**data.manifest["inputs"]["spelling"])
+    return sorted(read_past_answers(locate(given), spelling, set(data.candidates())))
 
 
 def _report(data: Dataset, clues: str, excluded: list[str]) -> None:

@@ -20,6 +20,7 @@ def score(
     letters: Annotated[vocabulary.Letters | None, flags.Letters] = None,
     locale: flags.Locale = None,
     fold: flags.Fold = None,
+    alphabet: flags.Alphabet = None,
     name: flags.Name = None,
     artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
@@ -31,11 +32,9 @@ def score(
     Example:
       wordle score berth frail
     """
-    spelling, store = (
-        make_spelling(letters or "grapheme", locale, fold),
-        find_store(name, artifacts),
-    )
-    if not (letters or locale or fold):
+    spelling = make_spelling(letters or "grapheme", locale, fold, alphabet)
+    store = find_store(name, artifacts)
+    if not (letters or locale or fold or alphabet):
         with nullcontext() if name else suppress(InputError):
             spelling = store.current().shape.spelling
     played, hidden = spelling.same_length(guess, solution)

@@ -7,9 +7,10 @@ import pyarrow as pa
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.query.ranking import rank_lists
 from wordle_pipeline.vocabulary import Letters
-from wordle_pipeline.wordlists.entries import Entry, Source
 from wordle_pipeline.wordlists.lists import pair_up
-from wordle_pipeline.wordlists.normalise import WeightByWord, distinct_words, of_one_length
+from wordle_pipeline.wordlists.normalise import WeightByWord, playable_words
+from wordle_pipeline.wordlists.parse import Entry
+from wordle_pipeline.wordlists.source import Source
 from wordle_pipeline.wordlists.spelling import Spelling, make_spelling
 
 
@@ -29,6 +30,7 @@ def rank(
     letters: Letters = "grapheme",
     locale: str | None = None,
     fold: str | None = None,
+    alphabet: str | None = None,
 ) -> pa.Table:
     """`guess_stats` for exactly these guesses, most informative first. Nothing is stored.
 
@@ -37,7 +39,7 @@ def rank(
     >>> rank(["drill", "fudgy"], ["drill", "frill", "grill", "krill"])["guess"].to_pylist()
     ['fudgy', 'drill']
     """
-    spelling = make_spelling(letters, locale, fold)
+    spelling = make_spelling(letters, locale, fold, alphabet)
     typed = _words(guesses, "guesses", spelling), _words(solutions, "solutions", spelling)
     return rank_lists(pair_up(*typed, spelling))
 
@@ -55,5 +57,4 @@ def _words(words: Iterable[str], name: str, spelling: Spelling) -> WeightByWord:
         raise
     except (TypeError, ValueError) as error:
         raise InputError(f"Give the {name} as words, or as words with numbers: {error}.") from None
-    source = Source(f"The {name}")
-    return of_one_length(distinct_words(entries, spelling, source), spelling, source, None)
+    return playable_words(entries, Source(f"The {name}", spelling))

@@ -18,13 +18,14 @@ def score(
     letters: Letters = "grapheme",
     locale: str | None = None,
     fold: str | None = None,
+    alphabet: str | None = None,
 ) -> int:
     """One digit a letter: 0 grey, 1 yellow, 2 green. The options are those of `wordle build`.
 
     >>> score("BERTH", "frail"), score("école", "ecole", fold="é=e")
     (100, 22222)
     """
-    spelling = make_spelling(letters, locale, fold)
+    spelling = make_spelling(letters, locale, fold, alphabet)
     return reference.score(*spelling.same_length(guess, solution))
 
 

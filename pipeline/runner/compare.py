@@ -52,6 +52,8 @@ def _change(plan: Plan, live: Build) -> str | None:
         return "The live build is from another version of wordle-pipeline."
     if had.parameters.get(CORE, {}).get("weights") != plan.parameters[CORE].get("weights"):
         return "The weights changed."
+    if had.parameters.get(CORE) != plan.parameters[CORE]:
+        return "The spellings changed."
     if had.parameters != plan.parameters:
         return "The options changed."
     if had.unfinished:

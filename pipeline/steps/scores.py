@@ -12,7 +12,8 @@ from wordle_pipeline.wordlists.lists import WordLists
 
 
 def parameters(choices: Choices, lists: WordLists) -> Parameters:
-    return {"weights": lists.weights and fingerprint(lists.weights)}
+    spellings = {"spellings": fingerprint(lists.spellings())} if lists.unfolded else {}
+    return {"weights": lists.weights and fingerprint(lists.weights), **spellings}
 
 
 def partitions(work: Work) -> list[Written]:

@@ -37,7 +37,7 @@ class Shape:
 
 
 def shape_of(inputs: Inputs) -> Shape:
-    spelling = Spelling(inputs.spelling.letters, inputs.spelling.locale, inputs.spelling.fold)
+    spelling = Spelling(**inputs.spelling.model_dump())
     return Shape(inputs.word_length, inputs.solutions.count, spelling, inputs.weighted)
 
 

@@ -68,6 +68,8 @@ class SpellingRecord(_Record):
     letters: Letters
     locale: str | None
     fold: dict[str, str]
+    # Left out if empty, since release 1.0.0 takes no other key here.
+    alphabet: str = Field("", exclude_if=lambda alphabet: not alphabet)
 
 
 class Inputs(_Record):
@@ -134,9 +136,9 @@ def read_manifest(folder: Path) -> tuple[Manifest, dict[str, Any], list[str]]:
     raise DamagedError(f"{path} is damaged: {first_few(faults, '; ', 3)}.")
 
 
-def format_for(files: Iterable[str]) -> int:
-    """The oldest format that can hold these files."""
-    return 1 if by_table(files).keys() <= _FORMAT_1_TABLES else 2
+def format_for(files: Iterable[str], inputs: Inputs) -> int:
+    """The oldest format that can hold these files and these words."""
+    return 1 if by_table(files).keys() <= _FORMAT_1_TABLES and not inputs.spelling.alphabet else 2
 
 
 def by_table(names: Iterable[str]) -> dict[str, list[str]]:

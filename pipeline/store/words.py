@@ -1,6 +1,6 @@
 """`words.parquet`: a build's own copy of its lists. Tasks read it in place of being sent them."""
 
-from itertools import compress
+from itertools import chain, compress
 from math import nan
 from pathlib import Path
 
@@ -16,13 +16,15 @@ from wordle_pipeline.wordlists.spelling import Spelling
 def words_table(lists: WordLists) -> pa.Table:
     guesses, solutions = set(lists.guesses), set(lists.solutions)
     weights = dict(zip(lists.solutions, lists.weights or (), strict=False))
-    words = sorted(guesses | solutions)
+    spellings = lists.spellings()
+    words = list(spellings)
     columns = [
         words,
         [lists.spelling.split(word) for word in words],
         [word in guesses for word in words],
         [word in solutions for word in words],
         [weights.get(word, nan) for word in words],
+        list(spellings.values()),
     ]
     return arrays.table("words", columns)
 
@@ -30,10 +32,14 @@ def words_table(lists: WordLists) -> pa.Table:
 def stored_lists(folder: Path, spelling: Spelling) -> WordLists:
     with pq.ParquetFile(folder / "words.parquet") as file:
         table = file.read(["word", "is_guess", "is_solution", "weight"], use_threads=False)
+        # Release 1.0.0 did not keep the spellings.
+        is_kept = spelling.fold and "spellings" in file.schema_arrow.names
+        spellings = file.read(["spellings"], use_threads=False)[0].to_pylist() if is_kept else []
     words, is_guess, is_solution, weight = table.to_pydict().values()
     guesses, solutions = tuple(compress(words, is_guess)), tuple(compress(words, is_solution))
     weights = tuple(compress(weight, is_solution))
-    return WordLists(guesses, solutions, None if None in weights else weights, spelling)
+    unfolded = tuple(sorted(chain(*spellings)))
+    return WordLists(guesses, solutions, None if None in weights else weights, spelling, unfolded)
 
 
 def stored_lexicon(folder: Path, spelling: Spelling) -> Lexicon:

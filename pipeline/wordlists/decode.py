@@ -9,6 +9,7 @@ import zlib
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.urls import STDIN, Location, shown
 from wordle_pipeline.wordlists.fetch import fetch
+from wordle_pipeline.wordlists.source import Source
 
 MAX_BYTES = 64 * 2**20
 
@@ -22,12 +23,12 @@ _BYTE_ORDER_MARKS = {
 }
 
 
-def read_text(location: Location, encoding: str | None = None) -> str:
+def read_text(location: Location, source: Source) -> str:
     """The list's text, with every line ending as a newline."""
-    text = decode(fetch(location, MAX_BYTES), list_name(location), encoding)
+    text = decode(fetch(location, MAX_BYTES), source)
     if re.match(r"\s*<(!doctype|html|head|body|\?xml|!--)", text, re.IGNORECASE):
         raise InputError(
-            f"{list_name(location)} is a web page, not a list. Use the address of the raw file, "
+            f"{source.name} is a web page, not a list. Use the address of the raw file, "
             "and check that it needs no sign-in."
         )
     return text
@@ -37,18 +38,18 @@ def list_name(location: Location) -> str:
     return "standard input" if location == STDIN else shown(location)
 
 
-def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+def decode(data: bytes, source: Source) -> str:
     if data.startswith(b"\x1f\x8b") and len(data) <= MAX_BYTES:
         try:
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
         except (OSError, EOFError, zlib.error) as error:
-            raise InputError(f"{name}: damaged gzip data ({error}). Fetch it again.") from None
+            raise source.error(f"damaged gzip data ({error})", "Fetch it again.") from None
     if len(data) > MAX_BYTES:
-        raise InputError(f"{name}: over the limit of 64 MB, uncompressed. Shorten the list.")
+        raise source.error("over the limit of 64 MB, uncompressed", "Shorten the list.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError(f"{name}: this is a workbook or a zip archive. Save the list as CSV.")
+        raise source.error("this is a workbook or a zip archive", "Save the list as CSV.")
 
-    chosen = _choose_encoding(data, encoding)
+    chosen = _choose_encoding(data, source.encoding)
     remedy = "Name its encoding with --encoding, such as --encoding cp1252, or save it as UTF-8."
     try:
         text = data.decode(chosen)
@@ -56,9 +57,9 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
         raise InputError(f"Unknown --encoding {chosen!r}. Try a name such as cp1252.") from None
     except ValueError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(f"{name}, line {line}: not {chosen.upper()} text. {remedy}") from None
+        raise source.error(f"not {chosen.upper()} text", remedy, line) from None
     if "\0" in text:
-        raise InputError(f"{name}: holds NUL bytes, so it is not {chosen.upper()} text. {remedy}")
+        raise source.error(f"holds NUL bytes, so it is not {chosen.upper()} text", remedy)
     # Joined files keep their byte order marks in the middle, and DOS tools end with Ctrl-Z.
     return text.replace("\ufeff", "").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 

@@ -19,6 +19,15 @@ class WordLists:
     solutions: tuple[str, ...]
     weights: tuple[float, ...] | None
     spelling: Spelling
+    # Where there are folds, every word as it was listed: in lower case, but not yet folded.
+    unfolded: tuple[str, ...] = ()
+
+    def spellings(self) -> dict[str, list[str]]:
+        """Each word of either list, in order, with its spellings as listed."""
+        listed: dict[str, list[str]] = {}
+        for text in self.unfolded:
+            listed.setdefault(self.spelling.normalise(text), []).append(text)
+        return {word: listed.get(word, [word]) for word in sorted({*self.guesses, *self.solutions})}
 
     @property
     def word_length(self) -> int:
@@ -66,5 +75,5 @@ def check_playable(lists: WordLists) -> None:
     if missing := sorted(set(lists.solutions) - set(lists.guesses)):
         raise InputError(
             f"No game can end on {first_few(missing)}, as those solutions are not guesses. "
-            "Build without --exact-guesses to play whole games."
+            "To play whole games, run `wordle build` without --exact-guesses."
         )

@@ -10,19 +10,16 @@ from functools import cached_property
 
 import regex
 
-from wordle_pipeline.errors import InputError
+from wordle_pipeline.errors import InputError, excerpt
 from wordle_pipeline.vocabulary import WORD_LENGTHS, Letters, checked
-from wordle_pipeline.wordlists.entries import excerpt
 
-WORD_RULE = "A word may hold letters, marks, and an inner apostrophe, hyphen or middle dot."
+# A spreadsheet would run a cell that starts with one of these.
+FORMULA_STARTS = ("=", "+", "-", "@")
+# Clues, filters and the lists' own formats need these.
+RESERVED = ':,;?"#|[]{}'
 
-_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*+(?:['’\-‐·・]\p{L}[\p{L}\p{M}]*+)*+")
 _GRAPHEME = regex.compile(r"\X")
 _LOCALE = regex.compile(r"([a-z]{2,3})(?:[-_.][\w.-]+)?")
-
-
-def is_word(text: str) -> bool:
-    return (text.isascii() and text.isalpha()) or _WORD.fullmatch(text) is not None
 
 
 @dataclass(frozen=True)
@@ -32,6 +29,14 @@ class Spelling:
     letters: Letters = "grapheme"
     locale: str | None = None
     fold: dict[str, str] = field(default_factory=dict)
+    # The characters that are tiles, beside letters.
+    alphabet: str = ""
+
+    @property
+    def rule(self) -> str:
+        extra = f" It may also hold {self.alphabet} but not start with = + - or @."
+        rule = "A word may hold letters, marks, and an inner apostrophe, hyphen or middle dot."
+        return rule + extra * bool(self.alphabet)
 
     @property
     def is_turkish(self) -> bool:
@@ -42,6 +47,11 @@ class Spelling:
     def folds(self) -> list[tuple[str, str]]:
         """The folds in the order that they are tried: a letter before any that it contains."""
         return sorted(self.fold.items(), key=lambda rule: -len(rule[0]))
+
+    def is_word(self, text: str) -> bool:
+        if text.isascii() and text.isalpha():
+            return True
+        return self._word.fullmatch(text) is not None and not text.startswith(FORMULA_STARTS)
 
     def normalise(self, text: str) -> str:
         """
@@ -65,8 +75,8 @@ class Spelling:
 
     def word(self, text: str) -> str:
         """Normalise a word that was typed, or refuse it."""
-        if not isinstance(text, str) or not is_word(text.strip()):
-            raise InputError(f"{excerpt(str(text))} is not a word. {WORD_RULE}")
+        if not isinstance(text, str) or not self.is_word(text.strip()):
+            raise InputError(f"{excerpt(str(text))} is not a word. {self.rule}")
         return self.normalise(text.strip())
 
     def same_length(self, guess: str, solution: str) -> tuple[Sequence[str], Sequence[str]]:
@@ -80,6 +90,12 @@ class Spelling:
         return played, hidden
 
     @cached_property
+    def _word(self) -> regex.Pattern[str]:
+        tile = r"\p{L}" + "".join(f"\\U{ord(character):08x}" for character in self.alphabet)
+        run = rf"[{tile}][{tile}\p{{M}}]*+"
+        return regex.compile(rf"{run}(?:['’\-‐·・]{run})*+")
+
+    @cached_property
     def _foldable(self) -> regex.Pattern[str]:
         # With graphemes, an e that carries a mark is another letter, and a fold of e leaves it.
         whole = r"(?!\p{M})" if self.letters == "grapheme" else ""
@@ -90,7 +106,10 @@ class Spelling:
 
 
 def make_spelling(
-    letters: Letters = "grapheme", locale: str | None = None, fold: str | None = None
+    letters: Letters = "grapheme",
+    locale: str | None = None,
+    fold: str | None = None,
+    alphabet: str | None = None,
 ) -> Spelling:
     """Check the options as users write them: `locale="tr_TR"`, `fold="é=e,ς=σ"`."""
     language = None
@@ -98,7 +117,13 @@ def make_spelling(
         if not (match := _LOCALE.fullmatch(locale.lower())):
             raise InputError(f"--locale {locale!r} is not a language code. Try --locale tr.")
         language = match[1]
-    spelling = Spelling(checked(letters, Letters, "kind of letter"), language)
+    extra = "".join(sorted({character for character in alphabet or "" if not character.isalpha()}))
+    if barred := [c for c in extra if c in RESERVED or c == " " or not c.isprintable()]:
+        raise InputError(
+            f"--alphabet cannot hold {barred[0]!r}: clues and lists use spaces and {RESERVED} as "
+            "separators. Put another character in its place."
+        )
+    spelling = Spelling(checked(letters, Letters, "kind of letter"), language, alphabet=extra)
     return replace(spelling, fold=_parse_fold(fold, spelling)) if fold else spelling
 
 
@@ -107,9 +132,11 @@ def _parse_fold(text: str, spelling: Spelling) -> dict[str, str]:
     for rule in text.split(","):
         sides = [spelling.normalise(side.strip()) for side in rule.split("=")]
         if len(sides) != 2 or not all(
-            len(spelling.split(side)) == 1 and is_word(f"a{side}a") for side in sides
+            len(spelling.split(side)) == 1 and spelling.is_word(f"a{side}a") for side in sides
         ):
             raise InputError(f"--fold {rule!r} needs one letter on each side, as in é=e,ς=σ.")
+        if sides[1].startswith(FORMULA_STARTS):
+            raise InputError(f"--fold {rule!r} could start a word with {sides[1]}. Swap its sides.")
         if sides[0] != sides[1] and rules.setdefault(*sides) != sides[1]:
             raise InputError(f"--fold gives {sides[0]!r} two meanings. Keep one of them.")
 

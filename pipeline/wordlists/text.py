@@ -1,76 +1,89 @@
-"""Plain text: one word a line, many words a line, or delimited columns."""
+"""The layout of plain text: one word a line, many words a line, or delimited columns."""
 
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
-from wordle_pipeline.wordlists.entries import MAX_WORDS, Entry, Source, excerpt
-from wordle_pipeline.wordlists.names import names_weights, names_words, plain
-from wordle_pipeline.wordlists.spelling import Spelling, is_word
-from wordle_pipeline.wordlists.table import (
-    MAX_COLUMNS,
-    SAMPLE_ROWS,
-    TITLE_ROWS,
-    Row,
-    header_in_doubt,
-    is_figure,
-    parse_table,
-)
+from wordle_pipeline.wordlists.runs import refuse_head_words, run_layout
+from wordle_pipeline.wordlists.source import MAX_WORDS, Layout, Row, Source
+from wordle_pipeline.wordlists.table import SAMPLE_ROWS, TITLE_ROWS, is_table, table_layout
 
-_COMMENT = re.compile(r'(?:^|\s)#(?=[^"]*+(?:"[^"]*+"[^"]*+)*+$)|^\s*#')
-_QUOTED = re.compile(r'"[^"]*"')
-_DELIMITERS = {
-    "\t": re.compile(r"\S\s*\t\s*\S"),
-    ";": re.compile(";"),
-    "|": re.compile(r"\|"),
-    # A comma between digits belongs to the number.
-    ",": re.compile(r"(?<!\d),|,(?!\d)"),
-}
-_TOKEN = re.compile(
-    r"""(?:"([^",;]*)"|'([^\s,;]*)'|“([^”,;]*)”|‘([^\s,;]*)’|([^\s,;]+))(?![^\s,;])"""
-)
+# A # after a space starts a comment, unless an odd number of quotes is still to come.
+_COMMENT = r'(?:^\s*#{0}|\s#{0}(?=[^"]*(?:"[^"]*"[^"]*)*$))'
+_TOKEN = r"""(?:"([^",;]*)"|“([^”,;]*)”{}|([^\s,;]+))(?![^\s,;])"""
+_IN_SINGLE_QUOTES = r"|'([^\s,;]*)'|‘([^\s,;]*)’"
 
 Line = tuple[int, str]
 
 
-def parse_text(text: str, source: Source) -> list[Entry]:
+def text_layout(text: str, source: Source) -> Layout:
     lines = source.limited(_lines(text), allowance=TITLE_ROWS + 1)
-    if not lines:
-        return []
     sample = [(number, line[:5000]) for number, line in lines[:SAMPLE_ROWS]]
-    delimiter = _delimiter(sample)
-    if _is_table(list(_rows(sample, delimiter, source, strict=False)), source):
+    if not lines:
+        return Layout([])
+    if _is_hunspell(sample, source):
+        stems = [Row(n, [re.split(r"[/\t]| \w\w:", line)[0].strip()]) for n, line in lines[1:]]
+        return Layout(stems, notes=[source.note("read a Hunspell dictionary's stems, uninflected")])
+    delimiter = _delimiter(sample, source)
+    top = list(_rows(sample, delimiter, source, strict=False))
+    if source.column == "all" and not any("all" in row.cells for row in top[:1]):
+        return run_layout(_words(lines, source), replace(source, column=None))
+    if is_table(top, source):
         if any(line.count(delimiter) > MAX_WORDS for _, line in lines):
             raise source.too_many()
-        rows = list(_rows(lines, delimiter, source, strict=True))
         # Spreadsheets separate cells with semicolons where the comma is the decimal mark.
-        return parse_table(rows, source, usual_point="," if delimiter == ";" else ".")
-    return _words(lines, source)
+        point = "," if delimiter == ";" else "."
+        return table_layout(list(_rows(lines, delimiter, source, strict=True)), source, point)
+    rows = _words(lines, source)
+    is_set_off = _mostly(r"^[^\s,;:|]+(\t|[:,;|]| [-–—=] ) *[^\s,;]+ [^\s,;]", sample)
+    refuse_head_words(rows, is_set_off, source)
+    return run_layout(rows, source)
+
+
+def _mostly(pattern: str, lines: Sequence[Line]) -> bool:
+    return 2 * sum(re.search(pattern, line) is not None for _, line in lines) >= len(lines)
 
 
 def _lines(text: str) -> Iterator[Line]:
+    # Lists of past answers number their games: `Wordle #986 groin`.
+    is_numbered = _mostly(r"#\d", list(enumerate(text[:5000].splitlines())))
+    comment = re.compile(_COMMENT.format(r"(?!\d)" * is_numbered))
     for number, line in enumerate(io.StringIO(text), start=1):
-        if "#" in line and (comment := _COMMENT.search(line, 0, 5000)):
-            line = line[: comment.start()]
+        if "#" in line and (found := comment.search(line, 0, 5000)):
+            line = line[: found.start()]
         if line.strip(",; \t\n") and not line.isspace() and not line.startswith("sep="):
             yield number, line.rstrip("\n")
 
 
-def _delimiter(sample: Sequence[Line]) -> str:
-    bare = [_QUOTED.sub("x", line) for _, line in sample]
-    for delimiter, pattern in _DELIMITERS.items():
-        if 2 * sum(pattern.search(line) is not None for line in bare) >= len(bare):
-            return delimiter
-    return " "
+def _is_hunspell(sample: Sequence[Line], source: Source) -> bool:
+    """It opens with a count, and a slash parts each stem from its affix codes."""
+    has_codes = "/" not in source.spelling.alphabet and any("/" in line for _, line in sample)
+    is_count = sample[0][1].strip().isdecimal() and not source.is_word(sample[0][1].strip())
+    return is_count and (has_codes or source.has_suffix(".dic"))
+
+
+def _delimiter(sample: Sequence[Line], source: Source) -> str:
+    bare = [(number, re.sub(r'"[^"]*"', "x", line)) for number, line in sample]
+    # A definition's own commas part nothing.
+    if source.column == "1" and _mostly(r"^[^\s,;|]+ +[^\s,;|]", bare):
+        return " "
+    # A comma between digits belongs to the number, unless digits are tiles.
+    comma = "," if re.search(r"\d", source.spelling.alphabet) else r"(?<!\d),|,(?!\d)"
+    patterns = {"\t": r"\S\s*\t\s*\S", ";": ";", "|": r"\|", ",": comma}
+    return next((mark for mark, pattern in patterns.items() if _mostly(pattern, bare)), " ")
 
 
 def _rows(lines: Sequence[Line], delimiter: str, source: Source, strict: bool) -> Iterator[Row]:
-    texts = (" ".join(line.split()) if delimiter == " " else line.rstrip(" ") for _, line in lines)
-    reader = csv.reader((text + "\n" for text in texts), delimiter=delimiter, skipinitialspace=True)
-    start = 0
+    if delimiter == " ":
+        # Unlike in CSV, a stray quote must not run on into the next lines.
+        cut = ((n, re.findall(r'"([^"]*)"(?!\S)|(\S+)', line)) for n, line in lines)
+        yield from (Row(n, [(a or b).strip().rstrip(":") for a, b in cells]) for n, cells in cut)
+        return
+    texts = (line.rstrip(" ") + "\n" for _, line in lines)
+    reader, start = csv.reader(texts, delimiter=delimiter, skipinitialspace=True), 0
     try:
         for cells in reader:
             if strict and reader.line_num == len(lines) and cells and cells[-1].endswith("\n"):
@@ -81,88 +94,28 @@ def _rows(lines: Sequence[Line], delimiter: str, source: Source, strict: bool) -
                 yield row
     except csv.Error as error:
         if strict:
-            raise source.error(f"not valid CSV: {error}. Mend it.", lines[start][0]) from None
+            raise source.error(f"not valid CSV: {error}", "Fix it.", lines[start][0]) from None
 
 
-def _is_table(sample: Sequence[Row], source: Source) -> bool:
-    """Whether the columns mean different things, or are all just words."""
-    wide = [row for row in sample if len(row.filled) > 1]
-    if not wide or len(wide[0].cells) > MAX_COLUMNS:
-        return False
-    if 3 * len(wide) >= len(sample):
-        figures = Counter(at for r in wide for at, cell in enumerate(r.cells) if is_figure(cell))
-        if 2 * max(figures.values(), default=0) > len(wide):
-            return len(wide) > 1 or len(wide[0].filled) == 2
-        if source.column or source.header:
-            return True
-    if source.header is False:
-        return False
-
-    cells = [cell for row in sample for cell in row.filled]
-    if len(set(map(_length, cells))) > 1 or not all(map(is_word, cells)):
-        return any(_is_header(row, sample[at + 1 :]) for at, row in enumerate(sample[:TITLE_ROWS]))
-    if names_words(cells[0]) and len(wide) == len(sample) > 1:
-        raise header_in_doubt(sample[0], source)
-    return False
-
-
-def _is_header(row: Row, below: Sequence[Row]) -> bool:
-    """In a run of words of many lengths `answer` is just one more, so ask for a second sign."""
-    if len(row.filled) < 2 or not any(map(names_words, row.filled)):
-        return False
-    lined_up = all(len(other.cells) == len(row.cells) for other in below)
-    return any(map(names_weights, row.filled)) or (lined_up and len(below) > 0)
-
-
-def _words(lines: Sequence[Line], source: Source) -> list[Entry]:
+def _words(lines: Sequence[Line], source: Source) -> list[Row]:
     sample = lines[:SAMPLE_ROWS]
-    one_a_line = 2 * sum(len(_tokens(line, 2)) == 1 for _, line in sample) > len(sample)
+    # Where an apostrophe is a tile, it is a quote only if most lines are in quotes.
+    is_quote = not {*"'‘’"} & {*source.spelling.alphabet} or _mostly(r"^\s*['‘].*['’]\W*$", sample)
+    token = re.compile(_TOKEN.format(_IN_SINGLE_QUOTES * is_quote))
+
+    def cut(line: str, most: int) -> list[str]:
+        tokens = (match[match.lastindex or 0].strip() for match in token.finditer(line))
+        return [line] if line.isalpha() else list(islice(filter(None, tokens), most))
+
+    one_a_line = 2 * sum(len(cut(line, 2)) == 1 for _, line in sample) > len(sample)
     rows, room = [], MAX_WORDS + TITLE_ROWS + 1
     for number, line in lines:
-        tokens = _tokens(line, room + 1)
+        tokens = cut(line, room + 1)
         if (room := room - len(tokens)) < 0:
             raise source.too_many()
         # Among single words, `ice cream` is a phrase or a title, and not two more words.
-        if len(tokens) > 1 and one_a_line and len(set(map(_length, tokens))) > 1:
+        if len(tokens) > 1 and one_a_line and len(set(map(source.tiles, tokens))) > 1:
             tokens = [line.strip(",; \t")]
         if tokens:
             rows.append(Row(number, tokens))
-    body = rows[_header_rows(rows, source) :]
-    return source.limited(Entry(token, row.line) for row in body for token in row.cells)
-
-
-def _tokens(line: str, most: int) -> list[str]:
-    if line.isalpha():
-        return [line]
-    tokens = (match[match.lastindex or 0].strip() for match in _TOKEN.finditer(line))
-    return list(islice(filter(None, tokens), most))
-
-
-def _header_rows(rows: Sequence[Row], source: Source) -> int:
-    """How many rows at the top of a single column are its title and header."""
-    if source.header is False or not rows:
-        return 0
-    sample = [word for row in rows[1:SAMPLE_ROWS] for word in row.cells[:1]]
-    usual = Counter(map(_length, sample)).most_common(1)[0][0] if sample else None
-    for at, row in enumerate(rows[: TITLE_ROWS + 1]):
-        text = " ".join(row.cells)
-        playable = is_word(row.cells[0]) and _length(row.cells[0]) == usual
-        chosen = source.column and plain(text) == plain(source.column)
-        if chosen or names_words(text):
-            # Spreadsheets have headers and text files seldom do.
-            expected = chosen or at > 0 or source.header or source.has_suffix(".csv", ".tsv")
-            if playable and not expected:
-                source.notice(f"read {excerpt(text)} as a word; --header reads it as a header.")
-                return 0
-            source.notice(f"read {excerpt(text)} as a header; --no-header reads it as a word.")
-            return at + 1
-        if playable:
-            break
-    if source.header:
-        source.notice(f"read {excerpt(' '.join(rows[0].cells))} as a header.")
-        return 1
-    return 0
-
-
-def _length(text: str) -> int:
-    return len(Spelling().split(text))
+    return rows

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from wordle_pipeline.wordlists.entries import Entry, Source, excerpt
+from wordle_pipeline.wordlists.source import Bare, Layout, Row, Source
 
 _NUMBER = re.compile(
     r"[-+−]?(?:[.,]?\d[\d.,'’_\s]*(?:e[-+]?\d+)?\s*%?|nan|inf|infinity|∞)", re.IGNORECASE
@@ -26,80 +26,75 @@ def is_number(text: str) -> bool:
     return _NUMBER.fullmatch(text) is not None
 
 
-def with_weights(
-    entries: Sequence[Entry], cells: Sequence[str], source: Source, usual_point: str = "."
-) -> list[Entry]:
-    """Give each entry the weight in its cell. `usual_point` is the format's usual decimal mark."""
-    point = _decimal_mark(entries, cells, source, usual_point)
-    weighted = []
-    for entry, cell in zip(entries, cells, strict=True):
-        weight = _parse(cell, point)
-        if weight is None:
-            problem = f"has the weight {excerpt(cell)}, not a number" if cell else "has no weight"
-            fault = f"{problem} (--weight-column none ignores weights)"
-            weighted.append(entry._replace(fault=fault))
-        elif weight < 0 or not math.isfinite(weight):
-            kind = "negative" if weight < 0 else "not finite"
-            raise source.error(
-                f"the weight {excerpt(cell)} of {excerpt(entry.text)} is {kind}. Make it a number "
-                "from zero up, or ignore weights with --weight-column none.",
-                entry.line,
-            )
-        else:
-            weighted.append(Entry(entry.text, entry.line, abs(weight), entry.fault))
-    return weighted
+def is_figure(cell: str) -> bool:
+    """Whether a cell is a number, a date or the like."""
+    return cell.removeprefix("#")[:1].isdigit() or is_number(cell)
 
 
-def _decimal_mark(
-    entries: Sequence[Entry], cells: Sequence[str], source: Source, usual_point: str
-) -> str:
-    """One cell that can be read only one way, such as 0,5, settles the whole column."""
+def ends_in_total(rows: Sequence[Row], words: int) -> bool:
+    """A spreadsheet's closing sum passes for the five-letter word `total`."""
+    if len(rows) < 3 or rows[-1].cell(words).lower().rstrip(":") not in ("total", "sum"):
+        return False
+    return any(
+        math.isclose(total, sum(number(row.cell(column), point) or 0 for row in rows[:-1]))
+        for column, cell in enumerate(rows[-1].cells)
+        for point in _CONVENTIONS
+        if (total := number(cell, point)) is not None
+    )
+
+
+def with_weights(layout: Layout, column: int, source: Source, usual_point: str = ".") -> Layout:
+    """Add a column of weights. A cell that can be read only one way, such as 0,5, settles it."""
     if source.decimal:
-        return {"point": ".", "comma": ","}[source.decimal]
-    certain: dict[str, str] = {}
+        return layout._replace(weights=column, point={"point": ".", "comma": ","}[source.decimal])
+    # Cells that fit one mark, among the words that are kept and among the others.
+    certain: dict[bool, dict[str, str]] = {True: {}, False: {}}
     doubtful = None
     # Misreading every weight alike would only rescale them. Beside whole numbers it does harm.
-    has_whole = any(map(str.isdecimal, cells))
-    for entry, cell in zip(entries, cells, strict=True):
-        if "." in cell or "," in cell:
+    has_whole = any(row.cell(column).isdecimal() for row in layout.rows)
+    for row in layout.rows:
+        if ("." in (cell := row.cell(column)) or "," in cell) and not isinstance(cell, Bare):
             # Only the layout of the digits matters, and a column has few layouts.
             fitting = _marks_that_fit(cell[:2] + cell[2:].translate(_ANY_DIGIT))
+            is_kept = source.keeps(row.cell(layout.words or 0))
             if len(fitting) == 1:
-                certain.setdefault(fitting[0], cell)
-            elif fitting and (has_whole or usual_point not in cell):
-                doubtful = doubtful or (cell, entry.line)
-    if len(certain) > 1:
+                certain[is_kept].setdefault(fitting[0], cell)
+            elif fitting and is_kept and (has_whole or usual_point not in cell):
+                doubtful = doubtful or row
+    if len(marks := certain[True]) > 1:
+        cause = f"the weights mix decimal points and commas ({marks['.']} and {marks[',']})"
+        raise source.error(cause, "Write them all one way.")
+    marks = marks or certain[False]
+    if doubtful and len(marks) != 1:
         raise source.error(
-            f"the weights mix decimal points and commas ({certain['.']} and {certain[',']}). "
-            "Write them all one way."
+            f"the weight {doubtful.cell(column)} is ambiguous: its mark may group thousands or "
+            "start decimals",
+            "Name the decimal mark with --decimal point or --decimal comma.",
+            doubtful.line,
         )
-    if doubtful and not certain:
-        raise source.error(
-            f"the weight {doubtful[0]} is ambiguous: its mark may group thousands or start "
-            "decimals. Name the decimal mark with --decimal point or --decimal comma.",
-            doubtful[1],
-        )
-    return next(iter(certain), usual_point)
+    return layout._replace(weights=column, point=min(marks) if len(marks) == 1 else usual_point)
 
 
 @lru_cache(maxsize=1024)
 def _marks_that_fit(cell: str) -> list[str]:
-    return [point for point in _CONVENTIONS if _parse(cell, point) is not None]
+    return [point for point in _CONVENTIONS if number(cell, point) is not None]
 
 
-def _parse(cell: str, point: str) -> float | None:
+def number(cell: str, point: str) -> float | None:
     """
-    >>> _parse("1.234,5", ","), _parse("1 200", "."), _parse("50%", "."), _parse("0,5", ".")
+    >>> number("1.234,5", ","), number("1 200", "."), number("50%", "."), number("0,5", ".")
     (1234.5, 1200.0, 0.5, None)
     """
+    # JSON's own numbers have a point, whatever the text in its strings has.
+    point = "." if isinstance(cell, Bare) else point
     if cell.replace(point, "", 1).isdecimal():
         return float(cell.replace(",", "."))
     if not is_number(cell):
         return None
     text = _ODD_GROUPING.sub("", cell.lower().replace("−", "-").replace("∞", "inf"))
-    number = text.removesuffix("%").strip()
+    digits = text.removesuffix("%").strip()
     group, form = _CONVENTIONS[point]
-    if "n" not in number and not form.fullmatch(number.partition("e")[0]):
+    if "n" not in digits and not form.fullmatch(digits.partition("e")[0]):
         return None
-    value = float(number.replace(group, "").replace(point, "."))
+    value = float(digits.replace(group, "").replace(point, "."))
     return value / 100 if text.endswith("%") else value
