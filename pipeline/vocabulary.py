@@ -20,6 +20,8 @@ PROVEN_OPENERS = 100
 WORD_LENGTHS = range(2, 16)
 # Figures that are equal on paper can differ in their last bits, so rankings compare them rounded.
 DECIMALS = 9
+# A word is common if it is used about once in a million words, or more.
+COMMON_ZIPF = 3
 IGNORES_WEIGHTS = "This search ignores the list's weights: every solution counts the same."
 
 T = TypeVar("T")

@@ -46,7 +46,11 @@ FAULTS = [
     ("words_are_whole", "words", f"update t set letters = list_reverse(letters) {FIRST}"),
     ("words_are_whole", "words", f"update t set letters = [word] {FIRST}"),
     ("words_are_whole", "words", f"update t set weight = 1 {FIRST}"),
-    ("words_are_whole", "words", "insert into t values ('abcde', split('abcde', ''), 0, 0, null, [])"),
+    (
+        "words_are_whole",
+        "words",
+        "insert into t values ('abcde', split('abcde', ''), 0, 0, null, ['abcde'])",
+    ),
     ("measures_match_buckets", "guess_stats", f"update t set is_solution = false {FIRST}"),
     *[
         (

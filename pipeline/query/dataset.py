@@ -19,10 +19,15 @@ from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.connection import parquet
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.vocabulary import TURNS, Mode, Policy, at_least_one, checked, split_clues
-
-# A word is common if it is used about once in a million words, or more.
-COMMON_ZIPF = 3
+from wordle_pipeline.vocabulary import (
+    COMMON_ZIPF,
+    TURNS,
+    Mode,
+    Policy,
+    at_least_one,
+    checked,
+    split_clues,
+)
 
 # The one ranking that comes from the exact search, and not from `guess_stats`.
 EXACT = "avg_guesses"

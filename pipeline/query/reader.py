@@ -82,8 +82,10 @@ class Reader:
         if table not in PUBLIC_TABLES:
             raise InputError(f"Unknown table {table!r}. Choose from {', '.join(PUBLIC_TABLES)}.")
         extra = TABLES[table].step
+        # English would be taken in silence, whatever the words are.
+        needs = " If the words are not English, add --language CODE." * (extra == "frequencies")
         raise InputError(
-            f"This build has no {table} table, which `--with {extra}` makes. Add it with:\n"
+            f"This build has no {table} table, which `--with {extra}` makes.{needs} Add it with:\n"
             + self.store.command("add", extra)
         )
 

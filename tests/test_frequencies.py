@@ -1,0 +1,69 @@
+"""How common each word is: by its own spelling, in its own language."""
+
+import pytest
+import wordfreq
+from helpers import WORDS, copy_fixture, runs_of
+
+import wordle_pipeline as wp
+
+FRENCH = ["élève", "école", "livre", "légal", "frère"]
+FOLD = ["--fold", "é=e,è=e"]
+
+
+def frequencies():
+    with wp.open_dataset() as data:
+        return dict(zip(*data.sql("from word_frequencies").to_pydict().values(), strict=True))
+
+
+@pytest.mark.parametrize("is_added_later", [False, True])
+def test_folded_words_are_looked_up_as_they_were_listed(build, wordle, is_added_later):
+    if is_added_later:
+        build(FRENCH, *FOLD).ok()
+        result = wordle("add", "frequencies", "--language", "fr", "--direct")
+    else:
+        result = build(FRENCH, *FOLD, "--with", "frequencies", "--language", "fr")
+    assert "are common" not in result.ok().err
+    assert frequencies()["eleve"] == wordfreq.zipf_frequency("élève", "fr") > 4
+    assert len(wordle("top", "--common", "--format", "json").json) == len(FRENCH)
+
+
+def test_a_new_spelling_of_the_same_folded_word_is_a_change(build):
+    flags = [*FOLD, "--with", "frequencies", "--language", "fr"]
+    build(["eleve", "livre"], *flags).ok()
+    build(["eleve", "élève", "livre"], *flags).ok()
+    assert "The spellings changed" in runs_of("custom")[-1]["message"]
+    assert frequencies()["eleve"] == wordfreq.zipf_frequency("élève", "fr")
+
+
+@pytest.mark.parametrize(
+    ("code", "language", "word"),
+    [
+        ("no", "nb", "kjøpe"),
+        ("pt-BR", "pt", "então"),
+        ("hr", "sh", "hvala"),
+        ("EN_gb", "en", "and"),
+    ],
+)
+def test_codes_that_wordfreq_accepts(build, code, language, word):
+    build([word], "--with", "frequencies", "--language", code).ok()
+    assert frequencies() == {word: wordfreq.zipf_frequency(word, language)}
+    with wp.open_dataset() as data:
+        assert data.manifest["parameters"]["frequencies"]["language"] == language
+
+
+@pytest.mark.parametrize("code", ["cy", "af", "und", "zz", "french", "e n"])
+def test_no_other_language_stands_in(build, code):
+    build(WORDS, "--with", "frequencies", "--language", code).refused("wordfreq has no", "fr, he")
+
+
+def test_the_wrong_language_is_noticed(build):
+    german = ["größe", "küche", "apfel", "vogel", "stuhl"]
+    said = build(german, "--with", "frequencies").ok().err
+    assert "in the language 'en', and only" in said
+    assert "pass --language" in said
+    assert "are common" not in build(german, "--with", "frequencies", "--language", "de").ok().err
+
+
+def test_a_build_that_lost_its_spellings_says_so(wordle):
+    copy_fixture("format-1")
+    assert "did not keep" in wordle("add", "frequencies", "--language", "fr", "--direct").ok().err
