@@ -30,8 +30,15 @@ EVERY_MACRO = """select
     (select first(guess) from next_guesses('cigar:BBBBB', mode := 'hard')) as c,
     (select max(probability) from probabilities('cigar:BBBBB')) as d,
     pattern(100) as e, tiles(120) as f, to_score('BBYBB') as g,
-    (select count(*) from scores) as h"""
+    (select count(*) from scores) as h,
+    score('berth', 'frail') as i, is_legal('humph', ['focal:BBYYB']) as j,
+    (select bucket_count from joint_stats(['cigar', 'blush'])) as k,
+    (select list(word) from matching('????h', without := 'm')) as l,
+    (select first(solution_count) from buckets('blush', 'cigar:BBBBB')) as m,
+    (select first(guess) from board_guesses(['cigar:BBBBB', 'cigar:YBBGB'])) as n,
+    (select count(*) from help() where name = 'scores') as o"""
 ANSWERS = [["cigar"], 2, "blush", 0.5, "BBYBB", "⬛⬛🟨🟩⬛", 100, 64]
+ANSWERS += [100, False, 7, ["blush"], 1, "focal", 1]
 
 
 def test_layout_and_manifest(build, current):
@@ -120,7 +127,8 @@ def test_the_database_describes_every_table_column_and_macro(everything_folder):
         for name, column in TABLES[table].columns.items()
     ]
     macros = {"solutions_for", "candidates", "next_guesses", "probabilities", "pattern", "tiles"}
-    macros.add("decision_tree")
+    macros |= {"decision_tree", "score", "is_legal", "joint_stats", "matching", "board_guesses"}
+    macros |= {"buckets", "help"}
     assert {name for name, comment in comments if comment} == {*tables, *macros, "to_score"}
 
 

@@ -4,11 +4,8 @@ import re
 import shutil
 import tempfile
 from collections.abc import Collection, Iterable
-from functools import reduce
 from itertools import chain
 from pathlib import Path
-
-import regex
 
 from wordle_pipeline import sql
 from wordle_pipeline.errors import DamagedError
@@ -18,7 +15,7 @@ from wordle_pipeline.sql import literal
 from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, Shape
 from wordle_pipeline.store.connection import Connection, add_macros, add_views, connect, parquet
 from wordle_pipeline.store.manifest import MANIFEST, by_table
-from wordle_pipeline.wordlists.spelling import Spelling
+from wordle_pipeline.store.spelling import spelling_macros
 
 # DuckDB checks a macro as it is created, so each comes after those that it calls. Macros use
 # neither lambdas nor if(): as stored, the first makes DuckDB 2 warn and the second makes 1.x fail.
@@ -35,11 +32,22 @@ MACRO_FILES = (
     "allows",
     "legal_guesses",
     "next_guesses",
+    "board_guesses",
+    "buckets",
+    "is_legal",
+    "joint_stats",
+    "matching",
+    "score",
     "tree",
     "decision_tree",
+    "help",
 )
 # Macros that a build has only if it has the table that they read.
 OPTIONAL_MACROS = {"decision_tree": "strategy_games"}
+ELSEWHERE = (
+    "This macro is from an attached dataset, and DuckDB would answer it from the default one. "
+    "Run USE with the attached dataset's name first."
+)
 
 
 def fill(connection: Connection, folder: Path, files: Collection[str], shape: Shape) -> None:
@@ -53,8 +61,10 @@ def fill(connection: Connection, folder: Path, files: Collection[str], shape: Sh
         connection.execute(f"create table words as from {parquet([folder / 'words.parquet'])}")
         check_shape(connection, folder, shape)
         add_macros(connection, ["spell"])
-        connection.execute(f"create macro internal.spell(text) as {_spell(shape.spelling)}")
-        add_macros(connection, macros)
+        connection.execute(spelling_macros(shape.spelling))
+        connection.execute(f"create macro internal.build() as {literal(folder.name)}")
+        for name in macros:
+            connection.execute(_guarded(name, folder, shape))
         _add_comments(connection, tables, macros)
     except BaseException:
         connection.rollback()
@@ -71,25 +81,28 @@ def check_shape(connection: Connection, folder: Path, shape: Shape) -> None:
         raise DamagedError(f"{path} is damaged: its inputs and words.parquet disagree.")
 
 
-def _spell(spelling: Spelling) -> str:
+def _guarded(name: str, folder: Path, shape: Shape) -> str:
+    """A file of macros, with its public one made to fail if another dataset would answer it.
+
+    DuckDB looks up the names in a macro in the default database, even if the macro is from an
+    attached one. Nor can they be qualified, as the user chooses the attached one's name.
     """
-    >>> _spell(Spelling("codepoint", "tr"))
-    'internal.lowered(internal.turkish(trim(text)))'
-    """
-    compose = ["nfc_normalize"] if spelling.letters == "grapheme" else []
-    turkish = ["internal.turkish"] if spelling.is_turkish else []
-    steps = ["trim", *compose, *turkish, "internal.lowered", *compose]
-    text = reduce(lambda inner, step: f"{step}({inner})", steps, "text")
-    if not spelling.fold:
+    text = sql.load(f"macros/{name}")
+    if not (found := re.fullmatch(rf"(?s)(.*create macro {name}\(.*?\) as)( table)?(.*)", text)):
         return text
-    if spelling.letters == "codepoint":
-        sides = ("".join(side) for side in (spelling.fold, spelling.fold.values()))
-        return f"translate({text}, {', '.join(map(literal, sides))})"
-    text = f"internal.fenced({text})"
-    for letter, folded in spelling.folds:
-        fenced = literal(regex.sub(r"\P{M}\p{M}*", "\x02\\g<0>\x03", letter))
-        text = f"replace({text}, {fenced}, {literal(folded)})"
-    return f"internal.unfenced({text})"
+    head, is_table, body = found.groups()
+    # Those that read no table are right in any dataset with words of the same length.
+    is_home = (
+        f"internal.build() = {literal(folder.name)}"
+        if is_table or tables_named(name)
+        else f"internal.word_length() = {shape.word_length:d}"
+    )
+    fail = f"error({literal(ELSEWHERE)})"
+    if not is_table:
+        return f"{head} case when {is_home} then {body} else {fail} end"
+    # A table function's argument is worked out first, so no filter or limit can skip this.
+    guard = f"select null as guard from range(case when {is_home} then 0 else {fail} end)"
+    return f"{head} table select * exclude (guard) from (from ({body}) union all by name {guard})"
 
 
 def _add_comments(connection: Connection, tables: Iterable[str], macros: Iterable[str]) -> None:

@@ -112,7 +112,7 @@ def _read_both(
             source = Source(bundled_file(bundle, role), spelling, length=options.length)
             listed = list(map(Entry, bundled_words(bundle, role)))
         else:
-            path = getattr(options, role) or alone
+            path: Location = getattr(options, role) or alone or ""
             source = _source(path, role, spelling, options)
             texts[path] = texts.get(path) or read_text(path, source)
             layout = decide_layout(texts[path], source)

@@ -5,7 +5,9 @@
 -- strict: as hard; and a tile that is not green moves, and a letter with a grey copy appears no
 --         more often than it was shown. That is, the word itself fits the clue.
 create macro internal.copies(some_letters, letter) as
-    len(string_split('<' || array_to_string(some_letters, '><') || '>', '<' || letter || '>')) - 1;
+    len(string_split(
+        chr(2) || array_to_string(some_letters, chr(3) || chr(2)) || chr(3), chr(2) || letter || chr(3)
+    )) - 1;
 
 create macro internal.colours(clue_score) as
     string_split(lpad(clue_score::varchar, internal.word_length(), '0'), '')::int[];
@@ -26,4 +28,13 @@ create macro internal.allows(play_mode, clue_letters, clue_score, word_letters, 
         when play_mode = 'strict' and internal.colours(clue_score)[place] = 0
             then internal.surplus(clue_letters, clue_score, word_letters, place) = 0
         else internal.surplus(clue_letters, clue_score, word_letters, place) >= 0
+    end;
+
+create macro internal.known_mode(play_mode) as
+    case
+        when play_mode::varchar in ('normal', 'hard', 'strict') then true
+        else error(
+            'Unknown mode ''' || coalesce(play_mode::varchar, 'NULL')
+            || '''. Choose from normal, hard, strict.'
+        )
     end;

@@ -1,9 +1,21 @@
--- One row for each clue in a text such as 'parse:BBYBB clint:BBYYB', or an error that names the
--- first one that is wrong.
+-- One row for each clue in a text such as 'parse:BBYBB clint:BBYYB', or in a list of clues, or an
+-- error that names the first one that is wrong.
+
+-- A list as one text, which is NULL if any of its items is.
+create macro internal.joined(items) as
+    case
+        when typeof(items) not like '%]' then items::varchar
+        when list_count(try_cast(items as varchar[])) = len(try_cast(items as varchar[]))
+            then coalesce(array_to_string(try_cast(items as varchar[]), ' '), '')
+    end;
+
+create macro internal.items(text) as
+    regexp_extract_all(text, '[^\s\pZ,;]+');
+
 create macro internal.clues(text) as table
     with typed as (
-        select unnest(regexp_extract_all(
-            coalesce(text, error('The clues are NULL. Give '''' for no clues.')), '[^\s\pZ,;]+'
+        select unnest(internal.items(
+            coalesce(internal.joined(text), error('The clues are NULL. Give '''' for no clues.'))
         )) as clue
     ),
 

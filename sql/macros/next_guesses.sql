@@ -16,11 +16,11 @@ create macro next_guesses(clues, mode := 'normal', exclude := []) as table
 
     measured as (
         select * from internal.statistics('narrowed_buckets')
-        where not (clues = '' and len(exclude::varchar[]) = 0)
+        where not (internal.joined(clues) = '' and len(exclude::varchar[]) = 0)
         union all by name
         -- With nothing ruled out, the build has the answer already.
         select * exclude (is_solution) from guess_stats
-        where clues = '' and len(exclude::varchar[]) = 0
+        where internal.joined(clues) = '' and len(exclude::varchar[]) = 0
     ),
 
     ranked as (
@@ -33,13 +33,7 @@ create macro next_guesses(clues, mode := 'normal', exclude := []) as table
         union all by name
         -- Adds no row, but is there to fail, even when no candidate is left.
         select null as guess
-        from (select mode::varchar as asked)
-        where case
-            when asked in ('normal', 'hard', 'strict') then false
-            else error(
-                'Unknown mode ''' || coalesce(asked, 'NULL') || '''. Choose from normal, hard, strict.'
-            )
-        end
+        where not internal.known_mode(mode)
     )
 
     from ranked

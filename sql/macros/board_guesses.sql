@@ -1,0 +1,71 @@
+-- Each guess for a game of several boards, such as Dordle or Quordle, with its information summed
+-- over the unsolved boards. A sure win comes first: board_guesses(['raise:YBBYY', 'raise:BBBBB']).
+create macro board_guesses(boards, exclude := []) as table
+    with typed as materialized (
+        select unnest(boards) as board_clues, generate_subscripts(boards, 1) as board
+    ),
+
+    given as materialized (
+        select board, clue.guess, clue.score
+        from typed, internal.clues(board_clues) as clue
+    ),
+
+    unsolved as materialized (
+        select board, count(given.guess) as clue_count
+        from typed
+        left join given using (board)
+        group by board
+        having count(*) filter (given.score = repeat('2', internal.word_length())::bigint) = 0
+    ),
+
+    fits as (
+        select board, solution, count(*) as clues_fitted
+        from (from scores semi join given using (guess, score))
+        inner join given using (guess, score)
+        group by board, solution
+    ),
+
+    candidate as materialized (
+        select board, solution, count(*) over (partition by board) = 1 as is_alone
+        from unsolved
+        cross join candidates('', exclude := exclude)
+        left join fits using (board, solution)
+        where coalesce(clues_fitted, 0) = clue_count
+    ),
+
+    board_buckets as (
+        select board, guess, count(*) as solution_count
+        from (from scores semi join candidate using (solution)) as narrowed
+        inner join candidate using (solution)
+        group by board, guess, narrowed.score
+    ),
+
+    board_information as (
+        select guess, internal.information(solution_count) as bits
+        from board_buckets
+        group by board, guess
+    ),
+
+    ranked as (
+        select
+            guess,
+            guess in (select solution from candidate where is_alone) as is_sure_win,
+            guess in (select solution from candidate) as is_candidate,
+            sum(bits) as expected_information
+        from board_information
+        group by guess
+        union all by name
+        -- Adds no row, but is there to fail: advice that left a board out would look sound.
+        select null as guess
+        from (select min(board) as empty_board from unsolved anti join candidate using (board))
+        where case
+            when (select count(*) from unsolved) = 0
+                then error('No board is left to solve. Give the clues of one that is unsolved.')
+            when empty_board is not null
+                then error('No solution fits board ' || empty_board || '. Check its colours.')
+            else false
+        end
+    )
+
+    from ranked
+    order by is_sure_win desc, internal.rounded(expected_information) desc, is_candidate desc, guess;
