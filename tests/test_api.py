@@ -4,6 +4,9 @@ import inspect
 from dataclasses import fields
 from pathlib import Path
 
+import inspect
+
+import numpy as np
 import pytest
 from helpers import WORDS, damage, random_words, write_list
 
@@ -82,5 +85,59 @@ def test_pattern_is_the_macro(build, marks):
 
 @pytest.mark.parametrize("arguments", [[300], [-1], [222222], ["BBXBB"], ["BB", 5], [None], [0, 1]])
 def test_pattern_refuses_what_is_no_score(arguments):
-    with pytest.raises(wp.InputError, match="score"):
+    with pytest.raises(wp.InputError, match=r"score|`marks`"):
         wp.pattern(*arguments)
+
+
+def public_calls(data):
+    """Each public function and method, with arguments that it accepts."""
+    valid = {
+        "guess": "cigar", "solution": "cigar", "guesses": ["cigar"], "solutions": ["cigar"],
+        "score": 0, "marks": 0, "clues": "", "boards": [""], "table": "words", "text": "a",
+        "query": "select 1",
+    }  # fmt: skip
+    functions = [getattr(wp, name) for name in wp.__all__ if name != "build"]
+    methods = [getattr(data, name) for name in dir(data) if name[0] != "_" and name != "close"]
+    for call in filter(inspect.isroutine, functions + methods):
+        parameters = inspect.signature(call).parameters.values()
+        yield call, parameters, {p.name: valid[p.name] for p in parameters if p.default is p.empty}
+
+
+def test_a_wrong_type_is_an_input_error_that_names_the_argument(build):
+    build().ok()
+    tried = 0
+    with wp.open_dataset() as data:
+        for call, parameters, valid in public_calls(data):
+            for parameter in parameters:
+                for value in (object(), 1.5, b"cigar"):
+                    with pytest.raises(wp.InputError, match=f"`{parameter.name}` must be"):
+                        call(**valid | {parameter.name: value})
+                    tried += 1
+    assert tried > 200
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda data: data.candidates(None),
+        lambda data: data.candidates([7]),
+        lambda data: data.candidates(exclude=[None]),
+        lambda data: data.top(limit=-1),
+        lambda data: data.top(limit=True),
+        lambda data: data.top(common="no"),
+        lambda data: data.board_guesses("cigar:BBBBB"),
+        lambda _: wp.build(solutions=7),
+        lambda _: wp.build(workers="many"),
+    ],
+)
+def test_values_that_could_pass_for_others_are_refused(build, call):
+    build().ok()
+    with wp.open_dataset() as data, pytest.raises(wp.InputError):
+        call(data)
+
+
+def test_numbers_and_words_from_other_libraries_are_accepted(build):
+    build().ok()
+    with wp.open_dataset() as data:
+        assert data.top(limit=np.int64(2), solutions_only=np.True_).num_rows == 2
+        assert data.candidates(iter(["cigar:BBBBB"]), exclude=np.array(["blush"])) == ["humph"]

@@ -2,11 +2,13 @@
 
 from os import PathLike
 
+from wordle_pipeline.arguments import typed
 from wordle_pipeline.query.dataset import Dataset
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.layout import artifacts_folder, dataset_names, find_store
 
 
+@typed
 def open_dataset(
     name: str | None = None,
     artifacts: str | PathLike[str] | None = None,
@@ -22,6 +24,7 @@ def open_dataset(
     return Dataset(store, store.build(build) if build else store.current(), _verify)
 
 
+@typed
 def datasets(artifacts: str | PathLike[str] | None = None) -> list[str]:
     """The names of the datasets that have a published build."""
     return dataset_names(artifacts_folder(artifacts))

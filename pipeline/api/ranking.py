@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import pyarrow as pa
 
+from wordle_pipeline.arguments import typed
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.query.ranking import rank_lists
 from wordle_pipeline.vocabulary import Letters
@@ -14,6 +15,7 @@ from wordle_pipeline.wordlists.source import Source
 from wordle_pipeline.wordlists.spelling import Spelling, make_spelling
 
 
+@typed
 def expected_information(guess: str, solutions: Iterable[str]) -> float:
     """The bits that a guess reveals on average, if the solutions are equally likely.
 
@@ -23,6 +25,7 @@ def expected_information(guess: str, solutions: Iterable[str]) -> float:
     return float(rank([guess], solutions)["expected_information"][0].as_py())
 
 
+@typed
 def rank(
     guesses: Iterable[str],
     solutions: Iterable[str] | Mapping[str, float],

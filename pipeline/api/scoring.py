@@ -2,6 +2,7 @@
 
 import re
 
+from wordle_pipeline.arguments import typed
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.vocabulary import WORD_LENGTHS, Letters
@@ -11,6 +12,7 @@ from wordle_pipeline.wordlists.spelling import make_spelling
 _DIGITS = str.maketrans("BYG⬛🟨🟩⬜🟦🟧", "012012012", "\ufe0f\ufe0e")
 
 
+@typed
 def score(
     guess: str,
     solution: str,
@@ -29,6 +31,7 @@ def score(
     return reference.score(*spelling.same_length(guess, solution))
 
 
+@typed
 def pattern(marks: int | str, length: int | None = None) -> str:
     """A score as text, like the macro. An integer lacks its leading greys, so give the words'
     length unless it is five.
@@ -39,7 +42,7 @@ def pattern(marks: int | str, length: int | None = None) -> str:
     digits = str(marks).strip().upper().translate(_DIGITS)
     if length is None:
         length = len(digits) if isinstance(marks, str) else 5
-    if not isinstance(length, int) or length not in WORD_LENGTHS:
+    if length not in WORD_LENGTHS:
         raise InputError(f"A score has from 2 to 15 tiles, not {length!r}.")
     tiles = digits if isinstance(marks, str) else digits.zfill(length)
     if not re.fullmatch(f"[012]{{{length}}}", tiles):
