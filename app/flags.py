@@ -76,7 +76,13 @@ ByOrExact = Annotated[
 Mode = Annotated[ModeName, Option(help="Which guesses are legal.")]
 Common = Annotated[bool, Option("--common", help="Everyday words only. Needs --with frequencies.")]
 Clues = Annotated[
-    list[str] | None, Argument(metavar="CLUE...", help="A guess and its score: raise:YBBYY.")
+    list[str] | None,
+    Argument(
+        metavar="CLUE...", help="A guess and its score, as in raise:YBBYY, or a pasted share."
+    ),
+]
+AllWords = Annotated[
+    bool, Option("--all-words", help="Count every legal guess as a possible answer.")
 ]
 Direct = Annotated[bool, Option("--direct", help="Run the same stages without Prefect.")]
 BuildId = Annotated[str | None, Argument(metavar="[BUILD]", help="An id from `wordle builds`.")]

@@ -23,6 +23,7 @@ DECIMALS = 9
 # A word is common if it is used about once in a million words, or more.
 COMMON_ZIPF = 3
 IGNORES_WEIGHTS = "This search ignores the list's weights: every solution counts the same."
+HAS_NO_WEIGHTS = "These solutions have no weights, so this is the unweighted ranking."
 
 T = TypeVar("T")
 
@@ -35,7 +36,7 @@ def checked(value: T, choices: object, name: str) -> T:
 
 
 def at_least_one(value: int, name: str) -> int:
-    if not isinstance(value, int) or value < 1:
+    if value < 1:
         raise InputError(f"{name} must be a whole number, at least 1.")
     return value
 

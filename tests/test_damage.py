@@ -124,7 +124,7 @@ def test_diff_checks_the_old_build_too(build, wordle, current):
     [
         (["solutions", "zzzzz:BBBBB"], ["words"]),
         (["solutions", "cigar:BB"], ["words"]),
-        (["buckets", "zzzzz"], ["words"]),
+        (["review", "cigar", "zzzzz"], ["words"]),
         (["sql", "from solutions_for('cigar', 3)"], ["words"]),
         (["sql", "select nonsense"], ["words"]),
         (["suggest", "cigar:BBBBB"], ["words", "guess_stats"]),

@@ -2,15 +2,16 @@
 
 from typing import Annotated
 
+import pyarrow as pa
 from typer import Argument, Option
 
 from wordle_pipeline import Dataset, open_dataset
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_arrow, print_ranking
-from wordle_pipeline.errors import first_few
+from wordle_pipeline.errors import InputError, first_few
 from wordle_pipeline.progress import counted, notice
 from wordle_pipeline.urls import locate
-from wordle_pipeline.vocabulary import TURNS, split_clues
+from wordle_pipeline.vocabulary import TURNS
 from wordle_pipeline.wordlists.read import read_past_answers
 from wordle_pipeline.wordlists.spelling import Spelling
 
@@ -30,21 +31,22 @@ _SHORT_NAMES = {
 def solutions(
     clues: flags.Clues = None,
     exclude: flags.Exclude = None,
+    all_words: flags.AllWords = False,
     limit: flags.Limit = 0,
     name: flags.Name = None,
     artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
-    """A score is B, Y and G, or 0, 1 and 2, or pasted squares. Weighted lists give probabilities.
+    """A score is B, Y and G, or 0, 1 and 2, or pasted squares. A whole pasted share goes with its
+    guesses, or alone gives the solutions that could have made it. Weighted lists add probabilities.
 
     \b
     Example:
       wordle solutions parse:BBYBB clint:BBYYB
     """
     with open_dataset(name, artifacts) as data:
-        given, excluded = " ".join(clues or []), _excluded(data, exclude)
-        _report(data, given, excluded)
-        rows = data.probabilities(given, exclude=excluded).slice(0, limit or None)
+        given, excluded = " ".join(clues or []), _excluded(data, exclude, all_words)
+        rows = _candidates(data, given, excluded, all_words).slice(0, limit or None)
         print_arrow(
             rows if data.manifest["inputs"]["weighted"] else rows.select(["solution"]), style
         )
@@ -57,6 +59,11 @@ def suggest(
     limit: flags.Limit = 10,
     common: flags.Common = False,
     exclude: flags.Exclude = None,
+    all_words: flags.AllWords = False,
+    boards: Annotated[
+        list[str] | None,
+        Option("--board", metavar="CLUES", help="One board of Dordle or Quordle. Repeat for each."),
+    ] = None,
     max_guesses: flags.MaxGuesses = TURNS,
     workers: flags.Workers = None,
     name: flags.Name = None,
@@ -70,10 +77,17 @@ def suggest(
       wordle suggest raise:YBBYY --mode hard
     """
     with open_dataset(name, artifacts) as data:
-        given, excluded = " ".join(clues or []), _excluded(data, exclude)
-        _report(data, given, excluded)
-        if by != "avg_guesses" and len(split_clues(given)) == max_guesses - 1:
-            notice("This is the last turn, so only a candidate can win, whatever the others tell.")
+        given, excluded = " ".join(clues or []), _excluded(data, exclude, all_words)
+        if boards:
+            if given or all_words or (mode, by) != ("normal", "expected_information"):
+                raise InputError(
+                    "With --board, put every clue inside its board's quotes, "
+                    "and leave out --mode, --by and --all-words."
+                )
+            _report_boards(data, boards, excluded)
+            best = data.board_guesses(boards, exclude=excluded, common=common, limit=limit)
+            return print_arrow(best, style)
+        _candidates(data, given, excluded, all_words)
         best = data.next_guesses(
             given,
             mode,
@@ -83,17 +97,22 @@ def suggest(
             limit=limit,
             max_guesses=max_guesses,
             workers=workers,
+            all_words=all_words,
         )
-        print_ranking(best, style)
+        return print_ranking(best, style)
 
 
 def review(
     solution: Annotated[str, Argument(help="The hidden word.")],
-    guesses: Annotated[list[str], Argument(metavar="GUESS...", help="The words played, in order.")],
+    guesses: Annotated[
+        list[str],
+        Argument(metavar="GUESS...", help="The words played, in order. The share may follow."),
+    ],
     mode: flags.Mode = "normal",
     exact: Annotated[
         bool, Option("--exact", help="Add the optimal guess, and the average guesses lost.")
     ] = False,
+    all_words: flags.AllWords = False,
     max_guesses: flags.MaxGuesses = TURNS,
     workers: flags.Workers = None,
     name: flags.Name = None,
@@ -109,7 +128,13 @@ def review(
     """
     with open_dataset(name, artifacts) as data:
         turns = data.review(
-            solution, guesses, mode, exact=exact, max_guesses=max_guesses, workers=workers
+            solution,
+            guesses,
+            mode,
+            exact=exact,
+            max_guesses=max_guesses,
+            workers=workers,
+            all_words=all_words,
         )
     if style == "table":
         turns = turns.drop_columns("score")
@@ -117,19 +142,31 @@ def review(
     print_arrow(turns, style)
 
 
-def _excluded(data: Dataset, given: str | None) -> list[str]:
+def _excluded(data: Dataset, given: str | None, all_words: bool) -> list[str]:
     if given is None:
         return []
     spelling = Spelling(**data.manifest["inputs"]["spelling"])
-    return sorted(read_past_answers(locate(given), spelling, set(data.candidates())))
+    known = set(data.candidates(all_words=all_words))
+    return sorted(read_past_answers(locate(given), spelling, known))
 
 
-def _report(data: Dataset, clues: str, excluded: list[str]) -> None:
-    if found := data.candidates(clues, exclude=excluded):
-        notice(f"{counted(len(found), 'candidate')}: {first_few(found, limit=8)}.")
-    elif culprit := data.impossible_clue(clues):
-        notice(
-            f"No solution fits: the clue {culprit} rules out the last of them. Check its colours."
-        )
+def _candidates(data: Dataset, clues: str, excluded: list[str], all_words: bool) -> pa.Table:
+    """The candidates with their probabilities. Say how many there are, or why there are none."""
+    rows = data.probabilities(clues, exclude=excluded, all_words=all_words)
+    if found := sorted(rows["solution"].to_pylist()):
+        notice(_summary(found))
     else:
-        notice("No solution is left: --exclude rules out every one that fits.")
+        notice(data.explain_no_fit(clues, exclude=excluded, all_words=all_words) or "")
+    return rows
+
+
+def _report_boards(data: Dataset, boards: list[str], excluded: list[str]) -> None:
+    for number, clues in enumerate(boards, start=1):
+        if found := data.candidates(clues, exclude=excluded):
+            notice(f"Board {number}: {_summary(found)}")
+        elif culprit := data.impossible_clue(clues):
+            notice(f"Board {number}: the clue {culprit} rules out the last solution.")
+
+
+def _summary(candidates: list[str]) -> str:
+    return f"{counted(len(candidates), 'candidate')}: {first_few(candidates, limit=8)}."

@@ -11,10 +11,11 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from wordle_pipeline import open_dataset
+from wordle_pipeline import __version__, open_dataset
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import bars, print_arrow, print_ranking, print_records
 from wordle_pipeline.errors import DamagedError, WordleError
+from wordle_pipeline.progress import notice
 from wordle_pipeline.store.builds import DATABASE, Build
 from wordle_pipeline.store.catalog import write_database
 from wordle_pipeline.store.layout import find_store
@@ -43,6 +44,7 @@ def top(
 
 def buckets(
     guess: Annotated[str, Argument(help="The word played.")],
+    clues: flags.Clues = None,
     limit: flags.Limit = 0,
     name: flags.Name = None,
     artifacts: flags.Artifacts = None,
@@ -54,7 +56,10 @@ def buckets(
       wordle buckets soare --limit 10
     """
     with open_dataset(name, artifacts) as data:
-        rows = data.buckets(guess).to_pylist()[: limit or None]
+        rows = data.buckets(guess, clues or []).to_pylist()[: limit or None]
+        if not rows:
+            culprit = data.impossible_clue(clues or [])
+            notice(f"No solution fits: the clue {culprit} rules out the last of them.")
     if style == "table":
         chart = bars([row["solution_count"] for row in rows])
         rows = [{**row, "": bar} for row, bar in zip(rows, chart, strict=True)]
@@ -105,12 +110,15 @@ def _shell(build: Build) -> int:
     build.check(*(table for table in build.tables if table != "scores"))
     with ExitStack() as stack:
         database = build.folder / DATABASE
-        if build.has_moved() or build.database_damage():
+        # A database that an earlier release wrote lacks the newer macros.
+        is_older = build.manifest.versions.get("wordle-pipeline") != __version__
+        if is_older or build.has_moved() or build.database_damage():
             if damage := build.table_damage():
                 raise DamagedError("\n".join(damage))
             database = Path(stack.enter_context(TemporaryDirectory(prefix="wordle-")), DATABASE)
             write_database(database, build.folder, build.files, build.shape)
-        with subprocess.Popen([shell, "-readonly", database]) as process:
+        banner = ".print Type from help(); to list the tables and macros."
+        with subprocess.Popen([shell, "-readonly", "-cmd", banner, database]) as process:
             # In the shell, Ctrl-C cancels a query and no more.
             handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
             status = process.wait()

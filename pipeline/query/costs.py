@@ -8,8 +8,9 @@ from wordle_pipeline import sql
 from wordle_pipeline.errors import InputError, NoTreeError
 from wordle_pipeline.lookahead.standings import Finding, Standings, findings_table
 from wordle_pipeline.progress import notice
+from wordle_pipeline.query.asked import Asked
 from wordle_pipeline.query.reader import Reader
-from wordle_pipeline.query.situation import Situation, situation_after
+from wordle_pipeline.query.situation import Situation, situation_of
 from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.vocabulary import TURNS, Mode
 from wordle_pipeline.wordlists.lists import check_openers
@@ -48,7 +49,7 @@ class Costs:
             return self._reader.table(
                 f"from opener_costs where mode = ? order by {BEST_FIRST}", [mode]
             )
-        start = situation_after(self._reader, "", mode, self._stored["max_guesses"])
+        start = situation_of(Asked(self._reader), mode, self._stored["max_guesses"])
         check_openers(words, start.lists)
         if self._has(start):
             self.require(mode)
@@ -87,6 +88,9 @@ class Costs:
     def price(self, situation: Situation, played: str) -> tuple[str | None, float | None]:
         """The optimal guess, and the guesses that the one played loses in the average game."""
         turn = f"Turn {len(situation.clues) + 1}"
+        if not (situation.clues or situation.is_opening):
+            notice(f"{turn} has no price: openers are ranked over the solutions only.")
+            return None, None
         if situation.is_opening and not self._settles_best(situation):
             command = self._command(situation.mode, situation.max_guesses)
             notice(f"{turn} needs the ranking of openers. Add it with:\n{command}")

@@ -8,12 +8,16 @@ from typing import Any, Self
 import pyarrow as pa
 
 from wordle_pipeline import schema, sql
+from wordle_pipeline.arguments import typed_methods
 from wordle_pipeline.errors import InputError
+from wordle_pipeline.progress import notice
+from wordle_pipeline.query.asked import Asked, read_game
 from wordle_pipeline.query.costs import BEST_FIRST, Costs
 from wordle_pipeline.query.listing import describe_builds
+from wordle_pipeline.query.no_fit import explain_no_fit, impossible_clue
 from wordle_pipeline.query.reader import Reader
-from wordle_pipeline.query.review import review_game, with_prices
-from wordle_pipeline.query.situation import situation_after
+from wordle_pipeline.query.review import replay, review_game, with_prices
+from wordle_pipeline.query.situation import situation_of
 from wordle_pipeline.query.strategies import Request, Strategies
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.connection import parquet
@@ -21,12 +25,12 @@ from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.vocabulary import (
     COMMON_ZIPF,
+    HAS_NO_WEIGHTS,
     TURNS,
     Mode,
     Policy,
     at_least_one,
     checked,
-    split_clues,
 )
 
 # The one ranking that comes from the exact search, and not from `guess_stats`.
@@ -35,6 +39,7 @@ EXACT = "avg_guesses"
 Clues = str | Iterable[str]
 
 
+@typed_methods
 class Dataset:
     """One published build, from `open_dataset`. Later builds do not change what it answers."""
 
@@ -102,22 +107,32 @@ class Dataset:
         """The solutions that give this guess this score, in order."""
         return self._reader.column("from solutions_for(?, ?)", guess, score)
 
-    def candidates(self, clues: Clues = "", *, exclude: Iterable[str] = ()) -> list[str]:
-        """The solutions that fit clues such as `"parse:BBYBB clint:BBYYB"`, in order."""
-        return self._reader.column(
-            "from candidates(?, exclude := ?)", _text(clues), _listed(exclude)
-        )
+    def candidates(
+        self, clues: Clues = "", *, exclude: Iterable[str] = (), all_words: bool = False
+    ) -> list[str]:
+        """The solutions that fit clues such as `"parse:BBYBB clint:BBYYB"`, in order.
 
-    def probabilities(self, clues: Clues = "", *, exclude: Iterable[str] = ()) -> pa.Table:
+        The clues may also be a pasted share, with or without its guesses. With `all_words`, every
+        legal guess counts as a solution.
+        """
+        return self._asked(clues, exclude, all_words).candidates()
+
+    def probabilities(
+        self, clues: Clues = "", *, exclude: Iterable[str] = (), all_words: bool = False
+    ) -> pa.Table:
         """Each candidate with its probability, likeliest first."""
-        return self.sql("from probabilities(?, exclude := ?)", [_text(clues), _listed(exclude)])
+        return self._asked(clues, exclude, all_words).probabilities()
 
     def impossible_clue(self, clues: Clues) -> str | None:
         """The first clue after which no solution fits, if there is one."""
-        given = split_clues(_text(clues))
-        return next(
-            (clue for n, clue in enumerate(given) if not self.candidates(given[: n + 1])), None
-        )
+        return impossible_clue(self._asked(clues))
+
+    def explain_no_fit(
+        self, clues: Clues, *, exclude: Iterable[str] = (), all_words: bool = False
+    ) -> str | None:
+        """If there is no candidate, a message that says why, and what to try."""
+        asked = self._asked(clues, exclude, all_words)
+        return None if asked.candidates() else explain_no_fit(asked)
 
     def next_guesses(
         self,
@@ -130,6 +145,7 @@ class Dataset:
         limit: int | None = None,
         max_guesses: int = TURNS,
         workers: int | None = None,
+        all_words: bool = False,
     ) -> pa.Table:
         """Each legal guess with its measures over the candidates, best first.
 
@@ -137,24 +153,35 @@ class Dataset:
         searches for the best `limit` moves that are sure to win within `max_guesses`, the clues
         included, and adds their proven totals.
         """
-        mode, given, excluded = checked(mode, Mode, "mode"), _text(clues), _listed(exclude)
-        source = "next_guesses($1, mode := $2, exclude := $3)"
-        if self._build.shape.is_weighted:
-            source = (
-                "(select * exclude (solution) replace (coalesce(probability, 0) as probability) "
-                f"from {source} left join probabilities($1, exclude := $3) on solution = guess)"
-            )
-        query, values = f"from {source} where {self._common(common)}", [given, mode, excluded]
+        mode, asked = checked(mode, Mode, "mode"), self._asked(clues, exclude, all_words)
+        where = f"where {self._common(common)}"
         if by != EXACT:
-            order = f"{_best_first(by)}, is_candidate desc, guess"
-            return self.sql(f"{query} order by {order} limit $4", [*values, limit or None])
+            if len(asked.clues) == max_guesses - 1:
+                notice("This is the last turn, so only a candidate can win, whatever others tell.")
+            order = f"order by {self._best_first(by)}, is_candidate desc, guess"
+            return asked.moves(mode, f"{where} {order} limit {limit or 'all'}")
 
-        at_least_one(max_guesses, "--max-guesses")
-        situation = situation_after(self._reader, given, mode, max_guesses, excluded)
-        moves = self.sql(query, values)
+        situation = situation_of(asked, mode, at_least_one(max_guesses, "--max-guesses"))
+        moves = asked.moves(mode, where)
         best = self._costs(workers).best_moves(situation, moves["guess"].to_pylist(), limit or 0)
         totals = [list(best), list(best.values()), len(situation.lists.solutions)]
         return self._reader.table(sql.load("queries/priced_moves"), totals, moves=moves)
+
+    def board_guesses(
+        self,
+        boards: Iterable[str],
+        *,
+        exclude: Iterable[str] = (),
+        common: bool = False,
+        limit: int | None = None,
+    ) -> pa.Table:
+        """Each guess for a game of several boards, best first. Give each board's clues as text."""
+        if isinstance(boards, str):
+            raise InputError("The boards must be a list, with one text of clues for each.")
+        query = (
+            f"from board_guesses(?::varchar[], exclude := ?) where {self._common(common)} limit ?"
+        )
+        return self.sql(query, [list(boards), _listed(exclude), limit or None])
 
     def top(
         self,
@@ -175,7 +202,7 @@ class Dataset:
             rows = "from guess_stats"
         query = (
             f"{rows} where (is_solution or not ?) and {self._common(common)} "
-            f"order by {BEST_FIRST if by == EXACT else _best_first(by)}, guess limit ?"
+            f"order by {BEST_FIRST if by == EXACT else self._best_first(by)}, guess limit ?"
         )
         return self.sql(query, [solutions_only, limit or None])
 
@@ -194,10 +221,11 @@ class Dataset:
         rows = self._costs(workers).openers(self._spelled(words), checked(mode, Mode, "mode"))
         return rows.slice(0, limit or None)
 
-    def buckets(self, guess: str) -> pa.Table:
-        """One guess's buckets, largest first, each with its pattern."""
-        self._reader.check_guess(guess)
-        return self.sql(sql.load("queries/buckets"), {"guess": guess})
+    def buckets(self, guess: str, clues: Clues = "", *, exclude: Iterable[str] = ()) -> pa.Table:
+        """How one guess splits the candidates: its buckets, largest first, with their patterns."""
+        asked = self._asked(clues, exclude)
+        query = "from buckets(?, clues := ?, exclude := ?)"
+        return self.sql(query, [guess, asked.text, asked.exclude])
 
     def review(
         self,
@@ -208,16 +236,20 @@ class Dataset:
         exact: bool = False,
         max_guesses: int = TURNS,
         workers: int | None = None,
+        all_words: bool = False,
     ) -> pa.Table:
         """One row for each turn of a finished game, with its skill and its luck.
 
-        `exact` adds the optimal guess, and the guesses that the one played loses on average.
+        `exact` adds the optimal guess, and the guesses that the one played loses on average. A
+        pasted share among the guesses is checked against them, and its `*` means hard mode.
         """
-        turns = review_game(self._reader, solution, _listed(guesses), checked(mode, Mode, "mode"))
+        start = self._asked("", all_words=all_words)
+        game, mode = replay(start, solution, _text(guesses), checked(mode, Mode, "mode"))
+        turns = review_game(game, mode)
         if not exact:
             return turns
-        at_least_one(max_guesses, "--max-guesses")
-        return with_prices(self._reader, self._costs(workers), turns, mode, max_guesses)
+        limit = at_least_one(max_guesses, "--max-guesses")
+        return with_prices(turns, game, mode, self._costs(workers), limit)
 
     def pairs(self, *, limit: int | None = None, workers: int | None = None) -> pa.Table:
         """The best fixed pairs of openers, up to 100. If they are not stored, this searches."""
@@ -264,6 +296,9 @@ class Dataset:
         query = f"with {earlier} from (\n{sql.load('queries/changes')})"
         return self.sql(query, {"openers": openers})
 
+    def _asked(self, clues: Clues, exclude: Iterable[str] = (), all_words: bool = False) -> Asked:
+        return read_game(self._reader, _text(clues), _listed(exclude), all_words)
+
     def _costs(self, workers: int | None = None) -> Costs:
         self._reader.say_weights_are_ignored()
         return Costs(self._reader, workers)
@@ -277,11 +312,11 @@ class Dataset:
         self.require("word_frequencies")
         return f"guess in (select word from word_frequencies where zipf >= {COMMON_ZIPF})"
 
-
-def _best_first(by: str) -> str:
-    return (
-        f"internal.rounded({by}) {'desc' if schema.measure(by, EXACT).best == 'highest' else 'asc'}"
-    )
+    def _best_first(self, by: str) -> str:
+        measure = schema.measure(by, EXACT)
+        if by == "weighted_information" and not self._build.shape.is_weighted:
+            notice(HAS_NO_WEIGHTS)
+        return f"internal.rounded({by}) {'desc' if measure.best == 'highest' else 'asc'}"
 
 
 def _listed(words: Clues) -> list[str]:

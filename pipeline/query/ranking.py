@@ -8,10 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from wordle_pipeline import arrays, schema
+from wordle_pipeline.progress import notice
 from wordle_pipeline.scoring.kernel import score_codes
 from wordle_pipeline.scoring.lexicon import make_lexicon
 from wordle_pipeline.scoring.measures import measure
-from wordle_pipeline.vocabulary import DECIMALS
+from wordle_pipeline.vocabulary import DECIMALS, HAS_NO_WEIGHTS
 from wordle_pipeline.wordlists.lists import WordLists
 
 BLOCK_PAIRS = 600_000
@@ -21,6 +22,8 @@ def rank_lists(
     lists: WordLists, by: str = "expected_information", limit: int | None = None
 ) -> pa.Table:
     sign = -1 if schema.measure(by).best == "highest" else 1
+    if by == "weighted_information" and lists.weights is None:
+        notice(HAS_NO_WEIGHTS)
     words = make_lexicon(lists.guesses, lists.solutions, lists.spelling.split)
     guesses, solutions = words.guess_letters, words.solution_letters
     weights = None if lists.weights is None else np.array(lists.weights)

@@ -4,7 +4,7 @@ import re
 import secrets
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ import duckdb
 import pyarrow as pa
 
 from wordle_pipeline import interrupts
-from wordle_pipeline.errors import DamagedError, InputError, WordleError
+from wordle_pipeline.errors import DamagedError, InputError, WordleError, first_few
 from wordle_pipeline.progress import notice
 from wordle_pipeline.schema import PUBLIC_TABLES, TABLES
 from wordle_pipeline.store import catalog
@@ -21,12 +21,15 @@ from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.connection import connect, fetch, interruptible
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.vocabulary import IGNORES_WEIGHTS
+from wordle_pipeline.wordlists.bundle import bundle_with
+from wordle_pipeline.wordlists.names import Role
 
 Values = Sequence[Any] | Mapping[str, Any] | None
 
 # The macros' own complaints. They rest on `words` alone, which is checked when the build is opened.
 _MISTAKE = re.compile(
-    r"is not a (guess|clue|score|word)|(is|are) NULL\.|^Unknown mode|^No strategy"
+    r"is not a (guess|clue|score|word|letter)|(is|are) NULL|cannot be scored|"
+    r"^Unknown mode|^No (strategy|board|solution)"
 )
 
 
@@ -71,6 +74,19 @@ class Reader:
 
     def check_guess(self, guess: str) -> None:
         self.column("select internal.known_guess(?)", guess)
+
+    def bundled_hint(self, words: Collection[str], role: Role) -> str:
+        """A paragraph that names the bundled lists with some of these words, if there are any."""
+        name, found = bundle_with(words, role) or (None, [])
+        if name in (None, self.store.name):
+            return ""
+        command = Store(self.store.folder.with_name(str(name))).command(
+            "build", "--lists", str(name)
+        )
+        return (
+            f"\nThe bundled lists {name} have {first_few(found)} among their {role}. "
+            f"Build them, and then ask with --name {name}:\n{command}"
+        )
 
     def say_weights_are_ignored(self) -> None:
         if self.build.shape.is_weighted:
@@ -122,6 +138,8 @@ class Reader:
             self.require(missing[1])
         if absent := re.match(r"Catalog Error: Table Function with name (\w+)", message):
             self.require(catalog.OPTIONAL_MACROS.get(absent[1].lower(), "words"))
+        if unknown := re.match(r"'(.*)' is not a guess", message):
+            message += self.bundled_hint([unknown[1].strip().lower()], "guesses")
         is_mistake = _MISTAKE.search(message) or isinstance(
             error,
             duckdb.ParserException

@@ -1,51 +1,81 @@
 """A finished game, turn by turn."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 import pyarrow as pa
 
 from wordle_pipeline import sql
 from wordle_pipeline.errors import InputError
+from wordle_pipeline.progress import notice
+from wordle_pipeline.query.asked import Asked
 from wordle_pipeline.query.costs import Costs
-from wordle_pipeline.query.reader import Reader
-from wordle_pipeline.query.situation import situation_after
+from wordle_pipeline.query.no_fit import ALL_WORDS
+from wordle_pipeline.query.shares import find_share
+from wordle_pipeline.query.situation import situation_of
 from wordle_pipeline.scoring import reference
-from wordle_pipeline.vocabulary import Mode
+from wordle_pipeline.vocabulary import Mode, split_clues
 
 
-def review_game(reader: Reader, solution: str, guesses: Sequence[str], mode: Mode) -> pa.Table:
-    spelling = reader.build.shape.spelling
-    hidden, played = spelling.word(solution), [spelling.word(word) for word in guesses]
-    if not reader.column("select word from words where is_solution and word = ?", hidden):
-        raise InputError(f"{solution!r} is not a solution in this dataset. Check its spelling.")
+def replay(start: Asked, solution: str, text: str, mode: Mode) -> tuple[Asked, Mode]:
+    """The game that some guesses make, and its mode. A share among them must agree with it."""
+    shape = start.reader.build.shape
+    hidden, share = _hidden(start, solution), find_share(text, shape.word_length)
+    played = [shape.spelling.word(word) for word in (share.guesses if share else split_clues(text))]
+    if share and len(share.clues()) < len(share.patterns):
+        played.append(hidden)
     if not played or hidden in played[:-1]:
         raise InputError(f"Give the guesses as they were played, with none after {hidden!r}.")
-    clues, turns = "", []
-    for turn, guess in enumerate(played, start=1):
-        score = reference.score(*spelling.same_length(guess, hidden))
-        pattern = reference.pattern(score, reader.build.shape.word_length)
-        before, clues = clues, f"{clues} {guess}:{pattern}"
-        facts = {"turn": turn, "guess": guess, "pattern": pattern, "mode": mode}
-        facts |= {"clues_before": before, "clues_after": clues}
-        reader.check_guess(guess)
-        turns.append(reader.table(sql.load("queries/review_turn"), facts))
+    clues = []
+    for turn, guess in enumerate(played):
+        score = reference.score(*shape.spelling.same_length(guess, hidden))
+        pattern = reference.pattern(score, shape.word_length)
+        start.reader.check_guess(guess)
+        if share and share.patterns[turn] != pattern:
+            raise InputError(
+                f"Row {turn + 1} of the share is {share.patterns[turn]}, but {guess} against "
+                f"{hidden} gives {pattern}. Check the words and their order."
+            )
+        clues.append(f"{guess}:{pattern}")
+    if share and share.is_hard and mode == "normal":
+        notice("The share has a *, so this is a review of hard mode.")
+        mode = "hard"
+    return start.after(clues), mode
+
+
+def review_game(game: Asked, mode: Mode) -> pa.Table:
+    turns = []
+    for turn, clue in enumerate(game.clues, start=1):
+        before, after = game.after(game.clues[: turn - 1]), game.after(game.clues[:turn])
+        guess, pattern = clue.split(":")
+        facts = {"turn": turn, "guess": guess, "pattern": pattern}
+        facts |= {"before": len(before.candidates()), "after": len(after.candidates())}
+        query, moves = sql.load("queries/review_turn"), before.moves(mode)
+        turns.append(game.reader.table(query, facts, moves=moves))
         if not turns[-1].num_rows:
-            raise InputError(f"{guess!r} is illegal in {mode} mode after{before}. Check --mode.")
+            raise InputError(
+                f"{guess!r} is illegal in {mode} mode after {before.text}. Check --mode."
+            )
     return pa.concat_tables(turns)
 
 
-def with_prices(
-    reader: Reader, costs: Costs, turns: pa.Table, mode: Mode, max_guesses: int
-) -> pa.Table:
+def with_prices(turns: pa.Table, game: Asked, mode: Mode, costs: Costs, limit: int) -> pa.Table:
     """Add each turn's optimal guess, and the guesses lost by the one played."""
-    clues, prices = "", []
-    for guess, pattern in zip(
-        *turns.select(["guess", "pattern"]).to_pydict().values(), strict=True
-    ):
-        prices.append(costs.price(situation_after(reader, clues, mode, max_guesses), guess))
-        clues += f" {guess}:{pattern}"
+    prices = [
+        costs.price(situation_of(game.after(game.clues[:turn]), mode, limit), guess)
+        for turn, guess in enumerate(turns["guess"].to_pylist())
+    ]
     query = "select unnest(?::varchar[]) as optimal_guess, unnest(?::double[]) as guesses_lost"
-    added = reader.table(query, list(map(list, zip(*prices, strict=True))))
+    added = game.reader.table(query, list(map(list, zip(*prices, strict=True))))
     return pa.Table.from_arrays(
         turns.columns + added.columns, turns.column_names + added.column_names
     )
+
+
+def _hidden(start: Asked, solution: str) -> str:
+    hidden = start.reader.build.shape.spelling.word(solution)
+    if hidden in start.candidates():
+        return hidden
+    is_guess = hidden in replace(start, all_words=True).candidates()
+    advice = f", but it is a legal guess.\n{ALL_WORDS}" if is_guess else ". Check its spelling."
+    hint = start.reader.bundled_hint([hidden], "solutions")
+    raise InputError(f"{solution!r} is not a solution in this dataset{advice}{hint}")

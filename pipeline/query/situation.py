@@ -1,12 +1,11 @@
 """A game after some clues, as the two word lists that are left of it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wordle_pipeline.errors import InputError
-from wordle_pipeline.query.reader import Reader
+from wordle_pipeline.query.asked import Asked
 from wordle_pipeline.store.words import stored_lists
-from wordle_pipeline.vocabulary import Mode, split_clues
+from wordle_pipeline.vocabulary import Mode
 from wordle_pipeline.wordlists.lists import WordLists
 
 
@@ -35,17 +34,13 @@ class Situation:
         return f"in the {max(self.turns, 0)} of {self.max_guesses} turns left, in {self.mode} mode"
 
 
-def situation_after(
-    reader: Reader, clues: str, mode: Mode, max_guesses: int, exclude: Sequence[str] = ()
-) -> Situation:
-    shape, given = reader.build.shape, split_clues(clues)
-    if is_opening := not (given or exclude):
-        lists = stored_lists(reader.build.folder, shape.spelling)
+def situation_of(asked: Asked, mode: Mode, max_guesses: int) -> Situation:
+    build = asked.reader.build
+    if asked.is_opening:
+        lists = stored_lists(build.folder, build.shape.spelling)
     else:
-        legal = reader.column("from internal.legal_guesses(?, ?) order by 1", clues, mode)
-        candidates = reader.column("from candidates(?, exclude := ?)", clues, list(exclude))
-        lists = WordLists(tuple(legal), tuple(candidates), None, shape.spelling)
+        lists = asked.lists(mode)
         winners = "select guess from internal.clues(?) where score = ?"
-        if won := reader.column(winners, clues, int("2" * shape.word_length)):
+        if won := asked.reader.column(winners, asked.text, int("2" * build.shape.word_length)):
             raise InputError(f"The game is over: {won[0]} was all green. Leave that clue out.")
-    return Situation(given, mode, lists, max_guesses, is_opening)
+    return Situation(list(asked.clues), mode, lists, max_guesses, asked.is_opening)

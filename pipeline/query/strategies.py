@@ -7,9 +7,11 @@ import pyarrow as pa
 from wordle_pipeline import sql
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.progress import notice
+from wordle_pipeline.query.asked import Asked
 from wordle_pipeline.query.costs import Costs
+from wordle_pipeline.query.no_fit import explain_no_fit
 from wordle_pipeline.query.reader import Reader
-from wordle_pipeline.query.situation import situation_after
+from wordle_pipeline.query.situation import situation_of
 from wordle_pipeline.vocabulary import TURNS, Mode, Policy, split_clues
 
 
@@ -74,12 +76,13 @@ class Strategies:
         from wordle_pipeline.query.searches import play_strategy
 
         reader, words = self.reader, request.words
-        situation = situation_after(reader, request.clues, request.mode, request.max_guesses)
+        asked = Asked(reader, split_clues(request.clues))
+        situation = situation_of(asked, request.mode, request.max_guesses)
         illegal = [word for word in words if word not in situation.lists.guesses]
         for word in illegal:
             reader.check_guess(word)
         if not situation.lists.solutions:
-            raise InputError(f"No solution fits {request.clues}. Check the colours.")
+            raise InputError(explain_no_fit(asked, offer_all_words=False))
         if illegal:
             raise InputError(
                 f"{illegal[0]!r} is illegal in {request.mode} mode after {request.clues}. "

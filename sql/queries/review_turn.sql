@@ -1,19 +1,13 @@
 -- One turn of a finished game: how good the guess was (skill) and how kind its score (luck).
--- There is no row if the mode did not allow the guess.
-with ranked as materialized (
-    from next_guesses($clues_before, mode := $mode)
-),
-
-best as (
-    from ranked
+-- `moves` has the measures of each legal guess, so there is no row if the guess was illegal.
+with best as (
+    from moves
     order by internal.rounded(expected_information) desc, is_candidate desc, guess
     limit 1
 ),
 
 counts as (
-    select
-        (select count(*) from candidates($clues_before)) as candidates_before,
-        (select count(*) from candidates($clues_after)) as candidates_after
+    select $before::bigint as candidates_before, $after::bigint as candidates_after
 )
 
 select
@@ -34,5 +28,5 @@ select
     )::double as skill,
     log2(candidates_before / candidates_after) as gained_information,
     internal.rounded(gained_information - played.expected_information) + 0 as luck
-from ranked as played, best, counts
+from moves as played, best, counts
 where played.guess = $guess;
