@@ -58,13 +58,17 @@ class _LazyGroup(TyperGroup):
 
     def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
         name, _, rest = super().resolve_command(ctx, args)
-        module, summary = COMMANDS[str(name)]
-        function = getattr(import_module(f"wordle_pipeline.app.commands.{module}"), str(name))
-        alone = typer.Typer(**_SETTINGS)
-        alone.command(name, help=f"{summary}\n\n{inspect.getdoc(function)}")(function)
-        command = typer.main.get_command(alone)
+        command = load_command(str(name))
         _note_repeats(command, rest)
         return name, command, rest
+
+
+def load_command(name: str) -> Any:
+    module, summary = COMMANDS[name]
+    function = getattr(import_module(f"wordle_pipeline.app.commands.{module}"), name)
+    alone = typer.Typer(**_SETTINGS)
+    alone.command(name, help=f"{summary}\n\n{inspect.getdoc(function)}")(function)
+    return typer.main.get_command(alone)
 
 
 def _note_repeats(command: Any, arguments: list[str]) -> None:
@@ -73,7 +77,7 @@ def _note_repeats(command: Any, arguments: list[str]) -> None:
     for parameter in command.params:
         flag = parameter.opts[0]
         if flag.startswith("--") and typed.count(flag) > 1 and not parameter.multiple:
-            several = " For several datasets, use --config." if flag == "--lists" else ""
+            several = " For several datasets, use `wordle build --config`." * (flag == "--lists")
             notice(f"{flag} is given more than once, and only the last counts.{several}")
 
 

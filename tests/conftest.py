@@ -3,6 +3,7 @@ import os
 from pathlib import Path
 
 import pytest
+from advice import unknown_flags
 from filelock import FileLock
 from helpers import WORDLE, WORDS, Result, free_port, run, write_list
 from hypothesis import HealthCheck, settings
@@ -54,12 +55,14 @@ def _own_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def wordle(capfd):
-    """Run a command in this process."""
+    """Run a command in this process. Whatever it says must name no flag that does not exist."""
 
     def call(*arguments):
         capfd.readouterr()
-        status = main.run(list(map(str, arguments)))
-        return Result(status, *capfd.readouterr())
+        typed = list(map(str, arguments))
+        result = Result(main.run(typed), *capfd.readouterr())
+        assert not unknown_flags(typed, result.err), result.err
+        return result
 
     yield call
     log.handlers, log.propagate = [], True

@@ -4,7 +4,7 @@ The bucket tables were first published by Ron Jeffries, and the optimal totals b
 """
 
 import pytest
-from helpers import KNOWN_SCORES, bundled
+from helpers import KNOWN_SCORES, bundled, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline.wordlists.lists import digest
@@ -89,6 +89,12 @@ class TestOriginal:
     def test_candidates(self, original):
         assert len(original.candidates("raise:YBBYY")) == 18
         assert original.candidates("parse:BBYBB clint:BBYYB") == ["groin", "minor", "robin"]
+
+    def test_dated_past_answers(self, original_folder, wordle):
+        past = write_list("past.txt", ["Mar 01 2024 Day 986 GROIN", "Mar 02 2024 Day 987 CHAIR"])
+        flags = ["--exclude", past, "--artifacts", original_folder, "--format", "json"]
+        left = wordle("solutions", "parse:BBYBB", "clint:BBYYB", *flags).column("solution")
+        assert left == ["minor", "robin"]
 
     def test_hard_mode_needs_every_revealed_copy(self, original):
         assert "candy" not in original.next_guesses("cecum:GBYBB", "hard")["guess"].to_pylist()

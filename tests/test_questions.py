@@ -11,6 +11,7 @@ from helpers import (
     BIN,
     WORDLE,
     WORDS,
+    copy_fixture,
     information,
     is_legal,
     marks,
@@ -202,6 +203,14 @@ def test_exclude(wordle):
     assert wordle("solutions", *flags).column("solution") == WORDS
 
 
+@pytest.mark.parametrize("command", ["top", "suggest", "rank --solutions words.txt"])
+@pytest.mark.parametrize("weights", ["", " 2"])
+def test_ranking_by_weights_says_if_there_are_none(build, wordle, command, weights):
+    build([word + weights for word in WORDS]).ok()
+    message = wordle(*command.split(), "--by", "weighted_information").ok().err
+    assert ("the unweighted ranking" in message) == (not weights)
+
+
 def test_weights_give_probabilities(build, wordle):
     build(["blush 1", "humph 3", "cigar 9", "awake 0", "evade 0"]).ok()
 
@@ -249,7 +258,7 @@ def test_buckets_has_a_chart_only_in_the_table(wordle, data):
 
 def test_common_words(build, wordle):
     build(["raise", "house"], guesses=["soare"]).ok()
-    message = wordle("top", "--common").refused("--with frequencies").err
+    message = wordle("top", "--common").refused("wordle add frequencies", "--language").err
     assert "Reused scores" in run("sh", "-c", f"{BIN}/{message.splitlines()[-1]} --direct").ok().err
     for command in ("top", "suggest"):
         assert wordle(command, "--common", "--format", "json").column("guess") == ["house", "raise"]
@@ -319,7 +328,15 @@ def test_tiles_are_coloured_only_on_a_terminal(wordle):
 def test_sql_alone_opens_the_shell_even_after_a_move():
     Path("artifacts").rename("moved")
     typed = "select count(*) * 1001 from scores;\n.quit\n"
-    assert "64064" in on_a_terminal("sql", "--artifacts", "moved", typed=typed, TERM="dumb")
+    shown = on_a_terminal("sql", "--artifacts", "moved", typed=typed, TERM="dumb")
+    assert "64064" in shown
+    assert "from help();" in shown
+
+
+def test_the_shell_has_the_newest_macros_for_an_older_build():
+    copy_fixture("format-1")
+    typed = "select score('berth', 'frail') * 1001;\n.quit\n"
+    assert "100100" in on_a_terminal("sql", typed=typed, TERM="dumb")
 
 
 @pytest.mark.usefixtures("data")

@@ -99,9 +99,9 @@ class Reader:
             raise InputError(f"Unknown table {table!r}. Choose from {', '.join(PUBLIC_TABLES)}.")
         extra = TABLES[table].step
         # English would be taken in silence, whatever the words are.
-        needs = " If the words are not English, add --language CODE." * (extra == "frequencies")
+        needs = " (and --language CODE, if the words are not English)" * (extra == "frequencies")
         raise InputError(
-            f"This build has no {table} table, which `--with {extra}` makes.{needs} Add it with:\n"
+            f"This build has no {table} table. Add it with this command{needs}:\n"
             + self.store.command("add", extra)
         )
 

@@ -12,7 +12,7 @@ from wordle_pipeline.query.reader import Reader
 from wordle_pipeline.vocabulary import split_clues
 
 # The puzzle's number has whatever separator the player's phone prefers.
-_HEADING = re.compile(r"(?i)\bwordle[\s#\d.,'’🎉]*\s(\d+|X)/(\d+)(\*?)")
+_HEADING = re.compile(r"(?i)#?\bwordle[\s#\d.,'’🎉]*\s(\d+|X)/(\d+)(\*?)")
 _LINKS = re.compile(r"(?<!\S)(?:https?://|#)\S+")
 _MARKS = str.maketrans("⬛🟨🟩⬜🟦🟧", "BYGBYG", "\ufe0f\ufe0e")
 _ROW = re.compile(r"[⬛🟨🟩⬜🟦🟧\ufe0f\ufe0e]+")
@@ -42,7 +42,7 @@ def find_share(text: str, word_length: int) -> Share | None:
     Share(patterns=['BYBBB', 'GGGGG'], is_hard=True, guesses=['parse'])
     """
     headings = _HEADING.findall(text)
-    items = split_clues(_HEADING.sub(" ", _LINKS.sub(" ", text)))
+    items = split_clues(_LINKS.sub(" ", _HEADING.sub(" ", text)))
     patterns = [item.translate(_MARKS) for item in items if _ROW.fullmatch(item)]
     if not (headings or patterns):
         return None

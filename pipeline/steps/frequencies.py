@@ -60,8 +60,8 @@ def make(work: Work, _: None) -> None:
 def _report_doubts(lists: WordLists, zipf: Mapping[str, float], language: str) -> None:
     if lists.spelling.fold and not lists.unfolded:
         notice(
-            "This build did not keep its words' spellings from before --fold, so accented words "
-            "will seem rare. Run `wordle build` again from the lists, with --with frequencies."
+            "This build did not keep its words' spellings from before folding, so accented words "
+            "will seem rare. Run `wordle build --with frequencies` again from the lists."
         )
     # The wrong language knows many words, as names or loans, but few of them are common in it.
     known = sum(zipf[word] > 0 for word in lists.solutions)

@@ -34,7 +34,10 @@ class Spelling:
 
     @property
     def rule(self) -> str:
-        extra = f" It may also hold {self.alphabet} but not start with = + - or @."
+        extra = (
+            f" It may also hold {self.alphabet} but not start with = + - or @, "
+            "which a spreadsheet would run."
+        )
         rule = "A word may hold letters, marks, and an inner apostrophe, hyphen or middle dot."
         return rule + extra * bool(self.alphabet)
 

@@ -1,0 +1,75 @@
+"""Games whose answer is outside the dataset's solutions."""
+
+import shlex
+
+import pytest
+from advice import unknown_flags
+from helpers import WORDS, information, marks, write_list
+
+import wordle_pipeline as wp
+
+OTHERS = ["guano", "llano", "piano"]
+CLUE = f"focal:{marks('focal', 'guano')}"
+
+
+@pytest.fixture
+def outside(build):
+    build(WORDS, guesses=OTHERS).ok()
+
+
+@pytest.mark.usefixtures("outside")
+@pytest.mark.parametrize("command", ["solutions", "suggest"])
+def test_the_guesses_that_fit_are_named_with_remedies(wordle, command):
+    result = wordle(command, CLUE, "--format", "json")
+    assert result.json == []
+    for phrase in ("legal guesses fit: guano, piano.", "--all-words", "--lists nyt-2023"):
+        assert phrase in result.err
+    assert "colours" not in result.err
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("outside")
+def test_the_bundled_list_that_is_named_has_the_answer(wordle):
+    message = wordle("review", "guano", "focal", "guano").refused("is a legal guess").err
+    wordle(*shlex.split(message.splitlines()[-1])[1:], "--direct").ok()
+    wordle("review", "guano", "focal", "guano", "--name", "nyt-2023").ok()
+
+
+@pytest.mark.usefixtures("outside")
+def test_all_words_advises_over_them(wordle):
+    flags, left = ["--all-words", "--format", "json"], ["guano", "piano"]
+    assert wordle("solutions", CLUE, *flags).column("solution") == left
+    rows = wordle("suggest", CLUE, "--limit", 0, *flags).json
+    assert [row["guess"] for row in rows if row["is_candidate"]] == left
+    assert {row["guess"]: row["expected_information"] for row in rows} == {
+        guess: information(guess, left) for guess in WORDS + OTHERS
+    }
+    best = wordle("suggest", CLUE, "--by", "avg_guesses", *flags).json[0]
+    assert (best["guess"], best["total_guesses"]) == ("guano", 3)
+    past = write_list("past.txt", ["guano"])
+    assert wordle("solutions", CLUE, "--exclude", past, *flags).column("solution") == ["piano"]
+    turns = wordle("review", "guano", "focal", "piano", "guano", "--exact", *flags)
+    assert turns.column("candidates_before") == [11, 2, 1]
+    assert turns.column("guesses_lost") == [None, 0, 0]
+
+
+@pytest.mark.usefixtures("outside")
+def test_when_no_word_fits_each_row_that_could_be_wrong_is_named(wordle):
+    clues = ["cigar:BBBBB", "rebut:BBBBB", "sissy:BBBGB"]
+    message = wordle("suggest", *clues, "--all-words").ok().err
+    assert "Check the colours. Some would fit without rebut:BBBBB." in message
+    with wp.open_dataset() as data:
+        assert data.explain_no_fit(clues) == message.strip()
+        assert data.explain_no_fit(clues[:1]) is None
+
+
+@pytest.mark.usefixtures("outside")
+def test_a_word_in_no_list_is_offered_none(wordle):
+    message = wordle("review", "zzzzz", "cigar").refused("Check its spelling").err
+    assert "--lists" not in message
+    wordle("solutions", "xviii:BBBBB").refused("--lists nyt-2022")
+
+
+def test_the_check_that_every_command_gets_can_fail():
+    assert unknown_flags(["solutions"], "Try --column 2, or --limit.") == {"--column"}
+    assert unknown_flags(["top"], "Run `wordle add --lists x`, then --common.") == {"--lists"}
