@@ -4,8 +4,6 @@ import inspect
 from dataclasses import fields
 from pathlib import Path
 
-import inspect
-
 import numpy as np
 import pytest
 from helpers import WORDS, damage, random_words, write_list
