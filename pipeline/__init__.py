@@ -15,6 +15,8 @@ __all__ = [
     "build",
     "datasets",
     "expected_information",
+    "list_builds",
+    "list_runs",
     "open_dataset",
     "pattern",
     "rank",
@@ -25,7 +27,7 @@ __all__ = [
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from wordle_pipeline.api.building import build
-    from wordle_pipeline.api.opening import datasets, open_dataset
+    from wordle_pipeline.api.opening import datasets, list_builds, list_runs, open_dataset
     from wordle_pipeline.api.ranking import expected_information, rank
     from wordle_pipeline.api.scoring import pattern, score
     from wordle_pipeline.errors import InputError, WordleError
@@ -34,7 +36,7 @@ else:
     # Each name loads when it is first used, so that scoring a word does not wait for DuckDB.
     _MODULES = {
         "api.building": ["build"],
-        "api.opening": ["datasets", "open_dataset"],
+        "api.opening": ["datasets", "list_builds", "list_runs", "open_dataset"],
         "api.ranking": ["expected_information", "rank"],
         "api.scoring": ["pattern", "score"],
         "errors": ["InputError", "WordleError"],

@@ -139,3 +139,19 @@ def test_numbers_and_words_from_other_libraries_are_accepted(build):
     with wp.open_dataset() as data:
         assert data.top(limit=np.int64(2), solutions_only=np.True_).num_rows == 2
         assert data.candidates(iter(["cigar:BBBBB"]), exclude=np.array(["blush"])) == ["humph"]
+
+
+def test_history_is_listed_even_if_the_live_build_is_damaged(build, wordle, current):
+    ids = []
+    for words in (WORDS[:3], WORDS[:4], None, WORDS[:5]):
+        (build(words) if words else wordle("rollback")).ok()
+        ids.append(current.resolve().name)
+    build(["four", "fives"]).refused()
+    damage(current / "words.parquet")
+    with pytest.raises(wp.WordleError):
+        wp.open_dataset()
+    replaced = [(row["id"], row["replaced"]) for row in wp.list_builds()]
+    assert replaced == [(ids[3], ids[0]), (ids[1], ids[0]), (ids[0], None)]
+    runs = [(run["outcome"], run["build"]) for run in wp.list_runs(limit=3)]
+    assert [outcome for outcome, _ in runs] == ["failed", "built", "built"]
+    assert runs[1][1] == ids[3]

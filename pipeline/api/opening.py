@@ -1,11 +1,15 @@
 """Finding and opening published datasets."""
 
+from itertools import islice
 from os import PathLike
+from typing import Any
 
 from wordle_pipeline.arguments import typed
 from wordle_pipeline.query.dataset import Dataset
+from wordle_pipeline.query.listing import describe_builds
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.layout import artifacts_folder, dataset_names, find_store
+from wordle_pipeline.store.runs import recent_runs
 
 
 @typed
@@ -28,6 +32,26 @@ def open_dataset(
 def datasets(artifacts: str | PathLike[str] | None = None) -> list[str]:
     """The names of the datasets that have a published build."""
     return dataset_names(artifacts_folder(artifacts))
+
+
+@typed
+def list_builds(
+    name: str | None = None, artifacts: str | PathLike[str] | None = None
+) -> list[dict[str, Any]]:
+    """The rows of `wordle builds`. They are there even if the live build is too damaged to open."""
+    return describe_builds(find_store(name, artifacts))
+
+
+@typed
+def list_runs(
+    name: str | None = None,
+    artifacts: str | PathLike[str] | None = None,
+    *,
+    limit: int | None = None,
+) -> list[dict[str, Any]]:
+    """The records of a dataset's runs, newest first."""
+    runs = recent_runs(find_store(name, artifacts))
+    return [run.model_dump() for run in islice(runs, limit or None)]
 
 
 def _verify(build: Build, workers: int | None) -> None:

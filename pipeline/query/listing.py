@@ -11,13 +11,15 @@ from wordle_pipeline.store.layout import Store
 def describe_builds(store: Store) -> list[dict[str, Any]]:
     """The builds that have been live and are kept, from the last to go live to the first."""
     store.check_exists()
-    builds, current_id = read_history(store).builds(), store.current_id()
+    history, current_id = read_history(store), store.current_id()
+    builds = history.builds()
     # The list matters most when the current build is damaged and another must be chosen.
     try:
         if current_id not in {build.id for build in builds}:
             builds.append(store.current())
     except DamagedError as error:
         notice(f"The live build is not listed. {error}")
+    readable = {build.id for build in builds}
     return [
         {
             "id": build.id,
@@ -27,6 +29,7 @@ def describe_builds(store: Store) -> list[dict[str, Any]]:
             "solutions": build.manifest.inputs.solutions.count,
             "seconds": round(sum(build.manifest.stage_seconds.values()), 2),
             "extras": build.manifest.inputs.extras,
+            "replaced": history.earlier_id(build.id, readable),
         }
         for build in reversed(builds)
     ]

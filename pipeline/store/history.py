@@ -3,6 +3,7 @@
 Rollback, `diff` and pruning go by this, and not by the clock, which can be set back.
 """
 
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -38,8 +39,10 @@ class History:
     def before(self, build_id: str) -> Build | None:
         """The build that this one replaced or, if that is gone, the one before that."""
         readable = {build.id: build for build in self.store.builds()}
-        earlier = _ancestors(self.replaced, build_id)
-        return next((readable[name] for name in earlier if name in readable), None)
+        return readable.get(self.earlier_id(build_id, readable) or "")
+
+    def earlier_id(self, build_id: str, among: Container[str]) -> str | None:
+        return next((name for name in _ancestors(self.replaced, build_id) if name in among), None)
 
     def with_live(self, build_id: str, old_id: str | None) -> "History":
         """The history once a build has gone live. Returning to one leaves its place as it was."""
@@ -48,11 +51,7 @@ class History:
     def save(self) -> None:
         """Builds that are gone are left out, and their neighbours joined."""
         kept = {folder.name for folder in self.store.build_folders()}
-        links = {
-            name: next((old for old in _ancestors(self.replaced, name) if old in kept), None)
-            for name in self.replaced
-            if name in kept
-        }
+        links = {name: self.earlier_id(name, kept) for name in self.replaced if name in kept}
         write_json(self.store.folder / HISTORY, {"replaced": links})
 
 

@@ -83,6 +83,13 @@ def last_build_run(store: Store) -> Run | None:
     return next((run for run in runs if run and run.command != "add"), None)
 
 
+def recent_runs(store: Store) -> Iterator[Run]:
+    """Any that are running or were killed, and then the others from the last to end."""
+    killed = _killed(store)
+    runs = (killed.get(path) or _read(path) for path in [*_started(store), *_ended(store)])
+    return filter(None, runs)
+
+
 def _ended(store: Store) -> list[Path]:
     return sorted((store.folder / RUNS).glob(f"{'[0-9]' * 8}-*.json"), reverse=True)
 
