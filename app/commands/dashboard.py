@@ -20,8 +20,11 @@ SETTINGS = {
     "browser.serverAddress": "127.0.0.1",
     "browser.gatherUsageStats": "false",
     "server.fileWatcherType": "none",
+    "client.showErrorLinks": "false",
     "client.toolbarMode": "minimal",
-    "theme.primaryColor": "#3a7d44",
+    # A colour for each theme. One for both would turn off the dark theme.
+    "theme.light.primaryColor": "#3a7d44",
+    "theme.dark.primaryColor": "#4fa85d",
 }
 
 

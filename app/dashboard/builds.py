@@ -1,6 +1,9 @@
-"""What is live, how it was built and what changed."""
+"""What is live, what changed, and how the recent runs ended."""
 
-from datetime import datetime
+from collections import Counter, defaultdict
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
 
 import altair as alt
 import pyarrow as pa
@@ -8,49 +11,100 @@ import pyarrow.compute as pc
 import streamlit as st
 
 import wordle_pipeline as wp
-from wordle_pipeline.app.dashboard.widgets import GREEN, explained, table
+from wordle_pipeline.app.dashboard import address
+from wordle_pipeline.app.dashboard.colours import GREEN
+from wordle_pipeline.app.dashboard.messages import counted, explained, plain, say
+from wordle_pipeline.app.dashboard.tabular import table
+from wordle_pipeline.app.dashboard.view import View
+
+RUNS = 30
 
 
-def show(data: wp.Dataset) -> None:
+def show(view: View) -> None:
     st.write(
-        "A build scores every guess against every solution and is checked before it goes "
-        "**live**. Every page shows the live build; earlier ones are kept for a while."
+        "A build scores every guess against every answer, and is checked before it goes **live**. "
+        "Every page shows the live build; earlier ones are kept for a while."
     )
-    manifest = data.manifest
-    published = datetime.fromisoformat(manifest["published_at"])
-    when, guesses, solutions = st.columns([2, 1, 1])
-    when.metric("The live build was made", f"{published:%Y-%m-%d %H:%M} UTC")
-    guesses.metric("Guesses", f"{manifest['inputs']['guesses']['count']:,}")
-    solutions.metric("Solutions", f"{manifest['inputs']['solutions']['count']:,}")
-    history = data.builds()
-    table(pa.Table.from_pylist(history))
-
-    times, changes = st.columns([2, 3], gap="large")
-    with times:
-        st.subheader("Stage times")
-        stages = manifest["stage_seconds"]
-        st.altair_chart(
-            alt.Chart(pa.table({"stage": list(stages), "seconds": list(stages.values())}))
-            .mark_bar(color=GREEN)
-            .encode(
-                alt.X("seconds:Q", title="Seconds"),
-                alt.Y("stage:N", title=None, sort=None).axis(labelFlush=False),
-                tooltip=["stage:N", "seconds:Q"],
-            )
-        )
-    with changes, explained():
-        st.subheader("What changed")
-        if history[-1]["id"] == data.build_id:
-            st.info("No earlier build is kept, so there is nothing to compare with.")
-        else:
-            _changes(data.diff())
+    # Neither list needs the live build, and they matter most when that is damaged.
+    builds = wp.list_builds(view.name, view.artifacts)
+    if builds:
+        rows = [
+            row | {"published": _time(datetime.fromisoformat(row["published_at"]))}
+            for row in builds
+        ]
+        columns = ["id", "is_current", "published", "guesses", "solutions", "extras"]
+        table(pa.Table.from_pylist(rows), "builds", columns, lines=6)
+    st.subheader("What changed")
+    with explained():
+        _compare(view, builds)
+    st.subheader("Recent runs")
+    _runs(view)
+    # Any damage is explained above.
+    with suppress(wp.WordleError):
+        _stages(view.data.manifest["stage_seconds"])
 
 
-def _changes(changes: pa.Table) -> None:
-    is_opener = pc.field("change") == "top opener"
-    if len(words := changes.filter(~is_opener)):
-        table(words, ["change", "word"], height=min(215, 38 + 35 * len(words)))
-    else:
-        st.write("The words and their weights are the same as in the build before.")
-    st.markdown("**The top openers, before and now**")
-    table(changes.filter(is_opener).drop_columns("change"))
+def _time(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def _compare(view: View, builds: list[dict[str, Any]]) -> None:
+    data = view.data
+    others = [build["id"] for build in builds if build["id"] != data.build_id]
+    replaced = next((build["replaced"] for build in builds if build["id"] == data.build_id), None)
+    if not others:
+        st.info("No other build is kept, so there is nothing to compare with.")
+        return
+    since = address.choice(
+        "The live build, compared with",
+        "since",
+        others,
+        replaced,
+        format_func=lambda build: build + ", which it replaced" * (build == replaced),
+        width=380,
+    )
+    with wp.open_dataset(view.name, view.artifacts, build=since) as old:
+        before, now = set(old.tables), set(data.tables)
+    changes, is_opener = data.diff(since), pc.field("change") == "top opener"
+    by_word = defaultdict(list)
+    for row in changes.filter(~is_opener).to_pylist():
+        by_word[row["word"]].append(row["change"])
+    counts = Counter(change for kinds in by_word.values() for change in kinds)
+
+    kinds = (_counted_change(count, change) for change, count in counts.items())
+    summary = [f"{counted(len(by_word), 'word')} changed: {', '.join(kinds)}."] * bool(by_word)
+    summary = summary or ["The words and their weights are the same."]
+    for verb, tables in {"gained": now - before, "lost": before - now}.items():
+        summary += [f"Tables {verb}: {', '.join(sorted(tables))}."] * bool(tables)
+    st.markdown("\n".join(f"- {plain(line)}" for line in summary))
+    if by_word:
+        words = sorted(by_word)
+        listed = pa.table({"word": words, "change": [", ".join(by_word[word]) for word in words]})
+        table(listed, "changed-words", lines=15)
+    st.markdown("**The top openers by bits, then and now**")
+    table(changes.filter(is_opener).drop_columns("change"), "top-openers")
+
+
+def _counted_change(count: int, change: str) -> str:
+    noun, verb = change.split()
+    return f"{counted(count, noun)} {verb}"
+
+
+def _runs(view: View) -> None:
+    if not (runs := wp.list_runs(view.name, view.artifacts, limit=RUNS)):
+        st.info("No run is on record.")
+        return
+    if runs[0]["outcome"] == "failed":
+        say(f"The last run failed: {runs[0]['message']}", st.error)
+    rows = [run | {"started": _time(run["started_at"])} for run in runs]
+    table(pa.Table.from_pylist(rows), "runs", ["started", "command", "outcome", "message"], lines=6)
+
+
+def _stages(seconds: dict[str, float]) -> None:
+    st.subheader("How long the live build took")
+    bars = alt.Chart(pa.table({"Stage": list(seconds), "Seconds": list(seconds.values())}))
+    stages = alt.Y("Stage:N", title=None, sort=list(seconds)).axis(labelOverlap=False)
+    drawing = bars.mark_bar(color=GREEN).encode(
+        alt.X("Seconds:Q"), stages, tooltip=["Stage:N", "Seconds:Q"]
+    )
+    st.altair_chart(drawing.properties(height=26 * len(seconds) + 60))

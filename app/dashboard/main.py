@@ -3,47 +3,65 @@
 import shlex
 import sys
 from collections.abc import Callable
-from functools import partial
+from contextlib import ExitStack
 
 import streamlit as st
 
 import wordle_pipeline as wp
-from wordle_pipeline.app.dashboard import builds, openers, play, strategies, word
-from wordle_pipeline.app.dashboard.widgets import explained
+from wordle_pipeline.app.dashboard import address, builds, openers, play, review, strategies, word
+from wordle_pipeline.app.dashboard.board import asset
+from wordle_pipeline.app.dashboard.messages import explained, plain, say
+from wordle_pipeline.app.dashboard.view import MODES, View
 
-PAGES: dict[str, tuple[str, Callable[[wp.Dataset], None]]] = {
+PAGES: dict[str, tuple[str, Callable[[View], None]]] = {
     "openers": ("Openers", openers.show),
     "word": ("A word", word.show),
     "play": ("Play along", play.show),
+    "review": ("Review", review.show),
     "strategies": ("Strategies", strategies.show),
     "builds": ("Builds", builds.show),
 }
 
 
-def render(
-    title: str, show: Callable[[wp.Dataset], None], artifacts: str, name: str | None
-) -> None:
-    st.header(title)
-    if name is None:
-        st.info("There is no dataset here yet. Make one with this command, then reload.")
-        st.code(shlex.join(["wordle", "build", "--artifacts", artifacts]), "bash", wrap_lines=True)
-        return
-    # Opened afresh for each view: the view stays on one build, and the next sees a newer one.
-    with explained(), wp.open_dataset(name, artifacts) as data:
-        st.sidebar.caption(f"Build {data.build_id}")
-        show(data)
-
-
 def main(artifacts: str, preferred: str) -> None:
-    st.set_page_config(page_title="Wordle analysis", layout="wide")
-    names = wp.datasets(artifacts)
-    first = names.index(preferred) if preferred in names else 0
-    name = st.sidebar.selectbox("Dataset", names, first, key="dataset") if names else None
+    st.set_page_config(layout="wide")
+    st.html(f"<style>{asset('page.css')}</style>")
     pages = [
-        st.Page(partial(render, title, show, artifacts, name), title=title, url_path=path)
-        for path, (title, show) in PAGES.items()
+        st.Page(lambda: None, title=title, url_path=path) for path, (title, _) in PAGES.items()
     ]
-    st.navigation(pages).run()
+    # Streamlit serves its default page at / alone, so that must not be one with a path of its own.
+    home = st.Page(lambda: None, title="Wordle analysis", url_path="home", default=True)
+    path = st.navigation([home, *pages], position="hidden").url_path
+    if not path:
+        st.switch_page(pages[0], query_params=st.query_params.to_dict())
+    address.arrive(path)
+
+    names = wp.datasets(artifacts)
+    if names and "dataset" not in address.values():
+        address.update({"dataset": preferred if preferred in names else names[0]})
+    with st.container(horizontal=True, gap=None, key="pages"):
+        for page in pages:
+            st.page_link(page, query_params=address.values())
+    if names:
+        _page(path, names, artifacts)
+    else:
+        command = shlex.join(["wordle", "build", "--artifacts", artifacts])
+        say(f"There is no dataset here yet. Make one with this command, then reload.\n{command}")
+
+
+def _page(path: str, names: list[str], artifacts: str) -> None:
+    (title, show), name = PAGES[path], address.values()["dataset"]
+    with st.container(horizontal=True, vertical_alignment="bottom", key="heading"):
+        st.header(title, anchor=False)
+        # One that is not here stays chosen: another's answers would look like its own.
+        address.choice("Dataset", "dataset", sorted({name, *names}), width=165)
+        meanings = "\n".join(f"- **{mode}**: {meaning}" for mode, meaning in MODES.items())
+        mode = address.choice("Mode", "mode", list(MODES), help=meanings, width=130)
+    if name not in names:
+        st.warning(plain(f"There is no dataset {name!r} here. Choose another."))
+        return
+    with ExitStack() as cleanup, explained():
+        show(View(name, artifacts, mode, cleanup))
 
 
 if __name__ == "__main__":

@@ -1,80 +1,100 @@
 """One guess's buckets, with a second guess beside it."""
 
+from typing import Any
+
 import altair as alt
 import pyarrow as pa
 import streamlit as st
 
-import wordle_pipeline as wp
-from wordle_pipeline.app.dashboard import widgets
-from wordle_pipeline.app.dashboard.widgets import label, plain
+from wordle_pipeline.app.dashboard import address
+from wordle_pipeline.app.dashboard.colours import GREEN, GREY
+from wordle_pipeline.app.dashboard.messages import counted, explained, has_table, plain
+from wordle_pipeline.app.dashboard.tabular import table
+from wordle_pipeline.app.dashboard.view import View, ask
 
-CHARTED = 15
+CHARTED = 12
+# Each side's name in the address, and its title.
+SIDES = {"word": "Word", "compare": "Compare with"}
 
 
-def show(data: wp.Dataset) -> None:
+def show(view: View) -> None:
     st.write(
-        "Each bar is a bucket: the solutions that give the word that pattern. Many small buckets "
-        "make a good guess, worth more **bits**. B is grey, Y is yellow and G is green."
+        "Each bar is a **bucket**: the answers that give the word that pattern of colours. Many "
+        "small buckets make a good guess. Click a bar to open it."
     )
-    best = data.top(limit=2)["guess"].to_pylist()
-    for title, column, default in zip(
-        ("Word", "Compare with"), st.columns(2, gap="large"), best, strict=False
-    ):
-        with column, widgets.explained():
-            if typed := st.text_input(title, default, key=f"{title} {data.name}").strip():
-                _word(data, data.buckets(typed), title)
+    best = ask(view.data.top, limit=2)["guess"].to_pylist()
+    for side, column, default in zip(SIDES, st.columns(2, gap="medium"), best, strict=False):
+        with column, explained():
+            typed = address.text(SIDES[side], side, default, clears=[f"{side}_bucket"])
+            _word(view, side, ask(view.data.buckets, typed or default))
+    st.caption(
+        "B is grey, Y is yellow and G is green. **Bits** say how much a guess tells you on "
+        "average: each bit halves what is left."
+    )
 
 
-def _word(data: wp.Dataset, buckets: pa.Table, key: str) -> None:
+def _word(view: View, side: str, buckets: pa.Table) -> None:
     guess = buckets["guess"][0].as_py()
-    squares = data.sql(
-        "select tiles(score) from unnest(?) as _(score)", [buckets["score"].to_pylist()]
-    )[0]
-    rows = buckets.append_column("tiles", squares).to_pylist()
-    [stats] = data.sql("from guess_stats where guess = ?", [guess]).to_pylist()
-    measures = {"expected_information": "{:.4f}", "bucket_count": "{:,}", "max_bucket": "{:,}"}
-    for column, (name, form) in zip(st.columns(3), measures.items(), strict=True):
-        column.metric(label(name), form.format(stats[name]))
-
-    names = {row["score"]: f"{row['tiles']} {row['pattern']}" for row in rows}
-    charted = len(rows) if st.toggle(f"Chart all {len(rows)} buckets", key=key) else CHARTED
-    st.altair_chart(
-        alt.Chart(buckets.append_column("label", [list(names.values())]).slice(0, charted))
-        .mark_bar(color=widgets.GREEN)
-        .encode(
-            alt.X("solution_count:Q", title="Solutions").axis(tickMinStep=1),
-            alt.Y("label:N", title=None, sort=None).axis(
-                labelFont="monospace",
-                labelFontSize=14,
-                labelOverlap=False,
-                labelLimit=400,
-                labelFlush=False,
-            ),
-            tooltip=["pattern:N", "solution_count:Q"],
-        )
-        .properties(height=alt.Step(22))
+    [stats] = ask(view.data.sql, "from guess_stats where guess = ?", [guess]).to_pylist()
+    st.markdown(
+        f"**{stats['expected_information']:.4f} bits**, from "
+        f"{counted(stats['bucket_count'], 'bucket')}. The largest holds {stats['max_bucket']:,}."
     )
+    sizes = {row["pattern"]: row["solution_count"] for row in buckets.to_pylist()}
+    bars = st.container()
+    whole = len(sizes) > CHARTED and address.switch("Chart every bucket", f"{side}_all")
+    pattern = address.choice(
+        "Bucket",
+        f"{side}_bucket",
+        list(sizes),
+        format_func=lambda pattern: f"{view.squares(pattern)}: {sizes[pattern]:,}",
+    )
+    with bars:
+        _bars(view, side, guess, dict(list(sizes.items())[: None if whole else CHARTED]), pattern)
+    with st.container(height=130, key=f"{side}-solutions"):
+        st.text(", ".join(ask(view.data.solutions_for, guess, pattern)))
 
-    score = st.selectbox("Bucket", list(names), format_func=names.__getitem__, key=f"{key} {guess}")
-    with st.container(height=110):
-        st.write(plain(", ".join(data.solutions_for(guess, score))))
-    st.markdown("**Best second guesses for this bucket**")
-    clue = f"{guess}:{names[score].split()[-1]}"
-    best = widgets.next_guesses(data, clue, "normal", limit=5)
-    widgets.table(best, ["guess", "is_candidate", "expected_information", "max_bucket"])
-
-    st.markdown("**The best reply to each pattern**")
-    if widgets.has_table(data, "second_guesses"):
-        _replies(data, guess)
+    st.markdown("**The best second guesses for this bucket**")
+    best = ask(view.data.next_guesses, f"{guess}:{pattern}", view.mode, limit=5)
+    best = best.filter([row["is_candidate"] or row["bucket_count"] > 1 for row in best.to_pylist()])
+    table(best, f"{side}-second-guesses", ["guess", "is_candidate", "expected_information"])
+    st.markdown("**The best reply to each pattern, in normal mode**")
+    if has_table(view.data, "second_guesses"):
+        _replies(view, side, guess)
 
 
-def _replies(data: wp.Dataset, guess: str) -> None:
-    replies = data.sql(
+def _bars(view: View, side: str, guess: str, sizes: dict[str, int], chosen: str) -> None:
+    rows = [
+        {"pattern": pattern, "tiles": view.squares(pattern), "size": size}
+        for pattern, size in sizes.items()
+    ]
+    click = alt.selection_point("click", fields=["pattern"], toggle=False)
+    base = alt.Chart(pa.Table.from_pylist(rows)).encode(
+        alt.X("size:Q", title="Answers in the bucket").axis(tickMinStep=1),
+        # The order is spelt out, or Vega would keep that of the word before.
+        alt.Y("tiles:N", title=None, sort=list(map(view.squares, sizes))).axis(
+            labelFont="monospace", labelFontSize=13, labelOverlap=False, labelLimit=400
+        ),
+        tooltip=[alt.Tooltip("tiles:N", title="Pattern"), alt.Tooltip("size:Q", title="Answers")],
+    )
+    colour = alt.when(pattern=chosen).then(alt.value(GREEN)).otherwise(alt.value(GREY))
+
+    def opened(state: Any) -> dict[str, str]:
+        return {f"{side}_bucket": bar["pattern"] for bar in state["selection"].get("click", [])}
+
+    key = f"{side} {guess} {chosen} {len(rows)}"
+    address.watch(key, opened)
+    bars = base.mark_bar(cursor="pointer").encode(color=colour).add_params(click)
+    st.altair_chart(bars.properties(height=24 * len(rows) + 60), key=key, on_select="rerun")
+
+
+def _replies(view: View, side: str, guess: str) -> None:
+    query = (
         "select pattern(score) as pattern, solution_count, guess, expected_information "
-        "from second_guesses where opener = ? order by solution_count desc, score",
-        [guess],
+        "from second_guesses where opener = ? order by solution_count desc, score"
     )
-    if len(replies):
-        widgets.table(replies, height=240)
+    if len(replies := ask(view.data.sql, query, [guess])):
+        squares = [view.squares(pattern) for pattern in replies["pattern"].to_pylist()]
+        table(replies.set_column(0, "pattern", [squares]), f"{side}-replies", lines=6)
     else:
-        st.caption(plain(f"Not stored for {guess}. Build with --openers to choose the openers."))
+        st.caption(plain(f"Those for {guess} are not stored. Open a bucket above to see its own."))

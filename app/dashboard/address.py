@@ -1,0 +1,88 @@
+"""The page's address, which holds all that the user has chosen, and the widgets that edit it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from wordle_pipeline.app.dashboard.messages import plain
+
+T = TypeVar("T", bound=str)
+
+# From a widget's new value, the parameters to set. An empty one is removed.
+Changes = Callable[[Any], dict[str, str]]
+
+
+@dataclass
+class _Session:
+    page: str | None = None
+    values: dict[str, str] = field(default_factory=dict)
+    # By key, each widget's value when it was last seen. Callbacks would be simpler, but the next
+    # click can stop one half way, and its change would be lost.
+    watched: dict[str, tuple[Any, Changes]] = field(default_factory=dict)
+
+
+def _session() -> _Session:
+    session: _Session = st.session_state.setdefault("address", _Session())
+    return session
+
+
+def arrive(page: str) -> None:
+    """Bring the address up to date, before anything is drawn."""
+    session, edits = _session(), dict[str, str]()
+    drawn = {key: deepcopy(st.session_state[key]) for key in st.session_state if key != "address"}
+    for key, (seen, changes) in session.watched.items():
+        if key in drawn and drawn[key] != seen:
+            edits |= changes(drawn[key])
+    # A click or a link carries the address as the browser last knew it, which may lack the change
+    # just before. Only a new tab, Back and Forward bring an address that is newer than ours.
+    if not edits and session.page in (None, page):
+        session.values = st.query_params.to_dict()
+    session.page = page
+    session.watched = {k: (drawn[k], c) for k, (_, c) in session.watched.items() if k in drawn}
+    update(edits)
+
+
+def update(edits: dict[str, str]) -> None:
+    session = _session()
+    session.values = {name: value for name, value in (session.values | edits).items() if value}
+    if session.values != st.query_params.to_dict():
+        st.query_params.from_dict(session.values)
+
+
+def values() -> dict[str, str]:
+    return dict(_session().values)
+
+
+def watch(key: str, changes: Changes) -> None:
+    """Call this before drawing the widget with this key."""
+    _session().watched[key] = deepcopy(st.session_state.get(key)), changes
+
+
+def text(label: str, name: str, default: str = "", clears: Iterable[str] = (), **how: Any) -> str:
+    _show(name, values().get(name, default), str.strip, clears)
+    return str(st.text_input(label, key=name, autocomplete="off", **how)).strip()
+
+
+def switch(label: str, name: str, **how: Any) -> bool:
+    _show(name, values().get(name) == "yes", lambda is_on: "yes" * is_on)
+    return st.toggle(label, key=name, **how)
+
+
+def choice(label: str, name: str, options: Sequence[T], default: T | None = None, **how: Any) -> T:
+    wanted, fallback = values().get(name), default or options[0]
+    chosen = next((option for option in options if option == wanted), fallback)
+    _show(name, chosen, str)
+    st.selectbox(label, options, key=name, **how)
+    if wanted not in (None, chosen):
+        st.caption(f":orange[{plain(f'There is no {wanted!r} here, so this shows another.')}]")
+    return chosen
+
+
+def _show(name: str, value: Any, written: Callable[[Any], str], clears: Iterable[str] = ()) -> None:
+    # Setting a field to what it holds already would wipe out what is being typed in it.
+    if st.session_state.get(name) != value:
+        st.session_state[name] = value
+    watch(name, lambda new: {name: written(new), **dict.fromkeys(clears, "")})

@@ -1,0 +1,39 @@
+"""The board. It lives in the browser (`board.js`), and tells the server after each change."""
+
+from dataclasses import asdict
+from importlib.resources import files
+from typing import Any
+
+import streamlit as st
+
+from wordle_pipeline.app.dashboard import address
+from wordle_pipeline.app.dashboard.game import TURNS, Row
+from wordle_pipeline.app.dashboard.view import View
+
+KEY = "board"
+
+
+def board(view: View, rows: list[Row]) -> None:
+    address.watch(KEY, _changes)
+    game = st.session_state.get(KEY, {}).get("game") or {}
+    css = asset("tiles.css") + asset("board.css")
+    st.components.v2.component("board", css=css, js=asset("board.js"))(
+        key=KEY,
+        data={
+            "rows": [asdict(row) for row in rows[:TURNS]],
+            "edits": game.get("edits", 0),
+            "turns": TURNS,
+            "length": view.inputs["word_length"],
+            "direction": "rtl" if view.is_right_to_left else "ltr",
+        },
+        on_game_change=lambda: None,
+    )
+
+
+def _changes(state: dict[str, Any]) -> dict[str, str]:
+    # Review goes back to following the board, in place of a game that was typed there.
+    return {"clues": game["clues"], "answer": "", "guesses": ""} if (game := state["game"]) else {}
+
+
+def asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")

@@ -1,0 +1,72 @@
+"""What one view of a page is about: a dataset's live build, and a mode."""
+
+import shlex
+import unicodedata
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, ParamSpec, TypeVar
+
+import streamlit as st
+
+import wordle_pipeline as wp
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+Mode = Literal["normal", "hard", "strict"]
+MODES: dict[Mode, str] = {
+    "normal": "any word in the list may be played",
+    "hard": "greens must stay in place and yellows must be used, as in the game's hard mode",
+    "strict": "each guess must fit every clue so far",
+}
+_SQUARES = str.maketrans("BYG", "⬜🟨🟩")
+
+
+@dataclass
+class View:
+    name: str
+    artifacts: str
+    mode: Mode
+    cleanup: ExitStack
+
+    @cached_property
+    def data(self) -> wp.Dataset:
+        """Opened afresh for each view: the view stays on one build, and the next sees a newer."""
+        return self.cleanup.enter_context(wp.open_dataset(self.name, self.artifacts))
+
+    @cached_property
+    def inputs(self) -> dict[str, Any]:
+        return dict(self.data.manifest["inputs"])
+
+    @cached_property
+    def is_right_to_left(self) -> bool:
+        [word] = ask(self.data.sql, "select median(word) from words")[0].to_pylist()
+        return any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in word)
+
+    @property
+    def measures(self) -> list[str]:
+        weighted = ["weighted_information"] * self.inputs["weighted"]
+        others = ["expected_remaining", "bucket_count", "max_bucket"]
+        return ["expected_information", *weighted, *others]
+
+    def squares(self, pattern: str) -> str:
+        """A pattern as the game shows it, with letters for anyone who cannot see the colours."""
+        shown = pattern[::-1] if self.is_right_to_left else pattern
+        return f"{shown.translate(_SQUARES)} {shown}"
+
+    def command(self, *words: str) -> str:
+        return shlex.join(["wordle", *words, "--name", self.name, "--artifacts", self.artifacts])
+
+
+def ask(method: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
+    """Call a method of a dataset, once for each build. Streamlit reruns the page on every click."""
+    build = str(method.__self__.path)  # type: ignore[attr-defined]
+    answer: T = _answer(build, method.__name__, arguments, keywords, method)
+    return answer
+
+
+@st.cache_data(max_entries=300, show_spinner=False)
+def _answer(build: str, name: str, arguments: Any, keywords: Any, _method: Any) -> Any:
+    return _method(*arguments, **keywords)
