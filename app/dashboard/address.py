@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from wordle_pipeline.app.dashboard.messages import plain
 
@@ -17,7 +18,7 @@ Changes = Callable[[Any], dict[str, str]]
 
 @dataclass
 class _Session:
-    page: str | None = None
+    is_new: bool = True
     values: dict[str, str] = field(default_factory=dict)
     # By key, each widget's value when it was last seen. Callbacks would be simpler, but the next
     # click can stop one half way, and its change would be lost.
@@ -29,7 +30,7 @@ def _session() -> _Session:
     return session
 
 
-def arrive(page: str) -> None:
+def arrive() -> None:
     """Bring the address up to date, before anything is drawn."""
     session, edits = _session(), dict[str, str]()
     drawn = {key: deepcopy(st.session_state[key]) for key in st.session_state if key != "address"}
@@ -38,9 +39,9 @@ def arrive(page: str) -> None:
             edits |= changes(drawn[key])
     # A click or a link carries the address as the browser last knew it, which may lack the change
     # just before. Only a new tab, Back and Forward bring an address that is newer than ours.
-    if not edits and session.page in (None, page):
-        session.values = st.query_params.to_dict()
-    session.page = page
+    run = get_script_run_ctx()
+    if session.is_new or (run and run.is_history_navigation):
+        session.values, session.is_new = st.query_params.to_dict(), False
     session.watched = {k: (drawn[k], c) for k, (_, c) in session.watched.items() if k in drawn}
     update(edits)
 
@@ -74,7 +75,8 @@ def switch(label: str, name: str, **how: Any) -> bool:
 def choice(label: str, name: str, options: Sequence[T], default: T | None = None, **how: Any) -> T:
     wanted, fallback = values().get(name), default or options[0]
     chosen = next((option for option in options if option == wanted), fallback)
-    _show(name, chosen, str)
+    # When the options have just changed, Streamlit can hand back the label of an old one.
+    _show(name, chosen, lambda new: new if new in options else chosen)
     st.selectbox(label, options, key=name, **how)
     if wanted not in (None, chosen):
         st.caption(f":orange[{plain(f'There is no {wanted!r} here, so this shows another.')}]")

@@ -31,8 +31,10 @@ def board(view: View, rows: list[Row]) -> None:
 
 
 def _changes(state: dict[str, Any]) -> dict[str, str]:
+    if not (game := state.get("game")):
+        return {}
     # Review goes back to following the board, in place of a game that was typed there.
-    return {"clues": game["clues"], "answer": "", "guesses": ""} if (game := state["game"]) else {}
+    return {"clues": game["clues"], "answer": "", "guesses": ""}
 
 
 def asset(name: str) -> str:

@@ -34,7 +34,7 @@ def main(artifacts: str, preferred: str) -> None:
     path = st.navigation([home, *pages], position="hidden").url_path
     if not path:
         st.switch_page(pages[0], query_params=st.query_params.to_dict())
-    address.arrive(path)
+    address.arrive()
 
     names = wp.datasets(artifacts)
     if names and "dataset" not in address.values():
