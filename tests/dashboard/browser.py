@@ -1,0 +1,137 @@
+"""The real dashboard in headless Chromium. Set WORDLE_SCREENSHOTS to a folder to keep pictures."""
+
+import csv
+import os
+import shutil
+import socket
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import parse_qsl, urlsplit
+
+from helpers import WORDLE, free_port, listening, needs, running, wait_for
+from playwright.sync_api import expect, sync_playwright
+
+SCREENSHOTS = os.environ.get("WORDLE_SCREENSHOTS")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 667}
+
+expect.set_options(timeout=15_000)
+
+
+def answers(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+        return True
+
+
+@contextmanager
+def dashboard(artifacts, log):
+    """Yields `open`, which takes an address and a browser's settings, and the `server`."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    needs(chromium, "Chromium on the PATH")
+    port, requests, errors = free_port(), [], []
+    with (
+        running(WORDLE, "dashboard", "--port", port, "--artifacts", artifacts, log=log) as server,
+        sync_playwright() as playwright,
+    ):
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+        def open_page(address, viewport=LAPTOP, **settings):
+            page = browser.new_page(viewport=viewport, **settings)
+            page.on("request", lambda request: requests.append(request.url))
+            page.on("pageerror", lambda error: errors.append(error))
+            page.goto(f"http://127.0.0.1:{port}/{address}")
+            settle(page)
+            return page
+
+        wait_for(lambda: answers(port), log=log)
+        yield SimpleNamespace(open=open_page, server=server, browser=browser)
+        assert {address.ip for address in listening(server)} == {"127.0.0.1"}
+    own = (f"http://127.0.0.1:{port}/", "data:", "blob:")
+    assert [url for url in requests if not url.startswith(own)] == []
+    assert errors == []
+    assert "Traceback" not in Path(log).read_text()
+
+
+def settle(page):
+    expect(page.get_by_role("link", name="Builds")).to_be_visible()
+    page.wait_for_timeout(300)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def shows(page, *texts):
+    for text in texts:
+        expect(page.get_by_text(text).first).to_be_visible()
+
+
+def address(page):
+    return dict(parse_qsl(urlsplit(page.url).query))
+
+
+def has_address(page, **wanted):
+    """Wait for these parameters. None is one that is absent."""
+    for _ in range(600):
+        if (found := {name: address(page).get(name) for name in wanted}) == wanted:
+            break
+        page.wait_for_timeout(100)
+    assert found == wanted
+
+
+def visit(page, title):
+    page.get_by_role("link", name=title).click()
+    expect(page.get_by_role("heading", name=title, exact=True)).to_be_visible()
+    settle(page)
+
+
+def field(page, label):
+    return page.get_by_role("textbox", name=label, exact=True)
+
+
+def enter(page, label, text):
+    field(page, label).fill(text)
+    page.keyboard.press("Enter")
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def saved(page, button):
+    with page.expect_download() as download:
+        button.click()
+    return Path(download.value.path()).read_bytes()
+
+
+def table(page, name):
+    """A table's rows, by the button that saves it."""
+    settle(page)
+    button = page.locator(f".st-key-{name}-csv button:visible")
+    return list(csv.DictReader(saved(page, button).decode().splitlines()))
+
+
+def column(page, name, heading):
+    return [row[heading] for row in table(page, name)]
+
+
+def tiles(page, row):
+    return page.get_by_role("group", name=f"Row {row}").locator(".tile:visible")
+
+
+def colours(page, row):
+    return "".join(tiles(page, row).evaluate_all("tiles => tiles.map(t => t.dataset.mark)"))
+
+
+def play(page, row, clue):
+    guess, pattern = clue.split(":")
+    enter(page, f"Guess {row}", guess)
+    for place, mark in enumerate(pattern):
+        for _ in range("BYG".index(mark)):
+            tiles(page, row).nth(place).click()
+
+
+def photograph(page, name):
+    if SCREENSHOTS:
+        page.wait_for_timeout(1500)
+        page.screenshot(path=Path(SCREENSHOTS, f"{name}.png"))

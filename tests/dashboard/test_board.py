@@ -1,0 +1,227 @@
+"""Play along, and the address that holds it."""
+
+import pytest
+from dashboard.browser import (
+    PHONE,
+    address,
+    choose,
+    colours,
+    column,
+    enter,
+    field,
+    has_address,
+    play,
+    settle,
+    shows,
+    table,
+    tiles,
+    visit,
+)
+from helpers import is_gone, marks, wait_for
+from playwright.sync_api import expect
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("board")]
+
+GAME = "parse:BBYBB clint:BBYYB"
+
+
+def game(answer, *guesses):
+    return "+".join(f"{guess}:{marks(guess, answer)}" for guess in guesses)
+
+
+def test_the_address_holds_the_game(site):
+    page = site.open("play?dataset=small")
+    choose(page, "Dataset", "original")
+    choose(page, "Mode", "hard")
+    play(page, 1, "parse:BBYBB")
+    play(page, 2, "clint:BBYYB")
+    state = {"dataset": "original", "mode": "hard", "clues": GAME}
+    has_address(page, **state)
+
+    def is_restored(page):
+        expect(page.locator(".st-key-candidates")).to_have_text("groin, minor, robin")
+        assert (colours(page, 1), colours(page, 2), address(page)) == ("BBYBB", "BBYYB", state)
+        expect(page.get_by_role("combobox", name="Dataset")).to_have_value("original")
+        assert all("r" in guess for guess in column(page, "next-guesses", "guess"))
+
+    page.reload()
+    is_restored(page)
+    is_restored(site.open(page.url.split("/", 3)[3]))
+    visit(page, "Builds")
+    assert address(page) == state
+    visit(page, "Play along")
+    is_restored(page)
+
+    tiles(page, 2).last.click()
+    has_address(page, clues="parse:BBYBB clint:BBYYY")
+    shows(page, "No solution fits")
+    page.go_back()
+    is_restored(page)
+
+
+def test_other_pages_keep_their_choices(site):
+    page = site.open("openers?dataset=small")
+    choose(page, "Best by", "Buckets")
+    # The link is clicked before the server has heard of this.
+    field(page, "Search").fill("cig")
+    visit(page, "A word")
+    enter(page, "Compare with", "sissy")
+    visit(page, "Openers")
+    page.reload()
+    expect(field(page, "Search")).to_have_value("cig")
+    expect(page.get_by_role("combobox", name="Best by")).to_have_value("Buckets")
+    visit(page, "A word")
+    expect(field(page, "Compare with")).to_have_value("sissy")
+    assert address(page).get("compare_bucket") in (None, "BBBBB")
+
+
+def test_the_board_does_not_wait_for_the_server(site):
+    page = site.open("play?dataset=original")
+    site.server.suspend()
+    try:
+        play(page, 1, "parse:BBYBB")
+        play(page, 2, "clint:BBYYB")
+        assert (colours(page, 1), colours(page, 2)) == ("BBYBB", "BBYYB")
+        choose(page, "Mode", "hard")
+    finally:
+        site.server.resume()
+    has_address(page, clues=GAME, mode="hard")
+    shows(page, "3 candidates")
+
+
+def test_enter_twice_makes_one_row(site):
+    page = site.open("play?dataset=original")
+    enter(page, "Guess 1", "PARSE")
+    page.keyboard.press("Enter")
+    page.keyboard.type("cli")
+    has_address(page, clues="PARSE:BBBBB")
+    settle(page)
+    expect(tiles(page, 1)).to_have_text(list("parse"))
+    expect(field(page, "Guess 2")).to_have_value("cli")
+
+
+@pytest.mark.parametrize("pause", [0, 70, 200])
+def test_every_quick_click_counts(site, original, pause):
+    page = site.open("play?dataset=original&clues=parse:BBBBB")
+    for place in [0, 0, 1, 2, 2, 2, 2, 3, 0, 4, 4, 1, 1, 3, 3, 4]:
+        tiles(page, 1).nth(place).click()
+        page.wait_for_timeout(pause)
+    has_address(page, clues="parse:BBYBB")
+    shows(page, f"{len(original.candidates('parse:BBYBB'))} candidates")
+    assert colours(page, 1) == "BBYBB"
+
+
+def test_how_a_game_ends(site):
+    wrong = ["bills", "fills", "gills", "hills", "kills", "mills"]
+    page = site.open(f"play?dataset=original&clues={game('shake', *wrong[:5])}")
+    shows(page, "This is the last turn")
+    assert set(column(page, "next-guesses", "is_candidate")) == {"True"}
+    play(page, 6, "shake:GGGGG")
+    shows(page, "Solved in 6")
+    expect(page.get_by_test_id("stDataFrame")).to_have_count(0)
+
+    page = site.open(f"play?dataset=weighted&clues={game('tills', *wrong[:5])}")
+    shows(page, "Try tills")
+    play(page, 6, "mills:BGGGG")
+    shows(page, "Game over", "pills or tills")
+    expect(page.locator(".board input:visible")).to_have_count(0)
+
+    page = site.open(f"play?dataset=original&clues={game('robin', 'parse', 'groin', 'minor')}")
+    assert column(page, "next-guesses", "guess") == ["robin"]
+    page.get_by_role("button", name="New game").click()
+    has_address(page, clues=None)
+    shows(page, "2,315 candidates")
+
+
+def test_mistakes_stay_to_be_put_right(site):
+    page = site.open("play?dataset=original&mode=hard")
+    for typed in ("parsx", "par", "<b>**x"):
+        enter(page, "Guess 1", typed)
+        shows(page, f"“{typed}” is not among the 5-letter guesses")
+        expect(field(page, "Guess 1")).to_have_value(typed)
+        expect(field(page, "Guess 1")).to_be_focused()
+    play(page, 1, "parse:BBBBB")
+    play(page, 2, "clint:BBYYB")
+    play(page, 3, "groin:BYYGG")
+    shows(page, "Some would fit without row 1 (parse)")
+    tiles(page, 1).nth(2).click()
+    shows(page, "Try robin", "Row 2 (clint) is not legal in hard mode")
+
+    page.get_by_role("button", name="Edit row 1").click()
+    expect(field(page, "Guess 1")).to_have_value("parse")
+    enter(page, "Guess 1", "harsh")
+    page.get_by_role("button", name="Remove row 2").click()
+    has_address(page, clues="harsh:BBYBB groin:BYYGG")
+    expect(page.get_by_text("is not legal")).to_have_count(0)
+
+
+def test_a_wrong_address_is_explained(site):
+    page = site.open("play?dataset=small&mode=easy&clues=cigar:BBBBB+blush:XX")
+    shows(page, "There is no 'easy' here", "These colours could not be read", "leaves out row 2")
+    shows(site.open("play?dataset=**gone**"), "There is no dataset '**gone**' here")
+
+
+def test_an_answer_outside_the_solutions(site):
+    page = site.open("play?dataset=original&clues=raise:BYBBB+clout:BBYYB")
+    shows(page, "legal guesses fit: boyau, douma, guano", "wordle build --lists nyt-2023")
+    assert "--" not in page.get_by_test_id("stAlert").inner_text()
+    page.get_by_text("Any guess can be the answer", exact=True).click()
+    expect(page.locator(".st-key-candidates")).to_contain_text("guano")
+
+
+def test_the_optimal_move_and_every_candidate(site, original):
+    page = site.open("play?dataset=original&optimal=yes")
+    shows(page, "wordle add opener-costs")
+    expect(page.locator(".st-key-candidates")).to_have_text(", ".join(original.candidates()))
+    play(page, 1, "salet:BBBBB")
+    shows(page, "Try cornu", "Optimal: courd, with 2.7557")
+    shows(site.open("play?dataset=small&optimal=yes"), "Optimal: blush, with 2.1250")
+
+
+def test_the_next_click_ends_a_search(site):
+    page = site.open("play?dataset=original&clues=qajaq:BBBBB")
+    page.get_by_text("Show the optimal move").click()
+    [search] = wait_for(site.server.children)
+    search.suspend()
+    page.get_by_text("Show the optimal move").click()
+    wait_for(lambda: is_gone(search))
+    settle(page)
+
+
+def test_hebrew_runs_right_to_left(site):
+    pattern = marks("שלומי", "שולחן")
+    page = site.open("play?dataset=hebrew")
+    enter(page, "Guess 1", "שלומי")
+    expect(tiles(page, 1)).to_have_count(5)
+    boxes = sorted((tile.bounding_box() for tile in tiles(page, 1).all()), key=lambda b: -b["x"])
+    for box, mark in zip(boxes, pattern, strict=True):
+        for _ in range("BYG".index(mark)):
+            page.mouse.click(box["x"] + 20, box["y"] + 20)
+    expect(page.locator(".st-key-candidates")).to_have_text("שולחן")
+    page = site.open(f"word?dataset=hebrew&word=שלומי&word_bucket={pattern}")
+    assert pattern == "GYYBB"
+    expect(page.get_by_role("combobox", name="Bucket").first).to_have_value("⬜⬜🟨🟨🟩 BBYYG: 1")
+
+
+@pytest.mark.parametrize("width", [320, 375, 700, 900, 1280])
+def test_a_guess_stays_on_one_line_with_the_result_in_view(site, width):
+    clues = game("handle", "banana", "bandit", "simple", "temple", "mantle")
+    page = site.open(f"play?dataset=six&clues={clues}", {"width": width, "height": 667})
+    for row in range(1, 6):
+        boxes = [tile.bounding_box() for tile in tiles(page, row).all()]
+        assert len(boxes) == 6
+        assert len({round(box["y"]) for box in boxes}) == 1
+        assert all(box["width"] >= 24 and box["x"] + box["width"] <= width for box in boxes)
+    expect(page.get_by_text("2 candidates")).to_be_in_viewport(ratio=1)
+
+
+def test_touch(site):
+    page = site.open("play?dataset=weighted", PHONE, has_touch=True, is_mobile=True)
+    field(page, "Guess 1").fill("bills")
+    page.get_by_role("button", name="Enter").tap()
+    for place in [1, 1, 2, 2, 3, 3, 4, 4]:
+        tiles(page, 1).nth(place).tap()
+    has_address(page, clues="bills:BGGGG")
+    assert table(page, "candidates")[0] == {"solution": "tills", "probability": str(8 / 35)}
+    page.get_by_role("button", name="Remove row 1").tap()
+    has_address(page, clues=None)

@@ -1,0 +1,95 @@
+"""The dashboard while its datasets change, and whom its server answers."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+import pytest
+from dashboard.browser import answers, column, dashboard, settle, shows, table, visit
+from helpers import (
+    WORDLE,
+    WORDS,
+    copy_fixture,
+    damage,
+    free_port,
+    random_words,
+    run,
+    running,
+    status_of,
+    wait_for,
+    write_list,
+)
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
+
+
+def test_what_is_missing_and_what_changed(current):
+    def build(words, *flags):
+        run(WORDLE, "build", "--direct", "--solutions", write_list("=list", words), *flags).ok()
+        return current.resolve().name
+
+    with dashboard("artifacts", "log") as site:
+        page = site.open("")
+        shows(page, "wordle build --artifacts")
+        first = build(WORDS, "--with", "pairs")
+        visit(page, "Strategies")
+        shows(page, "wordle add strategies")
+        visit(page, "A word")
+        shows(page, "wordle add second-guesses")
+
+        build(WORDS[:3])
+        run(WORDLE, "rollback").ok()
+        added = random_words(1, 13)
+        build([*WORDS[1:], *added], "--with", "frequencies")
+        run(WORDLE, "build", "--direct", "--solutions", "=list", "--length", 9).refused()
+        visit(page, "Builds")
+        compared = page.get_by_role("combobox", name="compared with")
+        expect(compared).to_have_value(f"{first}, which it replaced")
+        shows(page, "14 words changed: 13 guesses added, 1 guess removed, 13 solutions added")
+        shows(page, "Tables gained: word_frequencies", "Tables lost: pairs", "The last run failed")
+        assert column(page, "changed-words", "word") == sorted([WORDS[0], *added])
+        runs = table(page, "runs")
+        assert [row["outcome"] for row in runs] == ["failed", "built", "built", "built"]
+        assert not runs[0]["message"].startswith("=")
+
+        for file, listed in [("words.parquet", 3), ("manifest.json", 2)]:
+            damage(current / file)
+            page.reload()
+            shows(page, file, "Recent runs")
+            assert len(table(page, "builds")) == listed
+
+
+def test_every_page_opens_a_build_of_the_first_release():
+    copy_fixture("format-1")
+    with dashboard("artifacts", "log") as site:
+        page = site.open("?common=yes&guesses=cigar")
+        for title in ["A word", "Play along", "Review", "Strategies", "Builds", "Openers"]:
+            visit(page, title)
+            expect(page.get_by_test_id("stDataFrame").first).to_be_visible()
+            settle(page)
+
+
+def test_no_other_page_reaches_streamlit(build):
+    """Streamlit's own check of an origin would look this machine up on the internet. So that a
+    broken guard cannot cause that here, its look-ups are replaced by a note in the log.
+    """
+    build().ok()
+    Path("site").mkdir()
+    Path("site/sitecustomize.py").write_text(
+        "from streamlit import net_util\n"
+        "net_util.get_external_ip = net_util.get_internal_ip = lambda: print('Looked', flush=True)"
+    )
+    port, environment = free_port(), os.environ | {"PYTHONPATH": str(Path("site").absolute())}
+    handshake = {
+        **{"Upgrade": "websocket", "Connection": "Upgrade", "Sec_WebSocket_Version": "13"},
+        "Sec_WebSocket_Key": "YSBrZXkgb2Ygc2l4dGVlbg==",
+    }
+    with running(WORDLE, "dashboard", "--port", port, log="log", env=environment):
+        wait_for(lambda: answers(port), log="log")
+        for path, extra, welcome in [("/", {}, 200), ("/_stcore/stream", handshake, 101)]:
+            ask = partial(status_of, port, "GET", path, **extra)
+            assert ask(Origin=f"http://127.0.0.1:{port}") == welcome
+            assert ask(Origin="http://elsewhere.invalid") == 403
+            assert ask(Host="elsewhere.invalid", Origin="http://elsewhere.invalid") == 403
+    assert "Looked" not in Path("log").read_text()
