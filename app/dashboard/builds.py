@@ -71,7 +71,7 @@ def _compare(view: View, builds: list[dict[str, Any]]) -> None:
         by_word[row["word"]].append(row["change"])
     counts = Counter(change for kinds in by_word.values() for change in kinds)
 
-    kinds = (_counted_change(count, change) for change, count in counts.items())
+    kinds = (_counted_change(count, change) for change, count in sorted(counts.items()))
     summary = [f"{counted(len(by_word), 'word')} changed: {', '.join(kinds)}."] * bool(by_word)
     summary = summary or ["The words and their weights are the same."]
     for verb, tables in {"gained": now - before, "lost": before - now}.items():

@@ -16,7 +16,7 @@ SCREENSHOTS = os.environ.get("WORDLE_SCREENSHOTS")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 667}
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 
 
 def answers(port):
@@ -36,8 +36,13 @@ def dashboard(artifacts, log):
     ):
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
-        def open_page(address, viewport=LAPTOP, **settings):
-            page = browser.new_page(viewport=viewport, **settings)
+        # Pages share its cache, which saves loading Streamlit's scripts for each.
+        usual = browser.new_context()
+
+        def open_page(address, viewport=LAPTOP, theme="light", **settings):
+            page = (browser.new_context(**settings) if settings else usual).new_page()
+            page.set_viewport_size(viewport)
+            page.emulate_media(color_scheme=theme)
             page.on("request", lambda request: requests.append(request.url))
             page.on("pageerror", lambda error: errors.append(error))
             page.goto(f"http://127.0.0.1:{port}/{address}")

@@ -36,4 +36,5 @@ def running_site(datasets, tmp_path_factory):
 def site(running_site):
     yield running_site
     for context in running_site.browser.contexts:
-        context.close()
+        for page in context.pages:
+            page.close()

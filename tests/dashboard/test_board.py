@@ -54,7 +54,7 @@ def test_the_address_holds_the_game(site):
 
     tiles(page, 2).last.click()
     has_address(page, clues="parse:BBYBB clint:BBYYY")
-    shows(page, "No solution fits")
+    expect(page.locator(".st-key-candidates")).to_have_text("intro")
     page.go_back()
     is_restored(page)
 

@@ -53,7 +53,7 @@ def assert_apart(labels):
 @pytest.mark.parametrize("theme", ["light", "dark"])
 @pytest.mark.parametrize("viewport", [LAPTOP, PHONE], ids=["laptop", "phone"])
 def test_every_page_fits_and_follows_the_theme(site, viewport, theme):
-    page = site.open("?dataset=small&clues=focal:BBBYB+awake:GGGGG", viewport, color_scheme=theme)
+    page = site.open("?dataset=small&clues=focal:BBBYB+awake:GGGGG", viewport, theme)
     assert "/openers?" in page.url
     for title in TITLES:
         page.get_by_role("link", name=title).click()
@@ -162,7 +162,7 @@ def test_review_prices_the_game_on_the_board(site, original):
     shows(page, "turn on “Any guess can be the answer”")
 
 
-def test_strategies(site, original):
+def test_strategies(site, datasets):
     page = site.open("strategies?dataset=original", PHONE)
     shows(page, *(f"{policy}: " for policy in get_args(Policy)), "adds up one game for each answer")
     assert table(page, "strategies")[0]["total_guesses"] == "7920"
@@ -172,14 +172,15 @@ def test_strategies(site, original):
         bars = drawn(page, "rect")
         return {(re.search(r"policy: (\w+)", bar["about"], re.I)[1], bar["fill"]) for bar in bars}
 
-    tree = original.strategy("salet", "optimal", tree=True, depth=2)
+    with wp.open_dataset("original", datasets) as data:
+        tree = data.strategy("salet", "optimal", tree=True, depth=2)
+        other = data.sql("select opener from strategies group by 1 having count(*) = 4")[0][0]
     assert column(page, "decision-tree", "play") == tree["guess"].to_pylist()
     sheet = saved(page, page.get_by_role("button", name="Save a cheat sheet")).decode()
     assert sheet.count("<li>") == len(tree) - 1
     assert "BBBBB</span> <b><bdi>courd</bdi></b> 221" in sheet
 
     before = palette()
-    other = original.sql("select opener from strategies group by 1 having count(*) = 4")[0][0]
     choose(page, "Opener", other.as_py())
     expect(page.get_by_role("combobox", name="Policy")).to_have_value("information")
     assert palette() < before
