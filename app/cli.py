@@ -15,31 +15,42 @@ from wordle_pipeline.errors import InputError, WordleError, tellable
 from wordle_pipeline.progress import log, notice
 
 # Each command's module in `commands/`, and its summary. Its docstring is the rest of its help.
-COMMANDS = {
-    "build": ("build", "Score every pair, audit the result and publish it."),
-    "add": ("add", "Publish the live build's words and tables, plus some more."),
-    "nightly": ("nightly", "Keep builds running on a schedule, until Ctrl-C."),
-    "status": ("status", "How each dataset's last run ended."),
-    "openers": ("lookahead", "The true ranking of openers, by the guesses that they need."),
-    "top": ("query", "The best openers, by information or another measure."),
-    "rank": ("rank", "The best openers for any two lists, with nothing stored."),
-    "score": ("score", "Score one guess against one solution."),
-    "buckets": ("query", "How a guess splits the solutions, as a bar chart."),
-    "sql": ("query", "Run a query or standard input, or else open the duckdb shell."),
-    "solutions": ("play", "The solutions that fit every clue."),
-    "suggest": ("play", "The best next guesses."),
-    "review": ("play", "The skill and luck in each turn of a finished game."),
-    "pairs": ("lookahead", "The best fixed pairs of openers, up to 100."),
-    "strategy": ("lookahead", "Play every solution, from fixed words or clues."),
-    "dashboard": ("dashboard", "Explore the builds in a browser, on this machine only."),
-    "verify": ("verify", "Check a build's hashes and run its audits again."),
-    "builds": ("keeping", "List a dataset's builds, newest first."),
-    "diff": ("query", "Words added and removed, and how the top openers moved."),
-    "rollback": ("rollback", "Make the previous build, or the one named, current again."),
-    "push": ("push", "Copy the live build to object storage or another folder."),
-    "pull": ("pull", "Fetch a pushed build, and make it the live one here."),
-    "prune": ("keeping", "Remove old builds, but never the current one."),
+_GROUPS = {
+    "Build": {
+        "build": ("build", "Score every pair, audit the result and publish it."),
+        "add": ("add", "Publish the live build's words and tables, plus some more."),
+        "nightly": ("nightly", "Keep builds running on a schedule, until Ctrl-C."),
+        "status": ("status", "How each dataset's last run ended."),
+    },
+    "Compare openers": {
+        "openers": ("lookahead", "The true ranking of openers, by the guesses that they need."),
+        "top": ("query", "The best openers, by information or another measure."),
+        "rank": ("rank", "The best openers for any two lists, with nothing stored."),
+        "pairs": ("lookahead", "The best fixed pairs of openers, up to 100."),
+        "buckets": ("query", "How a guess splits the solutions, as a bar chart."),
+    },
+    "Play": {
+        "score": ("score", "Score one guess against one solution."),
+        "solutions": ("play", "The solutions that fit every clue."),
+        "suggest": ("play", "The best next guesses."),
+        "review": ("play", "The skill and luck in each turn of a finished game."),
+        "strategy": ("lookahead", "Play every solution, from fixed words or clues."),
+    },
+    "Explore": {
+        "sql": ("query", "Run a query or standard input, or else open the duckdb shell."),
+        "dashboard": ("dashboard", "Explore the builds in a browser, on this machine only."),
+    },
+    "Look after builds": {
+        "builds": ("keeping", "List a dataset's builds, newest first."),
+        "diff": ("query", "Words added and removed, and how the top openers moved."),
+        "verify": ("verify", "Check a build's hashes and run its audits again."),
+        "rollback": ("rollback", "Make the previous build, or the one named, current again."),
+        "prune": ("keeping", "Remove old builds, but never the current one."),
+        "push": ("push", "Copy the live build to object storage or another folder."),
+        "pull": ("pull", "Fetch a pushed build, and make it the live one here."),
+    },
 }
+COMMANDS = {name: entry for group in _GROUPS.values() for name, entry in group.items()}
 _SETTINGS: dict[str, Any] = {
     "add_completion": False,
     "pretty_exceptions_enable": False,
@@ -55,6 +66,12 @@ class _LazyGroup(TyperGroup):
         super().__init__(**settings)
         for name, (_, summary) in COMMANDS.items():
             self.add_command(TyperCommand(name, help=summary))
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for title, group in _GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), text) for name, (_, text) in group.items()])
 
     def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
         name, _, rest = super().resolve_command(ctx, args)

@@ -109,3 +109,9 @@ def test_examples_in_docstrings():
     assert [(result.failed, result.attempted > 0) for result in results] == [(0, True)] * len(
         results
     )
+
+
+def test_the_help_groups_every_command(wordle):
+    listed = wordle("--help").ok().out.partition("\nBuild:\n")[2]
+    assert sorted(re.findall(r"^  (\w+) ", listed, re.M)) == sorted(COMMANDS)
+    assert re.search(r"^Play:\n(  .*\n)*  suggest ", listed, re.M)
