@@ -134,7 +134,7 @@ class Board {
       form.hidden = Boolean(row) && !isWrong(row) && turn !== this.editing;
       tiles.hidden = edit.hidden = !form.hidden;
       remove.hidden = !row;
-      input.placeholder = turn ? "Your next guess" : "Your first guess";
+      input.placeholder = turn ? "Next guess" : "First guess";
       input.ariaInvalid = String(Boolean(row?.error));
       error.textContent = row?.error ?? "";
       if (form.hidden) this.drawTiles(tiles, row, turn);

@@ -6,10 +6,11 @@ from typing import Any
 import pyarrow as pa
 import streamlit as st
 
+import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address
 from wordle_pipeline.app.dashboard.board import asset
-from wordle_pipeline.app.dashboard.game import letters_of, played, read_rows
-from wordle_pipeline.app.dashboard.messages import ALL_WORDS, counted, say
+from wordle_pipeline.app.dashboard.game import Row, letters_of, played, read_rows
+from wordle_pipeline.app.dashboard.messages import ALL_WORDS, counted, plain, say
 from wordle_pipeline.app.dashboard.searches import search
 from wordle_pipeline.app.dashboard.tabular import table
 from wordle_pipeline.app.dashboard.view import View, ask
@@ -40,12 +41,12 @@ def show(view: View) -> None:
         answer = address.text("The answer", "answer", placeholder=winner) or winner
     all_words = address.switch(ALL_WORDS, "all_words")
     if guesses and answer:
-        _review(view, answer, guesses, all_words)
+        _review(view, answer, guesses, all_words, rows if is_from_board else [])
     else:
         st.info(f"Give {'the answer' if guesses else 'a game'}, or finish one in Play along.")
 
 
-def _review(view: View, answer: str, guesses: list[str], all_words: bool) -> None:
+def _review(view: View, answer: str, guesses: list[str], all_words: bool, board: list[Row]) -> None:
     game, shown = (answer, guesses, view.mode), st.empty()
     status = st.container()
     st.caption(
@@ -56,8 +57,13 @@ def _review(view: View, answer: str, guesses: list[str], all_words: bool) -> Non
         * view.inputs["weighted"]
     )
     # The prices need a search, and the rest need not wait for it.
-    shown.html(_html(view, ask(view.data.review, *game, all_words=all_words)))
+    turns = ask(view.data.review, *game, all_words=all_words)
+    shown.html(_html(view, turns))
     with status:
+        for row, score in zip(board, turns["score"].to_pylist(), strict=False):
+            if row.marks != wp.pattern(score, len(row.marks)):
+                differs = f"On the board, {row.word} has colours that {answer} would not give it."
+                st.warning(plain(f"{differs} This page uses the true colours."))
         turns, notices = search(view, "review", *game, exact=True, all_words=all_words)
         shown.html(_html(view, turns))
         prices = [price for price in turns["guesses_lost"].to_pylist() if price is not None]

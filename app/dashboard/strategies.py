@@ -86,7 +86,7 @@ def _lengths(view: View, opener: str, policies: list[str]) -> None:
     )
     colour = alt.Color("policy:N", title=None, scale=colours).legend(orient="top", columns=3)
     counts = bars.mark_text(
-        align="left", baseline="top", dx=3, dy=1, fontSize=11, color=INK
+        align="left", baseline="top", dx=3, dy=-2, fontSize=11, color=INK
     ).encode(alt.Text("games:Q", format=","))
     height = 18 * len(policies) * len(set(lengths["guesses"].to_pylist())) + 110
     st.altair_chart((bars.mark_bar().encode(colour) + counts).properties(height=height))

@@ -16,7 +16,7 @@ SHEET = """<!doctype html>
 <title>{title}</title>
 <style>
 body {{font: 11pt sans-serif}}
-ul {{columns: 14em; padding: 0; list-style: none; line-height: 1.6}}
+ul {{columns: 16em; padding: 0; list-style: none; line-height: 1.6}}
 span {{font-family: monospace}}
 </style>
 <h1>{title}</h1>

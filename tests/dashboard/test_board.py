@@ -77,14 +77,17 @@ def test_other_pages_keep_their_choices(site):
 
 def test_the_board_does_not_wait_for_the_server(site):
     page = site.open("play?dataset=original")
-    site.server.suspend()
-    try:
-        play(page, 1, "parse:BBYBB")
-        play(page, 2, "clint:BBYYB")
-        assert (colours(page, 1), colours(page, 2)) == ("BBYBB", "BBYYB")
-        choose(page, "Mode", "hard")
-    finally:
-        site.server.resume()
+    page.evaluate("""() => {
+        const [send, held] = [WebSocket.prototype.send, []];
+        WebSocket.prototype.send = function (message) { held.push(send.bind(this, message)) };
+        window.release = () => { WebSocket.prototype.send = send; held.forEach(go => go()) };
+    }""")
+    play(page, 1, "parse:BBYBB")
+    play(page, 2, "clint:BBYYB")
+    choose(page, "Mode", "hard")
+    assert (colours(page, 1), colours(page, 2)) == ("BBYBB", "BBYYB")
+    assert address(page) == {"dataset": "original"}
+    page.evaluate("release()")
     has_address(page, clues=GAME, mode="hard")
     shows(page, "3 candidates")
 
@@ -179,12 +182,13 @@ def test_the_optimal_move_and_every_candidate(site, original):
 
 
 def test_the_next_click_ends_a_search(site):
-    page = site.open("play?dataset=original&clues=qajaq:BBBBB")
+    # Left alone, this search would take far longer than the wait below.
+    page = site.open("play?dataset=original&clues=qajaq:BBBBB&all_words=yes")
     page.get_by_text("Show the optimal move").click()
     [search] = wait_for(site.server.children)
-    search.suspend()
+    shows(page, "Searching.")
     page.get_by_text("Show the optimal move").click()
-    wait_for(lambda: is_gone(search))
+    wait_for(lambda: is_gone(search), seconds=30)
     settle(page)
 
 

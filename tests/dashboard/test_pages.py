@@ -158,6 +158,9 @@ def test_review_prices_the_game_on_the_board(site, original):
     shows(page, "Turn 1 needs the ranking", "wordle add opener-costs", "Lost 1.0000 guesses")
     prices = original.review("asset", guesses, exact=True)["guesses_lost"].to_pylist()
     assert column(page, "review", "guesses_lost") == ["", *map(str, prices[1:])]
+    expect(page.get_by_text("On the board")).to_have_count(0)
+    enter(page, "The answer", "robin")
+    shows(page, "On the board, essay has colours that robin would not give it")
     enter(page, "The answer", "guano")
     shows(page, "turn on “Any guess can be the answer”")
 
@@ -181,7 +184,8 @@ def test_strategies(site, datasets):
     assert "BBBBB</span> <b><bdi>courd</bdi></b> 221" in sheet
 
     before = palette()
-    choose(page, "Opener", other.as_py())
+    page.get_by_role("combobox", name="Opener").fill(other.as_py())
+    page.get_by_role("option", name=other.as_py()).click()
     expect(page.get_by_role("combobox", name="Policy")).to_have_value("information")
     assert palette() < before
     choose(page, "Mode", "hard")
