@@ -1,4 +1,4 @@
-"""Measure everything side by side, and print the table that docs/performance.md holds.
+"""Measure everything side by side, and print the figures for docs/performance.md, with targets.
 
     make bench ARGS="--rounds 1 build queries"
 

@@ -45,7 +45,7 @@ class DamagedError(WordleError):
 
 
 class StageError(WordleError):
-    """A fault from outside, such as a full disk, that may pass. Only these are retried."""
+    """A transient fault from outside, such as a full disk. Only these are retried."""
 
 
 def first_few(items: Sequence[object], separator: str = ", ", limit: int = 5) -> str:

@@ -165,7 +165,7 @@ def test_a_push_killed_at_any_point_leaves_readers_on_the_old_build(build, wordl
             assert pulled_words(wordle, far.url) == sorted(OTHER)
 
 
-def test_a_rollback_moves_the_remote_back_and_mends_latest(build, wordle, current, far):
+def test_a_rollback_moves_the_remote_back_and_fixes_latest(build, wordle, current, far):
     build().ok()
     wordle("push", far.url).ok()
     build(OTHER, "--with", "frequencies").ok()

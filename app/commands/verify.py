@@ -23,4 +23,4 @@ def verify(
     files = counted(len(build.files), "Parquet file")
     notice(f"Build {build.id} is intact: {files} match their hashes, and every audit passes.")
     if build.has_moved():
-        notice("It has been moved. The next `wordle build` mends the paths in wordle.duckdb.")
+        notice("It has been moved. The next `wordle build` fixes the paths in wordle.duckdb.")

@@ -1,4 +1,4 @@
-"""Telling a fault that may pass from one that will not, and saying what to do about each."""
+"""Telling a transient fault from a lasting one, and saying what to do about each."""
 
 import errno
 import os

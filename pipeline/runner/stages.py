@@ -87,7 +87,7 @@ def prune_quietly(store: Store) -> None:
         if removed := prune(store):
             notice(f"Pruned {counted(len(removed), 'old build')}.")
     except OSError as error:
-        notice(f"Could not prune old builds: {error}. Run `wordle prune` when that is mended.")
+        notice(f"Could not prune old builds: {error}. Run `wordle prune` when that is fixed.")
 
 
 class _Stages:

@@ -61,7 +61,7 @@ def mend_after_move(store: Store) -> None:
         if build.has_moved() and not build.database_damage() and not build.damage():
             with suppress(DamagedError):
                 save_database(build.folder, build.files, build.shape)
-                notice(f"Mended the paths in the database of build {build.id}.")
+                notice(f"Fixed the paths in the database of build {build.id}.")
 
 
 def restore_pointer(store: Store) -> None:
