@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 from pathlib import Path
@@ -20,6 +21,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+# As the `wordle` command does. With Prefect and Numba loaded, each collection is slow.
+gc.set_threshold(100_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

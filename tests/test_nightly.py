@@ -19,6 +19,7 @@ from helpers import (
     edit_json,
     free_port,
     is_gone,
+    listening,
     run,
     running,
     runs_of,
@@ -163,6 +164,7 @@ def test_no_run_ends_unseen_or_is_left_behind():
 
     with running(*command, log="log") as nightly:
         said("UI:")
+        assert {address.ip for address in listening(nightly)} == {"127.0.0.1"}
         Path("words.txt").unlink()
         os.mkfifo("words.txt")
 

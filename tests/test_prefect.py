@@ -228,11 +228,9 @@ def test_a_second_nightly_is_refused_and_leaves_the_first_alone(nightly, monkeyp
     assert deployment["parameters"]["solutions"] == str(nightly.folder / "words.txt")
 
 
-@pytest.mark.parametrize("command", ["build", "nightly --port 0"])
-def test_no_server_outlives_sigkill(command):
-    with running(WORDLE, *command.split(), log="log") as process:
-        started = "Scoring" if command == "build" else "UI:"
-        wait_for(lambda: started in Path("log").read_text(), log="log")
+def test_no_temporary_server_outlives_sigkill():
+    with running(WORDLE, "build", log="log") as process:
+        wait_for(lambda: "Scoring" in Path("log").read_text(), log="log")
         family = process.children(recursive=True)
         assert {address.ip for address in listening(process)} == {"127.0.0.1"}
         process.kill()

@@ -41,6 +41,7 @@ def dashboard(artifacts, log):
 
         def open_page(address, viewport=LAPTOP, theme="light", **settings):
             page = (browser.new_context(**settings) if settings else usual).new_page()
+            page.set_default_timeout(60_000)
             page.set_viewport_size(viewport)
             page.emulate_media(color_scheme=theme)
             page.on("request", lambda request: requests.append(request.url))

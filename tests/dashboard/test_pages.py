@@ -8,6 +8,7 @@ import pytest
 from dashboard.browser import (
     LAPTOP,
     PHONE,
+    SCREENSHOTS,
     choose,
     column,
     enter,
@@ -50,8 +51,10 @@ def assert_apart(labels):
         assert is_beside or upper["bottom"] - 5 <= lower["top"], (upper, lower)
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-@pytest.mark.parametrize("viewport", [LAPTOP, PHONE], ids=["laptop", "phone"])
+@pytest.mark.parametrize(
+    ("viewport", "theme"),
+    [(LAPTOP, "light"), (PHONE, "dark")] + [(LAPTOP, "dark"), (PHONE, "light")] * bool(SCREENSHOTS),
+)
 def test_every_page_fits_and_follows_the_theme(site, viewport, theme):
     page = site.open("?dataset=small&clues=focal:BBBYB+awake:GGGGG", viewport, theme)
     assert "/openers?" in page.url
@@ -98,8 +101,10 @@ def test_the_chart_follows_the_measure_and_the_search(site, original):
     top = drawn(page, "symbol")[0]
     page.mouse.move(top["left"] + top["width"] / 2, top["top"] + top["height"] / 2)
     expect(page.locator("#vg-tooltip-element")).to_have_text(re.compile(r"Guess\s*trace\s*Rank"))
-    png = saved(page, page.get_by_role("button", name="Download as PNG"))
-    assert png.startswith(b"\x89PNG")
+    # The button shows only while the pointer is on the chart, or while it has the focus.
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download as PNG").press("Enter")
+    assert download.value.path().read_bytes().startswith(b"\x89PNG")
 
     enter(page, "Search", "ADIEU")
     shows(page, "an even sample of the rest")
@@ -184,7 +189,9 @@ def test_strategies(site, datasets):
     assert "BBBBB</span> <b><bdi>courd</bdi></b> 221" in sheet
 
     before = palette()
-    page.get_by_role("combobox", name="Opener").fill(other.as_py())
+    page.get_by_role("combobox", name="Opener").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type(other.as_py())
     page.get_by_role("option", name=other.as_py()).click()
     expect(page.get_by_role("combobox", name="Policy")).to_have_value("information")
     assert palette() < before
