@@ -24,7 +24,7 @@ def board(view: View, rows: list[Row]) -> None:
             "edits": game.get("edits", 0),
             "turns": TURNS,
             "length": view.inputs["word_length"],
-            "direction": "rtl" if view.is_right_to_left else "ltr",
+            "direction": view.direction,
         },
         on_game_change=lambda: None,
     )

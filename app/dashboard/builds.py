@@ -72,8 +72,8 @@ def _compare(view: View, builds: list[dict[str, Any]]) -> None:
     counts = Counter(change for kinds in by_word.values() for change in kinds)
 
     kinds = (_counted_change(count, change) for change, count in sorted(counts.items()))
-    summary = [f"{counted(len(by_word), 'word')} changed: {', '.join(kinds)}."] * bool(by_word)
-    summary = summary or ["The words and their weights are the same."]
+    changed = f"{counted(len(by_word), 'word')} changed: {', '.join(kinds)}."
+    summary = [changed if by_word else "The words and their weights are the same."]
     for verb, tables in {"gained": now - before, "lost": before - now}.items():
         summary += [f"Tables {verb}: {', '.join(sorted(tables))}."] * bool(tables)
     st.markdown("\n".join(f"- {plain(line)}" for line in summary))

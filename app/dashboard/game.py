@@ -3,11 +3,16 @@
 from dataclasses import dataclass
 from itertools import takewhile
 
+import pyarrow.compute as pc
+
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address
 from wordle_pipeline.app.dashboard.view import View, ask
 
 TURNS = 6
+CAN_WIN = pc.field("is_candidate")
+# Any other guess can neither win nor tell anything.
+IS_USEFUL = CAN_WIN | (pc.field("bucket_count") > 1)
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ def _points(
     points = []
     for (x, y), there in places.items():
         words = [row["guess"] for row in there]
-        kind = 2 if wanted & set(words) else int(not any(row["is_solution"] for row in there))
+        kind = "Can be the answer" if any(row["is_solution"] for row in there) else "Cannot"
         points.append(
             {
                 "x": x,
@@ -65,7 +65,7 @@ def _points(
                 "words": ", ".join(words),
                 "name": ", ".join(word for word in words if word in named),
                 "rank": str(there[0]["rank"]),
-                "kind": list(COLOURS)[kind],
+                "kind": "Searched" if wanted & set(words) else kind,
                 "bound": there[0][by] is None,
             }
         )

@@ -6,7 +6,7 @@ import streamlit as st
 
 from wordle_pipeline.app.dashboard import address
 from wordle_pipeline.app.dashboard.board import board
-from wordle_pipeline.app.dashboard.game import TURNS, Row, played, read_rows
+from wordle_pipeline.app.dashboard.game import CAN_WIN, IS_USEFUL, TURNS, Row, played, read_rows
 from wordle_pipeline.app.dashboard.messages import ALL_WORDS, counted, explained, plain, say
 from wordle_pipeline.app.dashboard.searches import search
 from wordle_pipeline.app.dashboard.tabular import table
@@ -71,8 +71,8 @@ def _result(view: View, turns: list[Row], all_words: bool) -> pa.Table | None:
         return None
 
     moves = ask(data.next_guesses, clues, view.mode, all_words=all_words)
-    is_last_turn, can_win = len(turns) == TURNS - 1, pc.field("is_candidate")
-    moves = moves.filter(can_win if is_last_turn else can_win | (pc.field("bucket_count") > 1))
+    is_last_turn = len(turns) == TURNS - 1
+    moves = moves.filter(CAN_WIN if is_last_turn else IS_USEFUL)
     if is_last_turn and "probability" in moves.column_names:
         moves = moves.sort_by([("probability", "descending")])
     advice = f" Try **{plain(moves['guess'][0].as_py())}**." if len(moves) else ""

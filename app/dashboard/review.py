@@ -87,13 +87,12 @@ def _turn(view: View, turn: dict[str, Any]) -> str:
         f"<span class='tile' data-mark='{mark}'>{escape(letter)}</span>"
         for letter, mark in zip(letters_of(view, turn["guess"]), turn["pattern"], strict=True)
     )
-    direction = "rtl" if view.is_right_to_left else "ltr"
     facts = (
         f"{counted(turn['candidates_before'], 'candidate')}, down to {turn['candidates_after']:,}. "
         f"Skill {turn['skill']:.0%}, luck {turn['luck']:+.2f} bits."
     )
     return (
-        f"<div class='turn'><div><div class='tiles' dir='{direction}'>{tiles}</div></div>"
+        f"<div class='turn'><div><div class='tiles' dir='{view.direction}'>{tiles}</div></div>"
         f"<p>{_price(turn)}<small>{facts}</small></p></div>"
     )
 

@@ -41,9 +41,9 @@ class View:
         return dict(self.data.manifest["inputs"])
 
     @cached_property
-    def is_right_to_left(self) -> bool:
+    def direction(self) -> Literal["ltr", "rtl"]:
         [word] = ask(self.data.sql, "select median(word) from words")[0].to_pylist()
-        return any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in word)
+        return "rtl" if {"R", "AL"} & set(map(unicodedata.bidirectional, word)) else "ltr"
 
     @property
     def measures(self) -> list[str]:
@@ -53,7 +53,7 @@ class View:
 
     def squares(self, pattern: str) -> str:
         """A pattern as the game shows it, with letters for anyone who cannot see the colours."""
-        shown = pattern[::-1] if self.is_right_to_left else pattern
+        shown = pattern[::-1] if self.direction == "rtl" else pattern
         return f"{shown.translate(_SQUARES)} {shown}"
 
     def command(self, *words: str) -> str:

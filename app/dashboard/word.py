@@ -8,6 +8,7 @@ import streamlit as st
 
 from wordle_pipeline.app.dashboard import address
 from wordle_pipeline.app.dashboard.colours import GREEN, GREY
+from wordle_pipeline.app.dashboard.game import IS_USEFUL
 from wordle_pipeline.app.dashboard.messages import counted, explained, has_table, plain
 from wordle_pipeline.app.dashboard.tabular import table
 from wordle_pipeline.app.dashboard.view import View, ask
@@ -56,7 +57,7 @@ def _word(view: View, side: str, buckets: pa.Table) -> None:
 
     st.markdown("**The best second guesses for this bucket**")
     best = ask(view.data.next_guesses, f"{guess}:{pattern}", view.mode, limit=5)
-    best = best.filter([row["is_candidate"] or row["bucket_count"] > 1 for row in best.to_pylist()])
+    best = best.filter(IS_USEFUL)
     table(best, f"{side}-second-guesses", ["guess", "is_candidate", "expected_information"])
     st.markdown("**The best reply to each pattern, in normal mode**")
     if has_table(view.data, "second_guesses"):

@@ -77,12 +77,11 @@ class Reader:
 
     def bundled_hint(self, words: Collection[str], role: Role) -> str:
         """A paragraph that names the bundled lists with some of these words, if there are any."""
-        name, found = bundle_with(words, role) or (None, [])
-        if name in (None, self.store.name):
+        bundle = bundle_with(words, role)
+        if bundle is None or bundle[0] == self.store.name:
             return ""
-        command = Store(self.store.folder.with_name(str(name))).command(
-            "build", "--lists", str(name)
-        )
+        name, found = bundle
+        command = Store(self.store.folder.with_name(name)).command("build", "--lists", name)
         return (
             f"\nThe bundled lists {name} have {first_few(found)} among their {role}. "
             f"Build them, and then ask with --name {name}:\n{command}"

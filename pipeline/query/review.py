@@ -43,12 +43,14 @@ def replay(start: Asked, solution: str, text: str, mode: Mode) -> tuple[Asked, M
 
 
 def review_game(game: Asked, mode: Mode) -> pa.Table:
+    stages = [game.after(game.clues[:turn]) for turn in range(len(game.clues) + 1)]
+    counts = [len(stage.candidates()) for stage in stages]
     turns = []
     for turn, clue in enumerate(game.clues, start=1):
-        before, after = game.after(game.clues[: turn - 1]), game.after(game.clues[:turn])
+        before = stages[turn - 1]
         guess, pattern = clue.split(":")
         facts = {"turn": turn, "guess": guess, "pattern": pattern}
-        facts |= {"before": len(before.candidates()), "after": len(after.candidates())}
+        facts |= {"before": counts[turn - 1], "after": counts[turn]}
         query, moves = sql.load("queries/review_turn"), before.moves(mode)
         turns.append(game.reader.table(query, facts, moves=moves))
         if not turns[-1].num_rows:
