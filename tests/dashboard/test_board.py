@@ -103,7 +103,7 @@ def test_enter_twice_makes_one_row(site):
     expect(field(page, "Guess 2")).to_have_value("cli")
 
 
-@pytest.mark.parametrize("pause", [0, 200])
+@pytest.mark.parametrize("pause", [0, 70, 200])
 def test_every_quick_click_counts(site, original, pause):
     page = site.open("play?dataset=original&clues=parse:BBBBB")
     for place in [0, 0, 1, 2, 2, 2, 2, 3, 0, 4, 4, 1, 1, 3, 3, 4]:

@@ -8,7 +8,6 @@ import pytest
 from dashboard.browser import (
     LAPTOP,
     PHONE,
-    SCREENSHOTS,
     choose,
     column,
     enter,
@@ -51,10 +50,8 @@ def assert_apart(labels):
         assert is_beside or upper["bottom"] - 5 <= lower["top"], (upper, lower)
 
 
-@pytest.mark.parametrize(
-    ("viewport", "theme"),
-    [(LAPTOP, "light"), (PHONE, "dark")] + [(LAPTOP, "dark"), (PHONE, "light")] * bool(SCREENSHOTS),
-)
+@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize("viewport", [LAPTOP, PHONE], ids=["laptop", "phone"])
 def test_every_page_fits_and_follows_the_theme(site, viewport, theme):
     page = site.open("?dataset=small&clues=focal:BBBYB+awake:GGGGG", viewport, theme)
     assert "/openers?" in page.url
