@@ -86,6 +86,13 @@ def build(wordle):
 
 
 @pytest.fixture
+def data(build):
+    build().ok()
+    with wp.open_dataset() as dataset:
+        yield dataset
+
+
+@pytest.fixture
 def current():
     return Path("artifacts/custom/current").absolute()
 

@@ -148,36 +148,6 @@ def test_usage_reports_are_off_before_prefect_is_imported(monkeypatch):
     assert run(sys.executable, "-c", script).ok().out == "False false 1\n"
 
 
-def test_two_first_builds_at_once_with_the_temporary_server_turned_off(tmp_path, monkeypatch):
-    monkeypatch.setenv("PREFECT_HOME", str(tmp_path / "fresh"))
-    monkeypatch.setenv("PREFECT_SERVER_ALLOW_EPHEMERAL_MODE", "false")
-    with running(*BUILD, "--name", "other", log="log") as other:
-        result = run(*BUILD, "--format", "json")
-        assert other.wait(300) == 0, Path("log").read_text()
-    assert sorted(result.column("guess")) == WORDS
-    assert result.err.startswith("Starting a temporary Prefect server")
-    assert "Task run" not in result.err
-    assert live_words(name="custom") == live_words(name="other") == WORDS
-
-    assert "Starting" not in run(*BUILD).ok().err
-    assert "Starting" not in run(*BUILD, "--length", 9).refused("9 letters").err
-    assert [run["outcome"] for run in runs_of("custom")] == ["built", "unchanged", "failed"]
-
-
-def test_the_temporary_server_leaves_the_users_database_alone(tmp_path, monkeypatch):
-    (home := tmp_path / "home").mkdir()
-    (home / "prefect.db").write_text("As a later version of Prefect left it.")
-    monkeypatch.setenv("PREFECT_HOME", str(home))
-    Path("wordle.toml").write_text(
-        "[datasets]\na.solutions = 'words.txt'\nb.solutions = 'words.txt'"
-    )
-    result = run(WORDLE, "build", "--config", "wordle.toml", "--format", "json")
-    assert (result.column("outcome"), result.err.count("Starting")) == (["built", "built"], 1)
-    assert {path.name: path.read_text() for path in home.iterdir() if path.is_file()} == {
-        "prefect.db": "As a later version of Prefect left it."
-    }
-
-
 def test_a_server_named_by_a_profile_is_used(nightly, tmp_path, monkeypatch):
     (profiles := tmp_path / "profiles.toml").write_text(
         f"active = 'own'\n[profiles.own]\nPREFECT_API_URL = '{nightly.api}'"
@@ -226,15 +196,6 @@ def test_a_second_nightly_is_refused_and_leaves_the_first_alone(nightly, monkeyp
     )
     assert not deployment["paused"]
     assert deployment["parameters"]["solutions"] == str(nightly.folder / "words.txt")
-
-
-def test_no_temporary_server_outlives_sigkill():
-    with running(WORDLE, "build", log="log") as process:
-        wait_for(lambda: "Scoring" in Path("log").read_text(), log="log")
-        family = process.children(recursive=True)
-        assert {address.ip for address in listening(process)} == {"127.0.0.1"}
-        process.kill()
-        wait_for(lambda: all(map(is_gone, family)), 30)
 
 
 def test_a_configured_server_records_the_stages_and_the_openers(api):

@@ -21,13 +21,6 @@ def played(hidden, *guesses):
 GAME = played("awake", "sissy", "evade", "awake")
 
 
-@pytest.fixture
-def data(build):
-    build().ok()
-    with wp.open_dataset() as dataset:
-        yield dataset
-
-
 @pytest.mark.parametrize(
     "pasted",
     [
