@@ -126,6 +126,8 @@ def tiles(page, row):
 
 
 def colours(page, row):
+    # The board's script can load after the rest of the page has settled.
+    expect(tiles(page, row).first).to_be_visible()
     return "".join(tiles(page, row).evaluate_all("tiles => tiles.map(t => t.dataset.mark)"))
 
 

@@ -214,8 +214,8 @@ def test_a_guess_stays_on_one_line_with_the_result_in_view(site):
         page.set_viewport_size({"width": width, "height": 667})
         settle(page)
         for row in range(1, 6):
+            expect(tiles(page, row)).to_have_count(6)
             boxes = tiles(page, row).evaluate_all("ts => ts.map(t => t.getBoundingClientRect())")
-            assert len(boxes) == 6
             assert len({round(box["y"]) for box in boxes}) == 1
             assert all(box["width"] >= 24 and box["right"] <= width for box in boxes)
         expect(page.get_by_text("2 candidates")).to_be_in_viewport(ratio=1)
