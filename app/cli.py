@@ -10,23 +10,22 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from wordle_pipeline import __version__
-from wordle_pipeline.errors import InputError, WordleError, tellable
-from wordle_pipeline.progress import log, notice
+from wordle_pipeline import InputError, WordleError, __version__
+from wordle_pipeline.api.basics import log, notice, tellable
 
 # Each command's module in `commands/`, and its summary. Its docstring is the rest of its help.
 _GROUPS = {
     "Build": {
         "build": ("build", "Score every pair, audit the result and publish it."),
-        "add": ("add", "Publish the live build's words and tables, plus some more."),
+        "add": ("build", "Publish the live build's words and tables, plus some more."),
         "nightly": ("nightly", "Keep builds running on a schedule, until Ctrl-C."),
-        "status": ("status", "How each dataset's last run ended."),
+        "status": ("upkeep", "How each dataset's last run ended."),
     },
     "Compare openers": {
-        "openers": ("lookahead", "The true ranking of openers, by the guesses that they need."),
+        "openers": ("search", "The true ranking of openers, by the guesses that they need."),
         "top": ("query", "The best openers, by information or another measure."),
         "rank": ("rank", "The best openers for any two lists, with nothing stored."),
-        "pairs": ("lookahead", "The best fixed pairs of openers, up to 100."),
+        "pairs": ("search", "The best fixed pairs of openers, up to 100."),
         "buckets": ("query", "How a guess splits the solutions, as a bar chart."),
     },
     "Play": {
@@ -34,20 +33,20 @@ _GROUPS = {
         "solutions": ("play", "The solutions that fit every clue."),
         "suggest": ("play", "The best next guesses."),
         "review": ("play", "The skill and luck in each turn of a finished game."),
-        "strategy": ("lookahead", "Play every solution, from fixed words or clues."),
+        "strategy": ("search", "Play every solution, from fixed words or clues."),
     },
     "Explore": {
         "sql": ("query", "Run a query or standard input, or else open the duckdb shell."),
         "dashboard": ("dashboard", "Explore the builds in a browser, on this machine only."),
     },
     "Look after builds": {
-        "builds": ("keeping", "List a dataset's builds, newest first."),
+        "builds": ("upkeep", "List a dataset's builds, newest first."),
         "diff": ("query", "Words added and removed, and how the top openers moved."),
-        "verify": ("verify", "Check a build's hashes and run its audits again."),
-        "rollback": ("rollback", "Make the previous build, or the one named, current again."),
-        "prune": ("keeping", "Remove old builds, but never the current one."),
-        "push": ("push", "Copy the live build to object storage or another folder."),
-        "pull": ("pull", "Fetch a pushed build, and make it the live one here."),
+        "verify": ("copies", "Check a build's hashes and run its audits again."),
+        "rollback": ("upkeep", "Make the previous build, or the one named, current again."),
+        "prune": ("upkeep", "Remove old builds, but never the current one."),
+        "push": ("copies", "Copy the live build to object storage or another folder."),
+        "pull": ("copies", "Fetch a pushed build, and make it the live one here."),
     },
 }
 COMMANDS = {name: entry for group in _GROUPS.values() for name, entry in group.items()}

@@ -5,7 +5,7 @@ import gc
 import os
 import sys
 
-from wordle_pipeline import interrupts
+from wordle_pipeline.api.process import interrupts
 
 
 def run(arguments: list[str]) -> int:
@@ -13,6 +13,17 @@ def run(arguments: list[str]) -> int:
     from wordle_pipeline.app.cli import dispatch
 
     return dispatch(arguments)
+
+
+class _WithoutPandas:
+    """PyArrow imports pandas wherever that is installed, which takes longer than a whole ranking.
+
+    No command has a use for it. A cluster's client is let through, as it compares its versions.
+    """
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas" and "distributed" not in sys.modules:
+            raise ModuleNotFoundError(name=name)
 
 
 def main() -> None:
@@ -23,6 +34,7 @@ def main() -> None:
         interrupts.watch()
         # Nothing here multiplies matrices, and starting BLAS's threads slows NumPy's import.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        sys.meta_path.insert(0, _WithoutPandas())
         # Words are in any alphabet, whatever the locale that cron provides.
         sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
         # Imports make many objects and little garbage; the default would scan them again and again.

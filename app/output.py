@@ -15,8 +15,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from rich.cells import cell_len
 
-from wordle_pipeline.errors import printable
-from wordle_pipeline.schema import MEASURES
+from wordle_pipeline.api.basics import MEASURES, printable
 
 if TYPE_CHECKING:
     import pyarrow as pa

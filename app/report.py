@@ -5,11 +5,10 @@ import shutil
 import sys
 from pathlib import Path
 
+from wordle_pipeline.api.basics import notice
+from wordle_pipeline.api.building import Outcome
+from wordle_pipeline.api.places import DATABASE, artifacts_folder, find_store
 from wordle_pipeline.app.output import Format, print_records
-from wordle_pipeline.progress import notice
-from wordle_pipeline.runner.stages import Outcome
-from wordle_pipeline.store.builds import DATABASE
-from wordle_pipeline.store.layout import artifacts_folder, find_store
 
 
 def report(outcome: Outcome, seconds: float, style: Format, hint: str = "") -> None:

@@ -12,14 +12,15 @@ import time
 
 import numpy as np
 
+from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.kernel import encode
-from wordle_pipeline.search.game import Game, Stop, buckets, make_game
+from wordle_pipeline.search.game import Game, buckets, make_game
 from wordle_pipeline.wordlists.read import ListOptions, load_lists
 
 
 def first_release(game: Game, opener: int) -> int:
-    from wordle_pipeline.search.branching import least_cost
-    from wordle_pipeline.search.memo import make_memo
+    from wordle_pipeline.search.exact.branching import least_cost
+    from wordle_pipeline.search.exact.memo import make_memo
     from wordle_pipeline.search.table import make_table
 
     guesses, total = np.arange(len(game.guesses)), len(game.solutions)
@@ -36,9 +37,9 @@ def main(how: str, *openers: str) -> None:
     game, solvers = make_game(*encode(lists.guesses, lists.solutions)), []
 
     def this_release(game: Game, opener: int) -> int:
+        from wordle_pipeline.search.exact.solver import Solver
         from wordle_pipeline.search.game import IMPOSSIBLE
         from wordle_pipeline.search.position import start
-        from wordle_pipeline.search.solver import Solver
 
         if how == "apart" or not solvers:
             solvers[:] = [Solver(game, "normal")]

@@ -6,7 +6,8 @@ import tempfile
 from pathlib import Path
 
 from wordle_pipeline import sql
-from wordle_pipeline.schema import CORE, PUBLIC_TABLES, TABLES
+from wordle_pipeline.base.schema import CORE, public
+from wordle_pipeline.steps import SCHEMA
 from wordle_pipeline.store.catalog import public_macros
 
 DOCS = Path(__file__).parent
@@ -16,8 +17,8 @@ MARKER = "<!-- The rest of this page is written by `make docs`. -->\n"
 
 def dictionary() -> str:
     lines = ["## Tables"]
-    for name in PUBLIC_TABLES:
-        table = TABLES[name]
+    for name in public(SCHEMA, SCHEMA):
+        table = SCHEMA[name]
         added = "" if table.step == CORE else f" Added by `--with {table.step}`."
         lines += ["", f"### `{name}`", "", table.description + added, ""]
         lines += ["| Column | Type | Meaning |", "|---|---|---|"]

@@ -17,12 +17,12 @@ from prefect.exceptions import ObjectNotFound
 from prefect.states import Cancelled, Crashed
 from prefect.types.entrypoint import EntrypointType
 
-from wordle_pipeline.errors import InputError, WordleError
+from wordle_pipeline.base.errors import InputError, WordleError
+from wordle_pipeline.base.progress import notice
 from wordle_pipeline.flows.build import wordle_build
 from wordle_pipeline.flows.schedule import Schedule
-from wordle_pipeline.progress import notice
-from wordle_pipeline.runner.attend import Attendant
 from wordle_pipeline.runner.options import BuildOptions, flow_parameters
+from wordle_pipeline.runner.recording import Recorder
 from wordle_pipeline.store.runs import last_build_run
 
 POLL_SECONDS = 3
@@ -34,7 +34,7 @@ class Deployment:
     name: str
     options: BuildOptions
     schedule: Schedule
-    attendant: Attendant
+    recorder: Recorder
     # Stored as the deployment's version, so that this process can tell if another has taken it.
     token: str = field(default_factory=lambda: secrets.token_hex(6))
     # Its schedule's runs up to this time have been seen to, unless a later run is on record.
@@ -93,12 +93,12 @@ class Deployment:
 
     def make_up_missed_run(self, client: SyncPrefectClient) -> None:
         """A server that was down, or a deployment that was paused, has scheduled nothing."""
-        now, last = datetime.now(UTC), last_build_run(self.attendant.store)
+        now, last = datetime.now(UTC), last_build_run(self.recorder.store)
         times = [time for time in (self.served_until, last and last.started_at) if time]
         self.served_until = self.served_until or now
         missed = self.schedule.next_after(max(times)) if times else None
         if missed and missed <= now and not self.due(client):
-            notice(f"Making up the run of {self.attendant.store.name} that was due at {missed}.")
+            notice(f"Making up the run of {self.recorder.store.name} that was due at {missed}.")
             client.create_flow_run_from_deployment(self.own_id(client))
             self.served_until = now
 

@@ -12,16 +12,17 @@ from importlib import import_module
 from pathlib import Path
 from typing import Protocol, Self
 
-from wordle_pipeline.errors import WordleError
+from wordle_pipeline.base.errors import WordleError
+from wordle_pipeline.base.progress import log, notice
+from wordle_pipeline.base.urls import STDIN
 from wordle_pipeline.flows.server import Server
-from wordle_pipeline.progress import log, notice
-from wordle_pipeline.runner.attend import attendant_for
+from wordle_pipeline.runner.add import plan_addition
 from wordle_pipeline.runner.compare import reason_to_build
 from wordle_pipeline.runner.config import read_config
 from wordle_pipeline.runner.options import AddOptions, BuildOptions
 from wordle_pipeline.runner.plan import Plan, plan_build
+from wordle_pipeline.runner.recording import recorder_for
 from wordle_pipeline.runner.stages import Outcome, run_build, unchanged
-from wordle_pipeline.urls import STDIN
 
 
 class _Session(Protocol):
@@ -47,12 +48,11 @@ class Launcher:
             plan, is_pipe = partial(plan_build, options), _reads_a_pipe(options)
             return self._without_prefect(plan, is_pipe) or self._session().build(options)
 
-        return attendant_for(options).run(run)
+        return recorder_for(options).run(run)
 
-    def add(
-        self, extras: tuple[str, ...], options: AddOptions, plan: Callable[[], Plan]
-    ) -> Outcome:
-        return attendant_for(options).run(
+    def add(self, extras: tuple[str, ...], options: AddOptions) -> Outcome:
+        plan = partial(plan_addition, extras, options)
+        return recorder_for(options).run(
             lambda: self._without_prefect(plan) or self._session().add(extras, options)
         )
 
@@ -72,7 +72,7 @@ class Launcher:
 
             if not self._is_connected:
                 # The build will need these, and the server is still starting.
-                import_module("wordle_pipeline.runner.job")
+                import_module("wordle_pipeline.runner.work")
                 stack.enter_context(session.connected(server))
                 self._is_connected = True
             self._stack.push(stack.pop_all())

@@ -10,20 +10,20 @@ import prefect
 from filelock import FileLock, Timeout
 from prefect.settings import PREFECT_CLIENT_MAX_RETRIES, get_current_settings, temporary_settings
 
-from wordle_pipeline.errors import InputError, WordleError
-from wordle_pipeline.files import fingerprint
+from wordle_pipeline.base.errors import InputError, WordleError
+from wordle_pipeline.base.files import fingerprint
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.urls import STDIN
 from wordle_pipeline.flows.deployments import Deployment, claim
 from wordle_pipeline.flows.schedule import Schedule
 from wordle_pipeline.flows.server import Server
 from wordle_pipeline.flows.session import SERVER_FAULTS, complaint, connected, users_api
 from wordle_pipeline.flows.supervisor import Supervisor
-from wordle_pipeline.progress import notice
-from wordle_pipeline.runner.attend import attendant_for
 from wordle_pipeline.runner.config import read_config
 from wordle_pipeline.runner.notify import check_addresses
 from wordle_pipeline.runner.options import BuildOptions
 from wordle_pipeline.runner.plan import plan_build
-from wordle_pipeline.urls import STDIN
+from wordle_pipeline.runner.recording import recorder_for
 
 DEFAULT_SCHEDULE = Schedule("0 3 * * *", "UTC")
 
@@ -87,16 +87,16 @@ def _deployments(
                 plan_build(dataset)
             except WordleError as error:
                 notice(f"As things stand, {dataset.name} will fail: {error}")
-    deployments = [Deployment(n, own, schedule, attendant_for(own)) for n, own in named.items()]
+    deployments = [Deployment(n, own, schedule, recorder_for(own)) for n, own in named.items()]
     for deployment in deployments:
-        deployment.attendant.store.create()
+        deployment.recorder.store.create()
     return deployments
 
 
 @contextmanager
 def _own_database(first: Deployment) -> Iterator[Path]:
     """One for each nightly and version of Prefect, so that no two ever share one."""
-    what = first.options.config or first.attendant.store.folder
+    what = first.options.config or first.recorder.store.folder
     key = fingerprint(str(what.resolve()), first.name if first.options.config is None else "")[:12]
     path = get_current_settings().home / "wordle" / f"{key}-{prefect.__version__}.db"
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -113,7 +113,7 @@ def _own_database(first: Deployment) -> Iterator[Path]:
 def _banner(deployments: list[Deployment], server: Server | None) -> str:
     first, settings = deployments[0], get_current_settings()
     when = first.schedule
-    names = ", ".join(deployment.attendant.store.name for deployment in deployments)
+    names = ", ".join(deployment.recorder.store.name for deployment in deployments)
     return (
         f"Building {names} at '{when.cron}', {when.timezone}. Stop with Ctrl-C.\n"
         f"Prefect's UI: {server.address if server else settings.ui_url}\n"

@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 
-from wordle_pipeline import interrupts
+from wordle_pipeline.base import interrupts
 
 
 def main(flow_run_id: str) -> None:

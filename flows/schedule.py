@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from prefect.client.schemas.schedules import CronSchedule
 from prefect.server.schemas import schedules
 
-from wordle_pipeline.errors import InputError
+from wordle_pipeline.base.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ import urllib.request
 from pathlib import Path
 from typing import Self
 
-from wordle_pipeline.errors import InputError, WordleError
+from wordle_pipeline.base.errors import InputError, WordleError
 
 # Prefect's own limit is 20 seconds, which a first start on a busy machine can miss.
 START_SECONDS = 180

@@ -10,7 +10,7 @@ from prefect.server.api.server import create_app
 from prefect.server.database import provide_database_interface
 from sqlalchemy.schema import CreateIndex, CreateTable
 
-from wordle_pipeline.loopback import OwnPagesOnly
+from wordle_pipeline.base.loopback import OwnPagesOnly
 
 
 def serve(listener: socket.socket, database: str, orphaned: threading.Event) -> None:

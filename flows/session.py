@@ -21,7 +21,7 @@ from prefect.settings import (
     temporary_settings,
 )
 
-from wordle_pipeline.errors import WordleError, conceal
+from wordle_pipeline.base.errors import WordleError, conceal
 from wordle_pipeline.flows.add import wordle_add
 from wordle_pipeline.flows.build import wordle_build
 from wordle_pipeline.flows.server import Server

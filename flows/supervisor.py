@@ -20,11 +20,11 @@ from prefect.exceptions import ObjectNotFound
 from prefect.settings import get_current_settings
 from prefect.states import Pending
 
-from wordle_pipeline.errors import WordleError
+from wordle_pipeline.base.errors import WordleError
+from wordle_pipeline.base.progress import notice
 from wordle_pipeline.flows.deployments import POLL_SECONDS, Deployment
 from wordle_pipeline.flows.server import Server
 from wordle_pipeline.flows.session import SERVER_FAULTS, complaint
-from wordle_pipeline.progress import notice
 from wordle_pipeline.store.runs import Run, last_build_run, new_run
 
 
@@ -81,7 +81,7 @@ class Supervisor:
                     _let_go(child)
         elif self._needs_review:
             for deployment in self.deployments:
-                deployment.attendant.report_killed_runs()
+                deployment.recorder.report_killed_runs()
                 deployment.end_abandoned_runs(client)
                 deployment.make_up_missed_run(client)
             self._needs_review = False
@@ -93,7 +93,7 @@ class Supervisor:
 
     def _start(self, deployment: Deployment, flow_run_id: UUID) -> None:
         self.deployments.append(self.deployments.pop(self.deployments.index(deployment)))
-        store, api = deployment.attendant.store, str(get_current_settings().api.url)
+        store, api = deployment.recorder.store, str(get_current_settings().api.url)
         earlier, record = last_build_run(store), new_run(store, "build")
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "wordle_pipeline.flows.run_process", str(flow_run_id)],
@@ -109,10 +109,10 @@ class Supervisor:
             return
         _let_go(child)
         self._child, self._needs_review = None, True
-        attendant = child.deployment.attendant
-        attendant.report_killed_runs()
-        if last_build_run(attendant.store) == child.earlier:
-            attendant.report_failure(child.record, _why_unrecorded(child))
+        recorder = child.deployment.recorder
+        recorder.report_killed_runs()
+        if last_build_run(recorder.store) == child.earlier:
+            recorder.report_failure(child.record, _why_unrecorded(child))
 
     def _stop(self) -> None:
         if self._child:

@@ -15,11 +15,11 @@ from prefect.artifacts import create_table_artifact
 from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 
-from wordle_pipeline.errors import StageError, WordleError
-from wordle_pipeline.progress import log, notice
-from wordle_pipeline.runner.attend import attendant_for
+from wordle_pipeline.base.errors import StageError, WordleError
+from wordle_pipeline.base.progress import log, notice
 from wordle_pipeline.runner.options import AddOptions, BuildOptions
 from wordle_pipeline.runner.plan import Plan
+from wordle_pipeline.runner.recording import recorder_for
 from wordle_pipeline.runner.stages import Outcome, run_build
 
 RETRY_SECONDS = [2.0, 10.0]
@@ -30,7 +30,7 @@ def run_stages(options: BuildOptions | AddOptions, make_plan: Callable[[], Plan]
     for name in ("prefect.flow_runs", "prefect.task_runs", "prefect.engine"):
         logging.getLogger(name).addFilter(_without_expected_tracebacks)
     with _notices_in_run_log():
-        outcome = attendant_for(options).run(partial(run_build, make_plan, _run_as_task))
+        outcome = recorder_for(options).run(partial(run_build, make_plan, _run_as_task))
         _attach_openers(outcome)
     return outcome
 

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from wordle_pipeline.api.opening import datasets, list_builds, list_runs, open_dataset
     from wordle_pipeline.api.ranking import expected_information, rank
     from wordle_pipeline.api.scoring import pattern, score
-    from wordle_pipeline.errors import InputError, WordleError
+    from wordle_pipeline.base.errors import InputError, WordleError
     from wordle_pipeline.query.dataset import Dataset
 else:
     # Each name loads when it is first used, so that scoring a word does not wait for DuckDB.
@@ -39,7 +39,7 @@ else:
         "api.opening": ["datasets", "list_builds", "list_runs", "open_dataset"],
         "api.ranking": ["expected_information", "rank"],
         "api.scoring": ["pattern", "score"],
-        "errors": ["InputError", "WordleError"],
+        "base.errors": ["InputError", "WordleError"],
         "query.dataset": ["Dataset"],
     }
 

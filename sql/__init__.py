@@ -7,7 +7,9 @@ queries/   what the commands ask, with `$parameters`
 examples/  questions to paste into the shell
 """
 
+import glob
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
@@ -59,3 +61,10 @@ def literal(text: object) -> str:
     'it''s'
     """
     return "'" + str(text).replace("'", "''") + "'"
+
+
+def parquet(paths: Iterable[Path]) -> str:
+    """SQL that reads exactly these files, whatever their folders are called."""
+    # DuckDB takes `*` and `[` in a path for a pattern, and a folder `a=b` for a column.
+    listed = ", ".join(literal(glob.escape(str(path))) for path in paths)
+    return f"read_parquet([{listed}], hive_partitioning = false)"

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 
 import wordle_pipeline as wp
 from wordle_pipeline.app import main
-from wordle_pipeline.progress import log
+from wordle_pipeline.base.progress import log
 
 settings.register_profile(
     "seeded",

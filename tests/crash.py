@@ -18,7 +18,7 @@ from wordle_pipeline.steps import parts
 
 action, chosen, syncs = sys.argv[1:4]
 del sys.argv[1:4]
-parts.PART_ROWS = 400
+parts.PARTITION_ROWS = 400
 run_stage, fsync, countdown = stages._Stages.__call__, os.fsync, None
 
 

@@ -7,8 +7,9 @@ import pytest
 from helpers import WORDS, random_words, snapshot
 
 from wordle_pipeline import sql
+from wordle_pipeline.base.schema import STEP_NAMES, TABLES
 from wordle_pipeline.runner import finish
-from wordle_pipeline.schema import MEASURES, STEP_NAMES, TABLES
+from wordle_pipeline.scoring.measures import MEASURES
 from wordle_pipeline.steps import load_step, part_audits, parts
 
 FIRST = "where rowid = 1"

@@ -18,9 +18,10 @@ import pytest
 from helpers import BIN, ROOT, WORDLE, WORDS, needs, random_words, run, snapshot, write_list
 
 import wordle_pipeline as wp
+from wordle_pipeline.base.schema import TABLES
 from wordle_pipeline.runner import disk
-from wordle_pipeline.schema import MEASURES, TABLES
 from wordle_pipeline.scoring import reference
+from wordle_pipeline.scoring.measures import MEASURES
 from wordle_pipeline.steps import parts
 from wordle_pipeline.store.builds import Shape
 
@@ -64,7 +65,7 @@ def test_layout_and_manifest(build, current):
 
 @pytest.mark.parametrize("length", [2, 5, 6, 9, 11, 15])
 def test_every_row_and_measure_at_any_length(build, wordle, monkeypatch, current, length):
-    monkeypatch.setattr(parts, "PART_ROWS", 200)
+    monkeypatch.setattr(parts, "PARTITION_ROWS", 200)
     monkeypatch.setattr(parts, "GROUP_ROWS", (1, 60))
     words, generator = random_words(length, 30, length, "abcdef"), random.Random(length)
     solutions = words[::2]
@@ -90,7 +91,7 @@ def test_every_row_and_measure_at_any_length(build, wordle, monkeypatch, current
 def test_parts_do_not_grow_with_the_lists(guesses, solutions, length):
     found = parts.partition(guesses, Shape(length, solutions))
     assert [guess for part in found for guess in part.guesses] == list(range(guesses))
-    assert max(len(part.guesses) for part in found) * solutions <= parts.PART_ROWS
+    assert max(len(part.guesses) for part in found) * solutions <= parts.PARTITION_ROWS
 
 
 def test_pyarrow_and_polars_see_plain_columns(build, current):

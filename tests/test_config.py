@@ -9,7 +9,7 @@ import pytest
 from helpers import ROOT, SECRET, WORDS, free_port, random_words, runs_of, webhook, write_list
 
 import wordle_pipeline as wp
-from wordle_pipeline import errors
+from wordle_pipeline.base import errors
 from wordle_pipeline.runner.config import read_config
 from wordle_pipeline.runner.options import BuildOptions
 from wordle_pipeline.runner.plan import plan_build

@@ -36,7 +36,7 @@ CRASH = [sys.executable, ROOT / "tests/crash.py"]
 
 @pytest.fixture(autouse=True)
 def _a_good_build(build, monkeypatch):
-    monkeypatch.setattr(parts, "PART_ROWS", 400)
+    monkeypatch.setattr(parts, "PARTITION_ROWS", 400)
     build().ok()
     write_list("new.txt", NEW)
 

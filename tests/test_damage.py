@@ -9,7 +9,7 @@ import pytest
 from helpers import WORDLE, WORDS, copy_fixture, damage, edit_json, needs, on_a_terminal, run
 
 import wordle_pipeline as wp
-from wordle_pipeline.errors import DamagedError
+from wordle_pipeline.base.errors import DamagedError
 from wordle_pipeline.store import builds
 from wordle_pipeline.store.manifest import NewerFormatError
 

@@ -9,7 +9,7 @@ import pytest
 from helpers import SECRET, WORDLE, WORDS, run, web_server, write_list
 
 import wordle_pipeline as wp
-from wordle_pipeline import remote
+from wordle_pipeline.base import remote
 from wordle_pipeline.wordlists import decode, fetch
 
 

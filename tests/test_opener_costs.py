@@ -13,11 +13,11 @@ from helpers import WORDS, copy_fixture, run, wait_for, write_list
 from search import plain
 
 import wordle_pipeline as wp
-from wordle_pipeline import sources
+from wordle_pipeline.base import sources
+from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.lookahead import contest
-from wordle_pipeline.search.game import Stop
+from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.position import Verdict
-from wordle_pipeline.search.solver import Solver
 from wordle_pipeline.steps import opener_costs
 
 pytestmark = pytest.mark.slow
@@ -29,7 +29,7 @@ EVERY = [*COSTS, "--prove", 0]
 KILLED = """
 import itertools, os, signal, sys
 from wordle_pipeline.app.main import main
-from wordle_pipeline.search.solver import Solver
+from wordle_pipeline.search.exact.solver import Solver
 
 judge, calls, last = Solver.judge, itertools.count(), int(sys.argv.pop(1))
 

@@ -49,7 +49,7 @@ BUILD = [WORDLE, "build", "--solutions", "words.txt"]
 # `wordle`, with a stage that fails a given number of times before it works.
 FAILING = """
 import sys
-from wordle_pipeline import errors
+from wordle_pipeline.base import errors
 from wordle_pipeline.app.main import main
 from wordle_pipeline.runner import finish
 

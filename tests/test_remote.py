@@ -34,7 +34,7 @@ from helpers import (
 )
 
 import wordle_pipeline as wp
-from wordle_pipeline import remote
+from wordle_pipeline.base import remote
 
 OTHER = [*WORDS[:-1], "naval"]
 THERE = ["--artifacts", "there", "--name", "custom"]
@@ -42,7 +42,7 @@ THERE = ["--artifacts", "there", "--name", "custom"]
 KILLED = """
 import itertools, os, signal, sys
 from wordle_pipeline.app.main import main
-from wordle_pipeline.remote import Remote
+from wordle_pipeline.base.remote import Remote
 
 write, writes, last = Remote.write, itertools.count(), int(sys.argv.pop(1))
 

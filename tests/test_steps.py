@@ -10,11 +10,12 @@ from types import CodeType
 import pytest
 from helpers import ROOT, WORDLE, WORDS, copy_package, random_words, run, write_list
 
-from wordle_pipeline import sources, sql
+from wordle_pipeline import sql
+from wordle_pipeline.base import sources
+from wordle_pipeline.base.schema import CORE, STEP_NAMES
 from wordle_pipeline.execution import pool
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.runner import job, keys
-from wordle_pipeline.schema import CORE, STEP_NAMES
 from wordle_pipeline.steps import load_step
 
 # These move work and results about, and have no say in what the results are.
@@ -74,8 +75,8 @@ def traced(monkeypatch):
         return call
 
     def start():
-        for name in ("run_partitions", "make_tables"):
-            monkeypatch.setattr(job.Job, name, trace(getattr(job.Job, name)))
+        for name in ("run_tasks", "make_tables"):
+            monkeypatch.setattr(job.StepWork, name, trace(getattr(job.StepWork, name)))
         return ran
 
     return start

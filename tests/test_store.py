@@ -12,8 +12,9 @@ import pytest
 from helpers import ROOT, WORDS, damage, edit_json, snapshot, write_list
 
 import wordle_pipeline as wp
-from wordle_pipeline import sources, sql
-from wordle_pipeline.schema import TABLES, Column
+from wordle_pipeline import sql
+from wordle_pipeline.base import sources
+from wordle_pipeline.base.schema import TABLES, Column
 
 OTHER = [*WORDS[:-1], "naval"]
 PART = "scores/part-00000.parquet"

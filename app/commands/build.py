@@ -1,17 +1,19 @@
-"""`wordle build`."""
+"""`wordle build` and `wordle add`."""
 
 import time
 from dataclasses import replace
+from typing import Annotated
 
-from wordle_pipeline import interrupts
+from typer import Argument
+
+from wordle_pipeline import InputError, WordleError
+from wordle_pipeline.api.basics import listed, notice
+from wordle_pipeline.api.building import EXTRAS_HELP, AddOptions, BuildOptions, configured_names
+from wordle_pipeline.api.process import interrupts
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import Format, print_records
 from wordle_pipeline.app.report import headline, report
-from wordle_pipeline.errors import InputError, WordleError
 from wordle_pipeline.flows.launcher import Launcher
-from wordle_pipeline.progress import notice
-from wordle_pipeline.runner.config import read_config
-from wordle_pipeline.runner.options import BuildOptions
 
 
 @flags.with_option_flags
@@ -26,7 +28,7 @@ def build(
     """
     with Launcher(direct) as launcher:
         if options.config and options.name is None:
-            _build_each(launcher, options, read_config(options.config).names, style)
+            _build_each(launcher, options, configured_names(options.config), style)
             return
         start = time.perf_counter()
         report(launcher.build(options), time.perf_counter() - start, style, " --force rebuilds.")
@@ -53,3 +55,22 @@ def _build_each(launcher: Launcher, options: BuildOptions, names: list[str], sty
     if failures:
         is_input = all(isinstance(error, InputError) for error in failures.values())
         raise (InputError if is_input else WordleError)(f"Could not build {', '.join(failures)}.")
+
+
+@flags.with_option_flags
+def add(
+    options: AddOptions,
+    extras: Annotated[list[str], Argument(metavar="EXTRA[,EXTRA]", help=EXTRAS_HELP)],
+    direct: flags.Direct = False,
+    style: flags.Format = "table",
+) -> None:
+    """The list files are not read again. An option that is left out keeps the live build's value.
+
+    \b
+    Example:
+      wordle add frequencies --direct
+    """
+    start = time.perf_counter()
+    with Launcher(direct) as launcher:
+        outcome = launcher.add(listed(extras), options)
+        report(outcome, time.perf_counter() - start, style)

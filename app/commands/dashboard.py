@@ -9,9 +9,9 @@ from typing import Annotated
 
 from typer import Option
 
+from wordle_pipeline import InputError, WordleError
+from wordle_pipeline.api.places import find_store
 from wordle_pipeline.app import flags
-from wordle_pipeline.errors import InputError, WordleError
-from wordle_pipeline.store.layout import find_store
 
 SETTINGS = {
     "server.address": "127.0.0.1",

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Option
 
+from wordle_pipeline.api.building import BuildOptions
 from wordle_pipeline.app import flags
 from wordle_pipeline.flows.nightly import serve
-from wordle_pipeline.runner.options import BuildOptions
 
 
 @flags.with_option_flags

@@ -5,15 +5,11 @@ from typing import Annotated
 import pyarrow as pa
 from typer import Argument, Option
 
-from wordle_pipeline import Dataset, open_dataset
+from wordle_pipeline import Dataset, InputError, open_dataset
+from wordle_pipeline.api.basics import TURNS, Mode, counted, first_few, notice
+from wordle_pipeline.api.lists import past_answers
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_arrow, print_ranking
-from wordle_pipeline.errors import InputError, first_few
-from wordle_pipeline.progress import counted, notice
-from wordle_pipeline.urls import locate
-from wordle_pipeline.vocabulary import TURNS
-from wordle_pipeline.wordlists.read import read_past_answers
-from wordle_pipeline.wordlists.spelling import Spelling
 
 # Under its full names, a review is too wide for a terminal.
 _SHORT_NAMES = {
@@ -54,7 +50,7 @@ def solutions(
 
 def suggest(
     clues: flags.Clues = None,
-    mode: flags.Mode = "normal",
+    mode: flags.Mode = Mode.NORMAL,
     by: flags.ByOrExact = "expected_information",
     limit: flags.Limit = 10,
     common: flags.Common = False,
@@ -108,7 +104,7 @@ def review(
         list[str],
         Argument(metavar="GUESS...", help="The words played, in order. The share may follow."),
     ],
-    mode: flags.Mode = "normal",
+    mode: flags.Mode = Mode.NORMAL,
     exact: Annotated[
         bool, Option("--exact", help="Add the optimal guess, and the average guesses lost.")
     ] = False,
@@ -145,9 +141,8 @@ def review(
 def _excluded(data: Dataset, given: str | None, all_words: bool) -> list[str]:
     if given is None:
         return []
-    spelling = Spelling(**data.manifest["inputs"]["spelling"])
     known = set(data.candidates(all_words=all_words))
-    return sorted(read_past_answers(locate(given), spelling, known))
+    return past_answers(given, data.manifest["inputs"]["spelling"], known)
 
 
 def _candidates(data: Dataset, clues: str, excluded: list[str], all_words: bool) -> pa.Table:

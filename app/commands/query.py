@@ -4,21 +4,17 @@ import shutil
 import signal
 import subprocess
 import sys
-from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from wordle_pipeline import __version__, open_dataset
+from wordle_pipeline import WordleError, open_dataset
+from wordle_pipeline.api.basics import notice
+from wordle_pipeline.api.places import find_store
+from wordle_pipeline.api.upkeep import database
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import bars, print_arrow, print_ranking, print_records
-from wordle_pipeline.errors import DamagedError, WordleError
-from wordle_pipeline.progress import notice
-from wordle_pipeline.store.builds import DATABASE, Build
-from wordle_pipeline.store.catalog import write_database
-from wordle_pipeline.store.layout import find_store
 
 
 def top(
@@ -98,29 +94,20 @@ def sql(
     if query in (None, "-") and not sys.stdin.isatty():
         query = sys.stdin.buffer.read().decode("utf-8-sig")
     if not query or query == "-" or query.isspace():
-        raise Exit(_shell(find_store(name, artifacts).current()))
+        with database(find_store(name, artifacts)) as file:
+            raise Exit(_shell(file))
     with open_dataset(name, artifacts) as data:
         print_arrow(data.sql(query), style)
 
 
-def _shell(build: Build) -> int:
+def _shell(file: Path) -> int:
     shell = shutil.which("duckdb", path=Path(sys.executable).parent) or shutil.which("duckdb")
     if shell is None:
         raise WordleError("The duckdb shell is not installed. Run: pip install duckdb-cli")
-    build.check(*(table for table in build.tables if table != "scores"))
-    with ExitStack() as stack:
-        database = build.folder / DATABASE
-        # A database that an earlier release wrote lacks the newer macros.
-        is_older = build.manifest.versions.get("wordle-pipeline") != __version__
-        if is_older or build.has_moved() or build.database_damage():
-            if damage := build.table_damage():
-                raise DamagedError("\n".join(damage))
-            database = Path(stack.enter_context(TemporaryDirectory(prefix="wordle-")), DATABASE)
-            write_database(database, build.folder, build.files, build.shape)
-        banner = ".print Type from help(); to list the tables and macros."
-        with subprocess.Popen([shell, "-readonly", "-cmd", banner, database]) as process:
-            # In the shell, Ctrl-C cancels a query and no more.
-            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-            status = process.wait()
-            signal.signal(signal.SIGINT, handler)
+    banner = ".print Type from help(); to list the tables and macros."
+    with subprocess.Popen([shell, "-readonly", "-cmd", banner, file]) as process:
+        # In the shell, Ctrl-C cancels a query and no more.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        status = process.wait()
+        signal.signal(signal.SIGINT, handler)
     return status

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from typer import Option
 
+from wordle_pipeline.api.lists import ListOptions
+from wordle_pipeline.api.ranking import rank_files
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_arrow
-from wordle_pipeline.query.ranking import rank_lists
-from wordle_pipeline.wordlists.read import ListOptions, load_lists
 
 
 @flags.with_option_flags
@@ -26,4 +26,4 @@ def rank(
     Example:
       wordle rank --lists nyt-2023 --limit 5
     """
-    print_arrow(rank_lists(load_lists(options), by, limit), style)
+    print_arrow(rank_files(options, by, limit), style)

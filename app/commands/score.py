@@ -5,19 +5,17 @@ from typing import Annotated
 
 from typer import Argument
 
-from wordle_pipeline import vocabulary
+from wordle_pipeline import InputError
+from wordle_pipeline.api.places import find_store
+from wordle_pipeline.api.scoring import make_spelling, score_row
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_records
-from wordle_pipeline.errors import InputError
-from wordle_pipeline.scoring import reference
-from wordle_pipeline.store.layout import find_store
-from wordle_pipeline.wordlists.spelling import make_spelling
 
 
 def score(
     guess: Annotated[str, Argument(help="The word played.")],
     solution: Annotated[str, Argument(help="The hidden word.")],
-    letters: Annotated[vocabulary.Letters | None, flags.Letters] = None,
+    letters: flags.Letters = None,
     locale: flags.Locale = None,
     fold: flags.Fold = None,
     alphabet: flags.Alphabet = None,
@@ -37,9 +35,4 @@ def score(
     if not (letters or locale or fold or alphabet):
         with nullcontext() if name else suppress(InputError):
             spelling = store.current().shape.spelling
-    played, hidden = spelling.same_length(guess, solution)
-    marks = reference.score(played, hidden)
-    words = {"guess": "".join(played), "solution": "".join(hidden)}
-    print_records(
-        [{**words, "score": marks, "pattern": reference.pattern(marks, len(played))}], style
-    )
+    print_records([score_row(guess, solution, spelling)], style)

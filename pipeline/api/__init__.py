@@ -1,1 +1,4 @@
-"""The public functions, in modules that each load only the libraries that they need."""
+"""The public functions, and all else that `app/` calls.
+
+Each module loads only the libraries that it needs.
+"""

@@ -1,21 +1,38 @@
-"""Building from Python."""
+"""Building a dataset."""
 
-from dataclasses import fields
 from functools import partial
-from inspect import signature
+from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from wordle_pipeline.api.opening import open_dataset
-from wordle_pipeline.errors import InputError, first_few
+from wordle_pipeline.base.errors import InputError, first_few
+from wordle_pipeline.base.options import listed, options_of, takes_options
 from wordle_pipeline.query.dataset import Dataset
-from wordle_pipeline.runner.attend import attendant_for
-from wordle_pipeline.runner.options import BuildOptions, listed
+from wordle_pipeline.runner.config import read_config
+from wordle_pipeline.runner.options import (
+    EXTRAS_HELP,
+    AddOptions,
+    BuildOptions,
+    refuse_beside_config,
+)
 from wordle_pipeline.runner.plan import plan_build
-from wordle_pipeline.runner.stages import run_build
+from wordle_pipeline.runner.recording import recorder_for
+from wordle_pipeline.runner.stages import Outcome, run_build
+
+__all__ = [
+    "EXTRAS_HELP",
+    "AddOptions",
+    "BuildOptions",
+    "Outcome",
+    "build",
+    "configured_names",
+    "refuse_beside_config",
+]
 
 
+@takes_options(BuildOptions)
 def build(**parameters: Any) -> Dataset:
     """Build and publish a dataset, in this process and without Prefect, and open the result.
 
@@ -23,18 +40,20 @@ def build(**parameters: Any) -> Dataset:
     `--with`. Paths may be strings. If nothing has changed, this just opens the live build.
     """
     options = _options(parameters)
-    outcome = attendant_for(options).run(partial(run_build, partial(plan_build, options)))
+    outcome = recorder_for(options).run(partial(run_build, partial(plan_build, options)))
     return open_dataset(outcome.store.name, outcome.store.folder.parent, build=outcome.build.id)
 
 
+def configured_names(config: Path) -> list[str]:
+    return read_config(config).names
+
+
 def _options(parameters: dict[str, Any]) -> BuildOptions:
-    defaults = {field.name: field.default for field in fields(BuildOptions)}
-    if unknown := parameters.keys() - defaults.keys():
-        raise InputError(f"Unknown parameter {min(unknown)!r}. Choose from {', '.join(defaults)}.")
+    known = options_of(BuildOptions)
+    if unknown := parameters.keys() - known.keys():
+        raise InputError(f"Unknown parameter {min(unknown)!r}. Choose from {', '.join(known)}.")
     values = {
-        name: listed([value])
-        if isinstance(value, str) and isinstance(defaults[name], tuple)
-        else value
+        name: listed([value]) if isinstance(value, str) and known[name].is_list else value
         for name, value in parameters.items()
     }
     try:
@@ -42,7 +61,3 @@ def _options(parameters: dict[str, Any]) -> BuildOptions:
     except ValidationError as error:
         faults = [f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors()]
         raise InputError(f"Bad parameters for build. {first_few(faults, '; ')}.") from None
-
-
-# So that `help` and editors list the parameters.
-build.__signature__ = signature(BuildOptions).replace(return_annotation=Dataset)  # type: ignore[attr-defined]

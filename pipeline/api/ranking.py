@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping
 
 import pyarrow as pa
 
-from wordle_pipeline.arguments import typed
-from wordle_pipeline.errors import InputError
+from wordle_pipeline.base.arguments import typed
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.vocabulary import Letters
 from wordle_pipeline.query.ranking import rank_lists
-from wordle_pipeline.vocabulary import Letters
 from wordle_pipeline.wordlists.lists import pair_up
 from wordle_pipeline.wordlists.normalise import WeightByWord, playable_words
 from wordle_pipeline.wordlists.parse import Entry
+from wordle_pipeline.wordlists.read import ListOptions, load_lists
 from wordle_pipeline.wordlists.source import Source
 from wordle_pipeline.wordlists.spelling import Spelling, make_spelling
 
@@ -45,6 +46,10 @@ def rank(
     spelling = make_spelling(letters, locale, fold, alphabet)
     typed = _words(guesses, "guesses", spelling), _words(solutions, "solutions", spelling)
     return rank_lists(pair_up(*typed, spelling))
+
+
+def rank_files(options: ListOptions, by: str, limit: int) -> pa.Table:
+    return rank_lists(load_lists(options), by, limit)
 
 
 def _words(words: Iterable[str], name: str, spelling: Spelling) -> WeightByWord:

@@ -2,11 +2,13 @@
 
 import re
 
-from wordle_pipeline.arguments import typed
-from wordle_pipeline.errors import InputError
+from wordle_pipeline.base.arguments import typed
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.vocabulary import WORD_LENGTHS, Letters
 from wordle_pipeline.scoring import reference
-from wordle_pipeline.vocabulary import WORD_LENGTHS, Letters
-from wordle_pipeline.wordlists.spelling import make_spelling
+from wordle_pipeline.wordlists.spelling import Spelling, make_spelling
+
+__all__ = ["make_spelling", "pattern", "score", "score_row"]
 
 # As in the macro `to_score`: both colour schemes, and the invisible marks that pasting adds.
 _DIGITS = str.maketrans("BYG⬛🟨🟩⬜🟦🟧", "012012012", "\ufe0f\ufe0e")
@@ -51,3 +53,10 @@ def pattern(marks: int | str, length: int | None = None) -> str:
             "or a coloured square. For words of another length, pass `length`."
         )
     return reference.pattern(int(tiles), length)
+
+
+def score_row(guess: str, solution: str, spelling: Spelling) -> dict[str, int | str]:
+    played, hidden = spelling.same_length(guess, solution)
+    marks = reference.score(played, hidden)
+    words = {"guess": "".join(played), "solution": "".join(hidden)}
+    return {**words, "score": marks, "pattern": reference.pattern(marks, len(played))}

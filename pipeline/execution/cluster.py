@@ -13,23 +13,18 @@ from typing import Any, TypeVar
 from distributed import Client, TimeoutError, wait
 
 from wordle_pipeline import __version__
-from wordle_pipeline.errors import InputError, StageError, WordleError
+from wordle_pipeline.base.errors import InputError, StageError, WordleError
+from wordle_pipeline.base.files import TEMPORARY
+from wordle_pipeline.base.sources import code_hash
 from wordle_pipeline.execution import worker
 from wordle_pipeline.execution.pool import Call, Receiver
 from wordle_pipeline.execution.shared import Shared
-from wordle_pipeline.files import TEMPORARY
-from wordle_pipeline.sources import code_hash
 
 T = TypeVar("T")
 
 CONNECT_SECONDS = 4
 # Dask itself would wait for ever for a worker, and a nightly build must not.
 NO_WORKER_SECONDS = 30
-# The code that tasks run, which must be the same on every worker.
-TASK_CODE = (
-    *(f"{name}/*.py" for name in ("execution", "lookahead", "scoring", "search", "steps", "store")),
-    *("arrays.py", "sql/*/*.sql"),
-)
 
 
 @contextmanager
@@ -70,9 +65,9 @@ class Cluster:
     def slots(self) -> int:
         return max(1, sum(self.client.nthreads().values()))
 
-    def check(self, folder: Path) -> None:
+    def check(self, folder: Path, code: Sequence[str]) -> None:
         # Nested, so that it travels by value and runs even where the package is missing.
-        def inspect(probe: str, patterns: tuple[str, ...]) -> tuple[str | None, str, bool]:
+        def inspect(probe: str, units: Sequence[str]) -> tuple[str | None, str, bool]:
             import os
 
             usable = os.access(probe, os.R_OK) and os.access(probe.rpartition("/")[0], os.W_OK)
@@ -81,10 +76,10 @@ class Cluster:
             except ImportError:
                 return None, "", usable
             try:
-                from wordle_pipeline.sources import code_hash
+                from wordle_pipeline.base.sources import code_hash
 
-                return wordle_pipeline.__version__, code_hash(patterns), usable
-            except (ImportError, LookupError):
+                return wordle_pipeline.__version__, code_hash(*units), usable
+            except ImportError:
                 return wordle_pipeline.__version__, "", usable
 
         try:
@@ -97,11 +92,11 @@ class Cluster:
         probe = folder / TEMPORARY.format(secrets.token_hex(8))
         probe.touch()
         try:
-            answers = self.client.run(inspect, str(probe), TASK_CODE)
+            answers = self.client.run(inspect, str(probe), code)
         finally:
             probe.unlink()
-        for address, (version, code, usable) in answers.items():
-            if (version, code) != (__version__, code_hash(TASK_CODE)):
+        for address, (version, digest, usable) in answers.items():
+            if (version, digest) != (__version__, code_hash(*code)):
                 has = f"version {version} of" if version != __version__ else "other code in"
                 raise WordleError(
                     f"The worker {address} has {has if version else 'no'} wordle-pipeline, and "
@@ -126,7 +121,7 @@ class Cluster:
                 raise
             raise WordleError(
                 "Lost the connection to the Dask scheduler. Start it again and build again; "
-                "finished parts are kept."
+                "finished work is kept."
             ) from None
 
     def _run(self, tasks: Sequence[bytes], take: Receiver[T]) -> None:

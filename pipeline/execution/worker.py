@@ -1,28 +1,31 @@
-"""The part of a task that runs on a cluster's worker: shared values, and cancelling."""
+"""What runs around each task on a cluster's worker: shared values, and cancelling."""
 
 import io
 import pickle
 import threading
 from typing import Any
 
-from distributed import Worker, get_worker
+from distributed import get_worker
 
 from wordle_pipeline.execution.shared import Shared
-from wordle_pipeline.search.game import Stop
+from wordle_pipeline.execution.stop import Stop
 
 POLL_SECONDS = 0.1
 # A killed build cannot clear up, so a worker holds the values of only the latest few.
 BUILDS_HELD = 2
 
+# For each build, its shared values by token.
+_builds: dict[str, dict[str, Shared[Any]]] = {}
 _holding = threading.Lock()
 
 
 def perform(build: str, pickled: bytes) -> Any:
     worker = get_worker()
-    task, shared, call = _Unpickler(pickled, _held(worker, build)).load()
+    task, shared, call = _Unpickler(pickled, _held(build)).load()
     state, stop, finished = worker.state.tasks[worker.get_current_task()], Stop(), threading.Event()
 
     # Dask cannot end a running task. It only marks it, when its client cancels it or is gone.
+    # No public call shows that mark, so this reads the worker's own state.
     def watch() -> None:
         while not finished.wait(POLL_SECONDS):
             if state.state == "cancelled":
@@ -35,24 +38,17 @@ def perform(build: str, pickled: bytes) -> Any:
         finished.set()
 
 
-def release(build: str, dask_worker: Worker) -> None:
+def release(build: str) -> None:
     with _holding:
-        _shelves(dask_worker).pop(build, None)
+        _builds.pop(build, None)
 
 
-def _held(worker: Worker, build: str) -> dict[str, Shared[Any]]:
+def _held(build: str) -> dict[str, Shared[Any]]:
     with _holding:
-        shelves = _shelves(worker)
-        shelves[build] = shelves.pop(build, {})
-        for old in list(shelves)[:-BUILDS_HELD]:
-            del shelves[old]
-        return shelves[build]
-
-
-def _shelves(worker: Worker) -> dict[str, dict[str, Shared[Any]]]:
-    """For each build, its shared values by token."""
-    shelves: dict[str, dict[str, Shared[Any]]] = vars(worker).setdefault("wordle_shelves", {})
-    return shelves
+        _builds[build] = _builds.pop(build, {})
+        for old in list(_builds)[:-BUILDS_HELD]:
+            del _builds[old]
+        return _builds[build]
 
 
 class _Unpickler(pickle.Unpickler):

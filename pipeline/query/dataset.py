@@ -7,31 +7,32 @@ from typing import Any, Self
 
 import pyarrow as pa
 
-from wordle_pipeline import schema, sql
-from wordle_pipeline.arguments import typed_methods
-from wordle_pipeline.errors import InputError
-from wordle_pipeline.progress import notice
-from wordle_pipeline.query.asked import Asked, read_game
-from wordle_pipeline.query.costs import BEST_FIRST, Costs
-from wordle_pipeline.query.listing import describe_builds
-from wordle_pipeline.query.no_fit import explain_no_fit, impossible_clue
-from wordle_pipeline.query.reader import Reader
-from wordle_pipeline.query.review import replay, review_game, with_prices
-from wordle_pipeline.query.situation import situation_of
-from wordle_pipeline.query.strategies import Request, Strategies
-from wordle_pipeline.store.builds import Build, read_build
-from wordle_pipeline.store.connection import parquet
-from wordle_pipeline.store.history import read_history
-from wordle_pipeline.store.layout import Store
-from wordle_pipeline.vocabulary import (
+from wordle_pipeline import sql
+from wordle_pipeline.base.arguments import typed_methods
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.schema import Schema
+from wordle_pipeline.base.vocabulary import (
     COMMON_ZIPF,
     HAS_NO_WEIGHTS,
     TURNS,
-    Mode,
     Policy,
-    at_least_one,
     checked,
 )
+from wordle_pipeline.query.costs import BEST_FIRST, Costs
+from wordle_pipeline.query.listing import describe_builds
+from wordle_pipeline.query.no_fit import explain_no_fit, impossible_clue
+from wordle_pipeline.query.question import Question, read_question
+from wordle_pipeline.query.reader import Reader
+from wordle_pipeline.query.review import replay, review_game, with_prices
+from wordle_pipeline.query.strategies import Request, Strategies
+from wordle_pipeline.scoring.measures import known_measure
+from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.search.objective import Objective
+from wordle_pipeline.sql import parquet
+from wordle_pipeline.store.builds import Build, read_build
+from wordle_pipeline.store.history import read_history
+from wordle_pipeline.store.layout import Store
 
 # The one ranking that comes from the exact search, and not from `guess_stats`.
 EXACT = "avg_guesses"
@@ -44,11 +45,15 @@ class Dataset:
     """One published build, from `open_dataset`. Later builds do not change what it answers."""
 
     def __init__(
-        self, store: Store, build: Build, verify: Callable[[Build, int | None], None]
+        self,
+        store: Store,
+        build: Build,
+        schema: Schema,
+        verify: Callable[[Build, int | None], None],
     ) -> None:
-        # The audits belong to the steps, which sit above this package, so `verify` is handed in.
+        # Tables and audits belong to the steps, which sit above this package and are handed in.
         self._store, self._build, self._verify = store, build, verify
-        self._reader = Reader(store, build)
+        self._reader = Reader(store, build, schema)
         self._strategies = Strategies(self._reader)
 
     def __enter__(self) -> Self:
@@ -79,7 +84,7 @@ class Dataset:
 
     @property
     def tables(self) -> list[str]:
-        return self._build.tables
+        return list(self._reader.tables)
 
     def require(self, table: str) -> None:
         """If this build lacks the table, raise an error that gives the command to add it."""
@@ -115,29 +120,29 @@ class Dataset:
         The clues may also be a pasted share, with or without its guesses. With `all_words`, every
         legal guess counts as a solution.
         """
-        return self._asked(clues, exclude, all_words).candidates()
+        return self._question(clues, exclude, all_words).candidates()
 
     def probabilities(
         self, clues: Clues = "", *, exclude: Iterable[str] = (), all_words: bool = False
     ) -> pa.Table:
         """Each candidate with its probability, likeliest first."""
-        return self._asked(clues, exclude, all_words).probabilities()
+        return self._question(clues, exclude, all_words).probabilities()
 
     def impossible_clue(self, clues: Clues) -> str | None:
         """The first clue after which no solution fits, if there is one."""
-        return impossible_clue(self._asked(clues))
+        return impossible_clue(self._question(clues))
 
     def explain_no_fit(
         self, clues: Clues, *, exclude: Iterable[str] = (), all_words: bool = False
     ) -> str | None:
         """If there is no candidate, a message that says why, and what to try."""
-        asked = self._asked(clues, exclude, all_words)
-        return None if asked.candidates() else explain_no_fit(asked)
+        question = self._question(clues, exclude, all_words)
+        return None if question.candidates() else explain_no_fit(question)
 
     def next_guesses(
         self,
         clues: Clues = "",
-        mode: Mode = "normal",
+        mode: str = "normal",
         *,
         exclude: Iterable[str] = (),
         by: str = "expected_information",
@@ -153,18 +158,19 @@ class Dataset:
         searches for the best `limit` moves that are sure to win within `max_guesses`, the clues
         included, and adds their proven totals.
         """
-        mode, asked = checked(mode, Mode, "mode"), self._asked(clues, exclude, all_words)
+        objective = Objective(mode=Mode(mode), max_guesses=max_guesses)
+        question = self._question(clues, exclude, all_words, objective)
         where = f"where {self._common(common)}"
         if by != EXACT:
-            if len(asked.clues) == max_guesses - 1:
+            if question.turns == 1:
                 notice("This is the last turn, so only a candidate can win, whatever others tell.")
             order = f"order by {self._best_first(by)}, is_candidate desc, guess"
-            return asked.moves(mode, f"{where} {order} limit {limit or 'all'}")
+            return question.moves(f"{where} {order} limit {limit or 'all'}")
 
-        situation = situation_of(asked, mode, at_least_one(max_guesses, "--max-guesses"))
-        moves = asked.moves(mode, where)
-        best = self._costs(workers).best_moves(situation, moves["guess"].to_pylist(), limit or 0)
-        totals = [list(best), list(best.values()), len(situation.lists.solutions)]
+        question.check_unsolved()
+        moves = question.moves(where)
+        best = self._costs(workers).best_moves(question, moves["guess"].to_pylist(), limit or 0)
+        totals = [list(best), list(best.values()), len(question.lists.solutions)]
         return self._reader.table(sql.load("queries/priced_moves"), totals, moves=moves)
 
     def board_guesses(
@@ -193,7 +199,7 @@ class Dataset:
     ) -> pa.Table:
         """`guess_stats`, best first. `by="avg_guesses"` adds normal mode's `opener_costs`."""
         if by == EXACT:
-            self._costs().require("normal")
+            self._costs().require(Mode.NORMAL)
             rows = (
                 "select guess_stats.*, costs.* exclude (opener, mode) from guess_stats "
                 "inner join opener_costs as costs on opener = guess and mode = 'normal'"
@@ -209,7 +215,7 @@ class Dataset:
     def openers(
         self,
         words: str | Iterable[str] = (),
-        mode: Mode = "normal",
+        mode: str = "normal",
         *,
         limit: int | None = None,
         workers: int | None = None,
@@ -218,20 +224,20 @@ class Dataset:
 
         Words that are named get their exact totals, by a search if the build has not proven them.
         """
-        rows = self._costs(workers).openers(self._spelled(words), checked(mode, Mode, "mode"))
+        rows = self._costs(workers).openers(self._spelled(words), Mode(mode))
         return rows.slice(0, limit or None)
 
     def buckets(self, guess: str, clues: Clues = "", *, exclude: Iterable[str] = ()) -> pa.Table:
         """How one guess splits the candidates: its buckets, largest first, with their patterns."""
-        asked = self._asked(clues, exclude)
+        question = self._question(clues, exclude)
         query = "from buckets(?, clues := ?, exclude := ?)"
-        return self.sql(query, [guess, asked.text, asked.exclude])
+        return self.sql(query, [guess, question.text, question.exclude])
 
     def review(
         self,
         solution: str,
         guesses: Sequence[str],
-        mode: Mode = "normal",
+        mode: str = "normal",
         *,
         exact: bool = False,
         max_guesses: int = TURNS,
@@ -243,13 +249,10 @@ class Dataset:
         `exact` adds the optimal guess, and the guesses that the one played loses on average. A
         pasted share among the guesses is checked against them, and its `*` means hard mode.
         """
-        start = self._asked("", all_words=all_words)
-        game, mode = replay(start, solution, _text(guesses), checked(mode, Mode, "mode"))
-        turns = review_game(game, mode)
-        if not exact:
-            return turns
-        limit = at_least_one(max_guesses, "--max-guesses")
-        return with_prices(turns, game, mode, self._costs(workers), limit)
+        objective = Objective(mode=Mode(mode), max_guesses=max_guesses)
+        game = replay(self._question("", (), all_words, objective), solution, _text(guesses))
+        turns = review_game(game)
+        return with_prices(turns, game, self._costs(workers)) if exact else turns
 
     def pairs(self, *, limit: int | None = None, workers: int | None = None) -> pa.Table:
         """The best fixed pairs of openers, up to 100. If they are not stored, this searches."""
@@ -259,7 +262,7 @@ class Dataset:
         self,
         words: str | Iterable[str] = (),
         policy: Policy = "information",
-        mode: Mode = "normal",
+        mode: str = "normal",
         *,
         after: Clues = "",
         max_guesses: int = TURNS,
@@ -275,12 +278,13 @@ class Dataset:
         """
         if (games and tree) or (depth is not None and not tree):
             raise InputError("Ask for --games or --tree, not both, and give --depth with --tree.")
-        policy, mode = checked(policy, Policy, "policy"), checked(mode, Mode, "mode")
-        limit = at_least_one(max_guesses, "--max-guesses")
-        request = Request(tuple(self._spelled(words)), policy, mode, _text(after), limit)
+        if depth == 0:
+            raise InputError("--depth must be at least 1.")
+        objective = Objective(mode=Mode(mode), max_guesses=max_guesses)
+        policy = checked(policy, Policy, "policy")
+        request = Request(tuple(self._spelled(words)), policy, _text(after), objective)
         if tree:
-            deepest = None if depth is None else at_least_one(depth, "--depth")
-            return self._strategies.tree(request, deepest, workers)
+            return self._strategies.tree(request, depth, workers)
         return (self._strategies.games if games else self._strategies.totals)(request, workers)
 
     def diff(self, since: str | None = None, *, openers: int = 10) -> pa.Table:
@@ -296,8 +300,15 @@ class Dataset:
         query = f"with {earlier} from (\n{sql.load('queries/changes')})"
         return self.sql(query, {"openers": openers})
 
-    def _asked(self, clues: Clues, exclude: Iterable[str] = (), all_words: bool = False) -> Asked:
-        return read_game(self._reader, _text(clues), _listed(exclude), all_words)
+    def _question(
+        self,
+        clues: Clues,
+        exclude: Iterable[str] = (),
+        all_words: bool = False,
+        objective: Objective | None = None,
+    ) -> Question:
+        blank = Question(self._reader, (), _listed(exclude), all_words, objective or Objective())
+        return read_question(blank, _text(clues))
 
     def _costs(self, workers: int | None = None) -> Costs:
         self._reader.say_weights_are_ignored()
@@ -313,7 +324,7 @@ class Dataset:
         return f"guess in (select word from word_frequencies where zipf >= {COMMON_ZIPF})"
 
     def _best_first(self, by: str) -> str:
-        measure = schema.measure(by, EXACT)
+        measure = known_measure(by, EXACT)
         if by == "weighted_information" and not self._build.shape.is_weighted:
             notice(HAS_NO_WEIGHTS)
         return f"internal.rounded({by}) {'desc' if measure.best == 'highest' else 'asc'}"

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from wordle_pipeline.errors import DamagedError
-from wordle_pipeline.progress import notice
+from wordle_pipeline.base.errors import DamagedError
+from wordle_pipeline.base.progress import notice
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store
 

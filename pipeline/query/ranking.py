@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from wordle_pipeline import arrays, schema
-from wordle_pipeline.progress import notice
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.vocabulary import DECIMALS, HAS_NO_WEIGHTS
 from wordle_pipeline.scoring.kernel import score_codes
 from wordle_pipeline.scoring.lexicon import make_lexicon
-from wordle_pipeline.scoring.measures import measure
-from wordle_pipeline.vocabulary import DECIMALS, HAS_NO_WEIGHTS
+from wordle_pipeline.scoring.measures import MEASURES, known_measure
+from wordle_pipeline.scoring.statistics import measure
 from wordle_pipeline.wordlists.lists import WordLists
 
 BLOCK_PAIRS = 600_000
@@ -21,7 +21,7 @@ BLOCK_PAIRS = 600_000
 def rank_lists(
     lists: WordLists, by: str = "expected_information", limit: int | None = None
 ) -> pa.Table:
-    sign = -1 if schema.measure(by).best == "highest" else 1
+    sign = -1 if known_measure(by).best == "highest" else 1
     if by == "weighted_information" and lists.weights is None:
         notice(HAS_NO_WEIGHTS)
     words = make_lexicon(lists.guesses, lists.solutions, lists.spelling.split)
@@ -34,10 +34,12 @@ def rank_lists(
 
     with ThreadPoolExecutor(os.cpu_count()) as threads:
         blocks = list(threads.map(measure_block, range(0, len(guesses), step)))
-    measures = {name: np.concatenate([block[name] for block in blocks]) for name in schema.MEASURES}
+    measures = {name: np.concatenate([block[name] for block in blocks]) for name in MEASURES}
 
     # The guesses are sorted, so a stable sort breaks ties by word.
     order = np.argsort(sign * measures[by].round(DECIMALS), kind="stable")[: limit or None]
     best = [lists.guesses[index] for index in order.tolist()]
     is_solution = list(map(set(lists.solutions).__contains__, best))
-    return arrays.table("guess_stats", [best, is_solution, *(m[order] for m in measures.values())])
+    return pa.table(
+        {"guess": best, "is_solution": is_solution} | {n: m[order] for n, m in measures.items()}
+    )

@@ -12,15 +12,15 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from wordle_pipeline import interrupts
-from wordle_pipeline.errors import DamagedError, InputError, WordleError, first_few
-from wordle_pipeline.progress import notice
-from wordle_pipeline.schema import PUBLIC_TABLES, TABLES
+from wordle_pipeline.base import interrupts
+from wordle_pipeline.base.errors import DamagedError, InputError, WordleError, first_few
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.schema import Schema, public
+from wordle_pipeline.base.vocabulary import IGNORES_WEIGHTS
 from wordle_pipeline.store import catalog
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.connection import connect, fetch, interruptible
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.vocabulary import IGNORES_WEIGHTS
 from wordle_pipeline.wordlists.bundle import bundle_with
 from wordle_pipeline.wordlists.names import Role
 
@@ -34,12 +34,13 @@ _MISTAKE = re.compile(
 
 
 class Reader:
-    def __init__(self, store: Store, build: Build) -> None:
-        self.store, self.build = store, build
+    def __init__(self, store: Store, build: Build, schema: Schema) -> None:
+        self.store, self.build, self.schema = store, build, schema
+        self.tables = public(schema, build.tables)
         self._lock = threading.RLock()
         build.check("words")
         # Hashing `scores` would take longer than most queries, so that is left to `verify`.
-        self._unchecked = set(build.tables) - {"scores", "words"}
+        self._unchecked = set(self.tables) - {"scores", "words"}
         # DuckDB makes this folder only if a query spills, and removes it afterwards.
         spill = Path(tempfile.gettempdir(), f"wordle-{secrets.token_hex(8)}")
         # A catalog of its own, not `wordle.duckdb`: that holds absolute paths, which a move
@@ -92,11 +93,11 @@ class Reader:
             notice(IGNORES_WEIGHTS)
 
     def require(self, table: str) -> None:
-        if table in self.build.tables:
+        if table in self.tables:
             return
-        if table not in PUBLIC_TABLES:
-            raise InputError(f"Unknown table {table!r}. Choose from {', '.join(PUBLIC_TABLES)}.")
-        extra = TABLES[table].step
+        if table not in (known := public(self.schema, self.schema)):
+            raise InputError(f"Unknown table {table!r}. Choose from {', '.join(known)}.")
+        extra = self.schema[table].step
         # English would be taken in silence, whatever the words are.
         needs = " (and --language CODE, if the words are not English)" * (extra == "frequencies")
         raise InputError(
@@ -109,12 +110,12 @@ class Reader:
         """Have the catalog ready for some SQL, and check the tables that it names."""
         build = self.build
         with self._held():
-            named = self._unchecked & catalog.tables_named(text)
+            named = self._unchecked & catalog.names_in(text)
             build.check(*named)
             self._unchecked -= named
             if not self._is_filled:
                 self._connection.execute("set parquet_metadata_cache = true")
-                catalog.fill(self._connection, build.folder, build.files, build.shape)
+                catalog.fill(self._connection, build.folder, build.files, build.shape, self.schema)
                 self._is_filled = True
             yield
 
@@ -133,7 +134,7 @@ class Reader:
             return WordleError("This dataset is closed. Open it again.")
         message = str(error).removeprefix("Invalid Input Error: ")
         missing = re.match(r'Catalog Error: Table with name "?(\w+)', message)
-        if missing and missing[1] in PUBLIC_TABLES:
+        if missing and public(self.schema, [missing[1]]):
             self.require(missing[1])
         if absent := re.match(r"Catalog Error: Table Function with name (\w+)", message):
             self.require(catalog.OPTIONAL_MACROS.get(absent[1].lower(), "words"))

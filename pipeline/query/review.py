@@ -5,19 +5,19 @@ from dataclasses import replace
 import pyarrow as pa
 
 from wordle_pipeline import sql
-from wordle_pipeline.errors import InputError
-from wordle_pipeline.progress import notice
-from wordle_pipeline.query.asked import Asked
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.vocabulary import split_clues
 from wordle_pipeline.query.costs import Costs
 from wordle_pipeline.query.no_fit import ALL_WORDS
+from wordle_pipeline.query.question import Question
 from wordle_pipeline.query.shares import find_share
-from wordle_pipeline.query.situation import situation_of
 from wordle_pipeline.scoring import reference
-from wordle_pipeline.vocabulary import Mode, split_clues
+from wordle_pipeline.scoring.modes import Mode
 
 
-def replay(start: Asked, solution: str, text: str, mode: Mode) -> tuple[Asked, Mode]:
-    """The game that some guesses make, and its mode. A share among them must agree with it."""
+def replay(start: Question, solution: str, text: str) -> Question:
+    """The game that some guesses make. A share among them must agree with it."""
     shape = start.reader.build.shape
     hidden, share = _hidden(start, solution), find_share(text, shape.word_length)
     played = [shape.spelling.word(word) for word in (share.guesses if share else split_clues(text))]
@@ -36,13 +36,13 @@ def replay(start: Asked, solution: str, text: str, mode: Mode) -> tuple[Asked, M
                 f"{hidden} gives {pattern}. Check the words and their order."
             )
         clues.append(f"{guess}:{pattern}")
-    if share and share.is_hard and mode == "normal":
+    if share and share.is_hard and start.mode == Mode.NORMAL:
         notice("The share has a *, so this is a review of hard mode.")
-        mode = "hard"
-    return start.after(clues), mode
+        start = replace(start, objective=replace(start.objective, mode=Mode.HARD))
+    return start.after(clues)
 
 
-def review_game(game: Asked, mode: Mode) -> pa.Table:
+def review_game(game: Question) -> pa.Table:
     stages = [game.after(game.clues[:turn]) for turn in range(len(game.clues) + 1)]
     counts = [len(stage.candidates()) for stage in stages]
     turns = []
@@ -51,19 +51,19 @@ def review_game(game: Asked, mode: Mode) -> pa.Table:
         guess, pattern = clue.split(":")
         facts = {"turn": turn, "guess": guess, "pattern": pattern}
         facts |= {"before": counts[turn - 1], "after": counts[turn]}
-        query, moves = sql.load("queries/review_turn"), before.moves(mode)
+        query, moves = sql.load("queries/review_turn"), before.moves()
         turns.append(game.reader.table(query, facts, moves=moves))
         if not turns[-1].num_rows:
             raise InputError(
-                f"{guess!r} is illegal in {mode} mode after {before.text}. Check --mode."
+                f"{guess!r} is illegal in {game.mode} mode after {before.text}. Check --mode."
             )
     return pa.concat_tables(turns)
 
 
-def with_prices(turns: pa.Table, game: Asked, mode: Mode, costs: Costs, limit: int) -> pa.Table:
+def with_prices(turns: pa.Table, game: Question, costs: Costs) -> pa.Table:
     """Add each turn's optimal guess, and the guesses lost by the one played."""
     prices = [
-        costs.price(situation_of(game.after(game.clues[:turn]), mode, limit), guess)
+        costs.price(game.after(game.clues[:turn]), guess)
         for turn, guess in enumerate(turns["guess"].to_pylist())
     ]
     query = "select unnest(?::varchar[]) as optimal_guess, unnest(?::double[]) as guesses_lost"
@@ -73,7 +73,7 @@ def with_prices(turns: pa.Table, game: Asked, mode: Mode, costs: Costs, limit: i
     )
 
 
-def _hidden(start: Asked, solution: str) -> str:
+def _hidden(start: Question, solution: str) -> str:
     hidden = start.reader.build.shape.spelling.word(solution)
     if hidden in start.candidates():
         return hidden

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from wordle_pipeline import sql
-from wordle_pipeline.errors import InputError
-from wordle_pipeline.progress import counted
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.progress import counted
+from wordle_pipeline.base.vocabulary import split_clues
 from wordle_pipeline.query.reader import Reader
-from wordle_pipeline.vocabulary import split_clues
 
 # The puzzle's number has whatever separator the player's phone prefers.
 _HEADING = re.compile(r"(?i)#?\bwordle[\s#\d.,'’🎉]*\s(\d+|X)/(\d+)(\*?)")

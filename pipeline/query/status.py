@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from wordle_pipeline.errors import WordleError
-from wordle_pipeline.progress import duration
+from wordle_pipeline.base.errors import WordleError
+from wordle_pipeline.base.progress import duration
 from wordle_pipeline.store.layout import Store, dataset_names
 from wordle_pipeline.store.runs import RUNS, last_build_run
 

@@ -5,23 +5,22 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 
 from wordle_pipeline import sql
-from wordle_pipeline.errors import InputError
-from wordle_pipeline.progress import notice
-from wordle_pipeline.query.asked import Asked
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.vocabulary import TURNS, Policy, split_clues
 from wordle_pipeline.query.costs import Costs
 from wordle_pipeline.query.no_fit import explain_no_fit
+from wordle_pipeline.query.question import Question
 from wordle_pipeline.query.reader import Reader
-from wordle_pipeline.query.situation import situation_of
-from wordle_pipeline.vocabulary import TURNS, Mode, Policy, split_clues
+from wordle_pipeline.search.objective import Objective
 
 
 @dataclass(frozen=True)
 class Request:
     words: tuple[str, ...]
     policy: Policy
-    mode: Mode
     clues: str
-    max_guesses: int
+    objective: Objective
 
 
 @dataclass
@@ -38,7 +37,7 @@ class Strategies:
         from wordle_pipeline.query.searches import find_pairs
 
         notice(f"Searching now. To store the result: {self.reader.store.command('add', 'pairs')}")
-        return find_pairs(self.reader.build, workers)
+        return find_pairs(self.reader, workers)
 
     def games(self, request: Request, workers: int | None) -> pa.Table:
         """Rows of `strategy_games`."""
@@ -67,27 +66,29 @@ class Strategies:
         stored = self.reader.build.manifest.parameters.get("strategies")
         if not stored or split_clues(request.clues):
             return None
-        if request.policy == "optimal" and stored["max_guesses"] != request.max_guesses:
+        if request.policy == "optimal" and stored["max_guesses"] != request.objective.max_guesses:
             return None
         query = "from strategy_games where opener = ? and policy = ? and mode = ?"
-        return self.reader.table(query, [" ".join(request.words), request.policy, request.mode])
+        return self.reader.table(
+            query, [" ".join(request.words), request.policy, request.objective.mode]
+        )
 
     def _searched(self, request: Request, workers: int | None) -> pa.Table:
         from wordle_pipeline.query.searches import play_strategy
 
         reader, words = self.reader, request.words
-        asked = Asked(reader, split_clues(request.clues))
-        situation = situation_of(asked, request.mode, request.max_guesses)
-        illegal = [word for word in words if word not in situation.lists.guesses]
+        question = Question(reader, split_clues(request.clues), objective=request.objective)
+        question.check_unsolved()
+        illegal = [word for word in words if word not in question.lists.guesses]
         for word in illegal:
             reader.check_guess(word)
-        if not situation.lists.solutions:
-            raise InputError(explain_no_fit(asked, offer_all_words=False))
+        if not question.lists.solutions:
+            raise InputError(explain_no_fit(question, offer_all_words=False))
         if illegal:
             raise InputError(
-                f"{illegal[0]!r} is illegal in {request.mode} mode after {request.clues}. "
+                f"{illegal[0]!r} is illegal in {question.mode} mode after {request.clues}. "
                 "Choose another word, or check --mode."
             )
         if not words and request.policy == "optimal":
-            words = (*Costs(reader, workers).best_moves(situation, situation.lists.guesses, 1),)
-        return play_strategy(reader.build, situation, words, request.policy, workers)
+            words = (*Costs(reader, workers).best_moves(question, question.lists.guesses, 1),)
+        return play_strategy(question, words, request.policy, workers)

@@ -1,12 +1,14 @@
 """Comparing a plan with the live build: whether to build, why, and whether that would be safe."""
 
 from wordle_pipeline import __version__
-from wordle_pipeline.errors import DamagedError, InputError, WordleError
-from wordle_pipeline.progress import notice
-from wordle_pipeline.runner.keys import build_fingerprint, word_facts
+from wordle_pipeline.base.errors import DamagedError, InputError, WordleError
+from wordle_pipeline.base.files import fingerprint
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.schema import CORE
+from wordle_pipeline.runner.keys import word_facts
 from wordle_pipeline.runner.options import MAX_SHRINK
 from wordle_pipeline.runner.plan import Plan
-from wordle_pipeline.schema import CORE
+from wordle_pipeline.steps import SCHEMA
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.manifest import Inputs
@@ -18,7 +20,7 @@ def reason_to_build(plan: Plan) -> str | None:
     store = plan.store
     if plan.base and store.current_id() != plan.base.id:
         raise WordleError(f"Another build of {store.name!r} went live just now. Add to it again.")
-    mend_after_move(store)
+    mend_after_move(store, SCHEMA)
     if not store.pointer.is_symlink():
         return "This is the first build."
     try:
@@ -46,7 +48,7 @@ def _change(plan: Plan, live: Build) -> str | None:
         return "The words changed."
     if had.inputs.extras != plan.inputs.extras:
         return "The extras changed."
-    if had.fingerprint == build_fingerprint(plan.keys):
+    if had.fingerprint == fingerprint(plan.keys):
         return "It was forced." if plan.force else None
     if had.versions.get("wordle-pipeline") != __version__:
         return "The live build is from another version of wordle-pipeline."

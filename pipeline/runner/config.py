@@ -15,17 +15,18 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
-from wordle_pipeline.errors import InputError, conceal
+from wordle_pipeline.base.errors import InputError, conceal
+from wordle_pipeline.base.options import listed, options_of
+from wordle_pipeline.base.urls import Location, is_url, locate
+from wordle_pipeline.base.vocabulary import BundledLists
 from wordle_pipeline.runner.options import (
     MAX_SHRINK,
     BuildOptions,
     content_flags,
-    listed,
+    given,
     refuse_beside_config,
 )
 from wordle_pipeline.store.layout import Store, find_store
-from wordle_pipeline.urls import Location, is_url, locate
-from wordle_pipeline.vocabulary import BundledLists
 from wordle_pipeline.wordlists.read import LOCATIONS
 
 T = TypeVar("T")
@@ -76,10 +77,10 @@ class Config:
             raise InputError(f"{self.path}, dataset {name}: the key 'push' must be a URL.")
         return str(locate(self._path(self._expanded(target))))
 
-    def options(self, given: BuildOptions) -> tuple[BuildOptions, list[str]]:
-        """One dataset's options, and its flags as written. `given` says which, and how to run."""
-        name = given.name or ""
-        store, written = self.store(name, given.artifacts), self._written(name)
+    def options(self, asked: BuildOptions) -> tuple[BuildOptions, list[str]]:
+        """One dataset's options, and its flags as written. `asked` says which, and how to run."""
+        name = asked.name or ""
+        store, written = self.store(name, asked.artifacts), self._written(name)
         for variable in _VARIABLE.findall(json.dumps(self._table(name), default=str)):
             # The folder is no secret: it is printed in commands that have to work.
             if (value := os.environ.get(variable, "")) not in str(store.folder):
@@ -91,9 +92,7 @@ class Config:
                 values[key] = str(self._path(values[key]))
         stored = _validated(BuildOptions, values, f"{self.path}, dataset {name}")
 
-        differing = [f.name for f in fields(given) if getattr(given, f.name) != f.default]
-        refuse_beside_config(differing)
-        overrides = {key: getattr(given, key) for key in differing}
+        refuse_beside_config(overrides := given(asked))
         overrides |= {"artifacts": store.folder.parent, "config": None}
         options = replace(stored, **overrides)
         unexpanded: dict[str, Any] = {
@@ -112,14 +111,14 @@ class Config:
 
     def _written(self, name: str) -> dict[str, Any]:
         """A dataset's table, under the names of the options' fields and with its defaults."""
-        known = {"with" if f.name == "extras" else f.name: f for f in fields(BuildOptions)}
+        known = {option.key: option for option in options_of(BuildOptions).values()}
         del known["name"], known["config"]
         _refuse_unknown(self._table(name), [*known, "push"], f"{self.path}, dataset {name}")
         values: dict[str, Any] = {"max_shrink": MAX_SHRINK}
         for key, value in self._table(name).items():
             if key == "push":
                 continue
-            if isinstance(value, str) and isinstance(known[key].default, tuple):
+            if isinstance(value, str) and known[key].is_list:
                 value = list(listed([value]))
             is_column_number = key.endswith("column") and type(value) is int
             values[known[key].name] = str(value) if is_column_number else value

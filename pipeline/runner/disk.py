@@ -3,8 +3,8 @@
 import shutil
 from pathlib import Path
 
-from wordle_pipeline.errors import InputError
-from wordle_pipeline.progress import size
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.progress import size
 
 
 def disk_needed(guesses: int, solutions: int, length: int) -> int:
@@ -12,7 +12,7 @@ def disk_needed(guesses: int, solutions: int, length: int) -> int:
     # A score takes about a bit for each letter. A solution takes next to nothing while zstd can
     # see its earlier repeats, and its whole dictionary entry once the lists are too long for that.
     per_row = 0.2 * length + (0.2 if solutions < 20_000 else 3)
-    # Buckets stand twice until the parts' own are merged.
+    # Buckets stand twice until the partitions' own are merged.
     buckets = 2 * 6 * guesses * min(solutions, 3**length)
     return int(guesses * solutions * per_row) + buckets + 200 * (guesses + solutions) + 2**20
 

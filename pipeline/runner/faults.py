@@ -5,7 +5,7 @@ import os
 
 import duckdb
 
-from wordle_pipeline.errors import StageError, WordleError
+from wordle_pipeline.base.errors import StageError, WordleError
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _NO_ACCESS = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOTDIR, errno.EISDIR)

@@ -10,10 +10,9 @@ import numpy
 import pyarrow
 
 from wordle_pipeline import __version__
-from wordle_pipeline.files import remove_temporaries, sync
-from wordle_pipeline.runner.keys import build_fingerprint
+from wordle_pipeline.base.files import fingerprint, remove_temporaries, sync
 from wordle_pipeline.runner.workspace import Workspace
-from wordle_pipeline.steps import load_step
+from wordle_pipeline.steps import SCHEMA, STEPS
 from wordle_pipeline.store.audits import prepare_audits, run_audits
 from wordle_pipeline.store.builds import WORK, table_files
 from wordle_pipeline.store.catalog import save_database
@@ -26,25 +25,25 @@ def audit(space: Workspace) -> None:
     with space.opened(space.files) as connection:
         prepare_audits(connection, space.plan.inputs, space.plan.parameters)
         for name in space.finished:
-            run_audits(connection, load_step(name).audits)
+            run_audits(connection, STEPS[name].audits)
 
 
 def catalog(space: Workspace) -> None:
-    save_database(space.folder, space.files, space.plan.shape)
+    save_database(space.folder, space.files, space.plan.shape, SCHEMA)
 
 
 def publish(space: Workspace, stage_seconds: dict[str, float]) -> None:
     """Write the manifest, last of all, and then move the pointer."""
     folder, plan, files = space.folder, space.plan, space.files
     # An interrupted try may have had other --with choices.
-    for name in set(table_files(folder)) - files.keys():
+    for name in set(table_files(folder, SCHEMA)) - files.keys():
         (folder / name).unlink()
     libraries = {module.__name__: module.__version__ for module in (dask, duckdb, numpy, pyarrow)}
     manifest = Manifest(
         format_version=format_for(files, plan.inputs),
         id=folder.name,
         published_at=datetime.now(UTC),
-        fingerprint=build_fingerprint(space.keys),
+        fingerprint=fingerprint(space.keys),
         inputs=plan.inputs,
         versions={"wordle-pipeline": __version__, "python": platform.python_version(), **libraries},
         stage_seconds=stage_seconds,

@@ -4,8 +4,8 @@ import logging
 import socket
 from typing import Any
 
-from wordle_pipeline.errors import InputError, conceal
-from wordle_pipeline.progress import notice
+from wordle_pipeline.base.errors import InputError, conceal
+from wordle_pipeline.base.progress import notice
 from wordle_pipeline.runner.config import Config, expanded
 from wordle_pipeline.store.runs import Run
 

@@ -1,41 +1,50 @@
-"""Everything that a user can say about a build."""
+"""Everything that a user can say about a build: of its lists, of the run, and to each step."""
 
-import math
-import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, make_dataclass
 from pathlib import Path
 from typing import Any
 
-from wordle_pipeline.errors import InputError
-from wordle_pipeline.urls import shown
-from wordle_pipeline.vocabulary import PROVEN_OPENERS, TURNS
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.options import Option, option, options_of
+from wordle_pipeline.base.urls import shown
+from wordle_pipeline.runner.run_options import RunOptions
+from wordle_pipeline.steps import ALL_EXTRAS, EXTRAS, STEPS
 from wordle_pipeline.wordlists.read import ListOptions
 
-# These say where and how to work; the rest say what to build.
-_HOW = ("name", "artifacts", "force", "workers", "scheduler", "budget", "max_shrink", "config")
 # The percentage of a list whose loss is taken for a sign of damage, unless --max-shrink is given.
 MAX_SHRINK = 20
+EXTRAS_HELP = f"Any of {', '.join(EXTRAS)}, or all, which is the first {len(ALL_EXTRAS)}."
+
+STEP_OPTIONS = {
+    name: known for step in STEPS.values() for name, known in options_of(step.options).items()
+}
+
+
+def _as_class(options: Iterable[Option]) -> Any:
+    def declared(name: str, type: Any, **facts: Any) -> tuple[str, Any, Any]:
+        return name, type, option(**facts)
+
+    fields = [declared(**vars(known)) for known in options]
+    return make_dataclass("StepOptions", fields, frozen=True, kw_only=True)
+
+
+_ForBuild = _as_class(STEP_OPTIONS.values())
+_ForAdd = _as_class(known.optional() for known in STEP_OPTIONS.values())
 
 
 @dataclass(frozen=True, kw_only=True)
-class BuildOptions(ListOptions):
-    """Each field is the command-line flag of the same name, but `extras` is `--with`."""
-
-    name: str | None = None
-    artifacts: Path | None = None
-    extras: tuple[str, ...] = ()
-    openers: tuple[str, ...] = ()
-    modes: tuple[str, ...] = ("normal",)
-    max_guesses: int = TURNS
-    language: str | None = None
-    force: bool = False
-    workers: int | None = None
-    scheduler: str | None = None
-    prove: int = PROVEN_OPENERS
-    budget: str | None = None
-    max_shrink: float | None = None
-    config: Path | None = None
+class BuildOptions(_ForBuild, RunOptions, ListOptions):  # type: ignore[misc, valid-type]
+    extras: tuple[str, ...] = option((), f"More tables. {EXTRAS_HELP}", "A,B", alias="with")
+    force: bool = option(
+        False, "Build even if nothing changed, and reuse no earlier build.", is_content=False
+    )
+    max_shrink: float | None = option(
+        None, "Refuse a list that has lost more than this.", "PERCENT", is_content=False
+    )
+    config: Path | None = option(
+        None, "Every dataset of this TOML file, or just --name.", "FILE", is_content=False
+    )
 
     @property
     def dataset(self) -> str:
@@ -43,19 +52,14 @@ class BuildOptions(ListOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class AddOptions:
+class AddOptions(_ForAdd, RunOptions):  # type: ignore[misc, valid-type]
     """The options of `wordle add`. One that is left out keeps the live build's value."""
 
-    name: str | None = None
-    artifacts: Path | None = None
-    openers: tuple[str, ...] = ()
-    modes: tuple[str, ...] = ()
-    max_guesses: int | None = None
-    language: str | None = None
-    prove: int | None = None
-    budget: str | None = None
-    workers: int | None = None
-    scheduler: str | None = None
+
+def given(options: BuildOptions | AddOptions) -> dict[str, Any]:
+    """The options that are not at their defaults."""
+    known = options_of(type(options))
+    return {name: value for name, value in asdict(options).items() if value != known[name].default}
 
 
 def content_flags(options: BuildOptions | AddOptions, written: Mapping[str, Any] = {}) -> list[str]:
@@ -64,31 +68,30 @@ def content_flags(options: BuildOptions | AddOptions, written: Mapping[str, Any]
     >>> content_flags(BuildOptions(lists="nyt-2023", header=False, openers=("a", "b"), force=True))
     ['--lists', 'nyt-2023', '--no-header', '--openers', 'a,b']
     """
-    values, flags = {**asdict(options), **written}, []
-    for field in fields(options):
-        value, flag = values[field.name], field.name.replace("_", "-")
-        if value == field.default or field.name in (*_HOW, "extras"):
+    flags = []
+    for name, value in {**given(options), **written}.items():
+        known = options_of(type(options))[name]
+        if not known.is_content or name == "extras":
             continue
         if isinstance(value, bool):
-            flags.append(f"--{flag}" if value else f"--no-{flag}")
+            flags.append(known.flag if value else known.negated_flag)
         elif isinstance(value, tuple):
-            flags += [f"--{flag}", ",".join(value)]
+            flags += [known.flag, ",".join(map(str, value))]
         else:
             flags += [
-                f"--{flag}",
+                known.flag,
                 str(value.absolute()) if isinstance(value, Path) else shown(str(value)),
             ]
     return flags
 
 
-def refuse_beside_config(given: Iterable[str]) -> None:
+def refuse_beside_config(names: Iterable[str]) -> None:
     """A file says what its datasets are, and options beside it may say only how to run."""
-    for name in given:
-        if name not in _HOW:
-            key = "with" if name == "extras" else name
+    for known in map(options_of(BuildOptions).__getitem__, names):
+        if known.is_content:
             raise InputError(
-                f"--{key.replace('_', '-')} cannot be given with --config. Set {key} in the "
-                "dataset's table."
+                f"{known.flag} cannot be given with --config. Set {known.key} in the dataset's "
+                "table."
             )
 
 
@@ -96,27 +99,3 @@ def flow_parameters(options: BuildOptions) -> dict[str, Any]:
     """With paths that mean the same from any working directory."""
     values = asdict(options).items()
     return {name: v.absolute() if isinstance(v, Path) else v for name, v in values}
-
-
-def listed(texts: Iterable[str]) -> tuple[str, ...]:
-    """Both `--with a,b` and `--with a --with b` are natural to type.
-
-    >>> listed(["a,b", "c"])
-    ('a', 'b', 'c')
-    """
-    return tuple(",".join(texts).replace(",", " ").split())
-
-
-def seconds_in(text: str | None, flag: str = "--budget") -> float:
-    """
-    >>> seconds_in("1h30m"), seconds_in("2.5 min"), seconds_in(None)
-    (5400.0, 150.0, inf)
-    """
-    if text is None:
-        return math.inf
-    amount = r"(\d+(?:\.\d+)?) *(d(?:ays?)?|h(?:ours?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?) *"
-    units, typed = {"d": 86400, "h": 3600, "m": 60, "s": 1}, text.strip().lower()
-    seconds = sum(float(number) * units[unit[0]] for number, unit in re.findall(amount, typed))
-    if not (seconds and re.fullmatch(f"(?:{amount})+", typed)):
-        raise InputError(f"{flag} {text!r} is not a length of time. Try 45s, 90m or 6h.")
-    return seconds

@@ -1,23 +1,21 @@
 """What a build is to make, worked out and checked before anything is written."""
 
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from typing import cast
 
-from wordle_pipeline.errors import InputError
-from wordle_pipeline.progress import notice
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.options import options_of
+from wordle_pipeline.base.progress import notice
 from wordle_pipeline.runner.config import read_config
-from wordle_pipeline.runner.keys import step_key
-from wordle_pipeline.runner.options import BuildOptions, content_flags, seconds_in
-from wordle_pipeline.schema import ALL_EXTRAS, CORE, EXTRAS
-from wordle_pipeline.steps import load_step
-from wordle_pipeline.steps.step import Choices
+from wordle_pipeline.runner.keys import settled, step_key, step_parameters
+from wordle_pipeline.runner.options import STEP_OPTIONS, BuildOptions, content_flags, given
+from wordle_pipeline.runner.run_options import seconds_in
+from wordle_pipeline.steps import STEPS, steps_for
+from wordle_pipeline.steps.step import AnyStep
 from wordle_pipeline.store.builds import Build, Shape, shape_of
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store, find_store
 from wordle_pipeline.store.manifest import Inputs, Parameters
-from wordle_pipeline.vocabulary import Mode, at_least_one, checked
-from wordle_pipeline.wordlists.lists import WordLists, check_openers, digest
+from wordle_pipeline.wordlists.lists import WordLists, digest
 from wordle_pipeline.wordlists.read import load_lists
 
 
@@ -47,11 +45,11 @@ def plan_build(options: BuildOptions) -> Plan:
     flags = content_flags(options)
     if options.config:
         options, flags = read_config(options.config).options(options)
-    store, extras = find_store(options.dataset, options.artifacts), known_extras(options.extras)
+    store, steps = find_store(options.dataset, options.artifacts), steps_for(options.extras)
     if not 0 <= (options.max_shrink or 0) <= 100:
         raise InputError("--max-shrink must be a percentage, from 0 to 100.")
     lists = load_lists(options)
-    choices = make_choices(options, lists)
+    values = settled(options_of(BuildOptions).values(), given(options), lists)
     inputs = Inputs.model_validate(
         {
             "lists": options.bundled,
@@ -60,47 +58,35 @@ def plan_build(options: BuildOptions) -> Plan:
             "word_length": lists.word_length,
             "weighted": lists.weights is not None,
             "spelling": asdict(lists.spelling),
-            "with": extras,
-            **asdict(choices),
+            "with": [step.name for step in steps[1:]],
+            **{name: values[name] for name in STEP_OPTIONS},
             "arguments": flags,
         }
     )
     if not (options.lists or options.guesses or options.solutions):
         _refuse_to_replace_other_lists(store, inputs)
-    if "opener-costs" not in extras and (options.budget or options.prove != BuildOptions.prove):
-        notice("--prove and --budget do nothing without --with opener-costs.")
+    _report_idle_options(options, steps)
 
     parameters: dict[str, Parameters] = {}
     keys: dict[str, str] = {}
-    for step in map(load_step, (CORE, *extras)):
-        parameters[step.name] = step.parameters(choices, lists)
+    for step in steps:
+        parameters[step.name] = step_parameters(step, values, lists)
         keys[step.name] = step_key(step, inputs, parameters[step.name], keys)
     effort = options.workers, options.scheduler, seconds_in(options.budget)
     return Plan(store, lists, inputs, parameters, keys, *effort, options.force, options.max_shrink)
 
 
-def make_choices(options: BuildOptions, lists: WordLists) -> Choices:
-    at_least_one(options.max_guesses, "--max-guesses")
-    if options.workers is not None:
-        at_least_one(options.workers, "--workers")
-    if options.prove < 0:
-        raise InputError("--prove must be the number of openers to prove, or 0 for all.")
-    openers = sorted(set(map(lists.spelling.word, options.openers)))
-    check_openers(openers, lists)
-    modes = sorted({cast(Mode, checked(mode, Mode, "mode")) for mode in options.modes})
-    language = options.language or lists.spelling.locale or "en"
-    return Choices(openers, modes or ["normal"], options.max_guesses, language, options.prove)
-
-
-def known_extras(named: Iterable[str]) -> list[str]:
-    """The extras named, and any that they need, in the order that they run."""
-    wanted = {extra for name in named for extra in (ALL_EXTRAS if name == "all" else [name])}
-    if unknown := wanted - {*EXTRAS}:
-        raise InputError(f"Unknown extra {min(unknown)!r}. Choose from {', '.join(EXTRAS)}, all.")
-    for extra in reversed(EXTRAS):
-        if extra in wanted:
-            wanted.update(load_step(extra).needs)
-    return [extra for extra in EXTRAS if extra in wanted]
+def _report_idle_options(options: BuildOptions, steps: list[AnyStep]) -> None:
+    """Those that the manifest keeps are not idle, since a later `wordle add` takes them up."""
+    for name in given(options).keys() - Inputs.model_fields.keys():
+        users = [
+            step
+            for step in STEPS.values()
+            if name in options_of(step.options) or (name == "budget" and step.heeds_budget)
+        ]
+        if users and not any(step in steps for step in users):
+            flag = options_of(BuildOptions)[name].flag
+            notice(f"{flag} does nothing without --with {users[0].name}.")
 
 
 def _refuse_to_replace_other_lists(store: Store, inputs: Inputs) -> None:

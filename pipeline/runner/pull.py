@@ -10,12 +10,13 @@ from pathlib import Path
 
 import duckdb
 
-from wordle_pipeline.errors import AuditError, DamagedError, InputError, WordleError
-from wordle_pipeline.files import remove_temporaries, replacing, sha256, sync
-from wordle_pipeline.progress import progress, size
-from wordle_pipeline.remote import MissingError, Remote
+from wordle_pipeline.base.errors import AuditError, DamagedError, InputError, WordleError
+from wordle_pipeline.base.files import remove_temporaries, replacing, sha256, sync
+from wordle_pipeline.base.progress import progress, size
+from wordle_pipeline.base.remote import MissingError, Remote
 from wordle_pipeline.runner.stages import Outcome, prune_quietly, unchanged
 from wordle_pipeline.runner.verify import verify
+from wordle_pipeline.steps import SCHEMA
 from wordle_pipeline.store.builds import WORK, Build, changed_files
 from wordle_pipeline.store.catalog import save_database
 from wordle_pipeline.store.layout import Store
@@ -33,7 +34,7 @@ def pull(store: Store, url: str, workers: int | None = None) -> Outcome:
             "and give the dataset's --name."
         )
     with store.locked():
-        mend_after_move(store)
+        mend_after_move(store, SCHEMA)
         folder = _local_twin(store, pointer)
         if folder and folder.name == store.current_id():
             return unchanged(store)
@@ -72,12 +73,12 @@ def _fetch(
         if build.files.keys() != pointer.sizes.keys():
             raise DamagedError(f"{POINTER} and {MANIFEST} list different files")
         _download(remote, source, build, pointer.sizes)
-        save_database(folder, build.files, build.shape)
+        save_database(folder, build.files, build.shape, SCHEMA)
         verify(build, workers)
     except (DamagedError, AuditError, MissingError, duckdb.DatabaseError) as error:
         if isinstance(error, duckdb.OperationalError):
             raise WordleError(f"Cannot write to {folder}: {error}") from None
-        remove_build(folder)
+        remove_build(folder, SCHEMA)
         cause = error.cause if isinstance(error, DamagedError) else str(error).partition("\n")[0]
         raise WordleError(
             f"The remote build is damaged: {cause}\nNothing changed here. Remove "

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
 
-from wordle_pipeline.files import fingerprint, read_json, write_json
+from wordle_pipeline.base.files import fingerprint, read_json, write_json
 from wordle_pipeline.steps.step import Written
 from wordle_pipeline.store.builds import WORK, changed_files
 
@@ -47,3 +48,12 @@ class Receipts(Generic[T]):
 
 def file_receipts(folder: Path) -> Receipts[Written]:
     return Receipts(folder, TypeAdapter(Written))
+
+
+def as_data(call: object) -> object:
+    """A task's arguments as JSON values, whole. Their `repr` would leave out most of an array."""
+
+    def listed(value: Any) -> object:
+        return [value.start, value.stop, value.step] if isinstance(value, range) else value.tolist()
+
+    return to_jsonable_python(call, fallback=listed)

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from wordle_pipeline import interrupts
-from wordle_pipeline.errors import AuditError, WordleError
-from wordle_pipeline.progress import counted, notice
+from wordle_pipeline.base import interrupts
+from wordle_pipeline.base.errors import AuditError, WordleError
+from wordle_pipeline.base.progress import counted, notice
 from wordle_pipeline.query.summary import top_openers
 from wordle_pipeline.runner.compare import reason_to_build
 from wordle_pipeline.runner.faults import explained
 from wordle_pipeline.runner.plan import Plan
-from wordle_pipeline.steps import load_step
+from wordle_pipeline.steps import SCHEMA, STEPS
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.prune import prune, remove_build
@@ -54,24 +54,25 @@ def unchanged(store: Store) -> Outcome:
 
 def _make_and_publish(plan: Plan, stage: "_Stages") -> None:
     # An unchanged build must not wait for NumPy, PyArrow or Dask.
-    from wordle_pipeline.execution.pool import open_pool
-    from wordle_pipeline.runner import finish, job, workspace
+    from wordle_pipeline.execution.choosing import open_pool
+    from wordle_pipeline.runner import finish, workspace
+    from wordle_pipeline.runner.work import StepWork
 
     with open_pool(plan.workers, plan.scheduler) as pool:
         space = stage("prepare", workspace.open_workspace, plan, pool)
-        jobs = [job.Job(space, load_step(name)) for name in plan.keys]
+        works = [StepWork(space, STEPS[name]) for name in plan.keys]
         try:
-            for work in jobs:
+            for work in works:
                 if names := work.step.stages:
-                    stage(names[0], work.run_partitions)
+                    stage(names[0], work.run_tasks)
                     stage(names[1], work.make_tables)
                 else:
                     stage(work.step.name, work.run)
             stage("audit", finish.audit, space)
         except AuditError as error:
             # Nothing that it made can be trusted, so the next build must not resume it.
-            remove_build(space.folder)
-            for journal in (j for w in jobs if error.table in w.step.tables for j in w.journals):
+            remove_build(space.folder, SCHEMA)
+            for journal in (j for w in works if error.table in w.step.tables for j in w.journals):
                 journal.set_aside()
             raise AuditError(
                 f"{error}\nNothing was published. Build again with --force; if the audit "
@@ -84,7 +85,7 @@ def _make_and_publish(plan: Plan, stage: "_Stages") -> None:
 def prune_quietly(store: Store) -> None:
     # The build is live by now, so trouble with old files must not report it as failed.
     try:
-        if removed := prune(store):
+        if removed := prune(store, SCHEMA):
             notice(f"Pruned {counted(len(removed), 'old build')}.")
     except OSError as error:
         notice(f"Could not prune old builds: {error}. Run `wordle prune` when that is fixed.")

@@ -4,14 +4,14 @@ from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from wordle_pipeline.errors import AuditError, DamagedError
-from wordle_pipeline.execution.pool import open_pool, spread
+from wordle_pipeline.base.errors import AuditError, DamagedError
+from wordle_pipeline.execution.choosing import open_pool
+from wordle_pipeline.execution.pool import spread
 from wordle_pipeline.execution.shared import Shared
-from wordle_pipeline.schema import STEP_NAMES
+from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.lexicon import Lexicon
-from wordle_pipeline.search.game import Stop
-from wordle_pipeline.steps import load_step
-from wordle_pipeline.steps.part_audits import audited_blocks
+from wordle_pipeline.steps import STEPS
+from wordle_pipeline.steps.scores.audits import audited_blocks
 from wordle_pipeline.store.audits import prepare_audits, run_audits
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.catalog import check_shape
@@ -35,12 +35,13 @@ def verify(build: Build, workers: int | None) -> None:
 
 def _audit(build: Build, workers: int | None) -> None:
     manifest, shape = build.manifest, build.shape
-    steps = [load_step(name) for name in STEP_NAMES if name in manifest.steps]
+    steps = [step for step in STEPS.values() if step.name in manifest.steps]
     audits = [audit for step in steps for audit in step.audits]
-    parts = build.files_of("scores")
-    edges = [0, *accumulate(part.rows // shape.solution_count for part in parts.values())]
+    partitions = build.files_of("scores")
+    edges = [0, *accumulate(each.rows // shape.solution_count for each in partitions.values())]
     calls = [
-        (build.folder / n, range(*edge)) for n, edge in zip(parts, pairwise(edges), strict=True)
+        (build.folder / n, range(*edge))
+        for n, edge in zip(partitions, pairwise(edges), strict=True)
     ]
     words = Shared(partial(stored_lexicon, build.folder, shape.spelling))
 
@@ -48,12 +49,12 @@ def _audit(build: Build, workers: int | None) -> None:
         add_views(connection, build.folder, build.files_of(*(t for s in steps for t in s.tables)))
         check_shape(connection, build.folder, shape)
         prepare_audits(connection, manifest.inputs, manifest.parameters)
-        # The parts are audited against the words, and the other tables against the parts.
+        # `scores` is audited against the words, and the other tables against `scores`.
         run_audits(connection, [audit for audit in audits if audit.table == "words"])
-        spread(pool, "Auditing", _audit_part, words, calls)
+        spread(pool, "Auditing", _audit_partition, words, calls)
         run_audits(connection, [audit for audit in audits if audit.table != "words"])
 
 
-def _audit_part(words: Lexicon, path: Path, guesses: range, stop: Stop) -> None:
+def _audit_partition(words: Lexicon, path: Path, guesses: range, stop: Stop) -> None:
     for _ in audited_blocks(path, words, guesses):
         stop.check()

@@ -7,16 +7,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from wordle_pipeline.base.files import replacing
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.schema import CORE
+from wordle_pipeline.base.sources import imported
 from wordle_pipeline.execution.pool import Pool
-from wordle_pipeline.files import replacing
-from wordle_pipeline.lookahead.memory import check_search_memory
-from wordle_pipeline.progress import notice
 from wordle_pipeline.runner.disk import check_disk
 from wordle_pipeline.runner.plan import Plan
 from wordle_pipeline.runner.receipts import Receipts, file_receipts
-from wordle_pipeline.schema import CORE
-from wordle_pipeline.steps import load_step
-from wordle_pipeline.steps.step import Step, Written
+from wordle_pipeline.search.memory import check_search_memory
+from wordle_pipeline.steps import SCHEMA, STEPS
+from wordle_pipeline.steps.step import AnyStep, Written
 from wordle_pipeline.store.builds import WORK, changed_files
 from wordle_pipeline.store.connection import Connection, add_views, connect, scratch
 from wordle_pipeline.store.manifest import MANIFEST, Files
@@ -65,11 +66,11 @@ class Workspace:
             add_views(connection, self.folder, files)
             yield connection
 
-    def finish(self, step: Step, files: Files) -> None:
+    def finish(self, step: AnyStep, files: Files) -> None:
         self._receipts.keep(step.name, self.keys[step.name], Written(files))
         self.finished[step.name] = files
 
-    def restore(self, step: Step) -> bool:
+    def restore(self, step: AnyStep) -> bool:
         """Take a step's files from an interrupted try or an earlier build, if they are intact."""
         plan, key = self.plan, self.plan.keys[step.name]
         if kept := self._receipts.recall(step.name, key):
@@ -99,7 +100,7 @@ class Workspace:
 def open_workspace(plan: Plan, pool: Pool) -> Workspace:
     """Resume the interrupted build of these lists, or start a new one, if the machine can do it."""
     store, key, folder = plan.store, plan.keys[CORE], None
-    pool.check(store.builds_folder)
+    pool.check(store.builds_folder, [STEPS[name].code for name in plan.keys])
     for other in store.build_folders():
         if (other / MANIFEST).exists() or other == store.pointer.resolve():
             continue
@@ -107,12 +108,12 @@ def open_workspace(plan: Plan, pool: Pool) -> Workspace:
             folder = other
         elif (other / WORK).exists():
             # It can never be resumed now, and failures must not fill the disk night by night.
-            remove_build(other)
+            remove_build(other, SCHEMA)
 
     counts = len(plan.lists.guesses), len(plan.lists.solutions), plan.lists.word_length
     live_keys = plan.base.manifest.steps if plan.base else {}
-    to_make = [load_step(name) for name, key in plan.keys.items() if live_keys.get(name) != key]
-    if plan.scheduler is None and any(step.searches for step in to_make):
+    to_make = [STEPS[name] for name, key in plan.keys.items() if live_keys.get(name) != key]
+    if plan.scheduler is None and "search" in imported(*(step.code for step in to_make)):
         check_search_memory(*counts, pool.threads)
     written = sum(path.stat().st_size for path in folder.rglob("*.parquet")) if folder else 0
     check_disk(store.builds_folder, *counts, written)

@@ -1,56 +1,46 @@
-"""A block of guesses' measures, straight from their codes.
+"""The measures of how well a guess splits the solutions, and which way each is better."""
 
-This is `sql/macros/statistics.sql` for lists that are never stored; a test holds the two equal.
-"""
+from dataclasses import dataclass
+from typing import Literal
 
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
-
-from wordle_pipeline.scoring.kernel import Integers
-
-Floats = NDArray[np.float64]
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.schema import Column
 
 
-def measure(codes: Integers, weights: Floats | None) -> dict[str, NDArray[Any]]:
-    """Each measure as an array with one value for each row of `codes`."""
-    guess_count, solution_count = codes.shape
-    owners, sizes, bucket_weights = _buckets(codes, weights)
-    starts = np.searchsorted(owners, np.arange(guess_count))
-    bucket_count = np.diff(starts, append=len(sizes))
+@dataclass(frozen=True)
+class Measure(Column):
+    """A column of `guess_stats` that guesses can be ranked by."""
 
-    def information(shares: Floats) -> Floats:
-        terms = shares * np.log2(shares, where=shares > 0, out=np.zeros_like(shares))
-        return np.abs(np.add.reduceat(terms, starts))
-
-    expected = information(sizes / solution_count)
-    weighted = expected
-    if bucket_weights is not None:
-        weighted = information(bucket_weights / np.add.reduceat(bucket_weights, starts)[owners])
-    return {
-        "bucket_count": bucket_count,
-        "min_bucket": np.minimum.reduceat(sizes, starts),
-        "avg_bucket": solution_count / bucket_count,
-        "max_bucket": np.maximum.reduceat(sizes, starts),
-        "singleton_count": np.add.reduceat(sizes == 1, starts),
-        "expected_remaining": np.add.reduceat(sizes * sizes, starts) / solution_count,
-        "expected_information": expected,
-        "weighted_information": weighted,
-    }
+    best: Literal["highest", "lowest"]
 
 
-def _buckets(codes: Integers, weights: Floats | None) -> tuple[Integers, Integers, Any]:
-    """For each bucket, in order of guess: the guess's row, its size, and its weight if any."""
-    span = int(codes.max()) + 1
-    keys = (codes + span * np.arange(len(codes))[:, None]).ravel()
-    slots = None
-    # A counter for every code is fastest, until long words have far more codes than solutions.
-    if span > 8 * codes.shape[1]:
-        slots, keys = np.unique(keys, return_inverse=True)
-    sizes = np.bincount(keys)
-    used = np.flatnonzero(sizes)
-    owners = (used if slots is None else slots) // span
-    if weights is None:
-        return owners, sizes[used], None
-    return owners, sizes[used], np.bincount(keys, np.tile(weights, len(codes)))[used]
+MEASURES = {
+    "bucket_count": Measure("BIGINT", "How many different scores occur.", "highest"),
+    "min_bucket": Measure("BIGINT", "Solutions in the smallest bucket.", "lowest"),
+    "avg_bucket": Measure("DOUBLE", "Solutions divided by buckets.", "lowest"),
+    "max_bucket": Measure("BIGINT", "Solutions in the largest bucket: the worst case.", "lowest"),
+    "singleton_count": Measure("BIGINT", "Buckets that hold just one solution.", "highest"),
+    "expected_remaining": Measure(
+        "DOUBLE",
+        "Solutions left on average: the sum of squared bucket sizes over the number of solutions.",
+        "lowest",
+    ),
+    "expected_information": Measure(
+        "DOUBLE",
+        "Bits learned on average: the sum of p·log2(1/p), where p is a bucket's share of the "
+        "solutions.",
+        "highest",
+    ),
+    "weighted_information": Measure(
+        "DOUBLE",
+        "The same with p from the solutions' weights; equal to it where there are none.",
+        "highest",
+    ),
+}
+
+
+def known_measure(name: str, *others: str) -> Measure:
+    """`others` are further rankings that the caller offers, for the message to name."""
+    if name not in MEASURES:
+        raise InputError(f"Cannot rank by {name!r}. Choose from {', '.join([*MEASURES, *others])}.")
+    return MEASURES[name]

@@ -1,15 +1,15 @@
-"""How this package hands a function to Numba."""
+"""How this package hands a function to Numba. No other module uses a private part of it."""
 
-import hashlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import caching, event
 from numba.extending import register_jitable
+
+from wordle_pipeline.base.sources import own_hash
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -110,11 +110,6 @@ class _PackageCache(caching.FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)  # type: ignore[no-untyped-call]
         # In the files' names, so that one version's index can never point to another's code.
-        name = f"{self._impl.filename_base}-{_fingerprint()}"
-        self._cache_file = caching.IndexDataCacheFile(self.cache_path, name, _fingerprint())
-
-
-@cache
-def _fingerprint() -> str:
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    return hashlib.sha256(sources).hexdigest()[:8]
+        code = own_hash("search")[:8]
+        name = f"{self._impl.filename_base}-{code}"
+        self._cache_file = caching.IndexDataCacheFile(self.cache_path, name, code)

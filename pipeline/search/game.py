@@ -1,4 +1,4 @@
-"""What every search shares: the scored lists, a memory estimate and a way to cancel."""
+"""A game: two word lists, scored."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,30 +22,9 @@ ABSENT = -1
 IMPOSSIBLE = 2**40
 # The most that one solver spends on remembering positions.
 MEMO_BYTES = 128 * 2**20
-# What Numba needs to compile the searches.
-COMPILER_BYTES = 400 * 2**20
 # Long jobs go in blocks of about this many (guess, solution) pairs. That keeps their working
 # arrays small and lets them notice a stop within milliseconds.
 BLOCK_PAIRS = 2_000_000
-
-
-class Stopped(Exception):  # noqa: N818 (a request that was honoured, not an error)
-    """The search was cancelled through its `Stop`."""
-
-
-class Stop:
-    """A flag that cancels, from any thread, the searches that were given it."""
-
-    def __init__(self) -> None:
-        # An array, so that compiled code can watch it without the GIL.
-        self.flag = np.zeros(1, np.bool_)
-
-    def set(self) -> None:
-        self.flag[0] = True
-
-    def check(self) -> None:
-        if self.flag[0]:
-            raise Stopped
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +51,7 @@ class Game:
 def make_game(guesses: Integers, solutions: Integers) -> Game:
     """Score two lists of distinct words, given as the letter arrays of `kernel.encode`."""
     guess_count, length = guesses.shape
-    labels = np.empty((guess_count, len(solutions)), _label_type(len(solutions), length))
+    labels = np.empty((guess_count, len(solutions)), label_type(len(solutions), length))
     for block in blocks(guess_count, len(solutions)):
         codes = score_codes(guesses[block], solutions)
         labels[block] = codes if codes.itemsize == 1 else _dense_ranks(codes)
@@ -89,21 +68,6 @@ def make_game(guesses: Integers, solutions: Integers) -> Game:
     )
 
 
-def memory_needed(
-    guess_count: int, solution_count: int, length: int, threads: int, letter_count: int = 100
-) -> int:
-    """An upper estimate, in bytes, for one `Game` and any search running on each thread."""
-    matrix = guess_count * solution_count * _label_type(solution_count + 1, length).itemsize
-    per_word = (guess_count + solution_count) * (200 + 16 * length)
-    block = 40 * max(BLOCK_PAIRS, solution_count)
-    # A grid is a copy of the matrix, with a bit for each guess, letter and way to hold that letter.
-    grid = matrix + guess_count * letter_count * 2 * length // 8
-    # The exact search needs the most. All solvers share one grid. Each makes smaller ones for its
-    # position and for the bucket in hand, and holds a few arrays over the words for each turn.
-    solver = 2 * grid + MEMO_BYTES + 2 * per_word
-    return COMPILER_BYTES + matrix + grid + per_word + block + threads * solver
-
-
 def blocks(count: int, pairs_each: int) -> Iterator[slice]:
     """Cut `count` items into blocks of about BLOCK_PAIRS pairs."""
     step = max(1, BLOCK_PAIRS // pairs_each)
@@ -117,7 +81,7 @@ def buckets(game: Game, guess: int, solutions: Indices) -> list[Indices]:
     return np.split(solutions[order], np.flatnonzero(np.diff(labels[order])) + 1)
 
 
-def _label_type(solution_count: int, length: int) -> np.dtype[np.integer]:
+def label_type(solution_count: int, length: int) -> np.dtype[np.integer]:
     return np.dtype(np.min_scalar_type(min(3**length, solution_count) - 1))
 
 

@@ -2,18 +2,19 @@
 
 import numpy as np
 
+from wordle_pipeline.base.vocabulary import DECIMALS, GreedyPolicy
+from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.kernel import Integers
+from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.compiled import compiled
-from wordle_pipeline.search.game import ABSENT, Floats, Game, Indices, Mask, Stop, blocks
-from wordle_pipeline.search.position import start
-from wordle_pipeline.search.tree import play_out, require_winnable
-from wordle_pipeline.vocabulary import DECIMALS, GreedyPolicy, Mode
+from wordle_pipeline.search.game import ABSENT, Floats, Game, Indices, Mask, blocks
+from wordle_pipeline.search.position import Plays, Position, play_out, require_winnable
 
 
 def play_greedy(
-    game: Game, opener: int, policy: GreedyPolicy, mode: Mode, stop: Stop
-) -> list[tuple[int, ...]]:
-    """For each solution, the guesses played: the opener first and the solution last.
+    game: Game, position: Position, guess: int, policy: GreedyPolicy, mode: Mode, stop: Stop
+) -> Plays:
+    """Play this guess, and then follow the policy.
 
     Every game ends. A candidate is always legal and always splits itself off from the others,
     so under each policy it beats any guess that would make no progress.
@@ -23,8 +24,7 @@ def play_greedy(
     def choose(candidates: Indices, legal: Mask, _played: tuple[int, ...]) -> int:
         return best_guess(game, candidates, legal, policy, stop)[0]
 
-    games = play_out(game, start(game, len(game.solutions) + 1), opener, mode, choose, stop)
-    return list(games.values())
+    return play_out(game, position, guess, mode, choose, stop)
 
 
 def best_guess(

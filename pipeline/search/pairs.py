@@ -5,17 +5,22 @@ ranked below it, except those that a bound shows cannot reach the *floor*, which
 information of the worst pair still wanted.
 """
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wordle_pipeline.base.schema import Row
+from wordle_pipeline.base.vocabulary import DECIMALS
+from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.kernel import Integers
 from wordle_pipeline.search.compiled import compiled
-from wordle_pipeline.search.game import Floats, Game, Indices, Stop, blocks
+from wordle_pipeline.search.game import Floats, Game, Indices, blocks
 from wordle_pipeline.search.greedy import bucket_penalties, information
-from wordle_pipeline.vocabulary import DECIMALS
+from wordle_pipeline.search.search import Search
 
+PAIR_COUNT = 100
+PAIR_SLICES = 32
 # Bounds give this much away, so that neither float error nor rounding can drop a tied pair.
 SLACK = 1e-7
 # How many of the best leads `pair_floor` tries. More would raise the floor only a little.
@@ -35,6 +40,21 @@ class Pair:
     max_bucket: int
     expected_remaining: float
     expected_information: float
+
+
+def pair_rows(search: Search) -> list[Row]:
+    """The rows of `pairs`."""
+    guesses = search.words.guesses
+    return [(guesses[p.first], guesses[p.second], *astuple(p)[2:]) for p in top_pairs(search)]
+
+
+def top_pairs(search: Search, count: int = PAIR_COUNT, slices: int = PAIR_SLICES) -> list[Pair]:
+    """One task finds a floor, and then each slice of the pairs is a task."""
+    [floor] = search.spread("A floor for pairs", pair_floor, search.game, [(count,)])
+    calls = [(count, floor, number, slices) for number in range(slices)]
+    found = [p for some in search.spread("Pairs", best_pairs, search.game, calls) for p in some]
+    found.sort(key=lambda p: (-round(p.expected_information, DECIMALS), p.first, p.second))
+    return found[:count]
 
 
 def pair_floor(game: Game, count: int, stop: Stop) -> float:

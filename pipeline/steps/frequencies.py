@@ -1,23 +1,51 @@
 """`word_frequencies`: how common each word is, from the optional `wordfreq` package."""
 
 from collections.abc import Mapping
-from importlib.metadata import version
+from dataclasses import dataclass
 
-from wordle_pipeline.errors import InputError, WordleError
-from wordle_pipeline.files import fingerprint
-from wordle_pipeline.progress import notice
+from wordle_pipeline.base.errors import InputError, WordleError
+from wordle_pipeline.base.files import fingerprint
+from wordle_pipeline.base.options import option
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.schema import Column, Table
+from wordle_pipeline.base.vocabulary import COMMON_ZIPF
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.steps.step import Choices, Step, Work
+from wordle_pipeline.steps.columns import WORD
+from wordle_pipeline.steps.step import Step, Work
 from wordle_pipeline.store.manifest import Parameters
-from wordle_pipeline.vocabulary import COMMON_ZIPF
 from wordle_pipeline.wordlists.lists import WordLists
 
 # By langcodes' measure, Croatian is 9 from Serbo-Croatian, and Welsh is 20 or more from English.
 SAME_LANGUAGE = 15
 
 
-def parameters(choices: Choices, lists: WordLists) -> Parameters:
-    language = _language(choices.language)
+TABLES = {
+    "word_frequencies": Table(
+        "One row for each word: how common it is, according to the wordfreq package.",
+        {
+            "word": WORD,
+            "zipf": Column(
+                "DOUBLE", "log10 of its uses in a billion words: 3 is once a million, 0 is unseen."
+            ),
+        },
+    ),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    language: str | None = option(
+        None,
+        "The language for frequencies: --locale's, or en.",
+        "CODE",
+        settle=lambda code, lists: code or lists.spelling.locale or "en",
+    )
+
+
+def facts(options: Options, lists: WordLists) -> Parameters:
+    from importlib.metadata import version
+
+    language = _language(str(options.language))
     spellings = {"spellings": fingerprint(lists.spellings())} if lists.unfolded else {}
     return {"language": language, "wordfreq": version("wordfreq"), **spellings}
 
@@ -39,10 +67,10 @@ def _language(code: str) -> str:
     raise InputError(f"wordfreq has no --language {code!r}. It has {', '.join(languages)}.")
 
 
-def make(work: Work, _: None) -> None:
+def make(work: Work[Options], _: None) -> None:
     from wordfreq import zipf_frequency
 
-    language = work.parameters["language"]
+    language = str(work.options.language)
     try:
         # Where folds make one word of several, as of côte and cote, the commonest counts.
         zipf = {
@@ -74,9 +102,9 @@ def _report_doubts(lists: WordLists, zipf: Mapping[str, float], language: str) -
 
 
 STEP = Step(
-    name="frequencies",
-    parameters=parameters,
-    code=("steps/frequencies.py", "wordlists/lists.py"),
+    options=Options,
+    facts=facts,
+    tables=TABLES,
     make=make,
     audits=(Audit("word_frequencies", "frequencies_cover_words"),),
 )

@@ -1,23 +1,37 @@
 """`pairs`: the most informative pairs of guesses."""
 
-from wordle_pipeline.schema import Row
+from wordle_pipeline.base.schema import Column, Row, Table
+from wordle_pipeline.scoring.measures import MEASURES
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.steps.step import SEARCH_CODE, Step, Work
+from wordle_pipeline.steps.searching import open_search
+from wordle_pipeline.steps.step import NoOptions, Step, Work
+
+TABLES = {
+    "pairs": Table(
+        "One row for each of the 100 most informative pairs of guesses, played regardless of "
+        "the first score. A bucket here is the solutions that agree on both scores.",
+        {
+            "first_guess": Column("VARCHAR", "The word that is earlier in alphabetical order."),
+            "second_guess": Column("VARCHAR", "The other word."),
+            "bucket_count": MEASURES["bucket_count"],
+            "max_bucket": MEASURES["max_bucket"],
+            "expected_remaining": MEASURES["expected_remaining"],
+            "expected_information": MEASURES["expected_information"],
+        },
+    ),
+}
 
 
-def partitions(work: Work) -> list[Row]:
-    from wordle_pipeline.lookahead.pairs import pair_rows
+def tasks(work: Work[NoOptions]) -> list[Row]:
+    from wordle_pipeline.search.pairs import pair_rows
 
-    return pair_rows(work.searcher)
+    return pair_rows(open_search(work))
 
 
 STEP = Step(
-    name="pairs",
-    code=(
-        *SEARCH_CODE,
-        *("steps/pairs.py", "lookahead/pairs.py", "search/pairs.py", "search/greedy.py"),
-    ),
-    partitions=partitions,
+    options=NoOptions,
+    tables=TABLES,
+    tasks=tasks,
     make=lambda work, rows: work.write("pairs", rows),
     audits=(Audit("pairs", "pairs_match_scores"),),
 )

@@ -5,46 +5,27 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
-from wordle_pipeline.schema import TABLES, Row
+from wordle_pipeline.base.schema import Row, Table
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.store.builds import Shape
 from wordle_pipeline.store.journal import Journal
 from wordle_pipeline.store.manifest import Files, Parameters
-from wordle_pipeline.vocabulary import Mode
 from wordle_pipeline.wordlists.lists import WordLists
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from wordle_pipeline.execution.pool import Spread
-    from wordle_pipeline.lookahead.searcher import Searcher
+    from wordle_pipeline.execution.pool import Pool, Spread
 
-# Beside its own modules, every search runs these.
-SEARCH_CODE = (
-    *("lookahead/searcher.py", "store/words.py", "wordlists/lists.py", "wordlists/spelling.py"),
-    *("scoring/lexicon.py", "scoring/kernel.py", "search/game.py", "search/compiled.py"),
-)
-# The exact search.
-SOLVER_CODE = tuple(
-    f"search/{name}.py"
-    for name in (
-        *("bounds", "branching", "counting", "features", "focusing", "grid", "lanes", "memo"),
-        *("position", "proof", "rules", "scanning", "solver", "splitting", "state", "tree"),
-    )
-)
+Options_co = TypeVar("Options_co", covariant=True)
+Options = TypeVar("Options")
 
 
 @dataclass(frozen=True)
-class Choices:
-    """The options that steps take their parameters from, checked and in a standard form."""
-
-    openers: list[str]
-    modes: list[Mode]
-    max_guesses: int
-    language: str
-    prove: int
+class NoOptions:
+    """For a step whose tables depend on the lists alone."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +35,7 @@ class Written:
     files: Files
 
 
-class Work(Protocol):
+class Work(Protocol[Options_co]):
     """A build in progress, as one step sees it."""
 
     @property
@@ -67,18 +48,18 @@ class Work(Protocol):
     def shape(self) -> Shape: ...
 
     @property
-    def parameters(self) -> Parameters: ...
+    def options(self) -> Options_co: ...
+
+    @property
+    def pool(self) -> Pool: ...
 
     @property
     def spread(self) -> Spread:
-        """Runs partitions. Each result is kept as it comes, so an interrupted build resumes."""
-
-    @property
-    def searcher(self) -> Searcher: ...
+        """Runs tasks. Each result is kept as it comes, so an interrupted build resumes."""
 
     @property
     def deadline(self) -> float:
-        """When `--budget` runs out, by `time.monotonic`. A step that can stop early heeds it."""
+        """When `--budget` runs out, by `time.monotonic`."""
 
     def leave_unfinished(self) -> None:
         """Publish the tables as they stand, and run the step again in the next build."""
@@ -97,27 +78,30 @@ class Work(Protocol):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Step:
-    name: str
+class Step(Generic[Options]):
+    # Filled in when the steps are gathered. `second_guesses.py` holds the step `second-guesses`.
+    name: str = ""
     # The steps whose tables it reads. Their keys are part of its own.
     needs: tuple[str, ...] = ()
-    # Picks and checks the options that its tables depend on.
-    parameters: Callable[[Choices, WordLists], Parameters] = lambda choices, lists: {}
-    # The files that it runs, beside those that write any table.
-    code: tuple[str, ...]
-    # Cuts the work into tasks for `work.spread`, and gathers their results.
-    partitions: Callable[[Work], Any] = lambda work: None
+    # A dataclass whose fields are made by `base.options.option`.
+    options: Callable[..., Options]
+    # Refuses what it cannot work with, and gives anything else that its tables depend on.
+    facts: Callable[[Options, WordLists], Parameters] = lambda options, lists: {}
+    tables: dict[str, Table]
+    # Runs its tasks through `work.spread`, and gathers their results.
+    tasks: Callable[[Work[Options]], Any] = lambda work: None
     # Writes its tables, given those results.
-    make: Callable[[Work, Any], None]
+    make: Callable[[Work[Options], Any], None]
     audits: tuple[Audit, ...]
-    # Names for `partitions` and `make`, where each is worth timing as a stage of its own.
+    # Whether it stops at `work.deadline`.
+    heeds_budget: bool = False
+    # Names for `tasks` and `make`, where each is worth timing as a stage of its own.
     stages: tuple[str, str] | None = None
 
     @property
-    def tables(self) -> list[str]:
-        return [name for name, table in TABLES.items() if table.step == self.name]
+    def code(self) -> str:
+        """Its unit of source, as `base.sources` names it."""
+        return f"steps.{self.name.replace('-', '_')}"
 
-    @property
-    def searches(self) -> bool:
-        """Whether it holds every score in memory."""
-        return set(SEARCH_CODE) <= set(self.code)
+
+AnyStep = Step[Any]

@@ -1,68 +1,85 @@
 """`strategy_games` and `strategies`: every solution played out, greedily and optimally."""
 
+from dataclasses import dataclass
 from typing import get_args
 
 from wordle_pipeline import sql
-from wordle_pipeline.progress import notice
-from wordle_pipeline.schema import Row
+from wordle_pipeline.base.errors import NoTreeError
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.schema import Column, Row, Table
+from wordle_pipeline.base.vocabulary import GreedyPolicy
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.steps.shortlist import best_openers
-from wordle_pipeline.steps.step import SEARCH_CODE, SOLVER_CODE, Choices, Step, Work
-from wordle_pipeline.store.manifest import Parameters
-from wordle_pipeline.vocabulary import GreedyPolicy
-from wordle_pipeline.wordlists.lists import WordLists, check_playable
+from wordle_pipeline.steps.columns import (
+    GAME,
+    STRATEGY,
+)
+from wordle_pipeline.steps.searching import (
+    Modes,
+    Openers,
+    best_openers,
+    open_search,
+    plays_whole_games,
+)
+from wordle_pipeline.steps.step import Step, Work
 
 # How many openers each kind of policy covers, unless --openers names them.
 GREEDY_OPENERS = 10
 OPTIMAL_OPENERS = 3
 
 
-def parameters(choices: Choices, lists: WordLists) -> Parameters:
-    check_playable(lists)
-    return {"openers": choices.openers, "modes": choices.modes, "max_guesses": choices.max_guesses}
+TABLES = {
+    "strategies": Table(
+        "One row for each opener, policy and mode: the result of playing every solution.",
+        {
+            **STRATEGY,
+            "total_guesses": Column("BIGINT", "Guesses in all the games together."),
+            "avg_guesses": Column("DOUBLE", "Guesses in the average game."),
+            "max_guesses": Column("BIGINT", "Guesses in the longest game."),
+            "failures": Column("BIGINT", "Games of more than six guesses."),
+        },
+    ),
+    "strategy_games": Table(
+        "One row for each strategy and solution: the game as played.",
+        GAME,
+    ),
+}
 
 
-def partitions(work: Work) -> list[Row]:
-    from wordle_pipeline.lookahead.strategies import (
-        Games,
-        Strategy,
-        game_rows,
-        greedy_games,
-        optimal_games,
-    )
+@dataclass(frozen=True, kw_only=True)
+class Options(Modes, Openers):
+    """It has none of its own."""
 
-    searcher, limit = work.searcher, work.parameters["max_guesses"]
+
+def tasks(work: Work[Options]) -> list[Row]:
+    from wordle_pipeline.search.strategies import Strategy, game_rows, play
+
+    search, played = open_search(work), dict[Strategy, dict[int, tuple[int, ...]]]()
     openers = best_openers(work, "bucket_count", GREEDY_OPENERS)
-    played: dict[Strategy, Games] = {}
-    for mode in work.parameters["modes"]:
+    for objective in work.options.objectives:
+        mode, limit = objective.mode, objective.max_guesses
         greedy = [Strategy(o, policy, mode) for o in openers for policy in get_args(GreedyPolicy)]
-        played |= greedy_games(searcher, greedy)
-        greedy.sort(key=lambda strategy: (sum(map(len, played[strategy])), strategy.opener))
+        played |= play(search, greedy, limit)
+        greedy.sort(key=lambda each: (sum(map(len, played[each].values())), each.opener))
         best = list(dict.fromkeys(strategy.opener for strategy in greedy))
-        for opener in best if work.parameters["openers"] else best[:OPTIMAL_OPENERS]:
-            if games := optimal_games(searcher, opener, mode, limit):
-                played[Strategy(opener, "optimal", mode)] = games
-            else:
+        for opener in best if work.options.openers else best[:OPTIMAL_OPENERS]:
+            try:
+                played |= play(search, [Strategy(opener, "optimal", mode)], limit)
+            except NoTreeError:
                 notice(f"No tree for {opener} fits {limit} guesses in {mode} mode: no optimal row.")
-    return game_rows(searcher, played)
+    return game_rows(search.words, played)
 
 
-def make(work: Work, rows: list[Row]) -> None:
+def make(work: Work[Options], rows: list[Row]) -> None:
     work.write("strategy_games", rows)
     work.write("strategies", sql.load("tables/strategies"))
 
 
 STEP = Step(
-    name="strategies",
     needs=("scores",),
-    parameters=parameters,
-    code=(
-        *SEARCH_CODE,
-        *SOLVER_CODE,
-        *("steps/strategies.py", "steps/shortlist.py", "lookahead/strategies.py"),
-        *("search/greedy.py", "search/optimal.py", "sql/tables/strategies.sql"),
-    ),
-    partitions=partitions,
+    options=Options,
+    facts=plays_whole_games,
+    tables=TABLES,
+    tasks=tasks,
     make=make,
     audits=(
         Audit("strategy_games", "games_are_complete"),

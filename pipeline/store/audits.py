@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 
 from wordle_pipeline import sql
-from wordle_pipeline.errors import AuditError, first_few
-from wordle_pipeline.schema import Row
+from wordle_pipeline.base.errors import AuditError, first_few
+from wordle_pipeline.base.schema import Row
 from wordle_pipeline.store.connection import Connection, add_macros, fetch
 from wordle_pipeline.store.manifest import Inputs, Parameters, by_table
 
@@ -20,10 +20,10 @@ def prepare_audits(
 
 
 def run_audits(connection: Connection, audits: Iterable[sql.Audit]) -> None:
+    tables = {name for (name,) in fetch(connection, "show tables")}
     for audit in audits:
-        if audit.beside and not fetch(
-            connection, "from (show tables) where name = ?", [audit.beside]
-        ):
+        # An older build may lack a table that its step has gained since.
+        if not tables >= {audit.table, audit.beside or audit.table}:
             continue
         renamed = f"with {audit.called} as (from {audit.table}) " if audit.called else ""
         if rows := fetch(connection, f"{renamed}from (\n{audit.text}\n) limit 3"):

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from wordle_pipeline.errors import DamagedError
-from wordle_pipeline.files import read_json, sha256, why_unreadable
-from wordle_pipeline.schema import PUBLIC_TABLES, TABLES
+from wordle_pipeline.base.errors import DamagedError
+from wordle_pipeline.base.files import read_json, sha256, why_unreadable
+from wordle_pipeline.base.schema import Schema
 from wordle_pipeline.store.manifest import (
     MANIFEST,
     FileRecord,
@@ -60,8 +60,8 @@ class Build:
 
     @property
     def tables(self) -> list[str]:
-        """The published tables, less any that only a later release knows."""
-        return [table for table in by_table(self.files) if table in PUBLIC_TABLES]
+        """All that it has, even private ones and any that only a later release knows."""
+        return list(by_table(self.files))
 
     @property
     def shape(self) -> Shape:
@@ -118,8 +118,8 @@ def _fault(path: Path, digest: object) -> str | None:
         return f"{path} {why_unreadable(error)}"
 
 
-def table_files(folder: Path) -> list[str]:
+def table_files(folder: Path, schema: Schema) -> list[str]:
     """The files in a folder that are named as builds name their tables."""
-    named = (folder / f"{table}.parquet" for table in TABLES)
+    named = (folder / f"{table}.parquet" for table in schema)
     found = [*filter(Path.is_file, named), *folder.glob(f"scores/part-{'[0-9]' * 5}*.parquet")]
     return [path.relative_to(folder).as_posix() for path in found]

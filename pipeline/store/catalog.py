@@ -8,14 +8,14 @@ from itertools import chain
 from pathlib import Path
 
 from wordle_pipeline import sql
-from wordle_pipeline.errors import DamagedError
-from wordle_pipeline.files import TEMPORARY, replacing, sha256, write_json
-from wordle_pipeline.schema import PUBLIC_TABLES, TABLES
-from wordle_pipeline.sql import literal
+from wordle_pipeline.base.errors import DamagedError
+from wordle_pipeline.base.files import TEMPORARY, replacing, sha256, write_json
+from wordle_pipeline.base.schema import Schema, public
+from wordle_pipeline.sql import literal, parquet
 from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, Shape
-from wordle_pipeline.store.connection import Connection, add_macros, add_views, connect, parquet
+from wordle_pipeline.store.connection import Connection, add_macros, add_views, connect
+from wordle_pipeline.store.letter_macros import spelling_macros
 from wordle_pipeline.store.manifest import MANIFEST, by_table
-from wordle_pipeline.store.spelling import spelling_macros
 
 # DuckDB checks a macro as it is created, so each comes after those that it calls. Macros use
 # neither lambdas nor if(): as stored, the first makes DuckDB 2 warn and the second makes 1.x fail.
@@ -50,13 +50,15 @@ ELSEWHERE = (
 )
 
 
-def fill(connection: Connection, folder: Path, files: Collection[str], shape: Shape) -> None:
+def fill(
+    connection: Connection, folder: Path, files: Collection[str], shape: Shape, schema: Schema
+) -> None:
     """Create all that users see: the tables and the macros, each with its comment."""
-    tables = {table: names for table, names in by_table(files).items() if table in PUBLIC_TABLES}
+    tables = public(schema, names := by_table(files))
     macros = [name for name in MACRO_FILES if OPTIONAL_MACROS.get(name, "words") in tables]
     connection.begin()
     try:
-        add_views(connection, folder, {*chain(*tables.values())} - {"words.parquet"})
+        add_views(connection, folder, {*chain(*map(names.__getitem__, tables))} - {"words.parquet"})
         # Every macro looks words up, which is quicker in a table than in a file.
         connection.execute(f"create table words as from {parquet([folder / 'words.parquet'])}")
         check_shape(connection, folder, shape)
@@ -65,7 +67,7 @@ def fill(connection: Connection, folder: Path, files: Collection[str], shape: Sh
         connection.execute(f"create macro internal.build() as {literal(folder.name)}")
         for name in macros:
             connection.execute(_guarded(name, folder, shape))
-        _add_comments(connection, tables, macros)
+        _add_comments(connection, {name: schema[name] for name in tables}, macros)
     except BaseException:
         connection.rollback()
         raise
@@ -94,7 +96,7 @@ def _guarded(name: str, folder: Path, shape: Shape) -> str:
     # Those that read no table are right in any dataset with words of the same length.
     is_home = (
         f"internal.build() = {literal(folder.name)}"
-        if is_table or tables_named(name)
+        if is_table or "words" in names_in(name)
         else f"internal.word_length() = {shape.word_length:d}"
     )
     fail = f"error({literal(ELSEWHERE)})"
@@ -105,44 +107,46 @@ def _guarded(name: str, folder: Path, shape: Shape) -> str:
     return f"{head} table select * exclude (guard) from (from ({body}) union all by name {guard})"
 
 
-def _add_comments(connection: Connection, tables: Iterable[str], macros: Iterable[str]) -> None:
+def _add_comments(connection: Connection, tables: Schema, macros: Iterable[str]) -> None:
     comments = {}
-    for name in tables:
-        comments[f"{'table' if name == 'words' else 'view'} {name}"] = TABLES[name].description
+    for name, table in tables.items():
+        comments[f"{'table' if name == 'words' else 'view'} {name}"] = table.description
         # A build from an earlier release may lack columns that have been added since.
-        for column in connection.table(name).columns & TABLES[name].columns.keys():
-            comments[f"column {name}.{column}"] = TABLES[name].columns[column].description
+        for column in connection.table(name).columns & table.columns.keys():
+            comments[f"column {name}.{column}"] = table.columns[column].description
     for name in public_macros(macros):
         is_table = re.search(r"\) as table\b", sql.load(f"macros/{name}"))
         comments[f"macro {'table ' if is_table else ''}{name}"] = sql.purpose(f"macros/{name}")
     connection.execute(";".join(f"comment on {on} is {literal(c)}" for on, c in comments.items()))
 
 
-def tables_named(query: str) -> set[str]:
-    """The tables that some SQL may read, itself or through the macros.
+def names_in(query: str) -> set[str]:
+    """The words of some SQL and of the macros that it calls. Any table that it reads is among them.
 
-    >>> sorted(tables_named("from Buckets, next_guesses('')"))
-    ['buckets', 'guess_stats', 'scores', 'words']
+    >>> names_in("from Buckets, next_guesses('')") >= {"buckets", "guess_stats", "scores", "words"}
+    True
     """
     names = set(re.findall(r"\w+", query.lower()))
     for macro in reversed(MACRO_FILES):
         if macro in names:
             names.update(re.findall(r"\w+", re.sub(r"--.*", "", sql.load(f"macros/{macro}"))))
-    return names & TABLES.keys()
+    return names
 
 
 def public_macros(names: Iterable[str] = MACRO_FILES) -> list[str]:
     return [name for name in names if f"create macro {name}(" in sql.load(f"macros/{name}")]
 
 
-def write_database(target: Path, folder: Path, files: Collection[str], shape: Shape) -> None:
+def write_database(
+    target: Path, folder: Path, files: Collection[str], shape: Shape, schema: Schema
+) -> None:
     # Drafted beside the target, where a kill's leavings get cleared up, unless DuckDB cannot
     # write there: it takes a `?` in a folder's name for the start of a query string.
     beside = None if "?" in str(target) else target.parent
     prefix, suffix = TEMPORARY.split("{}")
     with tempfile.TemporaryDirectory(suffix, prefix, beside) as drafts:
         with connect(shape, draft := Path(drafts, DATABASE)) as connection:
-            fill(connection, folder, files, shape)
+            fill(connection, folder, files, shape, schema)
             # Closing would do this too, but would keep quiet if the disk were full.
             connection.checkpoint()
         # An open shell locks the old file, even read-only, so it is replaced and never changed.
@@ -150,7 +154,7 @@ def write_database(target: Path, folder: Path, files: Collection[str], shape: Sh
             shutil.move(draft, temporary)
 
 
-def save_database(folder: Path, files: Collection[str], shape: Shape) -> None:
+def save_database(folder: Path, files: Collection[str], shape: Shape, schema: Schema) -> None:
     """Write a build's own database, and the note by which damage or a move is noticed."""
-    write_database(folder / DATABASE, folder, files, shape)
+    write_database(folder / DATABASE, folder, files, shape, schema)
     write_json(folder / DATABASE_NOTE, {"folder": str(folder), "sha256": sha256(folder / DATABASE)})

@@ -1,6 +1,5 @@
 """DuckDB connections that know a dataset's shape, and views of its Parquet."""
 
-import glob
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -10,11 +9,11 @@ from typing import TypeVar
 import duckdb
 
 from wordle_pipeline import sql
-from wordle_pipeline.schema import Row
-from wordle_pipeline.sql import literal
+from wordle_pipeline.base.schema import Row
+from wordle_pipeline.base.vocabulary import DECIMALS
+from wordle_pipeline.sql import parquet
 from wordle_pipeline.store.builds import Shape
 from wordle_pipeline.store.manifest import by_table
-from wordle_pipeline.vocabulary import DECIMALS
 
 T = TypeVar("T")
 
@@ -70,15 +69,8 @@ def fetch(connection: Connection, query: str, values: Sequence[object] = ()) -> 
     return interruptible(connection, lambda: connection.execute(query, values).fetchall())
 
 
-def parquet(paths: Iterable[Path]) -> str:
-    """SQL that reads exactly these files, whatever their folders are called."""
-    # DuckDB takes `*` and `[` in a path for a pattern, and a folder `a=b` for a column.
-    listed = ", ".join(literal(glob.escape(str(path))) for path in paths)
-    return f"read_parquet([{listed}], hive_partitioning = false)"
-
-
 def add_views(connection: Connection, folder: Path, files: Iterable[str]) -> None:
-    # Files are listed, not globbed, so that a missing part is an error rather than fewer rows.
+    # Files are listed, not globbed, so that a missing one is an error rather than fewer rows.
     for table, names in by_table(files).items():
         source = parquet(folder / name for name in names)
         connection.execute(f"create or replace view {table} as from {source}")

@@ -10,8 +10,8 @@ from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from pathlib import Path
 
-from wordle_pipeline.errors import WordleError
-from wordle_pipeline.files import read_json, write_json
+from wordle_pipeline.base.errors import WordleError
+from wordle_pipeline.base.files import read_json, write_json
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.layout import Store
 

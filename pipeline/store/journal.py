@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wordle_pipeline.files import fingerprint, remove_temporaries, replacing, sync
-from wordle_pipeline.progress import counted, notice
+from wordle_pipeline.base.files import fingerprint, remove_temporaries, replacing, sync
+from wordle_pipeline.base.progress import counted, notice
 from wordle_pipeline.store.layout import Store
 
 

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from wordle_pipeline.errors import InputError, WordleError
-from wordle_pipeline.files import why_unreadable
+from wordle_pipeline.base.errors import InputError, WordleError
+from wordle_pipeline.base.files import why_unreadable
+from wordle_pipeline.base.urls import is_url
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.manifest import MANIFEST
-from wordle_pipeline.urls import is_url
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 BUILD_ID = r"[0-9]{8}T[0-9]{6}Z-[0-9a-f]{6}"

@@ -13,21 +13,27 @@ from pydantic import (
     Field,
     NonNegativeInt,
     PositiveInt,
+    Strict,
     StringConstraints,
     ValidationError,
 )
 
-from wordle_pipeline.errors import DamagedError, WordleError, first_few
-from wordle_pipeline.files import fingerprint, why_unreadable, write_json
-from wordle_pipeline.schema import CORE, TABLES
-from wordle_pipeline.vocabulary import WORD_LENGTHS, Letters, Mode
+from wordle_pipeline.base.errors import DamagedError, WordleError, first_few
+from wordle_pipeline.base.files import fingerprint, why_unreadable, write_json
+from wordle_pipeline.base.schema import CORE
+from wordle_pipeline.base.vocabulary import WORD_LENGTHS, Letters
+from wordle_pipeline.scoring.modes import Mode
 
 MANIFEST = "manifest.json"
 NEWEST_FORMAT = 2
-# Release 1.0.0 would take a build with any other table for a damaged one, and prune it.
+# Format 1 has these tables for each step. Release 1.0.0 would take a build with any other table for
+# a damaged one, and prune it. A table that a step gains later is simply absent from older builds.
 _FORMAT_1_TABLES = {
-    *("scores", "words", "buckets", "guess_stats", "word_frequencies", "second_guesses"),
-    *("two_step_stats", "pairs", "strategies", "strategy_games"),
+    CORE: {"scores", "words", "buckets", "guess_stats"},
+    "frequencies": {"word_frequencies"},
+    "second-guesses": {"second_guesses", "two_step_stats"},
+    "pairs": {"pairs"},
+    "strategies": {"strategies", "strategy_games"},
 }
 # The only version that wrote no `checksums`.
 _UNCHECKED_VERSION = "1.0.0"
@@ -35,7 +41,7 @@ _UNCHECKED_VERSION = "1.0.0"
 _VITAL_FIELDS = {"inputs", "parameters"}
 
 Sha256 = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
-# A table's file, or one of its parts. Nothing else may be named, so no path leaves the build.
+# A table's file, or one of its partitions. Nothing else may be named, so no path leaves the build.
 TableFile = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*(/[\w-]+)?\.parquet$")]
 
 
@@ -82,7 +88,7 @@ class Inputs(_Record):
     extras: list[str] = Field(alias="with")
     language: str
     openers: list[str]
-    modes: list[Mode]
+    modes: list[Annotated[Mode, Strict(False)]]
     max_guesses: PositiveInt
     arguments: list[str]
 
@@ -138,7 +144,8 @@ def read_manifest(folder: Path) -> tuple[Manifest, dict[str, Any], list[str]]:
 
 def format_for(files: Iterable[str], inputs: Inputs) -> int:
     """The oldest format that can hold these files and these words."""
-    return 1 if by_table(files).keys() <= _FORMAT_1_TABLES and not inputs.spelling.alphabet else 2
+    newer_tables = set(by_table(files)).difference(*_FORMAT_1_TABLES.values())
+    return 2 if newer_tables or inputs.spelling.alphabet else 1
 
 
 def by_table(names: Iterable[str]) -> dict[str, list[str]]:
@@ -191,12 +198,12 @@ def _checksum(value: object) -> str:
 def _contradictions(manifest: Manifest) -> list[str]:
     inputs, tables = manifest.inputs, by_table(manifest.files)
     steps = {CORE, *inputs.extras}
-    expected = {name for name, table in TABLES.items() if table.step in steps}
+    expected = {table for step in steps for table in _FORMAT_1_TABLES.get(step, ())}
     scores = sum(manifest.files[name].rows for name in tables.get("scores", []))
     rules = {
         "its steps and its extras disagree": steps == manifest.steps.keys(),
-        "its files and its extras disagree": expected == tables.keys() & TABLES.keys(),
-        "its parts and its counts of words disagree": (
+        "its files and its extras disagree": expected <= tables.keys(),
+        "its scores and its counts of words disagree": (
             scores == inputs.guesses.count * inputs.solutions.count
         ),
     }

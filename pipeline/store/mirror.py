@@ -11,8 +11,8 @@ from pydantic import (
     ValidationError,
 )
 
-from wordle_pipeline.errors import WordleError
-from wordle_pipeline.remote import MissingError, Remote
+from wordle_pipeline.base.errors import WordleError
+from wordle_pipeline.base.remote import MissingError, Remote
 from wordle_pipeline.store.layout import BUILD_ID
 from wordle_pipeline.store.manifest import Sha256, TableFile
 

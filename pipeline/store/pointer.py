@@ -4,10 +4,11 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from wordle_pipeline.errors import DamagedError, InputError, WordleError
-from wordle_pipeline.files import replacing
-from wordle_pipeline.interrupts import point_of_no_return
-from wordle_pipeline.progress import notice
+from wordle_pipeline.base.errors import DamagedError, InputError, WordleError
+from wordle_pipeline.base.files import replacing
+from wordle_pipeline.base.interrupts import point_of_no_return
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.schema import Schema
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.catalog import save_database
 from wordle_pipeline.store.history import read_history, read_superseded, write_superseded
@@ -31,11 +32,11 @@ def point_to(store: Store, folder: Path) -> None:
         notice(f"Could not save the history ({error}). The next change works it out again.")
 
 
-def rollback(store: Store, build_id: str | None) -> Build:
+def rollback(store: Store, build_id: str | None, schema: Schema) -> Build:
     """Point to the build named, or else to the one that the current build replaced."""
     store.check_exists()
     with store.locked():
-        restore_pointer(store)
+        restore_pointer(store, schema)
         history = read_history(store)
         target = store.build(build_id) if build_id else history.before(store.current_id() or "")
         if target is None:
@@ -49,22 +50,22 @@ def rollback(store: Store, build_id: str | None) -> Build:
                 "\n".join([*damage, "Not rolling back to a damaged build. Name another one."])
             )
         if target.has_moved() or target.database_damage():
-            save_database(target.folder, target.files, target.shape)
+            save_database(target.folder, target.files, target.shape, schema)
         point_to(store, target.folder)
     return target
 
 
-def mend_after_move(store: Store) -> None:
+def mend_after_move(store: Store, schema: Schema) -> None:
     """Give each build of a copied or moved dataset a database with the right paths."""
-    restore_pointer(store)
+    restore_pointer(store, schema)
     for build in store.builds():
         if build.has_moved() and not build.database_damage() and not build.damage():
             with suppress(DamagedError):
-                save_database(build.folder, build.files, build.shape)
+                save_database(build.folder, build.files, build.shape, schema)
                 notice(f"Fixed the paths in the database of build {build.id}.")
 
 
-def restore_pointer(store: Store) -> None:
+def restore_pointer(store: Store, schema: Schema) -> None:
     """Some ways of copying turn the link into a folder, which cannot be swapped atomically."""
     if store.pointer.is_symlink() or not store.pointer.exists():
         return
@@ -80,4 +81,4 @@ def restore_pointer(store: Store) -> None:
     with replacing(store.pointer) as link:
         link.symlink_to(Path("builds", (twins[0].folder if twins else aside).name))
     if twins:
-        remove_build(aside)
+        remove_build(aside, schema)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from wordle_pipeline.errors import DamagedError, InputError
-from wordle_pipeline.files import sha256
-from wordle_pipeline.progress import counted, notice, progress
-from wordle_pipeline.remote import Remote
+from wordle_pipeline.base.errors import DamagedError, InputError
+from wordle_pipeline.base.files import sha256
+from wordle_pipeline.base.progress import counted, notice, progress
+from wordle_pipeline.base.remote import Remote
+from wordle_pipeline.base.schema import Schema, public
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.manifest import MANIFEST
@@ -22,7 +23,7 @@ from wordle_pipeline.store.mirror import (
 from wordle_pipeline.store.prune import GRACE_HOURS, KEEP
 
 
-def push(store: Store, url: str) -> None:
+def push(store: Store, url: str, schema: Schema) -> None:
     """Copy what is missing, then `latest/`, and last the pointer. `url` is from `urls.locate`."""
     build, remote = store.current(), Remote(url)
     if remote.is_http:
@@ -34,7 +35,7 @@ def push(store: Store, url: str) -> None:
     if damage := build.damage():
         raise DamagedError("\n".join(damage))
     ledger = read_document(remote, f"{store.name}/{LEDGER}", Ledger) or Ledger()
-    sent = _Push(remote, store.name, build, ledger).run()
+    sent = _Push(remote, store.name, build, ledger).run(public(schema, build.tables))
     done = f"sent {counted(sent, 'file')}" if sent else "nothing to send"
     notice(f"{remote.name(store.name)} has build {build.id}: {done}.")
 
@@ -46,7 +47,7 @@ class _Push:
     build: Build
     ledger: Ledger
 
-    def run(self) -> int:
+    def run(self, tables: list[str]) -> int:
         remote, build = self.remote, self.build
         sizes = {name: (build.folder / name).stat().st_size for name in build.files}
         digest = sha256(build.folder / MANIFEST)
@@ -58,8 +59,8 @@ class _Push:
             for name in (*build.files, MANIFEST)
             if self._differs(f"builds/{build.id}/{name}", name)
         }
-        tables = {f"{table}.parquet" for table in build.tables} & build.files.keys()
-        latest = {name: build.files[name].sha256 for name in sorted(tables)}
+        whole = {f"{table}.parquet" for table in tables} & build.files.keys()
+        latest = {name: build.files[name].sha256 for name in sorted(whole)}
         stale = [name for name in latest if self._is_stale(name, latest[name])]
         dropped = self.ledger.latest.keys() - latest.keys()
         copies |= {f"latest/{name}": name for name in stale}

@@ -15,7 +15,7 @@ from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 
-from wordle_pipeline.files import replacing
+from wordle_pipeline.base.files import replacing
 from wordle_pipeline.store.layout import Store
 
 RUNS = "runs"

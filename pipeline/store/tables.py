@@ -1,14 +1,29 @@
-"""Writing one table as one Parquet file."""
+"""Making a table from rows, and writing it as one Parquet file."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wordle_pipeline.files import replacing, sha256
+from wordle_pipeline.base.files import replacing, sha256
+from wordle_pipeline.base.schema import Row, Table
 from wordle_pipeline.sql import literal
 from wordle_pipeline.store.connection import Connection, fetch
 from wordle_pipeline.store.manifest import FileRecord
+
+_ARROW_TYPES = {
+    "VARCHAR": pa.string(),
+    "VARCHAR[]": pa.list_(pa.string()),
+    "BIGINT": pa.int64(),
+    "DOUBLE": pa.float64(),
+    "BOOLEAN": pa.bool_(),
+}
+
+
+def arrow_table(table: Table, rows: Sequence[Row]) -> pa.Table:
+    schema = pa.schema((name, _ARROW_TYPES[column.type]) for name, column in table.columns.items())
+    return pa.table(list(zip(*rows, strict=True)) or [()] * len(schema), schema=schema)
 
 
 def write_query(

@@ -1,13 +1,11 @@
 """`words.parquet`: a build's own copy of its lists. Tasks read it in place of being sent them."""
 
 from itertools import chain, compress
-from math import nan
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wordle_pipeline import arrays
 from wordle_pipeline.scoring.lexicon import Lexicon, make_lexicon
 from wordle_pipeline.wordlists.lists import WordLists
 from wordle_pipeline.wordlists.spelling import Spelling
@@ -18,15 +16,16 @@ def words_table(lists: WordLists) -> pa.Table:
     weights = dict(zip(lists.solutions, lists.weights or (), strict=False))
     spellings = lists.spellings()
     words = list(spellings)
-    columns = [
-        words,
-        [lists.spelling.split(word) for word in words],
-        [word in guesses for word in words],
-        [word in solutions for word in words],
-        [weights.get(word, nan) for word in words],
-        list(spellings.values()),
-    ]
-    return arrays.table("words", columns)
+    return pa.table(
+        {
+            "word": words,
+            "letters": [list(lists.spelling.split(word)) for word in words],
+            "is_guess": [word in guesses for word in words],
+            "is_solution": [word in solutions for word in words],
+            "weight": pa.array(map(weights.get, words), pa.float64()),
+            "spellings": list(spellings.values()),
+        }
+    )
 
 
 def stored_lists(folder: Path, spelling: Spelling) -> WordLists:

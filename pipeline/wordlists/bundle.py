@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import get_args
 
-from wordle_pipeline.vocabulary import BundledLists, checked
+from wordle_pipeline.base.vocabulary import BundledLists, checked
 from wordle_pipeline.wordlists.names import Role
 
 

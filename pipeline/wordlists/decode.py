@@ -6,8 +6,8 @@ import io
 import re
 import zlib
 
-from wordle_pipeline.errors import InputError
-from wordle_pipeline.urls import STDIN, Location, shown
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.urls import STDIN, Location, shown
 from wordle_pipeline.wordlists.fetch import fetch
 from wordle_pipeline.wordlists.source import Source
 

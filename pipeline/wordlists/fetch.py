@@ -6,8 +6,8 @@ import sys
 import time
 from pathlib import Path
 
-from wordle_pipeline.errors import InputError, WordleError
-from wordle_pipeline.urls import STDIN, Location
+from wordle_pipeline.base.errors import InputError, WordleError
+from wordle_pipeline.base.urls import STDIN, Location
 
 # How long a list may take to arrive, so that a stalled source cannot hang a nightly build.
 FETCH_SECONDS = 120
@@ -20,7 +20,7 @@ def fetch(location: Location, limit: int) -> bytes:
     if location == STDIN:
         return _from_stdin(limit)
     # Only a URL waits for fsspec to load.
-    from wordle_pipeline.remote import Remote
+    from wordle_pipeline.base.remote import Remote
 
     return Remote(location).read("", limit, FETCH_SECONDS)
 

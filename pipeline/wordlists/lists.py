@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from wordle_pipeline.errors import InputError, first_few
+from wordle_pipeline.base.errors import InputError, first_few
 from wordle_pipeline.wordlists.spelling import Spelling
 
 # Leaves room to multiply a weight by its logarithm without overflow.

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wordle_pipeline.errors import InputError, excerpt
+from wordle_pipeline.base.errors import InputError, excerpt
 from wordle_pipeline.wordlists.source import MAX_WORDS, Bare, Source
 
 MAX_DEPTH = 20

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from wordle_pipeline.errors import excerpt, first_few
-from wordle_pipeline.progress import counted, notice
-from wordle_pipeline.vocabulary import WORD_LENGTHS
+from wordle_pipeline.base.errors import excerpt, first_few
+from wordle_pipeline.base.progress import counted, notice
+from wordle_pipeline.base.vocabulary import WORD_LENGTHS
 from wordle_pipeline.wordlists.parse import Entry
 from wordle_pipeline.wordlists.source import Source
 from wordle_pipeline.wordlists.spelling import RESERVED

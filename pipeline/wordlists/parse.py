@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from wordle_pipeline.errors import excerpt
+from wordle_pipeline.base.errors import excerpt
 from wordle_pipeline.wordlists.literals import CONSTANT, find_literals
 from wordle_pipeline.wordlists.source import Bare, Layout, Row, Source
 from wordle_pipeline.wordlists.structured import structured_layout

@@ -3,10 +3,11 @@
 from collections.abc import Container
 from dataclasses import dataclass, replace
 
-from wordle_pipeline.errors import InputError, first_few
-from wordle_pipeline.progress import counted, notice
-from wordle_pipeline.urls import STDIN, Location, locate
-from wordle_pipeline.vocabulary import BundledLists, DecimalMark, Letters, checked
+from wordle_pipeline.base.errors import InputError, first_few
+from wordle_pipeline.base.options import option
+from wordle_pipeline.base.progress import counted, notice
+from wordle_pipeline.base.urls import STDIN, Location, locate
+from wordle_pipeline.base.vocabulary import BundledLists, DecimalMark, Letters, checked
 from wordle_pipeline.wordlists.bundle import bundled_file, bundled_words
 from wordle_pipeline.wordlists.decode import list_name, read_text
 from wordle_pipeline.wordlists.lists import WordLists, pair_up
@@ -22,24 +23,38 @@ LOCATIONS = ("guesses", "solutions", "exclude")
 
 @dataclass(frozen=True, kw_only=True)
 class ListOptions:
-    """Which lists to read, and how. Each field is the command-line flag of the same name."""
+    """Which lists to read, and how."""
 
-    lists: BundledLists | None = None
-    guesses: Location | None = None
-    solutions: Location | None = None
-    exact_guesses: bool = False
-    length: int | None = None
-    encoding: str | None = None
-    column: str | None = None
-    weight_column: str | None = None
-    decimal: DecimalMark | None = None
-    header: bool | None = None
-    skip_invalid: bool = False
-    letters: Letters = "grapheme"
-    locale: str | None = None
-    fold: str | None = None
-    exclude: Location | None = None
-    alphabet: str | None = None
+    lists: BundledLists | None = option(
+        None, "Bundled lists, original by default. A file can replace either."
+    )
+    guesses: Location | None = option(
+        None, "Your own guesses: a file, a URL, or - for stdin.", "FILE"
+    )
+    solutions: Location | None = option(
+        None, "Your own solutions. One list alone serves as both.", "FILE"
+    )
+    exact_guesses: bool = option(False, "Do not add the solutions to the guesses.")
+    length: int | None = option(None, "Keep only the words of N letters.", "N")
+    encoding: str | None = option(None, "The encoding of lists that are not Unicode.", "NAME")
+    column: str | None = option(
+        None, "The column or array of words. A,B: one for each list.", "NAME"
+    )
+    weight_column: str | None = option(None, "The column of weights, or 'none'.", "NAME")
+    decimal: DecimalMark | None = option(
+        None, "The weights' decimal mark, where 1.234 could be read two ways."
+    )
+    header: bool | None = option(None, "Whether the first row is a header.")
+    skip_invalid: bool = option(False, "Drop entries that are not words.")
+    letters: Letters = option("grapheme", "What makes one tile.")
+    locale: str | None = option(None, "Lower-case by this language's rules, such as tr.", "CODE")
+    fold: str | None = option(None, "Letters to treat as equal, such as é=e.", "A=B,...")
+    exclude: Location | None = option(
+        None, "Past answers: no longer solutions, but still guesses.", "FILE"
+    )
+    alphabet: str | None = option(
+        None, "More characters that are tiles, such as digits.", "CHARACTERS"
+    )
 
     def __post_init__(self) -> None:
         # From here on, no URL holds its credentials.

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from wordle_pipeline.errors import InputError
-from wordle_pipeline.vocabulary import DecimalMark
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.vocabulary import DecimalMark
 from wordle_pipeline.wordlists.names import Role
 from wordle_pipeline.wordlists.spelling import Spelling
 

@@ -10,8 +10,8 @@ from functools import cached_property
 
 import regex
 
-from wordle_pipeline.errors import InputError, excerpt
-from wordle_pipeline.vocabulary import WORD_LENGTHS, Letters, checked
+from wordle_pipeline.base.errors import InputError, excerpt
+from wordle_pipeline.base.vocabulary import WORD_LENGTHS, Letters, checked
 
 # A spreadsheet would run a cell that starts with one of these.
 FORMULA_STARTS = ("=", "+", "-", "@")

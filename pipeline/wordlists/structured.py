@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from wordle_pipeline.errors import excerpt, first_few
+from wordle_pipeline.base.errors import excerpt, first_few
+from wordle_pipeline.wordlists.bare_words import bare_layout
 from wordle_pipeline.wordlists.literals import ARRAY, OBJECT, Value, pairs
 from wordle_pipeline.wordlists.names import named_for, plain
-from wordle_pipeline.wordlists.runs import run_layout
 from wordle_pipeline.wordlists.source import Layout, Row, Source
 from wordle_pipeline.wordlists.table import MAX_COLUMNS, is_table, table_layout
 from wordle_pipeline.wordlists.weights import with_weights
@@ -66,7 +66,7 @@ def _layout_of(values: Sequence[Value], source: Source) -> Layout:
         return Layout([Row(item.line, [item.text]) for item in items])
     rows = [Row(item.line, list(map(_cell, item.items or ()))) for item in items]
     rows = [row for row in rows if row.filled]
-    return table_layout(rows, source) if is_table(rows, source) else run_layout(rows, source)
+    return table_layout(rows, source) if is_table(rows, source) else bare_layout(rows, source)
 
 
 def _all(values: Sequence[Value], kind: str) -> bool:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 
-from wordle_pipeline.errors import InputError, excerpt, first_few
-from wordle_pipeline.progress import counted
+from wordle_pipeline.base.errors import InputError, excerpt, first_few
+from wordle_pipeline.base.progress import counted
 from wordle_pipeline.wordlists.names import named_for, names_weights, names_words, plain
 from wordle_pipeline.wordlists.source import Layout, Row, Source
 from wordle_pipeline.wordlists.weights import ends_in_total, is_figure, is_number, with_weights
@@ -14,7 +14,7 @@ from wordle_pipeline.wordlists.weights import ends_in_total, is_figure, is_numbe
 TITLE_ROWS = 10
 # This many rows are enough to tell what a column holds.
 SAMPLE_ROWS = 200
-# Rows wider than this are runs of words, not records.
+# Rows wider than this are bare words, not records.
 MAX_COLUMNS = 100
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from wordle_pipeline.wordlists.runs import refuse_head_words, run_layout
+from wordle_pipeline.wordlists.bare_words import bare_layout, refuse_head_words
 from wordle_pipeline.wordlists.source import MAX_WORDS, Layout, Row, Source
 from wordle_pipeline.wordlists.table import SAMPLE_ROWS, TITLE_ROWS, is_table, table_layout
 
@@ -30,7 +30,7 @@ def text_layout(text: str, source: Source) -> Layout:
     delimiter = _delimiter(sample, source)
     top = list(_rows(sample, delimiter, source, strict=False))
     if source.column == "all" and not any("all" in row.cells for row in top[:1]):
-        return run_layout(_words(lines, source), replace(source, column=None))
+        return bare_layout(_words(lines, source), replace(source, column=None))
     if is_table(top, source):
         if any(line.count(delimiter) > MAX_WORDS for _, line in lines):
             raise source.too_many()
@@ -40,7 +40,7 @@ def text_layout(text: str, source: Source) -> Layout:
     rows = _words(lines, source)
     is_set_off = _mostly(r"^[^\s,;:|]+(\t|[:,;|]| [-–—=] ) *[^\s,;]+ [^\s,;]", sample)
     refuse_head_words(rows, is_set_off, source)
-    return run_layout(rows, source)
+    return bare_layout(rows, source)
 
 
 def _mostly(pattern: str, lines: Sequence[Line]) -> bool:

@@ -17,8 +17,18 @@ create macro internal.surplus(clue_letters, clue_score, word_letters, place) as
         list_where(clue_letters, internal.colours(clue_score)::boolean[]), clue_letters[place]
     ), 0);
 
+create macro internal.known_mode(play_mode) as
+    case
+        when play_mode::varchar in ('normal', 'hard', 'strict') then true
+        else error(
+            'Unknown mode ''' || coalesce(play_mode::varchar, 'NULL')
+            || '''. Choose from normal, hard, strict.'
+        )
+    end;
+
 create macro internal.allows(play_mode, clue_letters, clue_score, word_letters, place) as
     case
+        when not internal.known_mode(play_mode) then null
         when play_mode = 'normal' then true
         when internal.colours(clue_score)[place] = 2 and word_letters[place] <> clue_letters[place]
             then false
@@ -28,13 +38,4 @@ create macro internal.allows(play_mode, clue_letters, clue_score, word_letters, 
         when play_mode = 'strict' and internal.colours(clue_score)[place] = 0
             then internal.surplus(clue_letters, clue_score, word_letters, place) = 0
         else internal.surplus(clue_letters, clue_score, word_letters, place) >= 0
-    end;
-
-create macro internal.known_mode(play_mode) as
-    case
-        when play_mode::varchar in ('normal', 'hard', 'strict') then true
-        else error(
-            'Unknown mode ''' || coalesce(play_mode::varchar, 'NULL')
-            || '''. Choose from normal, hard, strict.'
-        )
     end;

@@ -25,7 +25,7 @@ from helpers import WORDS, marks
 from playwright.sync_api import expect
 
 import wordle_pipeline as wp
-from wordle_pipeline.vocabulary import Policy
+from wordle_pipeline.base.vocabulary import Policy
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("pages")]
 

@@ -2,7 +2,7 @@ from importlib.resources import files
 from types import SimpleNamespace
 
 import pytest
-from search.real import searcher_of
+from search.real import search_of
 
 
 @pytest.fixture(scope="session")
@@ -12,6 +12,6 @@ def original():
     guesses, solutions = (
         (folder / f"original-{kind}.txt").read_text().split() for kind in ("guesses", "solutions")
     )
-    searcher = searcher_of(guesses, solutions, threads=3)
-    game = searcher.game.get()
-    return SimpleNamespace(guesses=guesses, solutions=solutions, searcher=searcher, game=game)
+    search = search_of(guesses, solutions, threads=3)
+    game = search.game.get()
+    return SimpleNamespace(guesses=guesses, solutions=solutions, search=search, game=game)

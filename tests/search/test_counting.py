@@ -7,12 +7,13 @@ import pytest
 from search import plain
 from search.cases import Case
 
-from wordle_pipeline.search.branching import list_moves
-from wordle_pipeline.search.focusing import focused, layout_of
-from wordle_pipeline.search.game import IMPOSSIBLE, Stop
+from wordle_pipeline.execution.stop import Stop
+from wordle_pipeline.search.exact.branching import list_moves
+from wordle_pipeline.search.exact.focusing import focused, layout_of
+from wordle_pipeline.search.exact.solver import Solver
+from wordle_pipeline.search.exact.state import make_state
+from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.position import Position, Verdict, after, start
-from wordle_pipeline.search.solver import Solver
-from wordle_pipeline.search.state import make_search
 
 pytestmark = pytest.mark.slow
 
@@ -44,7 +45,7 @@ def searches(case):
     game = case.game
     features, grid = layout_of(game)
     for opener in (grid.guesses[-1], grid.guesses[0]):
-        search = make_search(game, case.mode, features, grid, 0)
+        search = make_state(game, case.mode, features, grid, 0)
         search.asked[features[opener]] = 1
         parts = after(game, start(game, 6), opener, case.mode)
         parts.sort(key=lambda part: -len(part.candidates))

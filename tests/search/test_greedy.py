@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 from search import plain
 
+from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search import game as game_module
-from wordle_pipeline.search.game import Stop
 from wordle_pipeline.search.greedy import play_greedy
 from wordle_pipeline.search.replies import Reply, best_replies
 

@@ -2,8 +2,8 @@ import numba
 import numpy as np
 import pytest
 
-from wordle_pipeline.search import memo
-from wordle_pipeline.search.memo import make_memo, recall, remember
+from wordle_pipeline.search.exact import memo
+from wordle_pipeline.search.exact.memo import make_memo, recall, remember
 
 pytestmark = pytest.mark.slow
 

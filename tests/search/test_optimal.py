@@ -3,13 +3,13 @@ import random
 import numpy as np
 import pytest
 from search import plain
-from search.real import searcher_of
+from search.real import search_of
 
-from wordle_pipeline.errors import InputError
-from wordle_pipeline.lookahead.strategies import optimal_games
+from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.scoring.kernel import to_scores
-from wordle_pipeline.search import memo
+from wordle_pipeline.search.exact import memo
 from wordle_pipeline.search.optimal import bucket_groups
+from wordle_pipeline.search.strategies import optimal_games
 
 pytestmark = pytest.mark.slow
 
@@ -17,11 +17,11 @@ pytestmark = pytest.mark.slow
 def check_every_limit(guesses, solutions, mode):
     """Open with the weakest guess, which leaves the most to search, and tighten the limit."""
     opener = min(guesses, key=lambda word: len(plain.split(word, solutions)))
-    searcher = searcher_of(guesses, solutions)
+    search = search_of(guesses, solutions)
     limit = 10**30
     while limit:
         expected = plain.optimal_games(guesses, solutions, opener, mode, limit)
-        assert optimal_games(searcher, opener, mode, limit) == expected
+        assert optimal_games(search, opener, mode, limit) == expected
         limit = max(map(len, expected)) - 1 if expected else 0
 
 
@@ -43,17 +43,17 @@ def test_equals_exhaustive_search_on_look_alikes(original, word, mode):
 @pytest.mark.parametrize("mode", plain.MODES)
 def test_a_full_memo_changes_nothing(original, monkeypatch, mode):
     guesses = original.solutions[::6]
-    searcher = searcher_of(guesses, guesses)
+    search = search_of(guesses, guesses)
     opener = min(guesses, key=lambda word: len(plain.split(word, guesses)))
-    expected = optimal_games(searcher, opener, mode, 6)
+    expected = optimal_games(search, opener, mode, 6)
     monkeypatch.setattr(memo, "MEMO_BYTES", 1000)
     assert expected
-    assert optimal_games(searcher, opener, mode, 6) == expected
+    assert optimal_games(search, opener, mode, 6) == expected
 
 
 @pytest.mark.parametrize(("mode", "total"), [("normal", 7920), ("hard", 8122), ("strict", 8125)])
 def test_salet_on_threads(original, mode, total):
-    games = optimal_games(original.searcher, "salet", mode, 6)
+    games = optimal_games(original.search, "salet", mode, 6)
     assert sum(map(len, games)) == total
 
     next_guess = {}
@@ -70,21 +70,21 @@ def test_salet_on_threads(original, mode, total):
 
 @pytest.mark.parametrize(("mode", "limit"), [("normal", 1), ("normal", 4), ("hard", 5)])
 def test_salet_cannot_meet_a_tight_limit(original, mode, limit):
-    assert optimal_games(original.searcher, "salet", mode, limit) is None
+    assert optimal_games(original.search, "salet", mode, limit) is None
 
 
 def test_hard_mode_must_walk_through_a_family():
     # So many letters and labels need two bytes each.
     words = [chr(0x4E00 + number) + "aaaaa" for number in range(300)]
-    searcher = searcher_of(words, words)
-    assert sorted(map(len, optimal_games(searcher, words[0], "hard", 300))) == list(range(1, 301))
-    assert optimal_games(searcher, words[0], "hard", 299) is None
+    search = search_of(words, words)
+    assert sorted(map(len, optimal_games(search, words[0], "hard", 300))) == list(range(1, 301))
+    assert optimal_games(search, words[0], "hard", 299) is None
 
 
 def test_one_solution_can_be_won_in_one():
-    searcher = searcher_of(["ab", "ba"], ["ba"])
-    assert optimal_games(searcher, "ba", "normal", 1) == [(1,)]
-    assert optimal_games(searcher, "ab", "normal", 1) is None
+    search = search_of(["ab", "ba"], ["ba"])
+    assert optimal_games(search, "ba", "normal", 1) == [(1,)]
+    assert optimal_games(search, "ab", "normal", 1) is None
 
 
 def test_opener_buckets_come_largest_first(original):
@@ -97,4 +97,4 @@ def test_opener_buckets_come_largest_first(original):
 
 def test_refuses_a_solution_that_cannot_be_guessed():
     with pytest.raises(InputError, match="every solution"):
-        optimal_games(searcher_of(["ab"], ["ab", "ba"]), "ab", "normal", 6)
+        optimal_games(search_of(["ab"], ["ab", "ba"]), "ab", "normal", 6)

@@ -1,10 +1,9 @@
 import pytest
 from search import plain
-from search.real import searcher_of
+from search.real import search_of
 
-from wordle_pipeline.lookahead.pairs import top_pairs
-from wordle_pipeline.search.game import Stop
-from wordle_pipeline.search.pairs import Pair, best_pairs
+from wordle_pipeline.execution.stop import Stop
+from wordle_pipeline.search.pairs import Pair, best_pairs, top_pairs
 
 pytestmark = pytest.mark.slow
 
@@ -21,9 +20,9 @@ def check(guesses, solutions):
         )
         for first, second, sizes in plain.ranked_pairs(guesses, solutions)
     ]
-    searcher = searcher_of(guesses, solutions)
+    search = search_of(guesses, solutions)
     for count, slice_count in [(0, 1), (1, 1), (7, 3), (100, 4), (10_000, 2)]:
-        assert top_pairs(searcher, count, slice_count) == expected[:count]
+        assert top_pairs(search, count, slice_count) == expected[:count]
 
 
 @pytest.mark.parametrize("solution_count", [1, 6, 40])

@@ -9,11 +9,12 @@ import pytest
 from search import plain
 from search.cases import check, check_sound, family
 
-from wordle_pipeline.search import focusing, proof, scanning
-from wordle_pipeline.search.branching import try_moves
-from wordle_pipeline.search.game import IMPOSSIBLE, Stop
+from wordle_pipeline.execution.stop import Stop
+from wordle_pipeline.search.exact import focusing, proof, scanning
+from wordle_pipeline.search.exact.branching import try_moves
+from wordle_pipeline.search.exact.solver import Solver
+from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.position import Verdict, start
-from wordle_pipeline.search.solver import Solver
 
 pytestmark = pytest.mark.slow
 

@@ -8,8 +8,9 @@ from threading import Timer
 import pytest
 from search import plain
 
-from wordle_pipeline.search.game import COMPILER_BYTES, Stop, Stopped, memory_needed
+from wordle_pipeline.execution.stop import Stop, Stopped
 from wordle_pipeline.search.greedy import play_greedy
+from wordle_pipeline.search.memory import COMPILER_BYTES, memory_needed
 from wordle_pipeline.search.optimal import solve_buckets
 from wordle_pipeline.search.pairs import best_pairs, pair_floor
 from wordle_pipeline.search.replies import best_replies
@@ -46,9 +47,10 @@ MEASURE_TWO_SOLVERS = """
 import threading, time, psutil
 from importlib.resources import files
 from wordle_pipeline.scoring.kernel import encode
-from wordle_pipeline.search.game import IMPOSSIBLE, Stop, make_game
+from wordle_pipeline.search.game import IMPOSSIBLE, make_game
+from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.position import after, start
-from wordle_pipeline.search.solver import Solver
+from wordle_pipeline.search.exact.solver import Solver
 
 def watch():
     while True:
@@ -88,7 +90,8 @@ def test_the_memory_estimate_is_enough_and_not_far_more(original):
 SEARCH_AND_COUNT_COMPILES = """
 import sys
 from wordle_pipeline.scoring.kernel import encode
-from wordle_pipeline.search.game import Stop, make_game
+from wordle_pipeline.search.game import make_game
+from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.position import Verdict, after, start
 assert "numba" not in sys.modules
 
@@ -109,7 +112,8 @@ def test_a_second_process_compiles_nothing():
 
 SMALL_SEARCH = """
 from wordle_pipeline.scoring.kernel import encode
-from wordle_pipeline.search.game import Stop, make_game
+from wordle_pipeline.search.game import make_game
+from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.replies import best_replies
 words = ["aa", "bb", "cc"]
 print(len(best_replies(make_game(*encode(words, words)), 0, Stop())))

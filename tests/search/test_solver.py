@@ -8,11 +8,12 @@ import pytest
 from search import plain
 from search.cases import Case, check, family
 
-from wordle_pipeline.search import focusing, memo, proof
-from wordle_pipeline.search import solver as solver_module
-from wordle_pipeline.search.game import IMPOSSIBLE, Stop, Stopped
+from wordle_pipeline.execution.stop import Stop, Stopped
+from wordle_pipeline.search.exact import focusing, memo, proof
+from wordle_pipeline.search.exact import solver as solver_module
+from wordle_pipeline.search.exact.solver import Solver
+from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.position import Position, Verdict, after, start
-from wordle_pipeline.search.solver import Solver
 
 pytestmark = pytest.mark.slow
 

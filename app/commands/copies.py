@@ -1,0 +1,64 @@
+"""Commands that check a build, and copy it to or from a remote store."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from wordle_pipeline.api import copies
+from wordle_pipeline.api.basics import counted, notice
+from wordle_pipeline.api.places import find_store
+from wordle_pipeline.app import flags
+
+
+def verify(
+    build_id: flags.BuildId = None,
+    workers: flags.Workers = None,
+    name: flags.Name = None,
+    artifacts: flags.Artifacts = None,
+) -> None:
+    """
+    \b
+    Example:
+      wordle verify --name original
+    """
+    store = find_store(name, artifacts)
+    build = store.build(build_id) if build_id else store.current()
+    copies.verify(build, workers)
+    files = counted(len(build.files), "Parquet file")
+    notice(f"Build {build.id} is intact: {files} match their hashes, and every audit passes.")
+    if build.has_moved():
+        notice("It has been moved. The next `wordle build` fixes the paths in wordle.duckdb.")
+
+
+def push(
+    url: Annotated[str, Argument(help="s3://bucket/folder, a folder, or any other fsspec store.")],
+    name: flags.Name = None,
+    artifacts: flags.Artifacts = None,
+) -> None:
+    """Sends only what is missing. Readers of the remote copy always find a whole build.
+
+    \b
+    Example:
+      wordle push shared-folder
+    """
+    copies.push(find_store(name, artifacts), url)
+
+
+def pull(
+    url: Annotated[
+        str, Argument(help="Where the dataset was pushed to, or an HTTP(S) view of that.")
+    ],
+    workers: flags.Workers = None,
+    name: flags.Name = None,
+    artifacts: flags.Artifacts = None,
+) -> None:
+    """Checks every hash and runs every audit first. `wordle rollback` undoes it.
+
+    \b
+    Example:
+      wordle pull shared-folder --artifacts pulled
+    """
+    store = find_store(name, artifacts)
+    outcome = copies.pull(store, url, workers)
+    state = "now has" if outcome.is_new else "is up to date, with"
+    notice(f"{store.name} {state} build {outcome.build.id}.")

@@ -1,0 +1,116 @@
+"""Commands that search, unless the build has stored the answer."""
+
+import os
+import sys
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from wordle_pipeline import InputError, open_dataset
+from wordle_pipeline.api.basics import TURNS, Mode, Policy, replacing
+from wordle_pipeline.app import flags
+from wordle_pipeline.app.output import bars, print_arrow, print_rows, print_tree
+
+
+def openers(
+    words: Annotated[list[str] | None, Argument(metavar="[WORD]...", help="Just these.")] = None,
+    mode: flags.Mode = Mode.NORMAL,
+    limit: Annotated[int | None, flags.LIMIT] = None,
+    workers: flags.Workers = None,
+    name: flags.Name = None,
+    artifacts: flags.Artifacts = None,
+    style: flags.Format = "table",
+) -> None:
+    """With no words, the best 20 from `--with opener-costs`. Words that are named get their exact
+    totals, by a search if need be.
+
+    \b
+    Example:
+      wordle openers salet crane
+    """
+    shown = 20 if limit is None and not words else limit
+    with open_dataset(name, artifacts) as data:
+        print_arrow(data.openers(words or [], mode, limit=shown, workers=workers), style)
+
+
+def pairs(
+    limit: flags.Limit = 20,
+    workers: flags.Workers = None,
+    name: flags.Name = None,
+    artifacts: flags.Artifacts = None,
+    style: flags.Format = "table",
+) -> None:
+    """
+    \b
+    Example:
+      wordle pairs --limit 5
+    """
+    with open_dataset(name, artifacts) as data:
+        print_arrow(data.pairs(limit=limit, workers=workers), style)
+
+
+def strategy(
+    words: Annotated[
+        list[str] | None, Argument(metavar="[WORD]...", help="Fixed words to play first.")
+    ] = None,
+    policy: Annotated[Policy, Option(help="How to choose each later guess.")] = "information",
+    mode: flags.Mode = Mode.NORMAL,
+    after: Annotated[
+        list[str] | None, Option(metavar="CLUES", help="Start from these clues, in quotes.")
+    ] = None,
+    max_guesses: flags.MaxGuesses = TURNS,
+    games: Annotated[bool, Option("--games", help="Print every game, not the totals.")] = False,
+    tree: Annotated[bool, Option("--tree", help="Print the decision tree.")] = False,
+    depth: Annotated[
+        int | None, Option(metavar="N", min=1, help="The tree's first N turns.")
+    ] = None,
+    export: Annotated[Path | None, Option(metavar="FILE", help="Write one game a line.")] = None,
+    workers: flags.Workers = None,
+    name: flags.Name = None,
+    artifacts: flags.Artifacts = None,
+    style: flags.Format = "table",
+) -> None:
+    """The policy `optimal` gives the proven minimum of total guesses.
+
+    \b
+    Example:
+      wordle strategy salet --policy optimal
+    """
+    if export and (export.is_dir() or not os.access(export.parent, os.W_OK)):
+        raise InputError(f"Cannot write to {export}. Give --export a file in a writable folder.")
+    with open_dataset(name, artifacts) as data:
+        play = partial(
+            data.strategy,
+            words or [],
+            policy,
+            mode,
+            after=after or [],
+            max_guesses=max_guesses,
+            workers=workers,
+        )
+        rows = play(games=games, tree=tree, depth=depth)
+        lines = play(games=True)["guesses"].to_pylist()
+    if export:
+        _export(export, "".join(",".join(game) + "\n" for game in lines))
+    is_for_reading = style == "table" and sys.stdout.isatty()
+    if tree and is_for_reading:
+        print_tree(rows.to_pylist())
+        return
+    print_arrow(rows, style)
+    if is_for_reading and not games:
+        lengths = Counter(map(len, lines))
+        turns = range(1, max(lengths) + 1)
+        counts = [lengths[turn] for turn in turns]
+        print()
+        print_rows(["guesses", "games", ""], zip(turns, counts, bars(counts), strict=True), style)
+
+
+def _export(path: Path, text: str) -> None:
+    if path.exists() and not path.is_file():
+        path.write_text(text, "utf-8")  # A pipe or a device must be written to, not replaced.
+        return
+    with replacing(path.resolve()) as temporary:
+        temporary.write_text(text, "utf-8")

@@ -1,0 +1,1 @@
+"""What every package needs: errors, files, URLs, progress and interrupts."""

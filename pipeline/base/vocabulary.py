@@ -1,0 +1,40 @@
+"""The fixed choices that the command line, the flow and the Python API share."""
+
+import re
+from typing import Literal, TypeVar, get_args
+
+from wordle_pipeline.base.errors import InputError
+
+GreedyPolicy = Literal["information", "remaining", "minimax", "buckets"]
+Policy = Literal[GreedyPolicy, "optimal"]
+BundledLists = Literal["original", "nyt-2022", "nyt-2023"]
+DecimalMark = Literal["point", "comma"]
+Letters = Literal["grapheme", "codepoint"]
+
+# The game allows six guesses; a longer game is a failure.
+TURNS = 6
+# Fifteen decimal digits fit a BIGINT, and even a dashboard's floating-point numbers, exactly.
+WORD_LENGTHS = range(2, 16)
+# Figures that are equal on paper can differ in their last bits, so rankings compare them rounded.
+DECIMALS = 9
+# A word is common if it is used about once in a million words, or more.
+COMMON_ZIPF = 3
+IGNORES_WEIGHTS = "This search ignores the list's weights: every solution counts the same."
+HAS_NO_WEIGHTS = "These solutions have no weights, so this is the unweighted ranking."
+
+T = TypeVar("T")
+
+
+def checked(value: T, choices: object, name: str) -> T:
+    """Return `value` if the Literal type `choices` allows it."""
+    if value not in get_args(choices):
+        raise InputError(f"Unknown {name} {value!r}. Choose from {', '.join(get_args(choices))}.")
+    return value
+
+
+def split_clues(text: str) -> list[str]:
+    """
+    >>> split_clues("parse:BBYBB, clint:BBYYB")
+    ['parse:BBYBB', 'clint:BBYYB']
+    """
+    return re.findall(r"[^\s,;]+", text)

@@ -1,0 +1,22 @@
+"""Cancelling a task that is running."""
+
+import numpy as np
+
+
+class Stopped(Exception):  # noqa: N818 (a request that was honoured, not an error)
+    """The task was cancelled through its `Stop`."""
+
+
+class Stop:
+    """A flag that cancels, from any thread, the task that was given it."""
+
+    def __init__(self) -> None:
+        # An array, so that compiled code can watch it without the GIL.
+        self.flag = np.zeros(1, np.bool_)
+
+    def set(self) -> None:
+        self.flag[0] = True
+
+    def check(self) -> None:
+        if self.flag[0]:
+            raise Stopped

@@ -1,0 +1,52 @@
+"""Running tasks on this machine's threads."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import dask.threaded
+
+from wordle_pipeline.execution.pool import Call, Receiver
+from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.execution.stop import Stop
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Threads:
+    """Dask's threaded scheduler. The inner loops release the GIL, and threads open no ports."""
+
+    threads: int
+
+    def slots(self) -> int:
+        return self.threads
+
+    def check(self, folder: Path, code: Sequence[str]) -> None:
+        """Threads see what this process sees."""
+
+    def run(
+        self, task: Callable[..., T], shared: Shared[Any], calls: Sequence[Call], take: Receiver[T]
+    ) -> None:
+        stops = [Stop() for _ in calls]
+
+        def perform(place: int) -> tuple[int, T]:
+            return place, task(shared.get(), *calls[place], stops[place])
+
+        # Dask starts independent tasks in descending order of key.
+        graph = {f"task-{len(calls) - n:09}": (partial(perform, n),) for n in range(len(calls))}
+        after_task = (None, None, None, lambda _key, result, *_: take(*result), None)
+        executor, interrupted = ThreadPoolExecutor(self.threads), False
+        try:
+            dask.threaded.get(graph, list(graph), pool=executor, callbacks=[after_task])
+        except BaseException as error:
+            interrupted = not isinstance(error, Exception)
+            for stop in stops:
+                stop.set()
+            raise
+        finally:
+            # A retry must not overlap the tasks of the failed try, but Ctrl-C waits for nothing.
+            executor.shutdown(wait=not interrupted, cancel_futures=True)

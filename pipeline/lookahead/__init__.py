@@ -1,1 +1,0 @@
-"""The searches as Dask tasks: words go in and rows come out, while `search` sees only arrays."""

@@ -1,0 +1,112 @@
+"""What surrounds every run, however it is started: its record, and word of failure or recovery."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from wordle_pipeline.base import interrupts
+from wordle_pipeline.base.errors import InputError, WordleError, tellable
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.runner.config import Config, read_config
+from wordle_pipeline.runner.notify import announce
+from wordle_pipeline.runner.options import AddOptions, BuildOptions
+from wordle_pipeline.runner.stages import Outcome
+from wordle_pipeline.steps import SCHEMA
+from wordle_pipeline.store.layout import Store, find_store
+from wordle_pipeline.store.runs import (
+    Command,
+    Run,
+    close_killed_runs,
+    last_build_run,
+    marked_running,
+    new_run,
+    save_run,
+)
+
+# The command records a run from before Prefect starts, and its flow must not do so again.
+_is_recording = ContextVar("is_recording", default=False)
+
+
+@dataclass(frozen=True)
+class Recorder:
+    store: Store
+    config: Config | None = None
+    command: Command = "build"
+
+    def run(self, work: Callable[[], Outcome]) -> Outcome:
+        if _is_recording.get():
+            return work()
+        self.store.create()
+        self.report_killed_runs()
+        run, token = new_run(self.store, self.command), _is_recording.set(True)
+        with marked_running(self.store, run):
+            try:
+                outcome = work()
+                run.top_openers = [next(iter(row.values())) for row in outcome.openers]
+                self._push()
+            except BaseException as error:
+                self.report_failure(run, _described(error))
+                raise
+            finally:
+                _is_recording.reset(token)
+            run.outcome, run.message = "built" if outcome.is_new else "unchanged", outcome.reason
+            self._end(run)
+        return outcome
+
+    def report_failure(self, run: Run, message: str) -> None:
+        run.outcome, run.message = "failed", tellable(message)
+        self._end(run)
+
+    def report_killed_runs(self) -> None:
+        with suppress(OSError):
+            for run in close_killed_runs(self.store):
+                self._announce(run)
+
+    def _push(self) -> None:
+        """Even after a run that changed nothing, as the last push may have failed."""
+        if self.config and (url := self.config.push(self.store.name)):
+            # Only a push waits for fsspec to load.
+            from wordle_pipeline.store.push import push
+
+            interrupts.next_job()
+            try:
+                push(self.store, url, SCHEMA)
+            except WordleError as error:
+                raise WordleError(f"The build is live here, but its push failed. {error}") from None
+
+    def _end(self, run: Run) -> None:
+        last = last_build_run(self.store)
+        run.finished_at, run.build = datetime.now(UTC), self.store.current_id()
+        try:
+            save_run(self.store, run)
+        except OSError as error:
+            notice(f"Could not record this run in {self.store.folder}: {error.strerror}.")
+        if run.outcome == "failed" or (last and last.outcome == "failed"):
+            self._announce(run)
+
+    def _announce(self, run: Run) -> None:
+        if self.config:
+            announce(self.config, run)
+
+
+def recorder_for(options: BuildOptions | AddOptions) -> Recorder:
+    if isinstance(options, AddOptions):
+        store = find_store(options.name, options.artifacts)
+        store.check_exists()
+        return Recorder(store, command="add")
+    if options.config is None:
+        return Recorder(find_store(options.dataset, options.artifacts))
+    config = read_config(options.config)
+    if options.name is None:
+        raise InputError(f"Name one dataset of {config.path}: {', '.join(config.names)}.")
+    return Recorder(config.store(options.name, options.artifacts), config)
+
+
+def _described(error: BaseException) -> str:
+    if isinstance(error, WordleError):
+        return str(error)
+    if not isinstance(error, Exception):
+        return "The run was interrupted. The next one resumes its work."
+    return f"{type(error).__name__}: {error}"

@@ -1,0 +1,41 @@
+"""The options that say where a dataset is and how to work on it."""
+
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.options import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions:
+    name: str | None = option(None, "The dataset's name.", "DATASET", is_content=False)
+    artifacts: Path | None = option(
+        None, "Where datasets live: $WORDLE_ARTIFACTS or ./artifacts.", "DIR", is_content=False
+    )
+    workers: int | None = option(
+        None, "Threads to use. The default is one a core.", "N", least=1, is_content=False
+    )
+    scheduler: str | None = option(
+        None, "Run the tasks on this Dask cluster.", "ADDRESS", is_content=False
+    )
+    budget: str | None = option(
+        None, "Stop opener-costs after, say, 6h. The next run goes on.", "TIME", is_content=False
+    )
+
+
+def seconds_in(text: str | None, flag: str = "--budget") -> float:
+    """
+    >>> seconds_in("1h30m"), seconds_in("2.5 min"), seconds_in(None)
+    (5400.0, 150.0, inf)
+    """
+    if text is None:
+        return math.inf
+    amount = r"(\d+(?:\.\d+)?) *(d(?:ays?)?|h(?:ours?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?) *"
+    units, typed = {"d": 86400, "h": 3600, "m": 60, "s": 1}, text.strip().lower()
+    seconds = sum(float(number) * units[unit[0]] for number, unit in re.findall(amount, typed))
+    if not (seconds and re.fullmatch(f"(?:{amount})+", typed)):
+        raise InputError(f"{flag} {text!r} is not a length of time. Try 45s, 90m or 6h.")
+    return seconds

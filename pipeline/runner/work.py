@@ -1,0 +1,132 @@
+"""One step at work in a build. This is the `Work` that the step is given."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar, get_type_hints
+
+import pyarrow as pa
+from pydantic import TypeAdapter
+
+from wordle_pipeline.base.files import fingerprint
+from wordle_pipeline.base.options import options_of
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.schema import Row
+from wordle_pipeline.execution.pool import Call, Pool, spread
+from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.runner.receipts import Receipts, as_data
+from wordle_pipeline.runner.workspace import Workspace
+from wordle_pipeline.steps.step import AnyStep
+from wordle_pipeline.store.builds import Shape
+from wordle_pipeline.store.connection import fetch
+from wordle_pipeline.store.journal import Journal, open_journal
+from wordle_pipeline.store.manifest import Files, by_table
+from wordle_pipeline.store.tables import arrow_table, write_arrow, write_query
+from wordle_pipeline.wordlists.lists import WordLists
+
+T = TypeVar("T")
+
+
+@dataclass
+class StepWork:
+    space: Workspace
+    step: AnyStep
+    files: Files = field(default_factory=dict)
+    journals: set[Journal] = field(default_factory=set)
+    deadline: float = math.inf
+    _results: Any = None
+
+    def run_tasks(self) -> None:
+        # A retry of the stage carries on against the same deadline.
+        self.deadline = min(self.deadline, time.monotonic() + self.space.plan.budget)
+        if not self.space.restore(self.step):
+            self._results = self.step.tasks(self)
+
+    def make_tables(self) -> None:
+        if self.step.name not in self.space.finished:
+            self.step.make(self, self._results)
+            # Audits pass over a table that is not there.
+            if unwritten := self.step.tables.keys() - by_table(self.files).keys():
+                raise LookupError(f"The step did not write {', '.join(sorted(unwritten))}.")
+            self.space.finish(self.step, self.files)
+
+    def run(self) -> None:
+        self.run_tasks()
+        self.make_tables()
+
+    @property
+    def folder(self) -> Path:
+        return self.space.folder
+
+    @property
+    def lists(self) -> WordLists:
+        return self.space.plan.lists
+
+    @property
+    def shape(self) -> Shape:
+        return self.space.plan.shape
+
+    @property
+    def options(self) -> Any:
+        parameters, own = self.space.plan.parameters[self.step.name], options_of(self.step.options)
+        return self.step.options(**{name: parameters[name] for name in own if name in parameters})
+
+    @property
+    def pool(self) -> Pool:
+        return self.space.pool
+
+    def spread(
+        self, label: str, task: Callable[..., T], shared: Shared[Any], calls: Sequence[Call]
+    ) -> list[T]:
+        receipts = Receipts(self.folder, TypeAdapter[T](get_type_hints(task)["return"]))
+        step_key = self.space.plan.keys[self.step.name]
+        keys = [fingerprint(step_key, task.__name__, as_data(call)) for call in calls]
+        names = [f"task-{key[:16]}" for key in keys]
+        kept = dict(enumerate(map(receipts.recall, names, keys)))
+        results = {place: result for place, result in kept.items() if result is not None}
+        if results:
+            notice(f"Resuming: {len(results)} of {len(calls)} tasks are already complete.")
+        todo = [place for place in range(len(calls)) if place not in results]
+
+        def keep(number: int, result: T) -> None:
+            receipts.keep(names[todo[number]], keys[todo[number]], result)
+
+        made = spread(self.space.pool, label, task, shared, [calls[n] for n in todo], keep)
+        results |= dict(zip(todo, made, strict=True))
+        return [results[place] for place in range(len(calls))]
+
+    def leave_unfinished(self) -> None:
+        # A key that no plan will ever have.
+        self.space.keys[self.step.name] = fingerprint("unfinished", self.folder.name)
+
+    def journal(self, *facts: object) -> Journal:
+        inputs = self.space.plan.inputs
+        words = inputs.guesses.sha256, inputs.solutions.sha256, inputs.spelling.letters
+        journal = open_journal(self.space.plan.store, self.step.name, words, facts)
+        self.journals.add(journal)
+        return journal
+
+    def select(self, query: str) -> list[Row]:
+        with self.space.opened(self._visible()) as connection:
+            return fetch(connection, query)
+
+    def write(self, table: str, content: str | Sequence[Row] | pa.Table, **given: pa.Table) -> None:
+        path = self.folder / f"{table}.parquet"
+        if isinstance(content, str):
+            with self.space.opened(self._visible()) as connection:
+                for name, rows in given.items():
+                    connection.register(name, rows)
+                self.files[path.name] = write_query(connection, content, path)
+        elif isinstance(content, pa.Table):
+            self.files[path.name] = write_arrow(content, path)
+        else:
+            self.files[path.name] = write_arrow(arrow_table(self.step.tables[table], content), path)
+
+    def adopt(self, files: Files) -> None:
+        self.files |= files
+
+    def _visible(self) -> list[str]:
+        """A step sees only what it declares that it needs, so its key covers all that it reads."""
+        return [*self.files, *(name for s in self.step.needs for name in self.space.finished[s])]

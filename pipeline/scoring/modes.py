@@ -1,0 +1,37 @@
+"""The definition of the modes: which guesses each allows after a clue.
+
+A word of n letters has 2n *features*: each letter in its place ("e comes third"), and each copy of
+a letter ("there is a second e"). A score says exactly which of the guess's features the solution
+holds. A mode is a rule about each of those, and a word is legal if it passes for them all.
+
+`sql/macros/allows.sql` and the compiled solver say the same in other ways. A test holds them to it.
+"""
+
+from enum import StrEnum
+from typing import Any, NoReturn
+
+from wordle_pipeline.base.errors import InputError
+
+
+class Mode(StrEnum):
+    NORMAL = "normal"
+    HARD = "hard"
+    STRICT = "strict"
+
+    def allows(self, in_word: Any, in_solution: Any) -> Any:
+        """Whether a word passes for one feature of the guess. Takes booleans, or arrays of them.
+
+        >>> [mode.allows(in_word=True, in_solution=False) for mode in Mode]
+        [True, True, False]
+        """
+        match self:
+            case Mode.NORMAL:
+                return in_word | True
+            case Mode.HARD:
+                return in_word >= in_solution
+            case Mode.STRICT:
+                return in_word == in_solution
+
+    @classmethod
+    def _missing_(cls, value: object) -> NoReturn:
+        raise InputError(f"Unknown mode {value!r}. Choose from {', '.join(cls)}.")

@@ -1,0 +1,119 @@
+"""The exact search, as its callers see it."""
+
+from collections.abc import Sequence
+from itertools import count
+
+import numpy as np
+
+from wordle_pipeline.execution.stop import Stop
+from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.search.exact.focusing import focused, layout_of, pays_to_focus
+from wordle_pipeline.search.exact.grid import only
+from wordle_pipeline.search.exact.proof import Proof
+from wordle_pipeline.search.exact.scanning import preferred_guess
+from wordle_pipeline.search.exact.state import State, make_state
+from wordle_pipeline.search.game import IMPOSSIBLE, Game, Indices, Mask, Numbers
+from wordle_pipeline.search.position import Plays, Position, Verdict, play_out, require_winnable
+
+# How many sets of legal guesses a solver can recognise when they come again.
+SCOPES = 256
+
+
+class Solver:
+    """Searches one game in one mode, on one thread. What it learns serves its later calls.
+
+    If no position will have more than `most_candidates`, saying so makes a small job start sooner.
+    """
+
+    def __init__(self, game: Game, mode: Mode, most_candidates: int | None = None) -> None:
+        require_winnable(game)
+        self._game, self._mode = game, mode
+        self._whole = make_state(
+            game, mode, *layout_of(game), most_candidates or len(game.solutions)
+        )
+        self._scopes: dict[bytes, int] = {}
+        self._scope_numbers = count()
+        self._last: tuple[tuple[bytes, bytes], State] | None = None
+
+    def judge(
+        self,
+        position: Position,
+        guess: int,
+        limit: int,
+        stop: Stop,
+        checkpoint: Sequence[int] = (),
+    ) -> Verdict:
+        """The exact cost with this first guess if it is below `limit`, else a lower bound.
+
+        A stop makes it return early, with a checkpoint from which any solver can carry on.
+        """
+        return _judge(self._enter(position), position, guess, limit, stop, checkpoint)
+
+    def games(self, position: Position, guess: int, stop: Stop) -> Plays | None:
+        """The best tree with this first guess, played out, or None if no tree fits.
+
+        Ties go to a candidate, then by word. A stop raises `Stopped`.
+        """
+        whole = self._scoped(position.legal)
+        verdict = _judge(whole, position, guess, IMPOSSIBLE, stop, ())
+        stop.check()
+        if verdict.cost == IMPOSSIBLE:
+            return None
+
+        def choose(candidates: Indices, _legal: Mask, played: tuple[int, ...]) -> int:
+            turns = min(position.turns - len(played), len(candidates))
+            return preferred_guess(_after(whole, played, stop), _rows(candidates), turns)
+
+        return play_out(self._game, position, int(guess), self._mode, choose, stop)
+
+    def _enter(self, position: Position) -> State:
+        """The state at a position. Callers tend to judge many guesses in each."""
+        name = position.candidates.tobytes(), np.packbits(position.legal).tobytes()
+        if self._last is None or self._last[0] != name:
+            self._last = None
+            state = self._scoped(position.legal)
+            size = len(position.candidates)
+            if size < len(self._game.solutions) and pays_to_focus(size, len(position.legal)):
+                state = focused(state, _rows(position.candidates))
+            self._last = name, state
+        return self._last[1]
+
+    def _scoped(self, legal: Mask) -> State:
+        name = np.packbits(legal).tobytes()
+        if name not in self._scopes:
+            if len(self._scopes) == SCOPES:
+                self._scopes.clear()
+            self._scopes[name] = next(self._scope_numbers)
+        return self._whole._replace(scope=self._scopes[name], grid=only(self._whole.grid, legal))
+
+
+def _judge(
+    state: State,
+    position: Position,
+    guess: int,
+    limit: int,
+    stop: Stop,
+    checkpoint: Sequence[int],
+) -> Verdict:
+    if position.turns < 1:
+        return Verdict(IMPOSSIBLE, True)
+    rows, limit = _rows(position.candidates), int(min(max(limit, 0), IMPOSSIBLE))
+    proof = Proof(_after(state, [guess], stop), rows, _turns(position), int(guess), limit)
+    if checkpoint:
+        proof.resume(checkpoint)
+    proof.advance()
+    return proof.verdict()
+
+
+def _after(state: State, played: Sequence[int], stop: Stop) -> State:
+    asked = np.bincount(state.features[list(played)].ravel(), minlength=len(state.asked))
+    return state._replace(asked=asked, stopped=stop.flag)
+
+
+def _rows(candidates: Indices) -> Numbers:
+    return candidates.astype(np.uint32)
+
+
+def _turns(position: Position) -> int:
+    # One turn may be wasted on the guess being judged. Each of the others rules out a candidate.
+    return int(min(position.turns, len(position.candidates) + 1))

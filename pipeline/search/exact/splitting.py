@@ -1,0 +1,112 @@
+"""One guess in one position: its buckets, and a bound on each."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wordle_pipeline.search.compiled import compiled, small_helper
+from wordle_pipeline.search.exact.bounds import EXACT, ROUGH, known_bound, size_bound, swept_bound
+from wordle_pipeline.search.exact.state import State
+from wordle_pipeline.search.game import IMPOSSIBLE, Indices, Numbers
+
+
+class Buckets(NamedTuple):
+    """A guess's buckets of three or more, largest first. Size alone gives the others' costs."""
+
+    rows: Numbers  # bucket i is rows[edges[i] : edges[i + 1]], in the order of the position's rows
+    edges: Indices
+    bounds: Indices
+    grades: Indices
+
+
+@compiled
+def make_buckets(size: int) -> Buckets:
+    """Room for the buckets of so many candidates."""
+    table = np.empty((3, size + 1), np.int64)
+    return Buckets(np.empty(size + 1, np.uint32), table[0], table[1], table[2])
+
+
+@compiled
+def bound_guess(
+    state: State, rows: Numbers, turns: int, guess: int, branches: int, limit: int, buckets: Buckets
+) -> tuple[int, int]:
+    """A bound on the cost with a guess that has been asked, and how many `buckets` it filled in.
+
+    The bound is tightened, cheapest way first, until it reaches `limit`. No guess below may leave
+    more than `branches` buckets. A stop leaves every bound sound.
+    """
+    total, count = _split(state, rows, turns, guess, branches, buckets)
+    for sweeping in range(2):
+        # The largest buckets have the most to gain.
+        for bucket in range(count):
+            if total >= limit:
+                break
+            if buckets.grades[bucket] == ROUGH:
+                members = buckets.rows[buckets.edges[bucket] : buckets.edges[bucket + 1]]
+                if sweeping:
+                    bound, grade = swept_bound(state, members, turns - 1)
+                else:
+                    bound, grade = known_bound(state, members, turns - 1)
+                if state.stopped[0]:
+                    return min(total, IMPOSSIBLE), count
+                total += max(bound - buckets.bounds[bucket], 0)
+                buckets.bounds[bucket], buckets.grades[bucket] = (
+                    max(bound, buckets.bounds[bucket]),
+                    grade,
+                )
+    return min(total, IMPOSSIBLE), count
+
+
+@small_helper
+def _split(
+    state: State, rows: Numbers, turns: int, guess: int, branches: int, buckets: Buckets
+) -> tuple[int, int]:
+    """Fill in the buckets, with bounds from their sizes. Returns the total and their number."""
+    labels, tallies = state.labels[guess], state.scratch.tallies
+    # Until the bounds and grades are known, their room holds the buckets' labels.
+    met, large = buckets.bounds, buckets.grades
+    distinct, total = 0, len(rows)
+    for row in rows:
+        if state.guess_of[row] != guess:
+            # Written every time but kept only when new: a branch here would be mispredicted.
+            met[distinct] = labels[row]
+            distinct += tallies[labels[row]] == 0
+            tallies[labels[row]] += 1
+
+    count = 0
+    for label in met[:distinct]:
+        if tallies[label] > 2:
+            _insert(large, count, label, tallies)
+            count += 1
+        else:
+            total += 2 * tallies[label] - 1 if tallies[label] < turns else IMPOSSIBLE
+            tallies[label] = 0
+
+    # A large bucket's tally becomes the place for its next row. The others' rows land on place 0.
+    buckets.edges[0] = 1
+    for bucket in range(count):
+        buckets.edges[bucket + 1] = buckets.edges[bucket] + tallies[large[bucket]]
+        tallies[large[bucket]] = buckets.edges[bucket]
+    for row in rows:
+        place = tallies[labels[row]]
+        buckets.rows[place] = row
+        tallies[labels[row]] = place + (place > 0)
+
+    for bucket in range(count):
+        tallies[large[bucket]] = 0
+        bound = size_bound(buckets.edges[bucket + 1] - buckets.edges[bucket], branches, turns - 1)
+        buckets.bounds[bucket], buckets.grades[bucket] = (
+            bound,
+            EXACT if bound == IMPOSSIBLE else ROUGH,
+        )
+        total += bound
+    return total, count
+
+
+@small_helper
+def _insert(labels: Indices, count: int, label: int, sizes: Numbers) -> None:
+    """Add a label to a list that runs from the largest bucket to the smallest."""
+    while count and sizes[labels[count - 1]] < sizes[label]:
+        labels[count] = labels[count - 1]
+        count -= 1
+    labels[count] = label

@@ -1,0 +1,74 @@
+"""What every search is given: the words, their scored game, and a way to spread tasks."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, partial
+
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.execution.pool import Pool, Spread, spread
+from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.scoring.lexicon import Lexicon
+from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.search.compiled import on_first_compile
+from wordle_pipeline.search.exact.solver import Solver
+from wordle_pipeline.search.game import Game, make_game
+from wordle_pipeline.search.memory import check_search_memory
+
+
+class SolverShelf:
+    """One solver for each task running at once. What a solver has learnt outlives its task."""
+
+    def __init__(self, game: Shared[Game]) -> None:
+        self.game = game.get()
+        self._lock = threading.Lock()
+        self._idle: list[tuple[Mode, int, Solver]] = []
+
+    @contextmanager
+    def lent(self, mode: Mode, lane: int = 0) -> Iterator[Solver]:
+        """A lane gets the solver that it had last, which knows the search that it left off."""
+        with self._lock:
+            # Those of other modes are let go, which bounds the memory.
+            self._idle = sorted((s for s in self._idle if s[0] == mode), key=lambda s: s[1] == lane)
+            solver = self._idle.pop()[2] if self._idle else None
+        solver = solver or Solver(self.game, mode)
+        yield solver
+        with self._lock:
+            self._idle.append((mode, lane, solver))
+
+
+@dataclass(frozen=True)
+class Search:
+    words: Lexicon
+    game: Shared[Game]
+    # Each worker has one of these, for all its tasks.
+    shelf: Shared[SolverShelf]
+    pool: Pool
+    spread: Spread
+
+
+def make_search(words: Shared[Lexicon], pool: Pool, keeping: Spread | None = None) -> Search:
+    """`keeping` is a build's way to spread tasks, which keeps their results for a resume."""
+    game = Shared(partial(_load_game, words))
+    return Search(
+        words.get(),
+        game,
+        Shared(partial(SolverShelf, game)),
+        pool,
+        keeping or partial(spread, pool),
+    )
+
+
+def _load_game(shared: Shared[Lexicon]) -> Game:
+    words = shared.get()
+    # Checked here as well as before the build, because a cluster's worker has its own memory.
+    sizes = len(words.guesses), len(words.solutions), words.guess_letters.shape[1]
+    check_search_memory(*sizes, threads=1, letter_count=int(words.guess_letters.max()) + 1)
+    _announce_compiling()
+    return make_game(words.guess_letters, words.solution_letters)
+
+
+@cache
+def _announce_compiling() -> None:
+    on_first_compile(lambda: notice("Compiling the search. This is slow, and happens only once."))

@@ -1,0 +1,97 @@
+"""`opener_costs`: the fewest total guesses from each opener, proven for the best."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from wordle_pipeline import sql
+from wordle_pipeline.base.options import option
+from wordle_pipeline.base.schema import Column, Row, Table
+from wordle_pipeline.sql import Audit
+from wordle_pipeline.steps.columns import (
+    GAME,
+    OPENER,
+    STRATEGY,
+)
+from wordle_pipeline.steps.searching import (
+    Modes,
+    plays_whole_games,
+)
+from wordle_pipeline.steps.step import Step, Work
+
+# Stored proofs outlive every other change to the code. Raise this, and so discard them all, only
+# in a release that corrects a wrong total or bound.
+PROOF_VERSION = 1
+
+
+TABLES = {
+    "opener_costs": Table(
+        "One row for each guess and mode: the fewest guesses that solve every solution from that "
+        "opener, with no game longer than `--max-guesses`.",
+        {
+            "opener": OPENER,
+            "mode": STRATEGY["mode"],
+            "status": Column(
+                "VARCHAR",
+                "proven; bounded, if only lower_bound is known so far; or impossible, if no "
+                "strategy keeps to the limit.",
+            ),
+            "lower_bound": Column(
+                "BIGINT",
+                "No strategy from this opener needs fewer total guesses. Equal to total_guesses "
+                "once proven; NULL if impossible.",
+            ),
+            "total_guesses": Column("BIGINT", "The minimum over all games together, if proven."),
+            "avg_guesses": Column("DOUBLE", "The same for the average game."),
+            "best_rank": Column(
+                "BIGINT",
+                "The best rank that it can still have. A rank is 1 plus the number of strictly "
+                "better openers. NULL if impossible.",
+            ),
+            "worst_rank": Column(
+                "BIGINT", "The worst, which equals best_rank once settled. NULL unless proven."
+            ),
+        },
+    ),
+    "opener_games": Table(
+        "The optimal games of the best openers in opener_costs.",
+        GAME,
+        is_public=False,
+    ),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(Modes):
+    prove: int = option(100, "For opener-costs: settle the best N; 0 for all.", "N", least=0)
+
+
+def tasks(work: Work[Options]) -> tuple[Any, list[Row]]:
+    from wordle_pipeline.steps.opener_costs.proofs import prove
+
+    return prove(work, work.options.prove, PROOF_VERSION)
+
+
+def make(work: Work[Options], results: tuple[Any, list[Row]]) -> None:
+    findings, games = results
+    work.write("opener_costs", sql.load("tables/opener_costs"), findings=findings)
+    work.write("opener_games", games)
+
+
+STEP = Step(
+    options=Options,
+    facts=plays_whole_games,
+    tables=TABLES,
+    tasks=tasks,
+    heeds_budget=True,
+    make=make,
+    audits=(
+        Audit("opener_costs", "costs_are_well_formed"),
+        Audit("opener_costs", "costs_agree_across_modes"),
+        Audit("opener_costs", "costs_match_strategies", beside="strategies"),
+        Audit("opener_costs", "costs_fit_buckets"),
+        Audit("opener_costs", "ranks_follow_costs"),
+        Audit("opener_games", "games_are_complete", called="strategy_games"),
+        Audit("opener_games", "games_replay", called="strategy_games"),
+        Audit("opener_games", "trees_add_up"),
+    ),
+)

@@ -1,0 +1,97 @@
+"""The tables that every build has: `words`, `scores`, `buckets` and `guess_stats`."""
+
+from functools import partial
+
+from wordle_pipeline.base.files import fingerprint
+from wordle_pipeline.base.schema import Column, Table
+from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.scoring.measures import MEASURES
+from wordle_pipeline.sql import Audit, parquet
+from wordle_pipeline.steps.columns import (
+    GUESS,
+    IS_SOLUTION,
+    SCORE,
+    SOLUTION,
+    SOLUTION_COUNT,
+    WORD,
+)
+from wordle_pipeline.steps.step import NoOptions, Step, Work, Written
+from wordle_pipeline.store.manifest import Parameters
+from wordle_pipeline.wordlists.lists import WordLists
+
+TABLES = {
+    "scores": Table(
+        "One row for each guess and solution.",
+        {"guess": GUESS, "solution": SOLUTION, "score": SCORE},
+    ),
+    "words": Table(
+        "One row for each word in either list.",
+        {
+            "word": WORD,
+            "letters": Column("VARCHAR[]", "Its letters, one for each tile."),
+            "is_guess": Column("BOOLEAN", "Whether the word can be played."),
+            "is_solution": IS_SOLUTION,
+            "weight": Column(
+                "DOUBLE",
+                "A solution's weight as listed; NULL for other words and unweighted lists.",
+            ),
+            "spellings": Column(
+                "VARCHAR[]", "The word as the lists spell it, in lower case but before any folds."
+            ),
+        },
+    ),
+    "buckets": Table(
+        "One row for each guess and score that occurs.",
+        {"guess": GUESS, "score": SCORE, "solution_count": SOLUTION_COUNT},
+    ),
+    "guess_stats": Table(
+        "One row for each guess: how well it splits the solutions into buckets.",
+        {"guess": GUESS, "is_solution": IS_SOLUTION, **MEASURES},
+    ),
+}
+
+
+def facts(options: NoOptions, lists: WordLists) -> Parameters:
+    spellings = {"spellings": fingerprint(lists.spellings())} if lists.unfolded else {}
+    return {"weights": lists.weights and fingerprint(lists.weights), **spellings}
+
+
+def tasks(work: Work[NoOptions]) -> list[Written]:
+    """One for each partition, which writes its file of `scores` and that file's summaries."""
+    from wordle_pipeline.steps.scores.partitions import Scorer, cut, score_partition
+    from wordle_pipeline.store.words import words_table
+
+    work.write("words", words_table(work.lists))
+    (work.folder / "scores").mkdir(exist_ok=True)
+    scorer = Shared(partial(Scorer, work.folder, work.shape))
+    calls = [(each,) for each in cut(len(work.lists.guesses), work.shape)]
+    return work.spread("Scoring", score_partition, scorer, calls)
+
+
+def make(work: Work[NoOptions], partitions: list[Written]) -> None:
+    """Join the summaries. No guess spans two partitions, so nothing needs adding up."""
+    files = {name: record for each in partitions for name, record in each.files.items()}
+    work.adopt({name: record for name, record in files.items() if name.startswith("scores/")})
+    for table in ("buckets", "guess_stats"):
+        summaries = (work.folder / name for name in files if name.endswith(f".{table}.parquet"))
+        work.write(table, f"from {parquet(summaries)}")
+
+
+STEP = Step(
+    options=NoOptions,
+    facts=facts,
+    tables=TABLES,
+    tasks=tasks,
+    make=make,
+    # `scores` itself is audited a partition at a time, by the task that wrote it.
+    audits=(
+        Audit("words", "words_are_the_lists"),
+        Audit("words", "words_are_whole"),
+        Audit("buckets", "buckets_sum"),
+        Audit("guess_stats", "every_guess_measured"),
+        Audit("guess_stats", "information_in_range"),
+        Audit("guess_stats", "measures_match_buckets"),
+        Audit("guess_stats", "weighted_sample"),
+    ),
+    stages=("score", "aggregate"),
+)

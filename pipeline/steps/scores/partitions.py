@@ -1,0 +1,170 @@
+"""A partition is a run of guesses. Its task scores them, then writes, audits and summarises."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import pairwise
+from math import ceil
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from wordle_pipeline import sql
+from wordle_pipeline.base.files import replacing, sha256
+from wordle_pipeline.execution.stop import Stop
+from wordle_pipeline.scoring.kernel import score_codes, to_scores
+from wordle_pipeline.scoring.lexicon import Lexicon, make_lexicon
+from wordle_pipeline.scoring.statistics import Floats
+from wordle_pipeline.sql import parquet
+from wordle_pipeline.steps.scores.audits import Block, audited_blocks
+from wordle_pipeline.steps.step import Written
+from wordle_pipeline.store.builds import WORK, Shape
+from wordle_pipeline.store.connection import Connection, add_macros, connect, scratch
+from wordle_pipeline.store.manifest import FileRecord
+from wordle_pipeline.store.tables import write_query
+from wordle_pipeline.store.words import stored_lists
+
+# A partition's size bounds a task's memory, whatever the size of the lists. With long words nearly
+# every row is a bucket of its own, so buckets have a bound too.
+PARTITION_ROWS = 4_000_000
+PARTITION_BUCKETS = 1_000_000
+# A look-up of one guess reads one row group. Smaller groups compress worse.
+GROUP_GUESSES = 128
+GROUP_ROWS = (250_000, 1_000_000)
+
+
+@dataclass(frozen=True)
+class Partition:
+    number: int
+    guesses: range
+
+    @property
+    def name(self) -> str:
+        return f"part-{self.number:05}"
+
+    @property
+    def file(self) -> str:
+        return f"scores/{self.name}.parquet"
+
+    def summary(self, table: str) -> str:
+        return f"{WORK}/{self.name}.{table}.parquet"
+
+
+def cut(guess_count: int, shape: Shape) -> list[Partition]:
+    """Even runs of guesses. They depend on the lists alone, so any pool makes the same files.
+
+    >>> [len(partition.guesses) for partition in cut(4000, Shape(5, 2315))]
+    [1333, 1333, 1334]
+    """
+    buckets_each = min(shape.solution_count, 3**shape.word_length)
+    most = max(1, min(PARTITION_ROWS // shape.solution_count, PARTITION_BUCKETS // buckets_each))
+    count = ceil(guess_count / most)
+    edges = [guess_count * number // count for number in range(count + 1)]
+    return [Partition(number, range(*edge)) for number, edge in enumerate(pairwise(edges))]
+
+
+class Scorer:
+    """What the tasks in one process share: the words, and a connection for each thread."""
+
+    def __init__(self, folder: Path, shape: Shape) -> None:
+        self.folder, self.shape = folder, shape
+        lists = stored_lists(folder, shape.spelling)
+        self.words = make_lexicon(lists.guesses, lists.solutions, shape.spelling.split)
+        self.weights = None if lists.weights is None else np.array(lists.weights)
+        self._thread = threading.local()
+
+    @contextmanager
+    def opened(self) -> Iterator[Connection]:
+        if not hasattr(self._thread, "connection"):
+            # One thread: Dask supplies the parallelism, and sums then add up in a repeatable order.
+            # A partition is small enough never to spill to the disk.
+            connection = connect(self.shape, threads=1, temp_directory="")
+            add_macros(connection, ["statistics"])
+            words = parquet([self.folder / "words.parquet"])
+            connection.execute(f"create table words as select * exclude (letters) from {words}")
+            self._thread.connection = connection
+        with scratch(self._thread.connection) as connection:
+            yield connection
+
+
+def score_partition(scorer: Scorer, partition: Partition, stop: Stop) -> Written:
+    path, rows = (
+        scorer.folder / partition.file,
+        len(partition.guesses) * scorer.shape.solution_count,
+    )
+    with replacing(path) as temporary:
+        write_scores(temporary, scorer.words, partition.guesses)
+    files = {partition.file: FileRecord(rows=rows, sha256=sha256(path))}
+    stop.check()
+
+    # Everything below comes from reading the file back, so it vouches for what is on the disk.
+    blocks = audited_blocks(path, scorer.words, partition.guesses)
+    tally = pa.Table.from_batches([_tally(block, scorer.words, scorer.weights) for block in blocks])
+    with scorer.opened() as connection:
+        connection.register("weighted_buckets", tally)
+        for table in ("buckets", "guess_stats"):
+            query, name = sql.load(f"tables/{table}"), partition.summary(table)
+            files[name] = write_query(connection, query, scorer.folder / name, "snappy")
+    return Written(files)
+
+
+def _tally(block: Block, words: Lexicon, weights: Floats | None) -> pa.RecordBatch:
+    """A row for each bucket. Sorting each guess's scores is several times quicker than grouping."""
+    ordered, count = np.sort(block.scores), block.scores.shape[1]
+    is_first = np.ones(ordered.shape, np.bool_)
+    is_first[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
+    starts = np.flatnonzero(is_first)
+    weight = pa.nulls(len(starts), pa.float64())
+    if weights is not None:
+        # A stable sort adds the weights in a repeatable order, and is quick on a narrow type.
+        order = np.argsort(block.scores.astype(np.min_scalar_type(ordered.max())), kind="stable")
+        weight = np.add.reduceat(weights[order].ravel(), starts)
+    guesses = pa.array(words.guesses[block.guesses.start : block.guesses.stop], pa.string())
+    columns = {
+        "guess": _repeated(guesses, (starts // count).astype(np.int32)),
+        "score": ordered.take(starts),
+        "solution_count": np.diff(starts, append=ordered.size),
+        "weight": weight,
+    }
+    return pa.record_batch(columns)
+
+
+def write_scores(path: Path, words: Lexicon, guesses: range) -> None:
+    count = len(words.solutions)
+    fewest, most = (rows // count for rows in GROUP_ROWS)
+    step = max(1, min(max(GROUP_GUESSES, fewest), most, len(guesses)))
+    guess_numbers = np.repeat(np.arange(step, dtype=np.int32), count)
+    solution_numbers = np.tile(np.arange(count, dtype=np.int32), step)
+    solutions = pa.array(words.solutions, pa.string())
+    text = pa.dictionary(pa.int32(), pa.string())
+    kinds = {"guess": text, "solution": text, "score": pa.int64()}
+    schema = pa.schema(pa.field(name, kind, nullable=False) for name, kind in kinds.items())
+    with pq.ParquetWriter(
+        path,
+        schema,
+        compression="zstd",
+        write_statistics=["guess"],
+        # Readers then see plain strings, not Arrow's dictionary type.
+        store_schema=False,
+        # One large page for each column lets zstd see that the solutions repeat.
+        write_batch_size=2**20,
+        max_rows_per_page=2**22,
+        data_page_size=2**23,
+        dictionary_pagesize_limit=2**26,
+    ) as writer:
+        for start in guesses[::step]:
+            group = slice(start, min(start + step, guesses.stop))
+            codes = score_codes(words.guess_letters[group], words.solution_letters).ravel()
+            columns = [
+                _repeated(pa.array(words.guesses[group], pa.string()), guess_numbers[: len(codes)]),
+                _repeated(solutions, solution_numbers[: len(codes)]),
+                to_scores(codes),
+            ]
+            writer.write_table(pa.Table.from_arrays(columns, schema=schema), len(codes))
+
+
+def _repeated(words: pa.Array, numbers: np.ndarray) -> pa.Array:
+    return pa.DictionaryArray.from_arrays(numbers, words, safe=False)

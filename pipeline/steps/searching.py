@@ -1,0 +1,72 @@
+"""What the steps that search have in common: some options, and the way to start."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from wordle_pipeline.base.options import option, options_of
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.vocabulary import IGNORES_WEIGHTS
+from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.search.objective import Objective, ObjectiveOptions
+from wordle_pipeline.steps.step import Work
+from wordle_pipeline.store.manifest import Parameters
+from wordle_pipeline.wordlists.lists import WordLists, check_openers, check_playable
+
+if TYPE_CHECKING:
+    from wordle_pipeline.search.search import Search
+
+
+def _known_openers(words: Sequence[str], lists: WordLists) -> list[str]:
+    check_openers(openers := sorted(set(map(lists.spelling.word, words))), lists)
+    return openers
+
+
+def _known_modes(names: Sequence[str], _: WordLists) -> list[Mode]:
+    return sorted(set(map(Mode, names))) or [Mode.NORMAL]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Openers:
+    openers: tuple[str, ...] = option(
+        (), "The openers for second-guesses and strategies.", "A,B", settle=_known_openers
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Modes(ObjectiveOptions):
+    modes: tuple[str, ...] = option(
+        ("normal",),
+        f"For strategies and opener-costs: {', '.join(Mode)}.",
+        "A,B",
+        settle=_known_modes,
+    )
+
+    @property
+    def objectives(self) -> list[Objective]:
+        common = {name: getattr(self, name) for name in options_of(ObjectiveOptions)}
+        return [Objective(mode=Mode(mode), **common) for mode in self.modes]
+
+
+def plays_whole_games(options: Modes, lists: WordLists) -> Parameters:
+    check_playable(lists)
+    return {}
+
+
+def best_openers(work: Work[Openers], highest: str, count: int) -> Sequence[str]:
+    """The openers that the user named, or else the best by a measure."""
+    order = f"internal.rounded({highest}) desc, guess"
+    best = work.select(f"select guess from guess_stats order by {order} limit {count}")
+    return work.options.openers or [guess for (guess,) in best]
+
+
+def open_search(work: Work[Any]) -> "Search":
+    from wordle_pipeline.search.search import make_search
+    from wordle_pipeline.store.words import stored_lexicon
+
+    if work.shape.is_weighted:
+        notice(IGNORES_WEIGHTS)
+    words = Shared(partial(stored_lexicon, work.folder, work.shape.spelling))
+    return make_search(words, work.pool, work.spread)
