@@ -10,7 +10,6 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Protocol, Self
 
 from wordle_pipeline.base.errors import WordleError
 from wordle_pipeline.base.progress import log, notice
@@ -25,70 +24,48 @@ from wordle_pipeline.runner.recording import recorder_for
 from wordle_pipeline.runner.stages import Outcome, run_build, unchanged
 
 
-class _Session(Protocol):
-    """The module `session`."""
+class Launcher(ExitStack):
+    """Any server that it starts serves all its builds, and ends when it is closed."""
 
-    def build(self, options: BuildOptions) -> Outcome: ...
-
-    def add(self, extras: tuple[str, ...], options: AddOptions) -> Outcome: ...
-
-
-class Launcher:
     def __init__(self, direct: bool) -> None:
-        self._is_direct, self._is_connected, self._stack = direct, False, ExitStack()
+        super().__init__()
+        self._is_direct, self._is_connected = direct, False
 
-    def __enter__(self) -> Self:
-        return self
+    def run(self, options: BuildOptions | AddOptions, extras: tuple[str, ...] = ()) -> Outcome:
+        return recorder_for(options).run(partial(self._run, options, extras))
 
-    def __exit__(self, *_: object) -> None:
-        self._stack.close()
-
-    def build(self, options: BuildOptions) -> Outcome:
-        def run() -> Outcome:
-            plan, is_pipe = partial(plan_build, options), _reads_a_pipe(options)
-            return self._without_prefect(plan, is_pipe) or self._session().build(options)
-
-        return recorder_for(options).run(run)
-
-    def add(self, extras: tuple[str, ...], options: AddOptions) -> Outcome:
-        plan = partial(plan_addition, extras, options)
-        return recorder_for(options).run(
-            lambda: self._without_prefect(plan) or self._session().add(extras, options)
-        )
-
-    def _without_prefect(
-        self, make_plan: Callable[[], Plan], is_pipe: bool = False
-    ) -> Outcome | None:
+    def _run(self, options: BuildOptions | AddOptions, extras: tuple[str, ...]) -> Outcome:
+        if isinstance(options, AddOptions):
+            make_plan, is_pipe = partial(plan_addition, extras, options), False
+        else:
+            make_plan, is_pipe = partial(plan_build, options), _reads_a_pipe(options)
         if self._is_direct:
             return run_build(make_plan)
-        if self._is_connected or is_pipe or os.environ.get("PREFECT_API_URL"):
-            return None
-        return _without_a_server(make_plan)
+        if not self._is_connected:
+            is_named = bool(os.environ.get("PREFECT_API_URL"))
+            if not (is_named or is_pipe) and (outcome := _without_a_server(make_plan)):
+                return outcome
+            self._connect(is_named)
+        from wordle_pipeline.flows.session import run_as_flow
 
-    def _session(self) -> _Session:
+        return run_as_flow(options, extras)
+
+    def _connect(self, is_named: bool) -> None:
         with ExitStack() as stack:
-            server = None if self._is_connected else _temporary_server(stack)
-            from wordle_pipeline.flows import session
+            # Started on the chance that it is needed: a profile takes a second to read.
+            server = None if is_named else stack.enter_context(Server())
+            if _has_own_server():
+                stack.close()
+                server = None
+            else:
+                notice("Starting a temporary Prefect server. --direct builds without one.")
+            # The build will need this too, and the server is still starting.
+            import_module("wordle_pipeline.runner.work")
+            from wordle_pipeline.flows.session import connected
 
-            if not self._is_connected:
-                # The build will need these, and the server is still starting.
-                import_module("wordle_pipeline.runner.work")
-                stack.enter_context(session.connected(server))
-                self._is_connected = True
-            self._stack.push(stack.pop_all())
-        return session
-
-
-def _temporary_server(stack: ExitStack) -> Server | None:
-    if os.environ.get("PREFECT_API_URL"):
-        return None
-    # Started on the chance that it is needed: a profile takes a second to read.
-    server = stack.enter_context(Server())
-    if _has_own_server():
-        stack.close()
-        return None
-    notice("Starting a temporary Prefect server. --direct builds without one.")
-    return server
+            stack.enter_context(connected(server))
+            self._is_connected = True
+            self.push(stack.pop_all())
 
 
 def _has_own_server() -> bool:

@@ -1,13 +1,12 @@
 """A cron schedule, as Prefect's server will read it."""
 
-import asyncio
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from prefect.client.schemas.schedules import CronSchedule
-from prefect.server.schemas import schedules
 
 from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.flows.internals import next_time
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,4 @@ class Schedule:
         return schedule
 
     def next_after(self, time: datetime) -> datetime | None:
-        schedule = schedules.CronSchedule(cron=self.cron, timezone=self.timezone)
-        try:
-            return next(iter(asyncio.run(schedule.get_dates(n=1, start=time))), None)
-        except ValueError:
-            return None
+        return next_time(self.cron, self.timezone, time)

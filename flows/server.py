@@ -6,13 +6,12 @@ user's database, and answers any web page, and a user's profile may turn it off.
 
 import os
 import socket
-import subprocess
-import sys
 import tempfile
 import urllib.request
 from pathlib import Path
 from typing import Self
 
+from wordle_pipeline.base.children import start_child
 from wordle_pipeline.base.errors import InputError, WordleError
 
 # Prefect's own limit is 20 seconds, which a first start on a busy machine can miss.
@@ -71,14 +70,11 @@ class Server:
         self._port = listener.getsockname()[1]
         for name in ("no_proxy", "NO_PROXY"):
             os.environ[name] = ",".join(filter(None, [os.environ.get(name), "127.0.0.1"]))
-        module = [sys.executable, "-P", "-m", "wordle_pipeline.flows.server_process"]
         with listener:
-            self._process = subprocess.Popen(
-                [*module, str(listener.fileno()), str(self._database or "")],
-                stdin=subprocess.PIPE,
+            self._process = start_child(
+                "wordle_pipeline.flows.server_process",
+                *(listener.fileno(), self._database or ""),
                 stdout=self._output,
                 stderr=self._output,
                 pass_fds=[listener.fileno()],
-                # Ctrl-C must reach us alone, so that the server can still record how a run ended.
-                start_new_session=True,
             )

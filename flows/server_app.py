@@ -1,4 +1,7 @@
-"""Prefect's server, behind our guard and on a database that no one else uses."""
+"""Prefect's server, behind our guard and on a database that no one else uses.
+
+Prefect has no public way to embed its server, so this module uses its insides.
+"""
 
 import gc
 import socket

@@ -1,7 +1,6 @@
-"""A Prefect server that ends when the process that started it does, even by SIGKILL.
+"""A Prefect server, in a child process.
 
-Its standard input is a pipe that only the parent holds, and the system closes that when the
-parent dies. Arguments: the descriptor of a listening socket, then a database file or nothing.
+Arguments: the descriptor of a listening socket, then a database file or nothing.
 """
 
 import gc
@@ -10,12 +9,14 @@ import socket
 import sys
 import threading
 
+from wordle_pipeline.base.children import when_let_go
+
 GRACE_SECONDS = 3
 
 
 def main(descriptor: str, database: str) -> None:
     orphaned = threading.Event()
-    threading.Thread(target=_end_with_parent, args=(orphaned,), daemon=True).start()
+    when_let_go(lambda: _end(orphaned))
     os.environ.update(_settings(database))
     gc.disable()  # Starting makes millions of objects, and hardly any garbage.
 
@@ -41,8 +42,7 @@ def _settings(database: str) -> dict[str, str]:
     }
 
 
-def _end_with_parent(orphaned: threading.Event) -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _end(orphaned: threading.Event) -> None:
     orphaned.set()
     threading.Event().wait(GRACE_SECONDS)
     os._exit(0)

@@ -1,19 +1,14 @@
 """Running flows on a server, and saying in a sentence what is wrong with one."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from typing import cast
 from urllib.parse import urlsplit
-from uuid import UUID
 
 import httpx
 from prefect import get_client
-from prefect.events.worker import EventsWorker
 from prefect.exceptions import PrefectException
-from prefect.flow_engine import load_flow_run, run_flow
-from prefect.logging.handlers import APILogWorker
 from prefect.settings import (
     PREFECT_API_URL,
     PREFECT_CLIENT_MAX_RETRIES,
@@ -24,6 +19,7 @@ from prefect.settings import (
 from wordle_pipeline.base.errors import WordleError, conceal
 from wordle_pipeline.flows.add import wordle_add
 from wordle_pipeline.flows.build import wordle_build
+from wordle_pipeline.flows.internals import run_here, send_what_is_queued
 from wordle_pipeline.flows.server import Server
 from wordle_pipeline.runner.options import AddOptions, BuildOptions, flow_parameters
 from wordle_pipeline.runner.stages import Outcome
@@ -49,8 +45,7 @@ def connected(server: Server | None) -> Iterator[None]:
         if server:
             server.wait()
             stack.enter_context(temporary_settings({PREFECT_API_URL: f"{server.address}/api"}))
-            stack.callback(EventsWorker.drain_all, timeout=5)
-            stack.callback(APILogWorker.drain_all, timeout=5)
+            stack.callback(send_what_is_queued)
         # The health check needs no password, so it would show nothing about that.
         with (
             temporary_settings({PREFECT_CLIENT_MAX_RETRIES: 0}),
@@ -76,23 +71,17 @@ def complaint(error: BaseException) -> str:
     )
 
 
-def build(options: BuildOptions) -> Outcome:
-    return _run(partial(wordle_build, **flow_parameters(options)))
-
-
-def add(extras: tuple[str, ...], options: AddOptions) -> Outcome:
-    return _run(partial(wordle_add, extras, options))
-
-
 def run_scheduled(flow_run_id: str) -> None:
     # Prefect has logged any failure, and the nightly sees to it that it is recorded.
     with suppress(WordleError, RuntimeError, *SERVER_FAULTS):
-        run_flow(wordle_build, flow_run=load_flow_run(UUID(flow_run_id)))
+        run_here(wordle_build, flow_run_id)
 
 
-def _run(flow: Callable[[], object]) -> Outcome:
+def run_as_flow(options: BuildOptions | AddOptions, extras: tuple[str, ...]) -> Outcome:
     try:
-        return cast(Outcome, flow())
+        if isinstance(options, AddOptions):
+            return wordle_add(extras, options)
+        return cast(Outcome, wordle_build(**flow_parameters(options)))
     except (*SERVER_FAULTS, RuntimeError) as error:
         # Prefect wraps a failed first request in a plain RuntimeError.
         if not isinstance(fault := error.__cause__ or error, SERVER_FAULTS):

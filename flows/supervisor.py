@@ -6,7 +6,6 @@ missed, and leaves its runs behind when it is killed.
 
 import os
 import subprocess
-import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from prefect.exceptions import ObjectNotFound
 from prefect.settings import get_current_settings
 from prefect.states import Pending
 
+from wordle_pipeline.base.children import start_child
 from wordle_pipeline.base.errors import WordleError
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.flows.deployments import POLL_SECONDS, Deployment
@@ -95,12 +95,8 @@ class Supervisor:
         self.deployments.append(self.deployments.pop(self.deployments.index(deployment)))
         store, api = deployment.recorder.store, str(get_current_settings().api.url)
         earlier, record = last_build_run(store), new_run(store, "build")
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "wordle_pipeline.flows.run_process", str(flow_run_id)],
-            env=os.environ | {"PREFECT_API_URL": api},
-            stdin=subprocess.PIPE,
-            start_new_session=True,
-        )
+        environment = os.environ | {"PREFECT_API_URL": api}
+        process = start_child("wordle_pipeline.flows.run_process", flow_run_id, env=environment)
         self._child = _Child(deployment, flow_run_id, process, earlier, record)
 
     def _reap(self) -> None:

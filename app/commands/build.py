@@ -31,7 +31,7 @@ def build(
             _build_each(launcher, options, configured_names(options.config), style)
             return
         start = time.perf_counter()
-        report(launcher.build(options), time.perf_counter() - start, style, " --force rebuilds.")
+        report(launcher.run(options), time.perf_counter() - start, style, " --force rebuilds.")
 
 
 def _build_each(launcher: Launcher, options: BuildOptions, names: list[str], style: Format) -> None:
@@ -41,7 +41,7 @@ def _build_each(launcher: Launcher, options: BuildOptions, names: list[str], sty
         notice(f"== {name}")
         start = time.perf_counter()
         try:
-            outcome = launcher.build(replace(options, name=name))
+            outcome = launcher.run(replace(options, name=name))
         except Exception as error:
             interrupts.reraise(error)
             notice(f"Error: {error}")
@@ -72,5 +72,5 @@ def add(
     """
     start = time.perf_counter()
     with Launcher(direct) as launcher:
-        outcome = launcher.add(listed(extras), options)
+        outcome = launcher.run(options, listed(extras))
         report(outcome, time.perf_counter() - start, style)

@@ -39,6 +39,7 @@ def arrive() -> None:
             edits |= changes(drawn[key])
     # A click or a link carries the address as the browser last knew it, which may lack the change
     # just before. Only a new tab, Back and Forward bring an address that is newer than ours.
+    # Only this undocumented flag of Streamlit's tells those two apart from a click.
     run = get_script_run_ctx()
     if session.is_new or (run and run.is_history_navigation):
         session.values, session.is_new = st.query_params.to_dict(), False

@@ -4,17 +4,15 @@ import io
 import logging
 import os
 import pickle
-import signal
 import sys
-import threading
 
 import wordle_pipeline as wp
+from wordle_pipeline.api.basics import when_let_go
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     name, artifacts, build, method, arguments, keywords = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=_end_with_the_dashboard, daemon=True).start()
+    when_let_go(lambda: os._exit(1))
     notices, log = io.StringIO(), logging.getLogger("wordle_pipeline")
     log.addHandler(logging.StreamHandler(notices))
     log.setLevel(logging.INFO)
@@ -24,12 +22,6 @@ def main() -> None:
     except wp.WordleError as error:
         answer = str(error)
     sys.stdout.buffer.write(pickle.dumps((answer, notices.getvalue().splitlines())))
-
-
-def _end_with_the_dashboard() -> None:
-    """However that ends, its end of the pipe closes."""
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
 
 
 if __name__ == "__main__":

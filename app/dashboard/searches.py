@@ -2,7 +2,6 @@
 
 import pickle
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import IO, Any, cast
 
@@ -10,6 +9,7 @@ import pyarrow as pa
 import streamlit as st
 
 import wordle_pipeline as wp
+from wordle_pipeline.api.basics import start_child
 from wordle_pipeline.app.dashboard import search_process
 from wordle_pipeline.app.dashboard.view import View
 
@@ -25,9 +25,8 @@ def search(view: View, method: str, *arguments: Any, **keywords: Any) -> tuple[p
 
 @st.cache_data(max_entries=300, show_spinner=False)
 def _answer(request: tuple[Any, ...]) -> Any:
-    command = [sys.executable, "-P", "-m", search_process.__name__]
     with (
-        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process,
+        start_child(search_process.__name__, stdout=subprocess.PIPE) as process,
         ThreadPoolExecutor(1) as reader,
     ):
         try:

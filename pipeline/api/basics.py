@@ -1,5 +1,6 @@
 """What a front end shares with the library: its terms, its options and its way of telling."""
 
+from wordle_pipeline.base.children import start_child, when_let_go
 from wordle_pipeline.base.errors import first_few, printable, tellable
 from wordle_pipeline.base.files import replacing
 from wordle_pipeline.base.loopback import OwnPagesOnly
@@ -29,6 +30,8 @@ __all__ = [
     "options_of",
     "printable",
     "replacing",
+    "start_child",
     "tellable",
+    "when_let_go",
     "with_parameters",
 ]

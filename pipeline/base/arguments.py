@@ -1,18 +1,14 @@
 """Holding the public functions' arguments to their annotations."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import wraps
-from numbers import Real
-from types import UnionType
-from typing import Any, Literal, ParamSpec, TypeVar, Union, get_args, get_origin
+from collections.abc import Callable, Iterator
+from functools import cache, wraps
+from typing import Any, ParamSpec, TypeVar, cast
 
 from wordle_pipeline.base.errors import InputError
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-_NAMES = {str: "text", int: "a whole number from 0 up", bool: "True or False", type(None): "None"}
 
 
 def typed(function: Callable[P, T]) -> Callable[P, T]:
@@ -38,38 +34,28 @@ def typed_methods(owner: type[T]) -> type[T]:
 
 
 def _accepted(name: str, value: Any, annotation: Any) -> Any:
-    # Looking inside an iterator would use it up.
+    # NumPy's and pandas's values become Python's. An iterator would be used up by a check.
+    value = value.tolist() if hasattr(value, "tolist") else value
     value = list(value) if isinstance(value, Iterator) else value
-    kinds = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else [annotation]
-    for kind in kinds:
-        if _fits(value, kind):
-            return kind(value) if kind in (int, bool) else value
-    wanted = " or ".join(map(_described, kinds))
-    raise InputError(f"`{name}` must be {wanted}, not {value!r:.60}.")
+    if annotation is bool and value in (None, 0, 1):
+        return bool(value)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    try:
+        checked = _adapter(annotation).validate_python(value, strict=True)
+        if isinstance(checked, Iterator):
+            list(checked)  # Pydantic checks the items only as they are taken.
+    except ValueError as error:
+        wanted = cast(Any, error).errors()[0]["msg"].removeprefix("Input should be ")
+        raise InputError(f"`{name}` must be {wanted}, not {value!r:.60}.") from None
+    if isinstance(value, int) and value < 0:
+        raise InputError(f"`{name}` must be from 0 up, not {value}.")
+    return value
 
 
-def _fits(value: Any, kind: Any) -> bool:
-    origin = get_origin(kind) or kind
-    if kind is bool:
-        return value is None or (not isinstance(value, Iterable) and value in (False, True))
-    if kind is int:
-        is_number = isinstance(value, Real) and not isinstance(value, bool)
-        return is_number and not value < 0 and float(value).is_integer()
-    if origin is Literal:
-        # Which text is for the function to check, as its message lists the choices.
-        return isinstance(value, str)
-    if origin is not str and issubclass(origin, Iterable):
-        if isinstance(value, bytes) or not isinstance(value, Iterable):
-            return False
-        return get_args(kind)[0] is Any or all(isinstance(item, str) for item in value)
-    return isinstance(value, origin)
+@cache
+def _adapter(annotation: Any) -> Any:
+    # `wordle rank` calls no public function, and must not wait for this import.
+    from pydantic import TypeAdapter
 
-
-def _described(kind: Any) -> str:
-    origin = get_origin(kind) or kind
-    if origin is Literal:
-        return f"one of {', '.join(get_args(kind))}"
-    if origin in _NAMES or not issubclass(origin, Iterable):
-        return _NAMES.get(origin, "a path")
-    holder = "a mapping" if origin is Mapping else "a list"
-    return holder if get_args(kind)[0] is Any else f"{holder} of words"
+    return TypeAdapter(annotation)

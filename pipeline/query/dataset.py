@@ -1,7 +1,7 @@
 """An open build. Each question is a call to the macros and queries in `sql/`."""
 
 import copy
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,7 +17,6 @@ from wordle_pipeline.base.vocabulary import (
     HAS_NO_WEIGHTS,
     TURNS,
     Policy,
-    checked,
 )
 from wordle_pipeline.query.costs import BEST_FIRST, Costs
 from wordle_pipeline.query.listing import describe_builds
@@ -103,7 +102,7 @@ class Dataset:
         return self._build.shape.spelling.normalise(text)
 
     def sql(
-        self, query: str, parameters: Sequence[Any] | Mapping[str, Any] | None = None
+        self, query: str, parameters: Iterable[Any] | Mapping[str, Any] | None = None
     ) -> pa.Table:
         """Run DuckDB SQL over every table and macro. Pass words as `?` or `$name` parameters."""
         return self._reader.table(query, parameters)
@@ -236,7 +235,7 @@ class Dataset:
     def review(
         self,
         solution: str,
-        guesses: Sequence[str],
+        guesses: Clues,
         mode: str = "normal",
         *,
         exact: bool = False,
@@ -281,7 +280,6 @@ class Dataset:
         if depth == 0:
             raise InputError("--depth must be at least 1.")
         objective = Objective(mode=Mode(mode), max_guesses=max_guesses)
-        policy = checked(policy, Policy, "policy")
         request = Request(tuple(self._spelled(words)), policy, _text(after), objective)
         if tree:
             return self._strategies.tree(request, depth, workers)

@@ -4,7 +4,7 @@ import re
 import secrets
 import tempfile
 import threading
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -24,7 +24,7 @@ from wordle_pipeline.store.layout import Store
 from wordle_pipeline.wordlists.bundle import bundle_with
 from wordle_pipeline.wordlists.names import Role
 
-Values = Sequence[Any] | Mapping[str, Any] | None
+Values = Iterable[Any] | Mapping[str, Any] | None
 
 # The macros' own complaints. They rest on `words` alone, which is checked when the build is opened.
 _MISTAKE = re.compile(
