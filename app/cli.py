@@ -12,6 +12,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from wordle_pipeline import InputError, WordleError, __version__
 from wordle_pipeline.api.basics import log, notice, tellable
+from wordle_pipeline.app.flags import with_option_flags
 
 # Each command's module in `commands/`, and its summary. Its docstring is the rest of its help.
 _GROUPS = {
@@ -82,8 +83,10 @@ class _LazyGroup(TyperGroup):
 def load_command(name: str) -> Any:
     module, summary = COMMANDS[name]
     function = getattr(import_module(f"wordle_pipeline.app.commands.{module}"), name)
+    # Click leaves a paragraph that starts with this mark as it is.
+    text = f"{summary}\n\n{inspect.getdoc(function)}".replace("Example: ", "\b\nExample:\n  ")
     alone = typer.Typer(**_SETTINGS)
-    alone.command(name, help=f"{summary}\n\n{inspect.getdoc(function)}")(function)
+    alone.command(name, help=text)(with_option_flags(function))
     return typer.main.get_command(alone)
 
 

@@ -3,14 +3,20 @@
 import functools
 import inspect
 from collections.abc import Callable
-from pathlib import Path
+from dataclasses import is_dataclass
 from typing import Annotated, Any
 
 from typer import Argument, Context, Option
 
 from wordle_pipeline.api import basics
-from wordle_pipeline.api.basics import MEASURES, ObjectiveOptions, RunOptions, listed, options_of
-from wordle_pipeline.api.lists import LOCATIONS, ListOptions
+from wordle_pipeline.api.basics import (
+    LOCATIONS,
+    MEASURES,
+    ListOptions,
+    RunOptions,
+    listed,
+    options_of,
+)
 from wordle_pipeline.app.output import Format as FormatName
 
 
@@ -21,10 +27,7 @@ def flag(kind: type, name: str) -> Any:
     return Option(spelling, metavar=known.metavar, min=known.least, help=known.help)
 
 
-Name = Annotated[str | None, flag(RunOptions, "name")]
-Artifacts = Annotated[Path | None, flag(RunOptions, "artifacts")]
 Workers = Annotated[int | None, flag(RunOptions, "workers")]
-MaxGuesses = Annotated[int, flag(ObjectiveOptions, "max_guesses")]
 Letters = Annotated[basics.Letters | None, flag(ListOptions, "letters")]
 Locale = Annotated[str | None, flag(ListOptions, "locale")]
 Fold = Annotated[str | None, flag(ListOptions, "fold")]
@@ -54,35 +57,45 @@ Exclude = Annotated[str | None, Option(metavar="FILE", help="Past answers to rul
 
 
 def with_option_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Offer a flag for each field of the dataclass that the command's first parameter takes."""
-    first, *others = inspect.signature(command).parameters.values()
-    options = options_of(kind := first.annotation)
-
-    def parameter(name: str, annotation: Any, default: Any) -> inspect.Parameter:
-        how = inspect.Parameter.KEYWORD_ONLY
-        return inspect.Parameter(name, how, default=default, annotation=annotation)
-
-    flags = [parameter("context", Context, inspect.Parameter.empty)]
-    for name, known in options.items():
-        # A Path would lose one of a URL's slashes.
-        typed = list[str] if known.is_list else str if name in LOCATIONS else known.type
-        default = None if known.is_list else known.default
-        flags.append(parameter(name, Annotated[typed, flag(kind, name)], default))
+    """Where a parameter takes a dataclass of options, offer a flag for each of them."""
+    taken = inspect.signature(command).parameters.values()
+    kinds: dict[str, Any] = {p.name: p.annotation for p in taken if is_dataclass(p.annotation)}
 
     @functools.wraps(command)
     def call(context: Context, **values: Any) -> None:
-        typed = {}
-        for name, known in options.items():
-            value, source = values.pop(name), context.get_parameter_source(name)
-            if source and source.name == "COMMANDLINE":
-                typed[name] = (listed(value) or known.default) if known.is_list else value
-        if typed.get("config"):
-            # Only a build has that flag, and other commands must not wait for this import.
-            from wordle_pipeline.api.building import refuse_beside_config
+        for name, kind in kinds.items():
+            values[name] = _typed_options(kind, values, context)
+        command(**values)
 
-            # By what was typed: a flag at its default value would otherwise be lost in silence.
-            refuse_beside_config(typed)
-        command(kind(**typed), **values)
+    parameters = [_parameter("context", Context, inspect.Parameter.empty)]
+    parameters += [
+        _parameter(p.name, p.annotation, p.default) for p in taken if p.name not in kinds
+    ]
+    for kind in kinds.values():
+        for name, known in options_of(kind).items():
+            # A Path would lose one of a URL's slashes.
+            typed = list[str] if known.is_list else str if name in LOCATIONS else known.type
+            default = None if known.is_list else known.default
+            parameters.append(_parameter(name, Annotated[typed, flag(kind, name)], default))
+    return basics.with_parameters(call, parameters)
 
-    others = [parameter(other.name, other.annotation, other.default) for other in others]
-    return basics.with_parameters(call, flags + others)
+
+def _parameter(name: str, annotation: Any, default: Any) -> inspect.Parameter:
+    how = inspect.Parameter.KEYWORD_ONLY
+    return inspect.Parameter(name, how, default=default, annotation=annotation)
+
+
+def _typed_options(kind: Any, values: dict[str, Any], context: Context) -> Any:
+    """Take a dataclass's options out of the values."""
+    typed = {}
+    for name, known in options_of(kind).items():
+        value, source = values.pop(name), context.get_parameter_source(name)
+        if source and source.name == "COMMANDLINE":
+            typed[name] = (listed(value) or known.default) if known.is_list else value
+    if typed.get("config"):
+        # Only a build has that flag, and other commands must not wait for this import.
+        from wordle_pipeline.api.building import refuse_beside_config
+
+        # By what was typed: a flag at its default value would otherwise be lost in silence.
+        refuse_beside_config(typed)
+    return kind(**typed)

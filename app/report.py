@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wordle_pipeline.api.basics import notice
 from wordle_pipeline.api.building import Outcome
-from wordle_pipeline.api.places import DATABASE, artifacts_folder, find_store
+from wordle_pipeline.api.places import shortest_place
 from wordle_pipeline.app.output import Format, print_records
 
 
@@ -32,16 +32,16 @@ def headline(outcome: Outcome, seconds: float) -> str:
 
 
 def _next_steps(outcome: Outcome, opener: str) -> str:
-    store, root = outcome.store, outcome.store.folder.parent
-    place = [] if root == artifacts_folder(None) else ["--artifacts", str(_short(root))]
-    place += [] if store == find_store(None, root) else ["--name", store.name]
+    store, needed = outcome.store, shortest_place(outcome.store)
+    place = ["--artifacts", str(_short(needed.artifacts))] if needed.artifacts else []
+    place += ["--name", needed.name] if needed.name else []
     clue = f"{opener}:{'B' * outcome.build.shape.word_length}"
     modes = outcome.build.manifest.parameters.get("opener-costs", {}).get("modes", [])
     ranking = ["openers", "--mode", modes[-1]] if modes else ["top", "--by", "max_bucket"]
     commands = [
         [_program("wordle"), *ranking, *place],
         [_program("wordle"), "suggest", clue, *place],
-        [_program("duckdb"), "-readonly", str(_short(store.pointer) / DATABASE)],
+        [_program("duckdb"), "-readonly", str(_short(store.pointer) / "wordle.duckdb")],
     ]
     tries = "".join(f"\n  {shlex.join(command)}" for command in commands)
     return f"\nThe artifacts are in {_short(store.pointer)}. Try:{tries}"

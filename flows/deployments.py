@@ -12,6 +12,7 @@ from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas import FlowRun, filters
 from prefect.client.schemas.objects import StateType
 from prefect.client.schemas.responses import DeploymentResponse
+from prefect.client.schemas.schedules import CronSchedule
 from prefect.deployments.runner import RunnerDeployment
 from prefect.exceptions import ObjectNotFound
 from prefect.states import Cancelled, Crashed
@@ -20,7 +21,7 @@ from prefect.types.entrypoint import EntrypointType
 from wordle_pipeline.base.errors import InputError, WordleError
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.flows.build import wordle_build
-from wordle_pipeline.flows.schedule import Schedule
+from wordle_pipeline.flows.internals import next_time
 from wordle_pipeline.runner.options import BuildOptions, flow_parameters
 from wordle_pipeline.runner.recording import Recorder
 from wordle_pipeline.store.runs import last_build_run
@@ -33,7 +34,7 @@ _UNDER_WAY = [StateType.PENDING, StateType.RUNNING, StateType.CANCELLING]
 class Deployment:
     name: str
     options: BuildOptions
-    schedule: Schedule
+    schedule: CronSchedule
     recorder: Recorder
     # Stored as the deployment's version, so that this process can tell if another has taken it.
     token: str = field(default_factory=lambda: secrets.token_hex(6))
@@ -63,7 +64,7 @@ class Deployment:
     def register(self) -> UUID:
         made = wordle_build.to_deployment(
             self.name,
-            schedules=[self.schedule.checked()],
+            schedules=[self.schedule],
             paused=False,
             parameters=flow_parameters(self.options),
             version=self.token,
@@ -96,7 +97,7 @@ class Deployment:
         now, last = datetime.now(UTC), last_build_run(self.recorder.store)
         times = [time for time in (self.served_until, last and last.started_at) if time]
         self.served_until = self.served_until or now
-        missed = self.schedule.next_after(max(times)) if times else None
+        missed = next_time(self.schedule, max(times)) if times else None
         if missed and missed <= now and not self.due(client):
             notice(f"Making up the run of {self.recorder.store.name} that was due at {missed}.")
             client.create_flow_run_from_deployment(self.own_id(client))

@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from prefect import Flow
+from prefect.client.schemas.schedules import CronSchedule
 from prefect.events.worker import EventsWorker
 from prefect.flow_engine import load_flow_run, run_flow
 from prefect.logging.handlers import APILogWorker
@@ -22,12 +23,12 @@ def run_here(flow: Flow[Any, Any], flow_run_id: str) -> None:
     run_flow(flow, flow_run=load_flow_run(UUID(flow_run_id)))
 
 
-def next_time(cron: str, timezone: str, after: datetime) -> datetime | None:
+def next_time(schedule: CronSchedule, after: datetime) -> datetime | None:
     """By the server's own reading of the schedule, which other libraries do not share."""
-    from prefect.server.schemas.schedules import CronSchedule
+    from prefect.server.schemas import schedules
 
-    schedule = CronSchedule(cron=cron, timezone=timezone)
+    theirs = schedules.CronSchedule(cron=schedule.cron, timezone=schedule.timezone)
     try:
-        return next(iter(asyncio.run(schedule.get_dates(n=1, start=after))), None)
+        return next(iter(asyncio.run(theirs.get_dates(n=1, start=after))), None)
     except ValueError:
         return None

@@ -15,7 +15,7 @@ from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.urls import STDIN
 from wordle_pipeline.flows.deployments import Deployment, claim
-from wordle_pipeline.flows.schedule import Schedule
+from wordle_pipeline.flows.schedule import checked_schedule
 from wordle_pipeline.flows.server import Server
 from wordle_pipeline.flows.session import SERVER_FAULTS, complaint, connected, users_api
 from wordle_pipeline.flows.supervisor import Supervisor
@@ -25,7 +25,7 @@ from wordle_pipeline.runner.options import BuildOptions
 from wordle_pipeline.runner.plan import plan_build
 from wordle_pipeline.runner.recording import recorder_for
 
-DEFAULT_SCHEDULE = Schedule("0 3 * * *", "UTC")
+DEFAULT_CRON = "0 3 * * *"
 
 
 def serve(
@@ -62,11 +62,10 @@ def _deployments(
     """A mistake should show now, not in the small hours."""
     config = read_config(options.config) if options.config else None
     filed_cron, filed_timezone = config.schedule if config else (None, None)
-    schedule = Schedule(
-        cron if cron is not None else filed_cron or DEFAULT_SCHEDULE.cron,
-        timezone or filed_timezone or DEFAULT_SCHEDULE.timezone,
+    schedule = checked_schedule(
+        cron if cron is not None else filed_cron or DEFAULT_CRON,
+        timezone or filed_timezone or "UTC",
     )
-    schedule.checked()
     if not name or set(name) & set("/%&<>"):
         raise InputError(f"--deployment {name!r} must be a name without / % & < or >.")
 

@@ -1,38 +1,26 @@
-"""A cron schedule, as Prefect's server will read it."""
+"""A cron schedule, checked."""
 
-from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from prefect.client.schemas.schedules import CronSchedule
+from pydantic import ValidationError
 
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.flows.internals import next_time
 
 
-@dataclass(frozen=True)
-class Schedule:
-    cron: str
-    timezone: str
-
-    def checked(self) -> CronSchedule:
-        try:
-            CronSchedule(cron="0 0 * * *", timezone=self.timezone)
-        except ValueError:
+def checked_schedule(cron: str, timezone: str) -> CronSchedule:
+    try:
+        schedule = CronSchedule(cron=cron, timezone=timezone)
+    except ValidationError as error:
+        if any("timezone" in fault["loc"] for fault in error.errors()):
             raise InputError(
-                f"Unknown --timezone {self.timezone!r}. Try Europe/London or UTC."
+                f"Unknown --timezone {timezone!r}. Try Europe/London or UTC."
             ) from None
-        try:
-            schedule = CronSchedule(cron=self.cron, timezone=self.timezone)
-        except ValueError:
-            raise InputError(
-                f"--cron {self.cron!r} is not a schedule. Try '0 3 * * *' for 03:00."
-            ) from None
-        if self.next_after(datetime.now(UTC)) is None:
-            raise InputError(
-                f"--cron {self.cron!r} never fires, as there is no such date. Its fields are the "
-                "minute, hour, day, month and weekday."
-            )
-        return schedule
-
-    def next_after(self, time: datetime) -> datetime | None:
-        return next_time(self.cron, self.timezone, time)
+        raise InputError(f"--cron {cron!r} is not a schedule. Try '0 3 * * *' for 03:00.") from None
+    if next_time(schedule, datetime.now(UTC)) is None:
+        raise InputError(
+            f"--cron {cron!r} never fires, as there is no such date. Its fields are the minute, "
+            "hour, day, month and weekday."
+        )
+    return schedule

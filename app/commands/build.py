@@ -7,8 +7,8 @@ from typing import Annotated
 from typer import Argument
 
 from wordle_pipeline import InputError, WordleError
-from wordle_pipeline.api.basics import listed, notice
-from wordle_pipeline.api.building import EXTRAS_HELP, AddOptions, BuildOptions, configured_names
+from wordle_pipeline.api.basics import listed, notice, options_of
+from wordle_pipeline.api.building import AddOptions, BuildOptions, configured_names
 from wordle_pipeline.api.process import interrupts
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import Format, print_records
@@ -16,15 +16,12 @@ from wordle_pipeline.app.report import headline, report
 from wordle_pipeline.flows.launcher import Launcher
 
 
-@flags.with_option_flags
 def build(
     options: BuildOptions, direct: flags.Direct = False, style: flags.Format = "table"
 ) -> None:
     """Beside --config, give only flags that say how to run, such as --force.
 
-    \b
-    Example:
-      wordle build --lists nyt-2023 --direct
+    Example: wordle build --lists nyt-2023 --direct
     """
     with Launcher(direct) as launcher:
         if options.config and options.name is None:
@@ -57,18 +54,17 @@ def _build_each(launcher: Launcher, options: BuildOptions, names: list[str], sty
         raise (InputError if is_input else WordleError)(f"Could not build {', '.join(failures)}.")
 
 
-@flags.with_option_flags
 def add(
     options: AddOptions,
-    extras: Annotated[list[str], Argument(metavar="EXTRA[,EXTRA]", help=EXTRAS_HELP)],
+    extras: Annotated[
+        list[str], Argument(metavar="EXTRA[,EXTRA]", help=options_of(BuildOptions)["extras"].help)
+    ],
     direct: flags.Direct = False,
     style: flags.Format = "table",
 ) -> None:
     """The list files are not read again. An option that is left out keeps the live build's value.
 
-    \b
-    Example:
-      wordle add frequencies --direct
+    Example: wordle add frequencies --direct
     """
     start = time.perf_counter()
     with Launcher(direct) as launcher:

@@ -6,22 +6,13 @@ from typer import Argument
 
 from wordle_pipeline.api import copies
 from wordle_pipeline.api.basics import counted, notice
-from wordle_pipeline.api.places import find_store
+from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
 
 
-def verify(
-    build_id: flags.BuildId = None,
-    workers: flags.Workers = None,
-    name: flags.Name = None,
-    artifacts: flags.Artifacts = None,
-) -> None:
-    """
-    \b
-    Example:
-      wordle verify --name original
-    """
-    store = find_store(name, artifacts)
+def verify(place: Place, build_id: flags.BuildId = None, workers: flags.Workers = None) -> None:
+    """Example: wordle verify --name original"""
+    store = place.store
     build = store.build(build_id) if build_id else store.current()
     copies.verify(build, workers)
     files = counted(len(build.files), "Parquet file")
@@ -31,34 +22,28 @@ def verify(
 
 
 def push(
+    place: Place,
     url: Annotated[str, Argument(help="s3://bucket/folder, a folder, or any other fsspec store.")],
-    name: flags.Name = None,
-    artifacts: flags.Artifacts = None,
 ) -> None:
     """Sends only what is missing. Readers of the remote copy always find a whole build.
 
-    \b
-    Example:
-      wordle push shared-folder
+    Example: wordle push shared-folder
     """
-    copies.push(find_store(name, artifacts), url)
+    copies.push(place.store, url)
 
 
 def pull(
+    place: Place,
     url: Annotated[
         str, Argument(help="Where the dataset was pushed to, or an HTTP(S) view of that.")
     ],
     workers: flags.Workers = None,
-    name: flags.Name = None,
-    artifacts: flags.Artifacts = None,
 ) -> None:
     """Checks every hash and runs every audit first. `wordle rollback` undoes it.
 
-    \b
-    Example:
-      wordle pull shared-folder --artifacts pulled
+    Example: wordle pull shared-folder --artifacts pulled
     """
-    store = find_store(name, artifacts)
+    store = place.store
     outcome = copies.pull(store, url, workers)
     state = "now has" if outcome.is_new else "is up to date, with"
     notice(f"{store.name} {state} build {outcome.build.id}.")

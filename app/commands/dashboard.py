@@ -10,8 +10,7 @@ from typing import Annotated
 from typer import Option
 
 from wordle_pipeline import InputError, WordleError
-from wordle_pipeline.api.places import find_store
-from wordle_pipeline.app import flags
+from wordle_pipeline.api.places import Place
 
 SETTINGS = {
     "server.address": "127.0.0.1",
@@ -29,20 +28,15 @@ SETTINGS = {
 
 
 def dashboard(
+    place: Place,
     port: Annotated[int, Option(metavar="N", min=1, max=65535, help="The port.")] = 8501,
-    name: flags.Name = None,
-    artifacts: flags.Artifacts = None,
 ) -> None:
-    """
-    \b
-    Example:
-      wordle dashboard --port 8600
-    """
+    """Example: wordle dashboard --port 8600"""
     if not (find_spec("streamlit") and find_spec("altair")):
         raise WordleError(
             "The dashboard needs the `dashboard` extra. Run: pip install streamlit altair"
         )
-    store = find_store(name, artifacts)
+    store = place.store
     try:
         socket.create_server((SETTINGS["server.address"], port)).close()
     except OSError as error:

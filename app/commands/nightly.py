@@ -5,11 +5,9 @@ from typing import Annotated
 from typer import Option
 
 from wordle_pipeline.api.building import BuildOptions
-from wordle_pipeline.app import flags
 from wordle_pipeline.flows.nightly import serve
 
 
-@flags.with_option_flags
 def nightly(
     options: BuildOptions,
     cron: Annotated[
@@ -27,8 +25,6 @@ def nightly(
 ) -> None:
     """Uses your Prefect server if one is configured, and else starts one on loopback.
 
-    \b
-    Example:
-      wordle nightly --cron '30 2 * * *' --timezone Europe/London
+    Example: wordle nightly --cron '30 2 * * *' --timezone Europe/London
     """
     serve(options, cron, timezone, deployment, port)

@@ -1,13 +1,15 @@
 """Commands for a game in progress, or just finished."""
 
+from dataclasses import asdict
 from typing import Annotated
 
 import pyarrow as pa
 from typer import Argument, Option
 
-from wordle_pipeline import Dataset, InputError, open_dataset
-from wordle_pipeline.api.basics import TURNS, Mode, counted, first_few, notice
-from wordle_pipeline.api.lists import past_answers
+from wordle_pipeline import Dataset, InputError
+from wordle_pipeline.api.basics import Mode, ObjectiveOptions, counted, first_few, notice
+from wordle_pipeline.api.opening import past_answers
+from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_arrow, print_ranking
 
@@ -25,23 +27,21 @@ _SHORT_NAMES = {
 
 
 def solutions(
+    place: Place,
     clues: flags.Clues = None,
     exclude: flags.Exclude = None,
     all_words: flags.AllWords = False,
     limit: flags.Limit = 0,
-    name: flags.Name = None,
-    artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
     """A score is B, Y and G, or 0, 1 and 2, or pasted squares. A whole pasted share goes with its
     guesses, or alone gives the solutions that could have made it. Weighted lists add probabilities.
 
-    \b
-    Example:
-      wordle solutions parse:BBYBB clint:BBYYB
+    Example: wordle solutions parse:BBYBB clint:BBYYB
     """
-    with open_dataset(name, artifacts) as data:
-        given, excluded = " ".join(clues or []), _excluded(data, exclude, all_words)
+    with place.open() as data:
+        given = " ".join(clues or [])
+        excluded = [] if exclude is None else past_answers(data, exclude, all_words)
         rows = _candidates(data, given, excluded, all_words).slice(0, limit or None)
         print_arrow(
             rows if data.manifest["inputs"]["weighted"] else rows.select(["solution"]), style
@@ -49,6 +49,8 @@ def solutions(
 
 
 def suggest(
+    place: Place,
+    objective: ObjectiveOptions,
     clues: flags.Clues = None,
     mode: flags.Mode = Mode.NORMAL,
     by: flags.ByOrExact = "expected_information",
@@ -60,20 +62,16 @@ def suggest(
         list[str] | None,
         Option("--board", metavar="CLUES", help="One board of Dordle or Quordle. Repeat for each."),
     ] = None,
-    max_guesses: flags.MaxGuesses = TURNS,
     workers: flags.Workers = None,
-    name: flags.Name = None,
-    artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
     """--by avg_guesses finds the moves that need the fewest guesses, and proves their totals.
 
-    \b
-    Example:
-      wordle suggest raise:YBBYY --mode hard
+    Example: wordle suggest raise:YBBYY --mode hard
     """
-    with open_dataset(name, artifacts) as data:
-        given, excluded = " ".join(clues or []), _excluded(data, exclude, all_words)
+    with place.open() as data:
+        given = " ".join(clues or [])
+        excluded = [] if exclude is None else past_answers(data, exclude, all_words)
         if boards:
             if given or all_words or (mode, by) != ("normal", "expected_information"):
                 raise InputError(
@@ -91,7 +89,7 @@ def suggest(
             by=by,
             common=common,
             limit=limit,
-            max_guesses=max_guesses,
+            **asdict(objective),
             workers=workers,
             all_words=all_words,
         )
@@ -99,6 +97,8 @@ def suggest(
 
 
 def review(
+    place: Place,
+    objective: ObjectiveOptions,
     solution: Annotated[str, Argument(help="The hidden word.")],
     guesses: Annotated[
         list[str],
@@ -109,26 +109,21 @@ def review(
         bool, Option("--exact", help="Add the optimal guess, and the average guesses lost.")
     ] = False,
     all_words: flags.AllWords = False,
-    max_guesses: flags.MaxGuesses = TURNS,
     workers: flags.Workers = None,
-    name: flags.Name = None,
-    artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
     """Skill is the guess's expected bits as a share of the best legal guess's. Luck is the bits
     gained less those expected. Bits miss the chance of winning at once, which --exact counts.
 
-    \b
-    Example:
-      wordle review robin parse clint robin
+    Example: wordle review robin parse clint robin
     """
-    with open_dataset(name, artifacts) as data:
+    with place.open() as data:
         turns = data.review(
             solution,
             guesses,
             mode,
             exact=exact,
-            max_guesses=max_guesses,
+            **asdict(objective),
             workers=workers,
             all_words=all_words,
         )
@@ -136,13 +131,6 @@ def review(
         turns = turns.drop_columns("score")
         turns = turns.rename_columns([_SHORT_NAMES.get(n, n) for n in turns.column_names])
     print_arrow(turns, style)
-
-
-def _excluded(data: Dataset, given: str | None, all_words: bool) -> list[str]:
-    if given is None:
-        return []
-    known = set(data.candidates(all_words=all_words))
-    return past_answers(given, data.manifest["inputs"]["spelling"], known)
 
 
 def _candidates(data: Dataset, clues: str, excluded: list[str], all_words: bool) -> pa.Table:

@@ -9,49 +9,39 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from wordle_pipeline import WordleError, open_dataset
+from wordle_pipeline import WordleError
 from wordle_pipeline.api.basics import notice
-from wordle_pipeline.api.places import find_store
+from wordle_pipeline.api.places import Place
 from wordle_pipeline.api.upkeep import database
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import bars, print_arrow, print_ranking, print_records
 
 
 def top(
+    place: Place,
     by: flags.ByOrExact = "expected_information",
     limit: flags.Limit = 20,
     solutions_only: Annotated[
         bool, Option("--solutions-only", help="Only words that can be the solution.")
     ] = False,
     common: flags.Common = False,
-    name: flags.Name = None,
-    artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
-    """
-    \b
-    Example:
-      wordle top --by bucket_count --solutions-only
-    """
-    with open_dataset(name, artifacts) as data:
+    """Example: wordle top --by bucket_count --solutions-only"""
+    with place.open() as data:
         best = data.top(by, solutions_only=solutions_only, common=common, limit=limit)
     print_ranking(best, style)
 
 
 def buckets(
+    place: Place,
     guess: Annotated[str, Argument(help="The word played.")],
     clues: flags.Clues = None,
     limit: flags.Limit = 0,
-    name: flags.Name = None,
-    artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
-    """
-    \b
-    Example:
-      wordle buckets soare --limit 10
-    """
-    with open_dataset(name, artifacts) as data:
+    """Example: wordle buckets soare --limit 10"""
+    with place.open() as data:
         rows = data.buckets(guess, clues or []).to_pylist()[: limit or None]
         if not rows:
             culprit = data.impossible_clue(clues or [])
@@ -63,40 +53,32 @@ def buckets(
 
 
 def diff(
+    place: Place,
     old: Annotated[
         str | None, Argument(help="A build's id. The default is the one that NEW replaced.")
     ] = None,
     new: Annotated[str | None, Argument(help="A build's id. The default is the current.")] = None,
-    name: flags.Name = None,
-    artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
-    """
-    \b
-    Example:
-      wordle diff
-    """
-    with open_dataset(name, artifacts, build=new) as data:
+    """Example: wordle diff"""
+    with place.open(new) as data:
         print_arrow(data.diff(old), style)
 
 
 def sql(
+    place: Place,
     query: Annotated[str | None, Argument(help="DuckDB SQL.")] = None,
-    name: flags.Name = None,
-    artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
     """
-    \b
-    Example:
-      wordle sql "from solutions_for('berth', 'BBYGG')"
+    Example: wordle sql "from solutions_for('berth', 'BBYGG')"
     """
     if query in (None, "-") and not sys.stdin.isatty():
         query = sys.stdin.buffer.read().decode("utf-8-sig")
     if not query or query == "-" or query.isspace():
-        with database(find_store(name, artifacts)) as file:
+        with database(place.store) as file:
             raise Exit(_shell(file))
-    with open_dataset(name, artifacts) as data:
+    with place.open() as data:
         print_arrow(data.sql(query), style)
 
 

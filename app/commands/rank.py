@@ -5,13 +5,12 @@ from typing import Annotated
 
 from typer import Option
 
-from wordle_pipeline.api.lists import ListOptions
+from wordle_pipeline.api.basics import ListOptions
 from wordle_pipeline.api.ranking import rank_files
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_arrow
 
 
-@flags.with_option_flags
 def rank(
     options: ListOptions,
     by: flags.By = "expected_information",
@@ -21,9 +20,5 @@ def rank(
     name: Annotated[str | None, Option(hidden=True)] = None,
     artifacts: Annotated[Path | None, Option(hidden=True)] = None,
 ) -> None:
-    """
-    \b
-    Example:
-      wordle rank --lists nyt-2023 --limit 5
-    """
+    """Example: wordle rank --lists nyt-2023 --limit 5"""
     print_arrow(rank_files(options, by, limit), style)

@@ -3,56 +3,52 @@
 import os
 import sys
 from collections import Counter
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from wordle_pipeline import InputError, open_dataset
-from wordle_pipeline.api.basics import TURNS, Mode, Policy, replacing
+from wordle_pipeline import InputError
+from wordle_pipeline.api.basics import Mode, ObjectiveOptions, Policy, replacing
+from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import bars, print_arrow, print_rows, print_tree
 
 
 def openers(
+    place: Place,
     words: Annotated[list[str] | None, Argument(metavar="[WORD]...", help="Just these.")] = None,
     mode: flags.Mode = Mode.NORMAL,
     limit: Annotated[int | None, flags.LIMIT] = None,
     workers: flags.Workers = None,
-    name: flags.Name = None,
-    artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
     """With no words, the best 20 from `--with opener-costs`. Words that are named get their exact
     totals, by a search if need be.
 
-    \b
-    Example:
-      wordle openers salet crane
+    Example: wordle openers salet crane
     """
     shown = 20 if limit is None and not words else limit
-    with open_dataset(name, artifacts) as data:
+    with place.open() as data:
         print_arrow(data.openers(words or [], mode, limit=shown, workers=workers), style)
 
 
 def pairs(
+    place: Place,
     limit: flags.Limit = 20,
     workers: flags.Workers = None,
-    name: flags.Name = None,
-    artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
-    """
-    \b
-    Example:
-      wordle pairs --limit 5
-    """
-    with open_dataset(name, artifacts) as data:
+    """Example: wordle pairs --limit 5"""
+    with place.open() as data:
         print_arrow(data.pairs(limit=limit, workers=workers), style)
 
 
 def strategy(
+    place: Place,
+    objective: ObjectiveOptions,
     words: Annotated[
         list[str] | None, Argument(metavar="[WORD]...", help="Fixed words to play first.")
     ] = None,
@@ -61,7 +57,6 @@ def strategy(
     after: Annotated[
         list[str] | None, Option(metavar="CLUES", help="Start from these clues, in quotes.")
     ] = None,
-    max_guesses: flags.MaxGuesses = TURNS,
     games: Annotated[bool, Option("--games", help="Print every game, not the totals.")] = False,
     tree: Annotated[bool, Option("--tree", help="Print the decision tree.")] = False,
     depth: Annotated[
@@ -69,26 +64,22 @@ def strategy(
     ] = None,
     export: Annotated[Path | None, Option(metavar="FILE", help="Write one game a line.")] = None,
     workers: flags.Workers = None,
-    name: flags.Name = None,
-    artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
     """The policy `optimal` gives the proven minimum of total guesses.
 
-    \b
-    Example:
-      wordle strategy salet --policy optimal
+    Example: wordle strategy salet --policy optimal
     """
     if export and (export.is_dir() or not os.access(export.parent, os.W_OK)):
         raise InputError(f"Cannot write to {export}. Give --export a file in a writable folder.")
-    with open_dataset(name, artifacts) as data:
+    with place.open() as data:
         play = partial(
             data.strategy,
             words or [],
             policy,
             mode,
             after=after or [],
-            max_guesses=max_guesses,
+            **asdict(objective),
             workers=workers,
         )
         rows = play(games=games, tree=tree, depth=depth)

@@ -8,69 +8,48 @@ from typer import Option
 
 from wordle_pipeline import WordleError, list_builds
 from wordle_pipeline.api import upkeep
-from wordle_pipeline.api.basics import notice
-from wordle_pipeline.api.places import find_store
+from wordle_pipeline.api.basics import GRACE_HOURS, KEEP, notice, seconds_in
+from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_records
 
 
-def builds(
-    name: flags.Name = None, artifacts: flags.Artifacts = None, style: flags.Format = "table"
-) -> None:
-    """
-    \b
-    Example:
-      wordle builds --format json
-    """
-    print_records(list_builds(name, artifacts), style)
+def builds(place: Place, style: flags.Format = "table") -> None:
+    """Example: wordle builds --format json"""
+    print_records(list_builds(place.name, place.artifacts), style)
 
 
 def prune(
-    keep: Annotated[int, Option(metavar="N", min=0, help="Keep the last N builds.")] = upkeep.KEEP,
+    place: Place,
+    keep: Annotated[int, Option(metavar="N", min=0, help="Keep the last N builds.")] = KEEP,
     grace_hours: Annotated[
         float, Option(metavar="H", min=0, help="Keep any superseded in the last H hours.")
-    ] = upkeep.GRACE_HOURS,
-    name: flags.Name = None,
-    artifacts: flags.Artifacts = None,
+    ] = GRACE_HOURS,
 ) -> None:
-    """
-    \b
-    Example:
-      wordle prune --keep 1 --grace-hours 0
-    """
-    removed = upkeep.prune(find_store(name, artifacts), keep, grace_hours)
+    """Example: wordle prune --keep 1 --grace-hours 0"""
+    removed = upkeep.prune(place.store, keep, grace_hours)
     notice("\n".join(f"Removed {build}." for build in removed) or "Nothing to prune.")
 
 
-def rollback(
-    build_id: flags.BuildId = None, name: flags.Name = None, artifacts: flags.Artifacts = None
-) -> None:
-    """
-    \b
-    Example:
-      wordle rollback
-    """
-    store = find_store(name, artifacts)
-    notice(f"{store.name} now points to build {upkeep.rollback(store, build_id)}.")
+def rollback(place: Place, build_id: flags.BuildId = None) -> None:
+    """Example: wordle rollback"""
+    notice(f"{place.store.name} now points to build {upkeep.rollback(place.store, build_id)}.")
 
 
 def status(
+    place: Place,
     max_age: Annotated[
         str | None, Option(metavar="TIME", help="Fail if a last run is older than, say, 26h.")
     ] = None,
     config: Annotated[Path | None, Option(metavar="FILE", help="This file's datasets.")] = None,
-    name: flags.Name = None,
-    artifacts: flags.Artifacts = None,
     style: flags.Format = "table",
 ) -> None:
     """Exits with 1 if any dataset's last run failed, or is too old.
 
-    \b
-    Example:
-      wordle status --max-age 26h
+    Example: wordle status --max-age 26h
     """
-    limit = upkeep.seconds_in(max_age, "--max-age")
-    rows = upkeep.statuses(name, artifacts, config)
+    limit = seconds_in(max_age, "--max-age")
+    rows = upkeep.statuses(place.name, place.artifacts, config)
     print_records(
         [
             asdict(row)

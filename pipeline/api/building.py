@@ -11,25 +11,10 @@ from wordle_pipeline.base.errors import InputError, first_few
 from wordle_pipeline.base.options import listed, options_of, takes_options
 from wordle_pipeline.query.dataset import Dataset
 from wordle_pipeline.runner.config import read_config
-from wordle_pipeline.runner.options import (
-    EXTRAS_HELP,
-    AddOptions,
-    BuildOptions,
-    refuse_beside_config,
-)
+from wordle_pipeline.runner.options import AddOptions, BuildOptions, refuse_beside_config  # noqa: F401
 from wordle_pipeline.runner.plan import plan_build
 from wordle_pipeline.runner.recording import recorder_for
-from wordle_pipeline.runner.stages import Outcome, run_build
-
-__all__ = [
-    "EXTRAS_HELP",
-    "AddOptions",
-    "BuildOptions",
-    "Outcome",
-    "build",
-    "configured_names",
-    "refuse_beside_config",
-]
+from wordle_pipeline.runner.stages import Outcome, run_build  # noqa: F401
 
 
 @takes_options(BuildOptions)

@@ -6,12 +6,10 @@ from wordle_pipeline.base.urls import locate
 from wordle_pipeline.runner.pull import pull as pull_store
 from wordle_pipeline.runner.recording import Recorder
 from wordle_pipeline.runner.stages import Outcome
-from wordle_pipeline.runner.verify import verify
+from wordle_pipeline.runner.verify import verify  # noqa: F401
 from wordle_pipeline.steps import SCHEMA
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.push import push as push_store
-
-__all__ = ["pull", "push", "verify"]
 
 
 def push(store: Store, url: str) -> None:

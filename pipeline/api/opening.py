@@ -5,12 +5,15 @@ from os import PathLike
 from typing import Any
 
 from wordle_pipeline.base.arguments import typed
+from wordle_pipeline.base.urls import locate
 from wordle_pipeline.query.dataset import Dataset
 from wordle_pipeline.query.listing import describe_builds
 from wordle_pipeline.steps import SCHEMA
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.layout import artifacts_folder, dataset_names, find_store
 from wordle_pipeline.store.runs import recent_runs
+from wordle_pipeline.wordlists.read import read_past_answers
+from wordle_pipeline.wordlists.spelling import Spelling
 
 
 @typed
@@ -60,3 +63,9 @@ def _verify(build: Build, workers: int | None) -> None:
     from wordle_pipeline.runner.verify import verify
 
     verify(build, workers)
+
+
+def past_answers(data: Dataset, file: str, all_words: bool) -> list[str]:
+    spelling = Spelling(**data.manifest["inputs"]["spelling"])
+    known = set(data.candidates(all_words=all_words))
+    return sorted(read_past_answers(locate(file), spelling, known))

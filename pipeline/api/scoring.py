@@ -8,8 +8,6 @@ from wordle_pipeline.base.vocabulary import WORD_LENGTHS, Letters
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.wordlists.spelling import Spelling, make_spelling
 
-__all__ = ["make_spelling", "pattern", "score", "score_row"]
-
 # As in the macro `to_score`: both colour schemes, and the invisible marks that pasting adds.
 _DIGITS = str.maketrans("BYG⬛🟨🟩⬜🟦🟧", "012012012", "\ufe0f\ufe0e")
 

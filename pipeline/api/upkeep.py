@@ -9,16 +9,12 @@ from wordle_pipeline import __version__
 from wordle_pipeline.base.errors import DamagedError, WordleError
 from wordle_pipeline.query.status import Status, all_stores, status_of
 from wordle_pipeline.runner.config import read_config
-from wordle_pipeline.runner.run_options import seconds_in
 from wordle_pipeline.steps import SCHEMA
 from wordle_pipeline.store import pointer
 from wordle_pipeline.store.builds import DATABASE
 from wordle_pipeline.store.catalog import write_database
 from wordle_pipeline.store.layout import Store, artifacts_folder, find_store
-from wordle_pipeline.store.prune import GRACE_HOURS, KEEP
 from wordle_pipeline.store.prune import prune as prune_store
-
-__all__ = ["GRACE_HOURS", "KEEP", "database", "prune", "rollback", "seconds_in", "statuses"]
 
 
 def rollback(store: Store, build_id: str | None) -> str:

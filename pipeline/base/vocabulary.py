@@ -1,9 +1,7 @@
 """The fixed choices that the command line, the flow and the Python API share."""
 
 import re
-from typing import Literal, TypeVar, get_args
-
-from wordle_pipeline.base.errors import InputError
+from typing import Literal
 
 GreedyPolicy = Literal["information", "remaining", "minimax", "buckets"]
 Policy = Literal[GreedyPolicy, "optimal"]
@@ -19,17 +17,12 @@ WORD_LENGTHS = range(2, 16)
 DECIMALS = 9
 # A word is common if it is used about once in a million words, or more.
 COMMON_ZIPF = 3
+# How many builds pruning keeps, here or in a remote store.
+KEEP = 3
+# Long enough for anyone who opened a build just before it was superseded to finish.
+GRACE_HOURS = 24
 IGNORES_WEIGHTS = "This search ignores the list's weights: every solution counts the same."
 HAS_NO_WEIGHTS = "These solutions have no weights, so this is the unweighted ranking."
-
-T = TypeVar("T")
-
-
-def checked(value: T, choices: object, name: str) -> T:
-    """Return `value` if the Literal type `choices` allows it."""
-    if value not in get_args(choices):
-        raise InputError(f"Unknown {name} {value!r}. Choose from {', '.join(get_args(choices))}.")
-    return value
 
 
 def split_clues(text: str) -> list[str]:

@@ -12,19 +12,14 @@ from wordle_pipeline.base.arguments import typed_methods
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.schema import Schema
-from wordle_pipeline.base.vocabulary import (
-    COMMON_ZIPF,
-    HAS_NO_WEIGHTS,
-    TURNS,
-    Policy,
-)
+from wordle_pipeline.base.vocabulary import COMMON_ZIPF, HAS_NO_WEIGHTS, TURNS, Policy, split_clues
 from wordle_pipeline.query.costs import BEST_FIRST, Costs
 from wordle_pipeline.query.listing import describe_builds
 from wordle_pipeline.query.no_fit import explain_no_fit, impossible_clue
 from wordle_pipeline.query.question import Question, read_question
 from wordle_pipeline.query.reader import Reader
 from wordle_pipeline.query.review import replay, review_game, with_prices
-from wordle_pipeline.query.strategies import Request, Strategies
+from wordle_pipeline.query.strategies import best_pairs, games_of, totals_of, tree_of
 from wordle_pipeline.scoring.measures import known_measure
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.objective import Objective
@@ -53,7 +48,8 @@ class Dataset:
         # Tables and audits belong to the steps, which sit above this package and are handed in.
         self._store, self._build, self._verify = store, build, verify
         self._reader = Reader(store, build, schema)
-        self._strategies = Strategies(self._reader)
+        # A strategy's totals, games and tree are asked for apart, and come from one search.
+        self._latest: tuple[object, pa.Table] = None, None
 
     def __enter__(self) -> Self:
         return self
@@ -255,7 +251,7 @@ class Dataset:
 
     def pairs(self, *, limit: int | None = None, workers: int | None = None) -> pa.Table:
         """The best fixed pairs of openers, up to 100. If they are not stored, this searches."""
-        return self._strategies.pairs(workers).slice(0, limit or None)
+        return best_pairs(self._reader, workers).slice(0, limit or None)
 
     def strategy(
         self,
@@ -280,10 +276,12 @@ class Dataset:
         if depth == 0:
             raise InputError("--depth must be at least 1.")
         objective = Objective(mode=Mode(mode), max_guesses=max_guesses)
-        request = Request(tuple(self._spelled(words)), policy, _text(after), objective)
+        question = Question(self._reader, split_clues(_text(after)), objective=objective)
+        if (latest := self._latest)[0] != (request := (question, self._spelled(words), policy)):
+            latest = self._latest = request, games_of(*request, workers)
         if tree:
-            return self._strategies.tree(request, depth, workers)
-        return (self._strategies.games if games else self._strategies.totals)(request, workers)
+            return tree_of(question, latest[1], depth)
+        return latest[1] if games else totals_of(question, latest[1])
 
     def diff(self, since: str | None = None, *, openers: int = 10) -> pa.Table:
         """What changed from the build with this id, by default the one that this one replaced."""

@@ -8,13 +8,13 @@ from typing import Any
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.options import Option, option, options_of
 from wordle_pipeline.base.urls import shown
-from wordle_pipeline.runner.run_options import RunOptions
+from wordle_pipeline.runner.run_options import RunOptions, how
 from wordle_pipeline.steps import ALL_EXTRAS, EXTRAS, STEPS
 from wordle_pipeline.wordlists.read import ListOptions
 
 # The percentage of a list whose loss is taken for a sign of damage, unless --max-shrink is given.
 MAX_SHRINK = 20
-EXTRAS_HELP = f"Any of {', '.join(EXTRAS)}, or all, which is the first {len(ALL_EXTRAS)}."
+_EXTRAS = f"More tables: {', '.join(EXTRAS)}; or all, which is the first {len(ALL_EXTRAS)}."
 
 STEP_OPTIONS = {
     name: known for step in STEPS.values() for name, known in options_of(step.options).items()
@@ -35,16 +35,10 @@ _ForAdd = _as_class(known.optional() for known in STEP_OPTIONS.values())
 
 @dataclass(frozen=True, kw_only=True)
 class BuildOptions(_ForBuild, RunOptions, ListOptions):  # type: ignore[misc, valid-type]
-    extras: tuple[str, ...] = option((), f"More tables. {EXTRAS_HELP}", "A,B", alias="with")
-    force: bool = option(
-        False, "Build even if nothing changed, and reuse no earlier build.", is_content=False
-    )
-    max_shrink: float | None = option(
-        None, "Refuse a list that has lost more than this.", "PERCENT", is_content=False
-    )
-    config: Path | None = option(
-        None, "Every dataset of this TOML file, or just --name.", "FILE", is_content=False
-    )
+    extras: tuple[str, ...] = option((), _EXTRAS, "A,B", alias="with")
+    force: bool = option(False, "Build even if nothing changed; reuse nothing.", is_content=False)
+    max_shrink: float | None = how("Refuse a list that has lost more than this.", "PERCENT")
+    config: Path | None = how("Every dataset of this TOML file, or just --name.", "FILE")
 
     @property
     def dataset(self) -> str:

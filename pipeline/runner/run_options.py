@@ -3,27 +3,27 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.options import option
 
+# None of these changes what is built.
+how = partial(option, None, is_content=False)
+
 
 @dataclass(frozen=True, kw_only=True)
-class RunOptions:
-    name: str | None = option(None, "The dataset's name.", "DATASET", is_content=False)
-    artifacts: Path | None = option(
-        None, "Where datasets live: $WORDLE_ARTIFACTS or ./artifacts.", "DIR", is_content=False
-    )
-    workers: int | None = option(
-        None, "Threads to use. The default is one a core.", "N", least=1, is_content=False
-    )
-    scheduler: str | None = option(
-        None, "Run the tasks on this Dask cluster.", "ADDRESS", is_content=False
-    )
-    budget: str | None = option(
-        None, "Stop opener-costs after, say, 6h. The next run goes on.", "TIME", is_content=False
-    )
+class PlaceOptions:
+    name: str | None = how("The dataset's name.", "DATASET")
+    artifacts: Path | None = how("Where datasets live: $WORDLE_ARTIFACTS or ./artifacts.", "DIR")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions(PlaceOptions):
+    workers: int | None = how("Threads to use. The default is one a core.", "N", least=1)
+    scheduler: str | None = how("Run the tasks on this Dask cluster.", "ADDRESS")
+    budget: str | None = how("Stop opener-costs after, say, 6h. The next run goes on.", "TIME")
 
 
 def seconds_in(text: str | None, flag: str = "--budget") -> float:

@@ -3,8 +3,6 @@
 import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
 import pyarrow as pa
@@ -14,29 +12,29 @@ from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.options import options_of
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.schema import Row
-from wordle_pipeline.execution.pool import Call, Pool, spread
+from wordle_pipeline.execution.pool import Call, spread
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.runner.receipts import Receipts, as_data
 from wordle_pipeline.runner.workspace import Workspace
 from wordle_pipeline.steps.step import AnyStep
-from wordle_pipeline.store.builds import Shape
 from wordle_pipeline.store.connection import fetch
 from wordle_pipeline.store.journal import Journal, open_journal
 from wordle_pipeline.store.manifest import Files, by_table
 from wordle_pipeline.store.tables import arrow_table, write_arrow, write_query
-from wordle_pipeline.wordlists.lists import WordLists
 
 T = TypeVar("T")
 
 
-@dataclass
 class StepWork:
-    space: Workspace
-    step: AnyStep
-    files: Files = field(default_factory=dict)
-    journals: set[Journal] = field(default_factory=set)
-    deadline: float = math.inf
-    _results: Any = None
+    def __init__(self, space: Workspace, step: AnyStep) -> None:
+        self.space, self.step, self.folder, self.pool = space, step, space.folder, space.pool
+        self.lists, self.shape, self.deadline = space.plan.lists, space.plan.shape, math.inf
+        parameters, own = space.plan.parameters[step.name], options_of(step.options)
+        self.options = step.options(
+            **{name: parameters[name] for name in own if name in parameters}
+        )
+        self.files: Files = {}
+        self.journals = set[Journal]()
 
     def run_tasks(self) -> None:
         # A retry of the stage carries on against the same deadline.
@@ -55,27 +53,6 @@ class StepWork:
     def run(self) -> None:
         self.run_tasks()
         self.make_tables()
-
-    @property
-    def folder(self) -> Path:
-        return self.space.folder
-
-    @property
-    def lists(self) -> WordLists:
-        return self.space.plan.lists
-
-    @property
-    def shape(self) -> Shape:
-        return self.space.plan.shape
-
-    @property
-    def options(self) -> Any:
-        parameters, own = self.space.plan.parameters[self.step.name], options_of(self.step.options)
-        return self.step.options(**{name: parameters[name] for name in own if name in parameters})
-
-    @property
-    def pool(self) -> Pool:
-        return self.space.pool
 
     def spread(
         self, label: str, task: Callable[..., T], shared: Shared[Any], calls: Sequence[Call]
@@ -119,10 +96,10 @@ class StepWork:
                 for name, rows in given.items():
                     connection.register(name, rows)
                 self.files[path.name] = write_query(connection, content, path)
-        elif isinstance(content, pa.Table):
-            self.files[path.name] = write_arrow(content, path)
-        else:
-            self.files[path.name] = write_arrow(arrow_table(self.step.tables[table], content), path)
+            return
+        if not isinstance(content, pa.Table):
+            content = arrow_table(self.step.tables[table], content)
+        self.files[path.name] = write_arrow(content, path)
 
     def adopt(self, files: Files) -> None:
         self.files |= files

@@ -3,11 +3,7 @@
 from wordle_pipeline import sql
 from wordle_pipeline.base.schema import Column, Row, Table
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.steps.columns import (
-    OPENER,
-    SCORE,
-    SOLUTION_COUNT,
-)
+from wordle_pipeline.steps.columns import OPENER, SCORE, SOLUTION_COUNT
 from wordle_pipeline.steps.searching import Openers, best_openers, open_search
 from wordle_pipeline.steps.step import Step, Work
 

@@ -38,28 +38,19 @@ class Written:
 class Work(Protocol[Options_co]):
     """A build in progress, as one step sees it."""
 
-    @property
-    def folder(self) -> Path: ...
-
-    @property
-    def lists(self) -> WordLists: ...
-
-    @property
-    def shape(self) -> Shape: ...
+    folder: Path
+    lists: WordLists
+    shape: Shape
+    pool: Pool
+    # When `--budget` runs out, by `time.monotonic`.
+    deadline: float
 
     @property
     def options(self) -> Options_co: ...
 
     @property
-    def pool(self) -> Pool: ...
-
-    @property
     def spread(self) -> Spread:
         """Runs tasks. Each result is kept as it comes, so an interrupted build resumes."""
-
-    @property
-    def deadline(self) -> float:
-        """When `--budget` runs out, by `time.monotonic`."""
 
     def leave_unfinished(self) -> None:
         """Publish the tables as they stand, and run the step again in the next build."""

@@ -9,10 +9,7 @@ from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.schema import Column, Row, Table
 from wordle_pipeline.base.vocabulary import GreedyPolicy
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.steps.columns import (
-    GAME,
-    STRATEGY,
-)
+from wordle_pipeline.steps.columns import GAME, STRATEGY
 from wordle_pipeline.steps.searching import (
     Modes,
     Openers,

@@ -8,14 +8,11 @@ from pathlib import Path
 from wordle_pipeline.base.errors import DamagedError
 from wordle_pipeline.base.files import remove_temporaries
 from wordle_pipeline.base.schema import Schema
+from wordle_pipeline.base.vocabulary import GRACE_HOURS, KEEP
 from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, WORK, read_build, table_files
 from wordle_pipeline.store.history import HISTORY, read_history, read_superseded, write_superseded
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.manifest import MANIFEST, NewerFormatError
-
-KEEP = 3
-# Long enough for anyone who opened a build just before it was superseded to finish.
-GRACE_HOURS = 24
 
 
 def prune(

@@ -8,6 +8,7 @@ from wordle_pipeline.base.files import sha256
 from wordle_pipeline.base.progress import counted, notice, progress
 from wordle_pipeline.base.remote import Remote
 from wordle_pipeline.base.schema import Schema, public
+from wordle_pipeline.base.vocabulary import GRACE_HOURS, KEEP
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.manifest import MANIFEST
@@ -20,7 +21,6 @@ from wordle_pipeline.store.mirror import (
     read_document,
     write_document,
 )
-from wordle_pipeline.store.prune import GRACE_HOURS, KEEP
 
 
 def push(store: Store, url: str, schema: Schema) -> None:

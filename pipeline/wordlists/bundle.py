@@ -4,12 +4,12 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import get_args
 
-from wordle_pipeline.base.vocabulary import BundledLists, checked
+from wordle_pipeline.base.vocabulary import BundledLists
 from wordle_pipeline.wordlists.names import Role
 
 
 def bundled_file(name: BundledLists, role: Role) -> str:
-    is_shared = checked(name, BundledLists, "lists") != "original" and role == "guesses"
+    is_shared = name != "original" and role == "guesses"
     return "nyt-guesses.txt" if is_shared else f"{name}-{role}.txt"
 
 

@@ -7,7 +7,7 @@ from wordle_pipeline.base.errors import InputError, first_few
 from wordle_pipeline.base.options import option
 from wordle_pipeline.base.progress import counted, notice
 from wordle_pipeline.base.urls import STDIN, Location, locate
-from wordle_pipeline.base.vocabulary import BundledLists, DecimalMark, Letters, checked
+from wordle_pipeline.base.vocabulary import BundledLists, DecimalMark, Letters
 from wordle_pipeline.wordlists.bundle import bundled_file, bundled_words
 from wordle_pipeline.wordlists.decode import list_name, read_text
 from wordle_pipeline.wordlists.lists import WordLists, pair_up
@@ -25,36 +25,22 @@ LOCATIONS = ("guesses", "solutions", "exclude")
 class ListOptions:
     """Which lists to read, and how."""
 
-    lists: BundledLists | None = option(
-        None, "Bundled lists, original by default. A file can replace either."
-    )
-    guesses: Location | None = option(
-        None, "Your own guesses: a file, a URL, or - for stdin.", "FILE"
-    )
-    solutions: Location | None = option(
-        None, "Your own solutions. One list alone serves as both.", "FILE"
-    )
+    lists: BundledLists | None = option(None, "Bundled lists. The default is original.")
+    guesses: Location | None = option(None, "Your guesses: a file, a URL, or - for stdin.", "FILE")
+    solutions: Location | None = option(None, "Your solutions. One list serves as both.", "FILE")
     exact_guesses: bool = option(False, "Do not add the solutions to the guesses.")
     length: int | None = option(None, "Keep only the words of N letters.", "N")
     encoding: str | None = option(None, "The encoding of lists that are not Unicode.", "NAME")
-    column: str | None = option(
-        None, "The column or array of words. A,B: one for each list.", "NAME"
-    )
+    column: str | None = option(None, "The column or array of words. A,B: one a list.", "NAME")
     weight_column: str | None = option(None, "The column of weights, or 'none'.", "NAME")
-    decimal: DecimalMark | None = option(
-        None, "The weights' decimal mark, where 1.234 could be read two ways."
-    )
+    decimal: DecimalMark | None = option(None, "The weights' decimal mark, as in 1.234.")
     header: bool | None = option(None, "Whether the first row is a header.")
     skip_invalid: bool = option(False, "Drop entries that are not words.")
     letters: Letters = option("grapheme", "What makes one tile.")
     locale: str | None = option(None, "Lower-case by this language's rules, such as tr.", "CODE")
     fold: str | None = option(None, "Letters to treat as equal, such as é=e.", "A=B,...")
-    exclude: Location | None = option(
-        None, "Past answers: no longer solutions, but still guesses.", "FILE"
-    )
-    alphabet: str | None = option(
-        None, "More characters that are tiles, such as digits.", "CHARACTERS"
-    )
+    exclude: Location | None = option(None, "Past answers, which stay only as guesses.", "FILE")
+    alphabet: str | None = option(None, "More tiles, such as digits.", "CHARACTERS")
 
     def __post_init__(self) -> None:
         # From here on, no URL holds its credentials.
@@ -72,7 +58,7 @@ class ListOptions:
     def bundled(self) -> BundledLists | None:
         """The bundled lists in use, unless a file was given for either list."""
         if self.guesses is None and self.solutions is None:
-            return checked(self.lists or "original", BundledLists, "lists")
+            return self.lists or "original"
         return None
 
 

@@ -11,7 +11,7 @@ from functools import cached_property
 import regex
 
 from wordle_pipeline.base.errors import InputError, excerpt
-from wordle_pipeline.base.vocabulary import WORD_LENGTHS, Letters, checked
+from wordle_pipeline.base.vocabulary import WORD_LENGTHS, Letters
 
 # A spreadsheet would run a cell that starts with one of these.
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -126,7 +126,7 @@ def make_spelling(
             f"--alphabet cannot hold {barred[0]!r}: clues and lists use spaces and {RESERVED} as "
             "separators. Put another character in its place."
         )
-    spelling = Spelling(checked(letters, Letters, "kind of letter"), language, alphabet=extra)
+    spelling = Spelling(letters, language, alphabet=extra)
     return replace(spelling, fold=_parse_fold(fold, spelling)) if fold else spelling
 
 

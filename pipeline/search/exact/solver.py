@@ -36,12 +36,7 @@ class Solver:
         self._last: tuple[tuple[bytes, bytes], State] | None = None
 
     def judge(
-        self,
-        position: Position,
-        guess: int,
-        limit: int,
-        stop: Stop,
-        checkpoint: Sequence[int] = (),
+        self, position: Position, guess: int, limit: int, stop: Stop, checkpoint: Sequence[int] = ()
     ) -> Verdict:
         """The exact cost with this first guess if it is below `limit`, else a lower bound.
 
@@ -88,12 +83,7 @@ class Solver:
 
 
 def _judge(
-    state: State,
-    position: Position,
-    guess: int,
-    limit: int,
-    stop: Stop,
-    checkpoint: Sequence[int],
+    state: State, position: Position, guess: int, limit: int, stop: Stop, checkpoint: Sequence[int]
 ) -> Verdict:
     if position.turns < 1:
         return Verdict(IMPOSSIBLE, True)

@@ -7,15 +7,8 @@ from wordle_pipeline import sql
 from wordle_pipeline.base.options import option
 from wordle_pipeline.base.schema import Column, Row, Table
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.steps.columns import (
-    GAME,
-    OPENER,
-    STRATEGY,
-)
-from wordle_pipeline.steps.searching import (
-    Modes,
-    plays_whole_games,
-)
+from wordle_pipeline.steps.columns import GAME, OPENER, STRATEGY
+from wordle_pipeline.steps.searching import Modes, plays_whole_games
 from wordle_pipeline.steps.step import Step, Work
 
 # Stored proofs outlive every other change to the code. Raise this, and so discard them all, only

@@ -7,14 +7,7 @@ from wordle_pipeline.base.schema import Column, Table
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.scoring.measures import MEASURES
 from wordle_pipeline.sql import Audit, parquet
-from wordle_pipeline.steps.columns import (
-    GUESS,
-    IS_SOLUTION,
-    SCORE,
-    SOLUTION,
-    SOLUTION_COUNT,
-    WORD,
-)
+from wordle_pipeline.steps.columns import GUESS, IS_SOLUTION, SCORE, SOLUTION, SOLUTION_COUNT, WORD
 from wordle_pipeline.steps.step import NoOptions, Step, Work, Written
 from wordle_pipeline.store.manifest import Parameters
 from wordle_pipeline.wordlists.lists import WordLists
