@@ -4,10 +4,12 @@ import os
 from pathlib import Path
 
 import pytest
-from advice import unknown_flags
 from filelock import FileLock
-from helpers import WORDLE, WORDS, Result, free_port, run, write_list
 from hypothesis import HealthCheck, settings
+from support.advice import unknown_flags
+from support.processes import WORDLE, Result, run
+from support.servers import free_port
+from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline.app import main

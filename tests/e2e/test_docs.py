@@ -11,7 +11,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import BIN, ROOT, run
+from support.files import ROOT
+from support.processes import BIN, run
 
 from wordle_pipeline.app.cli import COMMANDS
 
@@ -66,7 +67,7 @@ def test_every_block_runs_as_printed(page):
             for line in text.splitlines():
                 check_without_running(line)
         else:
-            # `py` marks parts of the package, which tests/test_steps.py puts in place and runs.
+            # `py` marks parts of the package, which test_steps.py puts in place and runs.
             assert language in ("", "py", "mermaid", "toml")
 
 

@@ -7,7 +7,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, WORDS, run, write_list
+from support.files import ROOT
+from support.processes import run
+from support.words import WORDS, write_list
 
 pytestmark = pytest.mark.slow
 

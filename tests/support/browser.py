@@ -9,8 +9,10 @@ from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
-from helpers import WORDLE, free_port, listening, needs, running, wait_for
 from playwright.sync_api import expect, sync_playwright
+
+from support.processes import WORDLE, needs, running, wait_for
+from support.servers import free_port, listening
 
 SCREENSHOTS = os.environ.get("WORDLE_SCREENSHOTS")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]

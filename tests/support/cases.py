@@ -3,8 +3,8 @@
 import random
 
 import numpy as np
-from search import plain
 
+from support import plain
 from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.position import Verdict, after, start
 

@@ -1,7 +1,8 @@
 import pytest
-from dashboard.browser import dashboard
 from filelock import FileLock
-from helpers import WORDLE, WORDS, run, write_list
+from support.browser import dashboard
+from support.processes import WORDLE, run
+from support.words import WORDS, write_list
 
 DATASETS = {
     "small": (WORDS, "--with", "all,opener-costs", "--prove", 3),

@@ -1,7 +1,8 @@
 """Play along, and the address that holds it."""
 
 import pytest
-from dashboard.browser import (
+from playwright.sync_api import expect
+from support.browser import (
     PHONE,
     address,
     choose,
@@ -17,8 +18,8 @@ from dashboard.browser import (
     tiles,
     visit,
 )
-from helpers import is_gone, marks, wait_for
-from playwright.sync_api import expect
+from support.processes import is_gone, wait_for
+from support.words import marks
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("board")]
 

@@ -5,7 +5,8 @@ from itertools import combinations
 from typing import get_args
 
 import pytest
-from dashboard.browser import (
+from playwright.sync_api import expect
+from support.browser import (
     LAPTOP,
     PHONE,
     choose,
@@ -21,8 +22,7 @@ from dashboard.browser import (
     table,
     visit,
 )
-from helpers import WORDS, marks
-from playwright.sync_api import expect
+from support.words import WORDS, marks
 
 import wordle_pipeline as wp
 from wordle_pipeline.vocabulary import Policy

@@ -5,21 +5,12 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from dashboard.browser import answers, column, dashboard, settle, shows, table, visit
-from helpers import (
-    WORDLE,
-    WORDS,
-    copy_fixture,
-    damage,
-    free_port,
-    random_words,
-    run,
-    running,
-    status_of,
-    wait_for,
-    write_list,
-)
 from playwright.sync_api import expect
+from support.browser import answers, column, dashboard, settle, shows, table, visit
+from support.files import copy_fixture, damage
+from support.processes import WORDLE, run, running, wait_for
+from support.servers import free_port, status_of
+from support.words import WORDS, random_words, write_list
 
 pytestmark = pytest.mark.slow
 

@@ -4,12 +4,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import (
-    WORDLE,
-    copy_fixture,
-    on_a_terminal,
-    run,
-)
+from support.files import copy_fixture
+from support.processes import WORDLE, on_a_terminal, run
 
 
 @pytest.mark.usefixtures("data")

@@ -11,20 +11,10 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 from distributed import Client
-from helpers import (
-    BIN,
-    ROOT,
-    WORDLE,
-    WORDS,
-    bundled,
-    free_port,
-    needs,
-    random_words,
-    run,
-    running,
-    wait_for,
-    write_list,
-)
+from support.files import ROOT
+from support.processes import BIN, WORDLE, needs, run, running, wait_for
+from support.servers import free_port
+from support.words import WORDS, bundled, random_words, write_list
 
 from wordle_pipeline import WordleError
 from wordle_pipeline.execution import cluster

@@ -11,22 +11,10 @@ from pathlib import Path
 
 import psutil
 import pytest
-from helpers import (
-    SECRET,
-    WORDLE,
-    WORDS,
-    ask,
-    edit_json,
-    free_port,
-    is_gone,
-    listening,
-    run,
-    running,
-    runs_of,
-    wait_for,
-    webhook,
-    write_list,
-)
+from support.files import edit_json, runs_of
+from support.processes import WORDLE, is_gone, run, running, wait_for
+from support.servers import SECRET, ask, free_port, listening, webhook
+from support.words import WORDS, write_list
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("nightly")]
 

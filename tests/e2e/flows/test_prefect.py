@@ -10,24 +10,10 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
-from helpers import (
-    BIN,
-    ROOT,
-    SECRET,
-    WORDLE,
-    WORDS,
-    ask,
-    free_port,
-    is_gone,
-    listening,
-    run,
-    running,
-    runs_of,
-    status_of,
-    wait_for,
-    web_server,
-    write_list,
-)  # fmt: skip
+from support.files import ROOT, runs_of
+from support.processes import BIN, WORDLE, is_gone, run, running, wait_for
+from support.servers import SECRET, ask, free_port, listening, status_of, web_server
+from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline.runner.options import BuildOptions

@@ -3,17 +3,10 @@
 from pathlib import Path
 
 import pytest
-from helpers import (
-    WORDLE,
-    WORDS,
-    is_gone,
-    listening,
-    run,
-    running,
-    runs_of,
-    wait_for,
-    write_list,
-)
+from support.files import runs_of
+from support.processes import WORDLE, is_gone, run, running, wait_for
+from support.servers import listening
+from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
 

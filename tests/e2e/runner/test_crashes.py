@@ -11,27 +11,15 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from helpers import (
-    BIN,
-    ROOT,
-    WORDLE,
-    WORDS,
-    damage,
-    needs,
-    random_words,
-    run,
-    running,
-    snapshot,
-    wait_for,
-    write_list,
-)  # fmt: skip
+from support.files import damage, snapshot
+from support.processes import BIN, CRASH, WORDLE, needs, run, running, wait_for
+from support.words import WORDS, random_words, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline.steps import parts
 
 NEW = random_words(7, 40)
 BUILD = ["build", "--direct", "--solutions", "new.txt", "--workers", "1"]
-CRASH = [sys.executable, ROOT / "tests/crash.py"]
 
 
 @pytest.fixture(autouse=True)
@@ -51,7 +39,9 @@ def assert_live(wordle, words):
 
 @contextmanager
 def paused_in(stage, syncs, **options):
-    with running(*CRASH, "pause", stage, syncs, *BUILD, log="log", **options) as process:
+    with running(
+        sys.executable, CRASH, "pause", stage, syncs, *BUILD, log="log", **options
+    ) as process:
         wait_for(Path("paused").exists, log="log")
         yield process
 
@@ -69,7 +59,7 @@ POINTS = [
 @pytest.mark.slow
 @pytest.mark.parametrize(("stage", "syncs", "live"), POINTS, ids=[f"{p[0]}-{p[1]}" for p in POINTS])
 def test_sigkill(wordle, current, stage, syncs, live):
-    assert run(*CRASH, "kill", stage, syncs, *BUILD).status == -signal.SIGKILL
+    assert run(sys.executable, CRASH, "kill", stage, syncs, *BUILD).status == -signal.SIGKILL
     assert_live(wordle, live)
     wordle(*BUILD).ok()
     assert_live(wordle, NEW)
@@ -81,7 +71,10 @@ def test_sigkill(wordle, current, stage, syncs, live):
 @pytest.mark.slow
 @pytest.mark.parametrize("stage", ["frequencies", "second-guesses", "pairs", "strategies"])
 def test_sigkill_in_an_optional_stage(wordle, current, stage):
-    assert run(*CRASH, "kill", stage, 2, *BUILD, "--with", stage).status == -signal.SIGKILL
+    assert (
+        run(sys.executable, CRASH, "kill", stage, 2, *BUILD, "--with", stage).status
+        == -signal.SIGKILL
+    )
     assert_live(wordle, WORDS)
     assert "Kept scores" in wordle(*BUILD).ok().err
     assert_live(wordle, NEW)
@@ -89,7 +82,7 @@ def test_sigkill_in_an_optional_stage(wordle, current, stage):
 
 
 def test_resuming_keeps_only_what_is_provably_complete(wordle, current):
-    run(*CRASH, "kill", "score", 30, *BUILD)
+    run(sys.executable, CRASH, "kill", "score", 30, *BUILD)
     written = sorted(
         set(Path("artifacts").resolve().rglob("part-?????.parquet")) - set(snapshot(current))
     )
@@ -103,7 +96,7 @@ def test_resuming_keeps_only_what_is_provably_complete(wordle, current):
 
 
 def test_parts_of_other_lists_are_never_resumed(wordle, current):
-    run(*CRASH, "kill", "aggregate", 0, *BUILD)
+    run(sys.executable, CRASH, "kill", "aggregate", 0, *BUILD)
     write_list("new.txt", other := random_words(8, 40))
     assert "Resuming" not in wordle(*BUILD).ok().err
     assert_live(wordle, other)

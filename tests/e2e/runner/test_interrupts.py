@@ -7,7 +7,8 @@ import threading
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, WORDLE, WORDS, random_words, run, running, wait_for, write_list
+from support.processes import CRASH, WORDLE, run, running, wait_for
+from support.words import WORDS, random_words, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline.runner import finish
@@ -70,7 +71,7 @@ def test_little_is_imported_before_ctrl_c_is_in_hand():
     ("stage", "syncs", "status"), [("catalog", 1, 130), ("publish", 7, 130), ("publish", 8, 0)]
 )
 def test_130_means_that_nothing_was_published(stage, syncs, status):
-    command = [sys.executable, ROOT / "tests/crash.py", "pause", stage, syncs, *BUILD]
+    command = [sys.executable, CRASH, "pause", stage, syncs, *BUILD]
     with running(*command, log="log") as process:
         wait_for(Path("paused").exists, log="log")
         process.send_signal(signal.SIGINT)
@@ -130,7 +131,7 @@ def test_a_fault_gets_the_advice_that_fits_it(wordle, monkeypatch, fault, advice
 def test_a_kill_leaves_nothing_in_tmpdir(wordle, current):
     Path("tmp").mkdir()
     environment = os.environ | {"TMPDIR": str(Path("tmp").absolute())}
-    crash = [sys.executable, ROOT / "tests/crash.py", "kill", "catalog", 1, *BUILD]
+    crash = [sys.executable, CRASH, "kill", "catalog", 1, *BUILD]
     assert run(*crash, env=environment).status == -signal.SIGKILL
     with running(WORDLE, "sql", ENDLESS, log="log", env=environment) as process:
         wait_for(lambda: process.cpu_times().user > 2, log="log")

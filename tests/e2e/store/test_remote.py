@@ -15,23 +15,10 @@ from types import SimpleNamespace
 
 import duckdb
 import pytest
-from helpers import (
-    ROOT,
-    SECRET,
-    WORDS,
-    copy_fixture,
-    damage,
-    edit_json,
-    free_port,
-    needs,
-    run,
-    running,
-    runs_of,
-    snapshot,
-    wait_for,
-    web_server,
-    write_list,
-)
+from support.files import ROOT, copy_fixture, damage, edit_json, runs_of, snapshot
+from support.processes import needs, run, running, wait_for
+from support.servers import SECRET, free_port, web_server
+from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline import remote

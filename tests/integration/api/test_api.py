@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import WORDS, damage, random_words, write_list
+from support.files import damage
+from support.words import WORDS, random_words, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline.runner.options import BuildOptions

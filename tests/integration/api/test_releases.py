@@ -7,7 +7,8 @@ import json
 import sys
 
 import pytest
-from helpers import ROOT, copy_fixture, run
+from support.files import ROOT, copy_fixture
+from support.processes import run
 
 import wordle_pipeline as wp
 
@@ -18,7 +19,7 @@ RELEASES = {
 
 @pytest.mark.slow
 def test_all_that_a_release_offered_is_offered_and_answers_alike():
-    today = run(sys.executable, ROOT / "tests/surface.py", "all,opener-costs").json
+    today = run(sys.executable, ROOT / "tests/support/surface.py", "all,opener-costs").json
     assert sorted(RELEASES) == ["1.0.0", "1.1.0"]
     for release in RELEASES.values():
         assert set(release["offers"]) - set(today["offers"]) == set()

@@ -4,7 +4,7 @@ The bucket tables were first published by Ron Jeffries, and the optimal totals b
 """
 
 import pytest
-from helpers import KNOWN_SCORES, bundled, write_list
+from support.words import KNOWN_SCORES, bundled, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline.wordlists.lists import digest

@@ -7,7 +7,8 @@ from math import log2
 
 import duckdb
 import pytest
-from helpers import WORDLE, WORDS, information, is_legal, marks, random_words, run, write_list
+from support.processes import WORDLE, run
+from support.words import WORDS, information, is_legal, marks, random_words, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline.scoring import reference

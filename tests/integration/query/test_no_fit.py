@@ -3,8 +3,8 @@
 import shlex
 
 import pytest
-from advice import unknown_flags
-from helpers import WORDS, information, marks, write_list
+from support.advice import unknown_flags
+from support.words import WORDS, information, marks, write_list
 
 import wordle_pipeline as wp
 

@@ -6,8 +6,9 @@ import re
 
 import duckdb
 import pytest
-from helpers import WORDS, bundled, is_legal, marks, on_a_terminal, write_list
-from search import plain
+from support import plain
+from support.processes import on_a_terminal
+from support.words import WORDS, bundled, is_legal, marks, write_list
 
 import wordle_pipeline as wp
 

@@ -6,17 +6,8 @@ import sys
 
 import duckdb
 import pytest
-from helpers import (
-    BIN,
-    WORDLE,
-    WORDS,
-    information,
-    is_legal,
-    marks,
-    random_words,
-    run,
-    write_list,
-)
+from support.processes import BIN, WORDLE, run
+from support.words import WORDS, information, is_legal, marks, random_words, write_list
 
 import wordle_pipeline as wp
 

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from helpers import is_legal, marks, random_words
+from support.words import is_legal, marks, random_words
 
 import wordle_pipeline as wp
 

@@ -5,7 +5,8 @@ import shlex
 from pathlib import Path
 
 import pytest
-from helpers import WORDS, copy_fixture, damage, random_words, snapshot
+from support.files import copy_fixture, damage, snapshot
+from support.words import WORDS, random_words
 
 import wordle_pipeline as wp
 

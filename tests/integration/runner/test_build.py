@@ -15,7 +15,9 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from helpers import BIN, ROOT, WORDLE, WORDS, needs, random_words, run, snapshot, write_list
+from support.files import ROOT, snapshot
+from support.processes import BIN, WORDLE, needs, run
+from support.words import WORDS, random_words, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline.runner import disk

@@ -6,7 +6,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, SECRET, WORDS, free_port, random_words, runs_of, webhook, write_list
+from support.files import ROOT, runs_of
+from support.servers import SECRET, free_port, webhook
+from support.words import WORDS, random_words, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline import errors

@@ -10,17 +10,9 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from helpers import (
-    ROOT,
-    WORDS,
-    copy_fixture,
-    damage,
-    edit_json,
-    running,
-    runs_of,
-    wait_for,
-    write_list,
-)
+from support.files import copy_fixture, damage, edit_json, runs_of
+from support.processes import CRASH, running, wait_for
+from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
 
@@ -87,7 +79,7 @@ def test_an_old_run_is_a_dead_nightly(build, wordle, hours, exit_status):
 
 def test_a_running_build_is_healthy_until_it_is_killed(build, wordle):
     command = ["build", "--direct", "--solutions", write_list("words.txt", WORDS)]
-    with running(sys.executable, ROOT / "tests/crash.py", "pause", "audit", 0, *command, log="log"):
+    with running(sys.executable, CRASH, "pause", "audit", 0, *command, log="log"):
         wait_for(Path("paused").exists, log="log")
         assert status(wordle) == (0, ["running"])
     assert status(wordle) == (1, ["failed"])

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from helpers import WORDS, random_words, snapshot
+from support.files import snapshot
+from support.words import WORDS, random_words
 
 from wordle_pipeline import sql
 from wordle_pipeline.runner import finish

@@ -2,7 +2,8 @@
 
 import pytest
 import wordfreq
-from helpers import WORDS, copy_fixture, runs_of
+from support.files import copy_fixture, runs_of
+from support.words import WORDS
 
 import wordle_pipeline as wp
 

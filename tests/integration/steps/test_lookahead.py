@@ -1,21 +1,12 @@
-"""The searches as build stages and as commands. `tests/search` holds them to exhaustive ones."""
+"""The searches as build stages and as commands. `tests/unit/search` holds them to exhaustive ones."""
 
 import resource
 import signal
 from pathlib import Path
 
 import pytest
-from helpers import (
-    WORDLE,
-    information,
-    is_legal,
-    marks,
-    on_a_terminal,
-    random_words,
-    run,
-    running,
-    wait_for,
-)  # fmt: skip
+from support.processes import WORDLE, on_a_terminal, run, running, wait_for
+from support.words import information, is_legal, marks, random_words
 
 import wordle_pipeline as wp
 

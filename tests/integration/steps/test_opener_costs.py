@@ -9,8 +9,10 @@ import time
 from pathlib import Path
 
 import pytest
-from helpers import WORDS, copy_fixture, run, wait_for, write_list
-from search import plain
+from support import plain
+from support.files import copy_fixture
+from support.processes import run, wait_for
+from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline import sources

@@ -8,7 +8,9 @@ from pathlib import Path
 from types import CodeType
 
 import pytest
-from helpers import ROOT, WORDLE, WORDS, copy_package, random_words, run, write_list
+from support.files import ROOT, copy_package
+from support.processes import WORDLE, run
+from support.words import WORDS, random_words, write_list
 
 from wordle_pipeline import sources, sql
 from wordle_pipeline.execution import pool

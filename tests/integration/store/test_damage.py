@@ -6,7 +6,9 @@ import shutil
 from contextlib import suppress
 
 import pytest
-from helpers import WORDLE, WORDS, copy_fixture, damage, edit_json, needs, on_a_terminal, run
+from support.files import copy_fixture, damage, edit_json
+from support.processes import WORDLE, needs, on_a_terminal, run
+from support.words import WORDS
 
 import wordle_pipeline as wp
 from wordle_pipeline.errors import DamagedError

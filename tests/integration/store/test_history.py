@@ -7,7 +7,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, WORDS, run, write_list
+from support.processes import CRASH, run
+from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline.runner import finish
@@ -120,7 +121,7 @@ def test_a_kill_beside_the_swap(play, wordle, current, syncs, went_live):
     """Either way the build is complete, but only one that was live can be returned to."""
     ids = play("A")
     command = ["build", "--direct", "--solutions", write_list("b.txt", LISTS["B"])]
-    killed = run(sys.executable, ROOT / "tests/crash.py", "kill", "publish", syncs, *command)
+    killed = run(sys.executable, CRASH, "kill", "publish", syncs, *command)
     assert killed.status == -signal.SIGKILL
     [orphan] = {folder.name for folder in current.resolve().parent.iterdir()} - {ids["A"]}
     assert (current.parent / "builds" / orphan / "manifest.json").exists()

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from helpers import ROOT, WORDS, damage, edit_json, snapshot, write_list
+from support.files import ROOT, damage, edit_json, snapshot
+from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline import sources, sql

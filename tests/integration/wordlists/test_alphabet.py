@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from helpers import marks, write_list
+from support.words import marks, write_list
 
 import wordle_pipeline as wp
 

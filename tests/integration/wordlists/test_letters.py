@@ -3,7 +3,7 @@
 import unicodedata
 
 import pytest
-from helpers import random_words
+from support.words import random_words
 
 import wordle_pipeline as wp
 from wordle_pipeline.scoring import reference

@@ -6,7 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import SECRET, WORDLE, WORDS, run, web_server, write_list
+from support.processes import WORDLE, run
+from support.servers import SECRET, web_server
+from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline import remote

@@ -1,9 +1,9 @@
 import math
 
 import pytest
-from helpers import KNOWN_SCORES, information, random_words
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.words import KNOWN_SCORES, information, random_words
 
 import wordle_pipeline as wp
 from wordle_pipeline.scoring import kernel, reference

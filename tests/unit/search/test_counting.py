@@ -4,8 +4,8 @@ import random
 
 import numpy as np
 import pytest
-from search import plain
-from search.cases import Case
+from support import plain
+from support.cases import Case
 
 from wordle_pipeline.search.branching import list_moves
 from wordle_pipeline.search.focusing import focused, layout_of

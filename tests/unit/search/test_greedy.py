@@ -4,7 +4,7 @@ import math
 from functools import cache
 
 import pytest
-from search import plain
+from support import plain
 
 from wordle_pipeline.search import game as game_module
 from wordle_pipeline.search.game import Stop

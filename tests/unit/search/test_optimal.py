@@ -2,8 +2,8 @@ import random
 
 import numpy as np
 import pytest
-from search import plain
-from search.real import searcher_of
+from support import plain
+from support.searchers import searcher_of
 
 from wordle_pipeline.errors import InputError
 from wordle_pipeline.lookahead.strategies import optimal_games

@@ -1,6 +1,6 @@
 import pytest
-from search import plain
-from search.real import searcher_of
+from support import plain
+from support.searchers import searcher_of
 
 from wordle_pipeline.lookahead.pairs import top_pairs
 from wordle_pipeline.search.game import Stop

@@ -6,8 +6,8 @@ from threading import Timer
 
 import numpy as np
 import pytest
-from search import plain
-from search.cases import check, check_sound, family
+from support import plain
+from support.cases import check, check_sound, family
 
 from wordle_pipeline.search import focusing, proof, scanning
 from wordle_pipeline.search.branching import try_moves

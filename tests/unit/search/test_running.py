@@ -6,7 +6,7 @@ import sys
 from threading import Timer
 
 import pytest
-from search import plain
+from support import plain
 
 from wordle_pipeline.search.game import COMPILER_BYTES, Stop, Stopped, memory_needed
 from wordle_pipeline.search.greedy import play_greedy

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from search import plain
-from search.cases import Case, check, family
+from support import plain
+from support.cases import Case, check, family
 
 from wordle_pipeline.search import focusing, memo, proof
 from wordle_pipeline.search import solver as solver_module

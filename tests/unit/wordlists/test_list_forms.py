@@ -6,7 +6,7 @@ import logging
 from pathlib import Path
 
 import pytest
-from helpers import WORDS
+from support.words import WORDS
 
 import wordle_pipeline as wp
 from wordle_pipeline.wordlists.read import ListOptions, load_lists

@@ -1,0 +1,112 @@
+"""Running programs, and waiting for them."""
+
+import csv
+import io
+import json
+import os
+import pty
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+import pytest
+
+BIN = Path(sys.executable).parent
+WORDLE = BIN / "wordle"
+CRASH = Path(__file__).with_name("crash.py")
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+    @property
+    def csv(self):
+        assert self.status == 0, self.err
+        return list(csv.DictReader(io.StringIO(self.out)))
+
+    def column(self, name):
+        return [row[name] for row in self.json]
+
+    def ok(self):
+        assert self.status == 0, self.err
+        return self
+
+    def refused(self, *phrases, status=2):
+        assert (self.status, self.out) == (status, ""), self.err
+        assert "Traceback" not in self.err
+        for phrase in phrases:
+            assert phrase in self.err, self.err
+        return self
+
+
+def run(*command, **options):
+    done = subprocess.run(
+        list(map(str, command)), capture_output=True, text=True, timeout=600, **options
+    )
+    return Result(done.returncode, done.stdout, done.stderr)
+
+
+@contextmanager
+def running(*command, log, **options):
+    """A process in the background. It and all that it started are gone afterwards."""
+    with Path(log).open("w") as output:
+        process = psutil.Popen(
+            list(map(str, command)), stdout=output, stderr=subprocess.STDOUT, **options
+        )
+    try:
+        yield process
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            for member in [process, *process.children(recursive=True)]:
+                with suppress(psutil.NoSuchProcess):
+                    member.kill()
+        process.wait()
+
+
+def on_a_terminal(*arguments, typed="", **environment):
+    ours, theirs = pty.openpty()
+    environment = os.environ | {"TERM": "xterm"} | environment
+    with subprocess.Popen(
+        [WORDLE, *arguments], stdin=theirs, stdout=theirs, stderr=theirs, env=environment
+    ):
+        os.close(theirs)
+        os.write(ours, typed.encode())
+        shown = b""
+        with suppress(OSError):
+            while chunk := os.read(ours, 4096):
+                shown += chunk
+    os.close(ours)
+    return shown.decode()
+
+
+def wait_for(condition, seconds=180, log=None):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, Path(log).read_text() if log else "timed out"
+        time.sleep(0.02)
+    return result
+
+
+def is_gone(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def needs(available, what):
+    if not available and not os.environ.get("CI"):
+        pytest.skip(f"needs {what}")
+    assert available, f"CI must provide {what}"
