@@ -14,11 +14,12 @@ build: setup
 
 setup: $(LINKED)
 
+# Three processes keep two cores busy, as many of these tests wait for a server.
 test: setup .venv/duckdb-1
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
+	$(BIN)/pytest --numprocesses 3 $(ARGS)
 
 quick: setup
-	$(BIN)/pytest --numprocesses 2 -m "not slow" $(ARGS)
+	$(BIN)/pytest --numprocesses 2 -m "not slow" --ignore tests/e2e $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -1,13 +1,15 @@
 import gc
 import logging
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
+from support import forks
 from support.advice import unknown_flags
-from support.processes import WORDLE, Result, run
+from support.processes import WORDLE, Result
 from support.servers import free_port
 from support.words import WORDS, write_list
 
@@ -25,6 +27,25 @@ settings.register_profile(
 settings.load_profile("seeded")
 # As the `wordle` command does. With Prefect and Numba loaded, each collection is slow.
 gc.set_threshold(100_000)
+# As the command does too. Nothing here multiplies matrices, and BLAS's threads are slow to start.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Order the tests for several processes.
+
+    Named groups are long, and so start first. Slow tests come last: by then the search is compiled,
+    and no two processes do that at once. A file's tests stay together, to share their fixtures.
+    """
+    turns = {}
+    for item in items:
+        if item.path.is_relative_to(Path(__file__).with_name("e2e")):
+            item.add_marker(pytest.mark.slow)
+        if not item.get_closest_marker("xdist_group"):
+            turns[item] = 2 if item.get_closest_marker("slow") else 1
+            item.add_marker(pytest.mark.xdist_group(f"{item.path.stem}-{turns[item]}"))
+    items.sort(key=lambda item: turns.get(item, 0))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -54,8 +75,15 @@ def _own_environment(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def _own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def tmp_path(tmp_path, monkeypatch):
+    """The working folder. While a test runs it has the same name as every other test's had.
+
+    A dataset records where it is, so only there is a copy the same as a build.
+    """
+    here = tmp_path.rename(tmp_path.with_name("here"))
+    monkeypatch.chdir(here)
+    yield here
+    here.rename(tmp_path)
 
 
 @pytest.fixture
@@ -87,9 +115,31 @@ def build(wordle):
     return call
 
 
+@pytest.fixture(scope="session")
+def _copies():
+    return {}
+
+
 @pytest.fixture
-def data(build):
-    build().ok()
+def built(build, _copies, tmp_path_factory):
+    """Start from what `build` leaves in an empty folder. Only the first test to ask builds it."""
+
+    def call(words=WORDS, *flags, guesses=None):
+        assert not list(Path().iterdir()), "Call `built` before making any file."
+        if (key := repr((words, flags, guesses))) not in _copies:
+            build(words, *flags, guesses=guesses).ok()
+            _copies[key] = shutil.copytree(
+                ".", tmp_path_factory.mktemp("copy") / "of", symlinks=True
+            )
+        else:
+            shutil.copytree(_copies[key], ".", symlinks=True, dirs_exist_ok=True)
+
+    return call
+
+
+@pytest.fixture
+def data(built):
+    built()
     with wp.open_dataset() as dataset:
         yield dataset
 
@@ -104,7 +154,8 @@ def _built_once(tmp_path_factory, name, *flags):
     base = tmp_path_factory.getbasetemp()
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
     with FileLock(f"{folder}.lock"):
-        run(WORDLE, "build", "--direct", "--artifacts", folder, *flags).ok()
+        if not list(folder.glob("*/current")):
+            forks.run(WORDLE, "build", "--direct", "--artifacts", folder, *flags).ok()
     return folder
 
 
@@ -121,5 +172,5 @@ def original(original_folder):
 
 @pytest.fixture(scope="session")
 def everything_folder(tmp_path_factory):
-    """The original lists with every optional table."""
-    return _built_once(tmp_path_factory, "everything", "--with", "all")
+    """The original lists with every table of `--with all`. Each further opener costs seconds."""
+    return _built_once(tmp_path_factory, "everything", "--with", "all", "--openers", "salet")

@@ -7,10 +7,11 @@ import re
 import runpy
 import shlex
 import shutil
-import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
+from support import forks
 from support.files import ROOT
 from support.processes import BIN, run
 
@@ -25,39 +26,47 @@ def blocks(page):
 
 
 @pytest.fixture
-def checkout(everything_folder, monkeypatch):
+def checkout(everything_folder, wordle, monkeypatch):
     """A working folder like a reader's: the SQL, a finished build and an active environment."""
     shutil.copytree(everything_folder, "artifacts", symlinks=True)
     Path("sql").symlink_to(ROOT / "sql")
     monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
-    run("wordle", "build", "--direct", "--with", "all").ok()
+    wordle("add", "frequencies", "--direct").ok()  # Nothing to add, but it notices the move.
 
 
-def check_without_running(line):
+def check_without_running(wordle, line):
     words = shlex.split(line, comments=True)
     words = words[1:] if "=" in words[0] else words
     if words[0] == "make":
         run("make", "--dry-run", "-C", ROOT, *words[1:]).ok()
     else:
-        helped = run(BIN / words[0], *words[1:], "--help").ok().out
+        ask = wordle if words[0] == "wordle" else partial(forks.run, BIN / words[0])
+        helped = ask(*words[1:], "--help").ok().out
         assert all(flag in helped for flag in words if flag.startswith("--"))
 
 
-@pytest.mark.slow
+def shell(wordle, text):
+    """What some lines print. Those that need nothing of a shell but its quotes run in-process."""
+    lines = text.splitlines()
+    if all(re.fullmatch(r"wordle [^<>|&;$`\\~#]*", line) for line in lines):
+        return "".join(wordle(*shlex.split(line)[1:]).ok().out for line in lines)
+    return run("bash", "-euo", "pipefail", "-c", text).ok().out
+
+
 @pytest.mark.usefixtures("checkout")
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda p: p.stem)
-def test_every_block_runs_as_printed(page):
+def test_every_block_runs_as_printed(wordle, page):
     for language, text in blocks(page):
         if language == "sh":
-            run("bash", "-euo", "pipefail", "-c", text).ok()
+            shell(wordle, text)
         elif language == "console":
             for command, output in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", text, re.MULTILINE):
-                assert run("bash", "-c", command).ok().out == output
+                assert shell(wordle, command) == output
         elif language == "sql":
             database = "artifacts/original/current/wordle.duckdb"
             assert run("duckdb", "-readonly", "-bail", "-csv", database, input=text).ok().out
         elif language == "python":
-            run(sys.executable, "-c", text).ok()
+            forks.run("-c", text).ok()
         elif language == "cron":
             Path("wordle-pipeline/artifacts").mkdir(parents=True)
             Path("wordle-pipeline/.venv").symlink_to(BIN.parent)
@@ -65,25 +74,23 @@ def test_every_block_runs_as_printed(page):
             run("sh", "-c", text.split(maxsplit=5)[5], env=cron).ok()
         elif language == "bash":
             for line in text.splitlines():
-                check_without_running(line)
+                check_without_running(wordle, line)
         else:
             # `py` marks parts of the package, which test_steps.py puts in place and runs.
             assert language in ("", "py", "mermaid", "toml")
 
 
-@pytest.mark.slow
 @pytest.mark.usefixtures("checkout")
 def test_every_command_has_an_example_that_runs(wordle):
     wordle("build", "--direct").ok()  # A second build, for `diff` and `rollback`.
     for command in sorted(COMMANDS, key=lambda name: (name != "diff", name == "pull")):
         [example] = re.findall(rf"Example:\n +(wordle {command}\b.*)", wordle(command, "-h").out)
         if command in SERVERS:
-            check_without_running(example)
+            check_without_running(wordle, example)
         else:
             wordle(*shlex.split(example)[1:]).ok()
 
 
-@pytest.mark.slow
 def test_the_generated_pages_are_current(everything_folder):
     """This also runs every query in sql/examples, and compares its answer with the cookbook's."""
     for path, text in runpy.run_path(ROOT / "docs/generate.py")["pages"](everything_folder).items():
@@ -96,7 +103,6 @@ def test_links_lead_somewhere(page):
     assert [t for t in map("".join, targets) if not (page.parent / t).exists()] == []
 
 
-@pytest.mark.slow
 def test_examples_in_docstrings():
     folders = {"": "pipeline", ".app": "app", ".flows": "flows", ".sql": "sql"}
     results = []

@@ -11,8 +11,6 @@ from support.files import ROOT
 from support.processes import run
 from support.words import WORDS, write_list
 
-pytestmark = pytest.mark.slow
-
 FOLDERS = {"pipeline": "", "app": "app", "flows": "flows", "sql": "sql"}
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 
@@ -58,5 +56,6 @@ def test_a_git_url_installs_and_builds(source):
     for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Add the source"]):
         run(*git, *command).ok()
     wordle = install(f"git+{source.as_uri()}")
-    result = run(wordle, "build", "--guesses", write_list("words.txt", WORDS), "--format", "json")
+    lists = ["--guesses", write_list("words.txt", WORDS)]
+    result = run(wordle, "build", "--direct", *lists, "--format", "json")
     assert sorted(result.column("guess")) == WORDS

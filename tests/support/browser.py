@@ -3,8 +3,7 @@
 import csv
 import os
 import shutil
-import socket
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
@@ -12,32 +11,30 @@ from urllib.parse import parse_qsl, urlsplit
 from playwright.sync_api import expect, sync_playwright
 
 from support.processes import WORDLE, needs, running, wait_for
-from support.servers import free_port, listening
+from support.servers import answers, free_port, listening
 
 SCREENSHOTS = os.environ.get("WORDLE_SCREENSHOTS")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# Without these, Chromium emulates a graphics card, which costs more than all that it draws.
+NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 667}
 
 expect.set_options(timeout=60_000)
 
 
-def answers(port):
-    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-        return True
+@contextmanager
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    needs(path, "Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=[*QUIET, *NO_GPU])
 
 
 @contextmanager
-def dashboard(artifacts, log):
+def dashboard(browser, artifacts, log):
     """Yields `open`, which takes an address and a browser's settings, and the `server`."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    needs(chromium, "Chromium on the PATH")
     port, requests, errors = free_port(), [], []
-    with (
-        running(WORDLE, "dashboard", "--port", port, "--artifacts", artifacts, log=log) as server,
-        sync_playwright() as playwright,
-    ):
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
+    with running(WORDLE, "dashboard", "--port", port, "--artifacts", artifacts, log=log) as server:
         # Pages share its cache, which saves loading Streamlit's scripts for each.
         usual = browser.new_context()
 
@@ -45,7 +42,7 @@ def dashboard(artifacts, log):
             page = (browser.new_context(**settings) if settings else usual).new_page()
             page.set_default_timeout(60_000)
             page.set_viewport_size(viewport)
-            page.emulate_media(color_scheme=theme)
+            page.emulate_media(color_scheme=theme, reduced_motion="reduce")
             page.on("request", lambda request: requests.append(request.url))
             page.on("pageerror", lambda error: errors.append(error))
             page.goto(f"http://127.0.0.1:{port}/{address}")
@@ -53,7 +50,8 @@ def dashboard(artifacts, log):
             return page
 
         wait_for(lambda: answers(port), log=log)
-        yield SimpleNamespace(open=open_page, server=server, browser=browser)
+        with usual:
+            yield SimpleNamespace(open=open_page, server=server)
         assert {address.ip for address in listening(server)} == {"127.0.0.1"}
     own = (f"http://127.0.0.1:{port}/", "data:", "blob:")
     assert [url for url in requests if not url.startswith(own)] == []

@@ -68,11 +68,15 @@ def running(*command, log, **options):
     try:
         yield process
     finally:
-        with suppress(psutil.NoSuchProcess):
-            for member in [process, *process.children(recursive=True)]:
-                with suppress(psutil.NoSuchProcess):
-                    member.kill()
-        process.wait()
+        end_family(process)
+
+
+def end_family(process):
+    with suppress(psutil.NoSuchProcess):
+        for member in [process, *process.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                member.kill()
+    process.wait()
 
 
 def on_a_terminal(*arguments, typed="", **environment):
@@ -91,12 +95,16 @@ def on_a_terminal(*arguments, typed="", **environment):
     return shown.decode()
 
 
-def wait_for(condition, seconds=180, log=None):
+def wait_for(condition, seconds=180, log=None, every=0.02):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, Path(log).read_text() if log else "timed out"
-        time.sleep(0.02)
+        time.sleep(every)
     return result
+
+
+def said(text, log="log"):
+    wait_for(lambda: text in Path(log).read_text(), log=log)
 
 
 def is_gone(process):

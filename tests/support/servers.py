@@ -21,6 +21,8 @@ from urllib.error import HTTPError
 
 import psutil
 
+from support.processes import wait_for
+
 SECRET = "s3cr3t-t0ken"
 
 
@@ -121,6 +123,11 @@ def ask(api, path, **body):
                 raise
             time.sleep(0.2)
     return None
+
+
+def wait_for_server(condition, seconds=180, log=None):
+    """Asks seldom, as each answer costs Prefect's server time that the test is waiting for."""
+    return wait_for(condition, seconds, log, every=0.4)
 
 
 def status_of(port, method, path, body=None, **headers):

@@ -1,7 +1,7 @@
 import pytest
-from filelock import FileLock
-from support.browser import dashboard
-from support.processes import WORDLE, run
+from support import forks
+from support.browser import chromium, dashboard
+from support.processes import WORDLE
 from support.words import WORDS, write_list
 
 DATASETS = {
@@ -15,27 +15,31 @@ DATASETS = {
 
 @pytest.fixture(scope="session")
 def datasets(tmp_path_factory, everything_folder):
-    folder = everything_folder.with_name("dashboard")
-    with FileLock(f"{folder}.lock"):
-        if not folder.exists():
-            for name, (words, *flags) in DATASETS.items():
-                listed = write_list(tmp_path_factory.mktemp(name) / "words.txt", words)
-                place = ["--name", name, "--artifacts", folder]
-                run(WORDLE, "build", "--direct", "--solutions", listed, *place, *flags).ok()
-            (folder / "original").symlink_to(everything_folder / "original")
+    folder = tmp_path_factory.mktemp("datasets")
+    for name, (words, *flags) in DATASETS.items():
+        listed = write_list(tmp_path_factory.mktemp(name) / "words.txt", words)
+        place = ["--name", name, "--artifacts", folder]
+        forks.run(WORDLE, "build", "--direct", "--solutions", listed, *place, *flags).ok()
+    (folder / "original").symlink_to(everything_folder / "original")
     return folder
 
 
-# Playwright keeps an event loop running, which must be gone before other modules' tests start.
-@pytest.fixture(scope="module")
-def running_site(datasets, tmp_path_factory):
-    with dashboard(datasets, tmp_path_factory.mktemp("dashboard") / "log") as site:
+# Playwright keeps an event loop running, which must be gone before other packages' tests start.
+@pytest.fixture(scope="package")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="package")
+def running_site(browser, datasets, tmp_path_factory):
+    with dashboard(browser, datasets, tmp_path_factory.mktemp("dashboard") / "log") as site:
         yield site
 
 
 @pytest.fixture
-def site(running_site):
+def site(running_site, browser):
     yield running_site
-    for context in running_site.browser.contexts:
+    for context in browser.contexts:
         for page in context.pages:
             page.close()

@@ -21,7 +21,7 @@ from support.browser import (
 from support.processes import is_gone, wait_for
 from support.words import marks
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("board")]
+pytestmark = pytest.mark.xdist_group("browser")
 
 GAME = "parse:BBYBB clint:BBYYB"
 

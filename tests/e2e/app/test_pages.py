@@ -27,7 +27,7 @@ from support.words import WORDS, marks
 import wordle_pipeline as wp
 from wordle_pipeline.vocabulary import Policy
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("pages")]
+pytestmark = pytest.mark.xdist_group("browser")
 
 TITLES = ["Openers", "A word", "Play along", "Review", "Strategies", "Builds"]
 
@@ -179,13 +179,18 @@ def test_strategies(site, datasets):
 
     with wp.open_dataset("original", datasets) as data:
         tree = data.strategy("salet", "optimal", tree=True, depth=2)
-        other = data.sql("select opener from strategies group by 1 having count(*) = 4")[0][0]
     assert column(page, "decision-tree", "play") == tree["guess"].to_pylist()
     sheet = saved(page, page.get_by_role("button", name="Save a cheat sheet")).decode()
     assert sheet.count("<li>") == len(tree) - 1
     assert "BBBBB</span> <b><bdi>courd</bdi></b> 221" in sheet
 
     before = palette()
+    with wp.open_dataset("small", datasets) as data:
+        other = data.sql("select opener from strategies group by 1 having count(*) = 4")[0][0]
+    choose(page, "Dataset", "small")
+    has_address(page, dataset="small")
+    settle(page)
+    expect(page.get_by_role("combobox", name="Policy")).to_have_value("optimal")
     page.get_by_role("combobox", name="Opener").click()
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.type(other.as_py())

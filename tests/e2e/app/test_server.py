@@ -6,21 +6,21 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from support.browser import answers, column, dashboard, settle, shows, table, visit
+from support.browser import column, dashboard, settle, shows, table, visit
 from support.files import copy_fixture, damage
-from support.processes import WORDLE, run, running, wait_for
-from support.servers import free_port, status_of
+from support.processes import WORDLE, running, wait_for
+from support.servers import answers, free_port, status_of
 from support.words import WORDS, random_words, write_list
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.xdist_group("browser")
 
 
-def test_what_is_missing_and_what_changed(current):
+def test_what_is_missing_and_what_changed(browser, wordle, current):
     def build(words, *flags):
-        run(WORDLE, "build", "--direct", "--solutions", write_list("=list", words), *flags).ok()
+        wordle("build", "--direct", "--solutions", write_list("=list", words), *flags).ok()
         return current.resolve().name
 
-    with dashboard("artifacts", "log") as site:
+    with dashboard(browser, "artifacts", "log") as site:
         page = site.open("")
         shows(page, "wordle build --artifacts")
         first = build(WORDS, "--with", "pairs")
@@ -30,10 +30,10 @@ def test_what_is_missing_and_what_changed(current):
         shows(page, "wordle add second-guesses")
 
         build(WORDS[:3])
-        run(WORDLE, "rollback").ok()
+        wordle("rollback").ok()
         added = random_words(1, 13)
         build([*WORDS[1:], *added], "--with", "frequencies")
-        run(WORDLE, "build", "--direct", "--solutions", "=list", "--length", 9).refused()
+        wordle("build", "--direct", "--solutions", "=list", "--length", 9).refused()
         visit(page, "Builds")
         compared = page.get_by_role("combobox", name="compared with")
         expect(compared).to_have_value(f"{first}, which it replaced")
@@ -51,9 +51,9 @@ def test_what_is_missing_and_what_changed(current):
             assert len(table(page, "builds")) == listed
 
 
-def test_every_page_opens_a_build_of_the_first_release():
+def test_every_page_opens_a_build_of_the_first_release(browser):
     copy_fixture("format-1")
-    with dashboard("artifacts", "log") as site:
+    with dashboard(browser, "artifacts", "log") as site:
         page = site.open("?common=yes&guesses=cigar")
         for title in ["A word", "Play along", "Review", "Strategies", "Builds", "Openers"]:
             visit(page, title)

@@ -11,6 +11,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 from distributed import Client
+from support import forks
 from support.files import ROOT
 from support.processes import BIN, WORDLE, needs, run, running, wait_for
 from support.servers import free_port
@@ -20,8 +21,6 @@ from wordle_pipeline import WordleError
 from wordle_pipeline.execution import cluster
 from wordle_pipeline.execution.shared import Shared
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
-
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 WORKER = ["--nthreads", 1, "--no-nanny", *LOOPBACK]
 
@@ -29,7 +28,7 @@ WORKER = ["--nthreads", 1, "--no-nanny", *LOOPBACK]
 @contextmanager
 def scheduler_process(log):
     port = free_port()
-    with running(BIN / "dask", "scheduler", "--port", port, *LOOPBACK, log=log) as process:
+    with forks.running(BIN / "dask", "scheduler", "--port", port, *LOOPBACK, log=log) as process:
         wait_for(lambda: "Scheduler at" in Path(log).read_text(), log=log)
         yield process, f"tcp://127.0.0.1:{port}"
 
@@ -42,11 +41,13 @@ def scheduler(tmp_path_factory):
 
 @contextmanager
 def workers(scheduler, count, *prefix, **environment):
+    # A fork has our package already, and cannot be started by another program.
+    start = running if prefix or environment else forks.running
     command = [*prefix, BIN / "dask", "worker", scheduler, *WORKER]
     with Client(scheduler) as client:
         with ExitStack() as stack:
             started = [
-                stack.enter_context(running(*command, log=f"log{n}", env=os.environ | environment))
+                stack.enter_context(start(*command, log=f"log{n}", env=os.environ | environment))
                 for n in range(count)
             ]
             client.wait_for_workers(count, timeout=120)
@@ -66,7 +67,7 @@ def files(folder):
 def test_the_same_rows_as_a_local_build_though_a_worker_is_killed(scheduler, original_folder):
     with (
         workers(scheduler, 2) as (doomed, _),
-        running(WORDLE, "build", "--direct", "--scheduler", scheduler, log="log") as build,
+        forks.running(WORDLE, "build", "--direct", "--scheduler", scheduler, log="log") as build,
     ):
         wait_for(lambda: list(Path("artifacts").glob("*/builds/*/.work/part-*.json")), log="log")
         wait_for(lambda: any("/scores/" in file.path for file in doomed.open_files()), log="log")
@@ -93,14 +94,14 @@ def test_ending_a_build_frees_the_workers(scheduler, ending):
     flags = ["--solutions", "words.txt", "--with", "strategies", "--openers", "qajaq"]
     command = [WORDLE, "build", "--direct", *flags, "--scheduler", scheduler, "--max-guesses", 20]
     with workers(scheduler, 1) as [worker]:
-        with running(*command, log="log") as process:
+        with forks.running(*command, log="log") as process:
             wait_for(lambda: "Optimal qajaq" in Path("log").read_text(), log="log")
             started = worker.cpu_times().user
-            wait_for(lambda: worker.cpu_times().user > started + 2)
+            wait_for(lambda: worker.cpu_times().user > started + 1)
             process.send_signal(ending)
             process.wait(30)
         small = ["--solutions", write_list("few.txt", WORDS), "--name", "next"]
-        with running(*command[:3], *small, "--scheduler", scheduler, log="log") as process:
+        with forks.running(*command[:3], *small, "--scheduler", scheduler, log="log") as process:
             assert process.wait(60) == 0
 
 
@@ -138,10 +139,12 @@ def test_no_workers(scheduler, build, monkeypatch):
 
 def test_a_scheduler_that_dies_part_way():
     with scheduler_process("scheduler.log") as (process, address), ExitStack() as stack:
-        stack.enter_context(running(BIN / "dask", "worker", address, *WORKER, log="worker.log"))
+        stack.enter_context(
+            forks.running(BIN / "dask", "worker", address, *WORKER, log="worker.log")
+        )
         wait_for(lambda: "Registered to" in Path("worker.log").read_text(), log="worker.log")
         command = [WORDLE, "build", "--direct", "--scheduler", address]
-        build = stack.enter_context(running(*command, log="log"))
+        build = stack.enter_context(forks.running(*command, log="log"))
         wait_for(lambda: list(Path("artifacts").glob("*/builds/*/.work/part-*.json")), log="log")
         process.kill()
         assert build.wait(120) == 1
@@ -149,7 +152,8 @@ def test_a_scheduler_that_dies_part_way():
     assert "Traceback" not in Path("log").read_text()
 
 
-def test_a_scheduler_that_is_not_there(build):
+def test_a_scheduler_that_is_not_there(build, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
     address = f"tcp://127.0.0.1:{free_port()}"
     build(WORDS, "--scheduler", address).refused(
         f"Cannot reach a Dask scheduler at {address}", status=1

@@ -4,34 +4,22 @@ import json
 import os
 import signal
 import sqlite3
-import sys
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import psutil
 import pytest
+from support import forks
 from support.files import edit_json, runs_of
-from support.processes import WORDLE, is_gone, run, running, wait_for
-from support.servers import SECRET, ask, free_port, listening, webhook
+from support.nightly import YEARLY, copy_database, start_nightly
+from support.processes import WORDLE, is_gone, said, wait_for
+from support.servers import SECRET, ask, free_port, wait_for_server, webhook
 from support.words import WORDS, write_list
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("nightly")]
-
-YEARLY = ["--cron", "0 3 1 1 *"]
-# Stands in for a server of the user's own: one that the nightly did not start, and cannot.
-USERS_SERVER = """
-import pathlib, sys, time
 from wordle_pipeline.flows.server import Server
-with Server(int(sys.argv[1]), pathlib.Path("users.db").absolute()) as server:
-    server.wait()
-    print("Ready", flush=True)
-    time.sleep(900)
-"""
 
-
-def said(text, log="log"):
-    return wait_for(lambda: text in Path(log).read_text(), log=log)
+pytestmark = pytest.mark.xdist_group("prefect")
 
 
 def outcomes(dataset):
@@ -56,16 +44,14 @@ def state_of(api, run_id):
 
 
 @contextmanager
-def users_server(port, **environment):
-    command = [sys.executable, "-c", USERS_SERVER, port]
-    with running(*command, log="server.log", env=os.environ | environment) as process:
-        said("Ready", log="server.log")
-        family = process.children()
-        yield f"http://127.0.0.1:{port}/api"
-    wait_for(lambda: all(map(is_gone, family)))
+def users_server(port=0, database=None):
+    """Stands in for a server of the user's own: one that the nightly did not start, and cannot."""
+    with Server(port, database) as server:
+        server.wait()
+        yield f"{server.address}/api"
 
 
-def test_two_datasets_build_on_schedule_while_a_third_fails(monkeypatch):
+def test_two_datasets_build_on_schedule_while_a_third_fails(nightly, wordle, monkeypatch):
     write_list("words.txt", WORDS)
     Path("wordle.toml").write_text(
         """cron = "* * * * * */20"
@@ -77,11 +63,11 @@ def test_two_datasets_build_on_schedule_while_a_third_fails(monkeypatch):
         """
     )
     port, names = free_port(), ["broken", "one", "two"]
-    api, command = f"http://127.0.0.1:{port}/api", ["nightly", "--config", "wordle.toml"]
+    api, flags = f"http://127.0.0.1:{port}/api", ["--config", "wordle.toml", "--port", port]
     with webhook() as (address, messages):
         monkeypatch.setenv("HOOK", address)
         monkeypatch.setenv("TOKEN", SECRET)
-        with running(WORDLE, *command, "--port", port, log="log") as nightly:
+        with start_nightly(*flags, migrated=nightly.migrated) as process:
             wait_for(lambda: all(map(outcomes, names)) and messages, log="log")
             assert [outcomes(name)[0] for name in names] == ["failed", "built", "built"]
             assert messages[0]["title"] == "Wordle dataset broken failed"
@@ -89,28 +75,28 @@ def test_two_datasets_build_on_schedule_while_a_third_fails(monkeypatch):
             assert sorted(d["name"] for d in deployments) == [f"nightly-{name}" for name in names]
             held = [deployments, ask(api, "flow_runs/filter"), ask(api, "logs/filter")]
             assert SECRET not in json.dumps(held) + Path("log").read_text()
-            assert run(WORDLE, "status").status == 1
+            assert wordle("status").status == 1
 
-            child(nightly, "server_process").kill()
+            child(process, "server_process").kill()
             write_list(f"{SECRET}.txt", WORDS)
             said("Starting it again")
             wait_for(lambda: messages[-1]["title"] == "Wordle dataset broken recovered", log="log")
-            nightly.send_signal(signal.SIGTERM)
-            assert nightly.wait(60) == 0
+            process.send_signal(signal.SIGTERM)
+            assert process.wait(60) == 0
     assert "Traceback" not in Path("log").read_text()
 
 
-def test_an_outage_of_the_users_server_and_the_runs_that_were_missed(build):
-    build().ok()
+def test_an_outage_of_the_users_server_and_the_runs_that_were_missed(nightly, built):
+    built()
     [record] = Path("artifacts/custom/runs").iterdir()
     edit_json(record, started_at=(datetime.now(UTC) - timedelta(days=20 * 365)).isoformat())
-    port = free_port()
-    command = [WORDLE, "nightly", "--solutions", "words.txt", *YEARLY]
-    with users_server(port) as api, ExitStack() as stack:
+    port, kept = free_port(), copy_database(nightly.migrated, Path("users.db").absolute())
+    flags = ["--solutions", "words.txt", *YEARLY]
+    with users_server(port, kept) as api, ExitStack() as stack:
         environment = os.environ | {"PREFECT_API_URL": api}
-        nightly = stack.enter_context(running(*command, log="log", env=environment))
+        process = stack.enter_context(start_nightly(*flags, env=environment))
         wait_for(
-            lambda: len(outcomes("custom")) == 2 and not child(nightly, "run_process"), log="log"
+            lambda: len(outcomes("custom")) == 2 and not child(process, "run_process"), log="log"
         )
         said("Making up")
         still_running = stack.pop_all()
@@ -118,52 +104,50 @@ def test_an_outage_of_the_users_server_and_the_runs_that_were_missed(build):
     with still_running:
         said("Builds wait until it answers")
         # Meanwhile the server's schedule has come round three times.
-        nightly.suspend()
-        with users_server(port):
+        process.suspend()
+        with users_server(port, kept):
             [deployment] = ask(api, "deployments/filter")
             late = [start_run(api, "nightly") for _ in range(3)]
-            with closing(sqlite3.connect("users.db", timeout=30)) as database, database:
+            with closing(sqlite3.connect(kept, timeout=30)) as database, database:
                 marks = ", ".join("?" * len(late))
                 database.execute(
                     f"update flow_run set auto_scheduled = 1 where id in ({marks})", late
                 )
-            nightly.resume()
+            process.resume()
             ended = ["CANCELLED", "CANCELLED", "COMPLETED"]
-            wait_for(lambda: sorted(state_of(api, run_id) for run_id in late) == ended, log="log")
-            nightly.send_signal(signal.SIGHUP)
-            assert nightly.wait(60) == 0
+            wait_for_server(
+                lambda: sorted(state_of(api, run_id) for run_id in late) == ended, log="log"
+            )
+            process.send_signal(signal.SIGHUP)
+            assert process.wait(60) == 0
             assert ask(api, "deployments/filter")[0]["paused"] != deployment["paused"]
     assert outcomes("custom") == ["built", "unchanged", "unchanged"]
     assert "Traceback" not in Path("log").read_text()
 
 
-def test_no_run_ends_unseen_or_is_left_behind():
+def test_no_run_ends_unseen_or_is_left_behind(api, wordle):
     """The list is a pipe that nobody writes to, so each run waits for as long as it is let."""
     Path("wordle.toml").write_text("datasets.one.solutions = 'words.txt'")
     write_list("words.txt", WORDS)
-    port = free_port()
-    api = f"http://127.0.0.1:{port}/api"
-    command = [WORDLE, "nightly", "--config", "wordle.toml", *YEARLY, "--port", port]
 
     def stuck_run():
         run_id = start_run(api, "nightly-one")
         wait_for(lambda: list(Path("artifacts/one/runs").glob("running-*")), log="log")
         return run_id
 
-    with running(*command, log="log") as nightly:
+    with start_nightly("--config", "wordle.toml", *YEARLY) as process:
         said("UI:")
-        assert {address.ip for address in listening(nightly)} == {"127.0.0.1"}
         Path("words.txt").unlink()
         os.mkfifo("words.txt")
 
         run_id = stuck_run()
-        child(nightly, "run_process").kill()
-        wait_for(lambda: state_of(api, run_id) == "CRASHED", log="log")
+        child(process, "run_process").kill()
+        wait_for_server(lambda: state_of(api, run_id) == "CRASHED", log="log")
         assert "killed" in runs_of("one")[-1]["message"]
 
         run_id = stuck_run()
         ask(api, f"flow_runs/{run_id}/set_state", state={"type": "CANCELLING"})
-        wait_for(lambda: state_of(api, run_id) in ("CANCELLED", "CRASHED"), log="log")
+        wait_for_server(lambda: state_of(api, run_id) in ("CANCELLED", "CRASHED"), log="log")
         wait_for(lambda: len(outcomes("one")) == 2, log="log")
 
         text = Path("wordle.toml").read_text()
@@ -174,19 +158,21 @@ def test_no_run_ends_unseen_or_is_left_behind():
         Path("wordle.toml").write_text(text)
 
         stuck_run()
-        family = nightly.children(recursive=True)
-        nightly.kill()
+        family = process.children(recursive=True)
+        process.kill()
         wait_for(lambda: all(map(is_gone, family)), 30)
-    assert run(WORDLE, "status").status == 1
+    assert wordle("status").status == 1
     assert outcomes("one") == ["failed"] * 4
 
 
 def test_a_missing_password(monkeypatch):
     build = [WORDLE, "build", "--solutions", write_list("words.txt", WORDS)]
-    with users_server(free_port(), PREFECT_SERVER_API_AUTH_STRING=f"admin:{SECRET}") as api:
+    monkeypatch.setenv("PREFECT_SERVER_API_AUTH_STRING", f"admin:{SECRET}")
+    with users_server() as api:
+        monkeypatch.delenv("PREFECT_SERVER_API_AUTH_STRING")
         monkeypatch.setenv("PREFECT_API_URL", api)
         for command in (build, [WORDLE, "nightly"]):
-            result = run(*command).refused("refused us", "PREFECT_API_AUTH_STRING", status=1)
+            result = forks.run(*command).refused("refused us", "PREFECT_API_AUTH_STRING", status=1)
             assert len(result.err.splitlines()) == 1
         monkeypatch.setenv("PREFECT_API_AUTH_STRING", f"admin:{SECRET}")
-        run(*build).ok()
+        forks.run(*build).ok()

@@ -10,15 +10,25 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from support import forks
 from support.files import ROOT, runs_of
-from support.processes import BIN, WORDLE, is_gone, run, running, wait_for
-from support.servers import SECRET, ask, free_port, listening, status_of, web_server
+from support.nightly import start_nightly
+from support.processes import BIN, WORDLE, is_gone, run, said, wait_for
+from support.servers import (
+    SECRET,
+    ask,
+    free_port,
+    listening,
+    status_of,
+    wait_for_server,
+    web_server,
+)
 from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline.runner.options import BuildOptions
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("prefect")]
+pytestmark = pytest.mark.xdist_group("prefect")
 
 STAGES = [
     "read",
@@ -85,32 +95,6 @@ def live_words(**place):
         return data.candidates()
 
 
-@pytest.fixture(scope="module")
-def nightly(tmp_path_factory):
-    """`wordle nightly` with a server of its own, which the other tests use as a configured one."""
-    folder = tmp_path_factory.mktemp("nightly")
-    write_list(folder / "words.txt", WORDS)
-    port, log = free_port(), folder / "log"
-    command = [WORDLE, "nightly", "--solutions", "words.txt", "--port", port, "--cron", "0 3 1 1 *"]
-    home = os.environ | {"PREFECT_HOME": str(folder / "prefect")}
-    with running(*command, log=log, cwd=folder, env=home) as process:
-        wait_for(lambda: f"UI: http://127.0.0.1:{port}" in log.read_text(), log=log)
-        process.port = port
-        process.api, process.folder = f"http://127.0.0.1:{port}/api", folder
-        yield process
-        family = process.children(recursive=True)
-        process.send_signal(signal.SIGTERM)
-        assert process.wait(60) == 0
-        wait_for(lambda: all(map(is_gone, family)), 30)
-        assert "Traceback" not in log.read_text()
-
-
-@pytest.fixture
-def api(nightly, monkeypatch):
-    monkeypatch.setenv("PREFECT_API_URL", nightly.api)
-    return nightly.api
-
-
 def test_the_flow_takes_every_build_option():
     from wordle_pipeline.flows.build import wordle_build
 
@@ -141,7 +125,7 @@ def test_a_server_named_by_a_profile_is_used(nightly, tmp_path, monkeypatch):
     monkeypatch.setenv("PREFECT_PROFILES_PATH", str(profiles))
     for name in ("first", "first"):
         before = len(ask(nightly.api, "flow_runs/filter"))
-        assert "temporary" not in run(*BUILD, "--name", name).ok().err
+        assert "temporary" not in forks.run(*BUILD, "--name", name).ok().err
         assert len(ask(nightly.api, "flow_runs/filter")) > before
 
 
@@ -169,14 +153,16 @@ def test_our_server_answers_no_other_page(nightly, headers, status):
 def test_a_second_nightly_is_refused_and_leaves_the_first_alone(nightly, monkeypatch):
     same = [WORDLE, "nightly", "--solutions", "words.txt", "--port", 0]
     home = os.environ | {"PREFECT_HOME": str(nightly.folder / "prefect")}
-    run(*same, cwd=nightly.folder, env=home).refused("Another nightly is already building")
+    forks.run(*same, cwd=nightly.folder, env=home).refused("Another nightly is already building")
     # Another dataset on another port has a database, and so a deployment, of its own.
-    with running(*same, log="log", env=home) as other:
-        wait_for(lambda: "UI:" in Path("log").read_text(), log="log")
-        other.send_signal(signal.SIGHUP)
-        assert other.wait(60) == 0
+    with start_nightly(*same[2:], migrated=nightly.migrated, env=home) as other:
+        said("UI:")
+        family = other.children(recursive=True)
+        assert family
+        other.kill()  # Even this takes its server with it.
+        wait_for(lambda: all(map(is_gone, family)), 30)
     monkeypatch.setenv("PREFECT_API_URL", nightly.api)
-    run(*same).refused("already serves wordle-build/nightly", "--deployment")
+    forks.run(*same).refused("already serves wordle-build/nightly", "--deployment")
     [deployment] = ask(
         nightly.api, "deployments/filter", deployments={"name": {"any_": ["nightly"]}}
     )
@@ -185,7 +171,7 @@ def test_a_second_nightly_is_refused_and_leaves_the_first_alone(nightly, monkeyp
 
 
 def test_a_configured_server_records_the_stages_and_the_openers(api):
-    result = run(*BUILD, "--format", "json")
+    result = forks.run(*BUILD, "--format", "json")
     assert "temporary" not in result.err
     flow_run = last_run(api)
     assert flow_run["state_type"] == "COMPLETED"
@@ -195,7 +181,7 @@ def test_a_configured_server_records_the_stages_and_the_openers(api):
         runs = ask(api, "task_runs/filter", sort="EXPECTED_START_TIME_ASC", **its_own)
         return [r["name"].rpartition("-")[0] for r in runs if r["state_type"] == "COMPLETED"]
 
-    wait_for(lambda: completed() == STAGES, 60)
+    wait_for_server(lambda: completed() == STAGES, 60)
     [artifact] = ask(api, "artifacts/filter", **its_own)
     assert (artifact["type"], json.loads(artifact["data"])) == ("table", result.json)
 
@@ -211,14 +197,14 @@ def test_a_configured_server_records_the_stages_and_the_openers(api):
     ],
 )
 def test_only_passing_faults_are_retried(api, fault, status, tries, state):
-    result = run(sys.executable, "-c", FAILING, fault, 1, *BUILD[1:])
+    result = forks.run("-c", FAILING, fault, 1, *BUILD[1:])
     assert (result.status, result.err.count("tried\n")) == (status, tries), result.err
     assert "Traceback" not in result.err
     assert last_run(api)["state_type"] == state
 
 
 def test_ctrl_c_in_a_query_is_not_retried(api):
-    with running(sys.executable, "-c", ENDLESS_AUDIT, *BUILD[1:], log="log") as process:
+    with forks.running("-c", ENDLESS_AUDIT, *BUILD[1:], log="log") as process:
         wait_for(lambda: "tried" in Path("log").read_text(), log="log")
         started = process.cpu_times().user
         wait_for(lambda: process.cpu_times().user > started + 0.5)
@@ -231,14 +217,14 @@ def test_ctrl_c_in_a_query_is_not_retried(api):
 def test_a_flow_reads_a_url_and_standard_input_but_stores_no_password(api):
     with web_server(".", password=SECRET) as site:
         url = site.url.replace("://", f"://me:{SECRET}@") + "/words.txt"
-        run(WORDLE, "build", "--solutions", url, "--exclude", "-", input="awake").ok()
+        forks.run(WORDLE, "build", "--solutions", url, "--exclude", "-", input="awake").ok()
     assert live_words() == WORDS[1:]
     assert SECRET not in json.dumps([last_run(api), ask(api, "logs/filter")])
 
 
 def test_add_runs_as_a_flow(api):
-    run(*BUILD, "--direct").ok()
-    run(WORDLE, "add", "frequencies", "--language", "fr").ok()
+    forks.run(*BUILD, "--direct").ok()
+    forks.run(WORDLE, "add", "frequencies", "--language", "fr").ok()
     assert last_run(api)["parameters"]["extras"] == ["frequencies"]
     with wp.open_dataset() as data:
         assert (data.manifest["inputs"]["language"], "word_frequencies" in data.tables) == (
@@ -251,9 +237,9 @@ def test_a_run_on_demand(nightly, api):
     assert b"<html" in urllib.request.urlopen(api.removesuffix("api")).read().lower()
     command = [BIN / "prefect", "deployment", "run", "wordle-build/nightly", "--watch"]
     command += ["--watch-interval", 1]
-    run(*command).ok()
+    forks.run(*command).ok()
     assert live_words(artifacts=nightly.folder / "artifacts") == WORDS
-    assert run(*command, "--param", "length=9").status == 1
+    assert forks.run(*command, "--param", "length=9").status == 1
     assert "no word has 9 letters" in last_run(api)["state"]["message"]
     assert [run["outcome"] for run in runs_of("custom", nightly.folder / "artifacts")] == [
         *("built", "failed")
@@ -261,18 +247,19 @@ def test_a_run_on_demand(nightly, api):
 
 
 def test_a_scheduled_run_fires_and_ctrl_c_stops_cleanly(api):
-    flags = ["--cron", "* * * * *", "--timezone", "Asia/Tokyo", "--deployment", "often"]
-    with running(WORDLE, "nightly", *BUILD[2:], *flags, log="log") as process:
-        wait_for(
-            lambda: "Finished in state Completed" in Path("log").read_text() and wp.datasets(),
-            log="log",
-        )
-        wait_for(lambda: last_run(api)["state_type"] == "COMPLETED", log="log")
+    flags = ["--cron", "* * * * * */10", "--timezone", "Asia/Tokyo", "--deployment", "often"]
+    wanted = {
+        "deployments": {"name": {"any_": ["often"]}},
+        "flow_runs": {"state": {"type": {"any_": ["COMPLETED"]}}},
+    }
+    with start_nightly(*BUILD[2:], *flags) as process:
+        said("Finished in state Completed")
+        completed = wait_for_server(lambda: ask(api, "flow_runs/filter", **wanted), log="log")
         assert "Starting a Prefect server" not in Path("log").read_text()
         assert {address.ip for address in listening(process)} <= {"127.0.0.1"}
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 0
-    assert last_run(api)["auto_scheduled"]
+    assert all(flow_run["auto_scheduled"] for flow_run in completed)
     assert live_words() == WORDS
     assert "Traceback" not in Path("log").read_text()
 
@@ -282,11 +269,11 @@ def test_prefect_yaml_deploys_to_a_work_pool(api, tmp_path, monkeypatch):
     text = (ROOT / "prefect.yaml").read_text()
     Path("prefect.yaml").write_text(text.replace("name: nightly", "name: pooled"))
     prefect = [BIN / "prefect", "--no-prompt"]
-    run(*prefect, "work-pool", "create", "default", "--type", "process").ok()
-    run(*prefect, "deploy", "--name", "pooled").ok()
+    forks.run(*prefect, "work-pool", "create", "default", "--type", "process").ok()
+    forks.run(*prefect, "deploy", "--name", "pooled").ok()
     small = json.dumps({"lists": None, "solutions": str(tmp_path / "words.txt")})
-    run(*prefect, "deployment", "run", "wordle-build/pooled", "--params", small).ok()
-    worked = run(*prefect, "worker", "start", "--pool", "default", "--run-once").ok()
+    forks.run(*prefect, "deployment", "run", "wordle-build/pooled", "--params", small).ok()
+    worked = forks.run(*prefect, "worker", "start", "--pool", "default", "--run-once").ok()
     assert wp.datasets("~/wordle-artifacts") == ["custom"], worked.out + worked.err
 
 
@@ -302,11 +289,11 @@ def test_prefect_yaml_deploys_to_a_work_pool(api, tmp_path, monkeypatch):
     ],
 )
 def test_nightly_refuses_mistakes_at_once(flags, phrase):
-    run(WORDLE, "nightly", *flags).refused(phrase)
+    forks.run(WORDLE, "nightly", *flags).refused(phrase)
 
 
 def test_a_port_in_use_and_a_server_that_is_down(nightly, monkeypatch):
-    run(WORDLE, "nightly", "--port", nightly.port).refused("--port")
+    forks.run(WORDLE, "nightly", "--port", nightly.port).refused("--port")
     monkeypatch.setenv("PREFECT_API_URL", f"http://127.0.0.1:{free_port()}/api")
-    run(*BUILD).refused("Cannot reach the Prefect server", "--direct", status=1)
+    forks.run(*BUILD).refused("Cannot reach the Prefect server", "--direct", status=1)
     assert "Cannot reach the Prefect server" in runs_of("custom")[-1]["message"]

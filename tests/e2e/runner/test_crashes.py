@@ -4,15 +4,15 @@ import os
 import resource
 import signal
 import subprocess
-import sys
 import threading
 from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
 import pytest
+from support import forks
 from support.files import damage, snapshot
-from support.processes import BIN, CRASH, WORDLE, needs, run, running, wait_for
+from support.processes import BIN, CRASH, WORDLE, needs, run, wait_for
 from support.words import WORDS, random_words, write_list
 
 import wordle_pipeline as wp
@@ -23,9 +23,9 @@ BUILD = ["build", "--direct", "--solutions", "new.txt", "--workers", "1"]
 
 
 @pytest.fixture(autouse=True)
-def _a_good_build(build, monkeypatch):
+def _a_good_build(built, monkeypatch):
+    built()
     monkeypatch.setattr(parts, "PART_ROWS", 400)
-    build().ok()
     write_list("new.txt", NEW)
 
 
@@ -39,9 +39,7 @@ def assert_live(wordle, words):
 
 @contextmanager
 def paused_in(stage, syncs, **options):
-    with running(
-        sys.executable, CRASH, "pause", stage, syncs, *BUILD, log="log", **options
-    ) as process:
+    with forks.running(CRASH, "pause", stage, syncs, *BUILD, log="log", **options) as process:
         wait_for(Path("paused").exists, log="log")
         yield process
 
@@ -56,10 +54,9 @@ POINTS = [
 ]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("stage", "syncs", "live"), POINTS, ids=[f"{p[0]}-{p[1]}" for p in POINTS])
 def test_sigkill(wordle, current, stage, syncs, live):
-    assert run(sys.executable, CRASH, "kill", stage, syncs, *BUILD).status == -signal.SIGKILL
+    assert forks.run(CRASH, "kill", stage, syncs, *BUILD).status == -signal.SIGKILL
     assert_live(wordle, live)
     wordle(*BUILD).ok()
     assert_live(wordle, NEW)
@@ -68,13 +65,9 @@ def test_sigkill(wordle, current, stage, syncs, live):
     assert list(current.resolve().parent.iterdir()) == [current.resolve()]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("stage", ["frequencies", "second-guesses", "pairs", "strategies"])
 def test_sigkill_in_an_optional_stage(wordle, current, stage):
-    assert (
-        run(sys.executable, CRASH, "kill", stage, 2, *BUILD, "--with", stage).status
-        == -signal.SIGKILL
-    )
+    assert forks.run(CRASH, "kill", stage, 2, *BUILD, "--with", stage).status == -signal.SIGKILL
     assert_live(wordle, WORDS)
     assert "Kept scores" in wordle(*BUILD).ok().err
     assert_live(wordle, NEW)
@@ -82,7 +75,7 @@ def test_sigkill_in_an_optional_stage(wordle, current, stage):
 
 
 def test_resuming_keeps_only_what_is_provably_complete(wordle, current):
-    run(sys.executable, CRASH, "kill", "score", 30, *BUILD)
+    forks.run(CRASH, "kill", "score", 30, *BUILD)
     written = sorted(
         set(Path("artifacts").resolve().rglob("part-?????.parquet")) - set(snapshot(current))
     )
@@ -96,7 +89,7 @@ def test_resuming_keeps_only_what_is_provably_complete(wordle, current):
 
 
 def test_parts_of_other_lists_are_never_resumed(wordle, current):
-    run(sys.executable, CRASH, "kill", "aggregate", 0, *BUILD)
+    forks.run(CRASH, "kill", "aggregate", 0, *BUILD)
     write_list("new.txt", other := random_words(8, 40))
     assert "Resuming" not in wordle(*BUILD).ok().err
     assert_live(wordle, other)
@@ -129,7 +122,6 @@ def test_a_write_that_is_refused(wordle, limit):
     assert_live(wordle, NEW)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("stage", ["score", "aggregate", "catalog", "publish"])
 def test_a_disk_that_fills_up(wordle, build, stage):
     Path("small").mkdir()
@@ -173,7 +165,6 @@ def test_ctrl_c(wordle):
     assert_live(wordle, WORDS)
 
 
-@pytest.mark.slow
 def test_readers_all_through_publishes(wordle, current):
     seen, done = [], threading.Event()
 
@@ -199,7 +190,7 @@ def test_readers_all_through_publishes(wordle, current):
         (reader := threading.Thread(target=read)).start()
         try:
             for words in ("new.txt", "words.txt", "new.txt", "words.txt"):
-                run(WORDLE, "build", "--direct", "--force", "--solutions", words).ok()
+                forks.run(WORDLE, "build", "--direct", "--force", "--solutions", words).ok()
         finally:
             done.set()
             reader.join()

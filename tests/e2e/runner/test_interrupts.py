@@ -7,7 +7,8 @@ import threading
 from pathlib import Path
 
 import pytest
-from support.processes import CRASH, WORDLE, run, running, wait_for
+from support import forks
+from support.processes import CRASH, WORDLE, run, wait_for
 from support.words import WORDS, random_words, write_list
 
 import wordle_pipeline as wp
@@ -42,8 +43,8 @@ main()
 
 
 @pytest.fixture(autouse=True)
-def _a_good_build(build):
-    build().ok()
+def _a_good_build(built):
+    built()
     write_list("new.txt", random_words(7, 40))
 
 
@@ -71,8 +72,8 @@ def test_little_is_imported_before_ctrl_c_is_in_hand():
     ("stage", "syncs", "status"), [("catalog", 1, 130), ("publish", 7, 130), ("publish", 8, 0)]
 )
 def test_130_means_that_nothing_was_published(stage, syncs, status):
-    command = [sys.executable, CRASH, "pause", stage, syncs, *BUILD]
-    with running(*command, log="log") as process:
+    command = [CRASH, "pause", stage, syncs, *BUILD]
+    with forks.running(*command, log="log") as process:
         wait_for(Path("paused").exists, log="log")
         process.send_signal(signal.SIGINT)
         Path("paused").unlink()
@@ -82,8 +83,8 @@ def test_130_means_that_nothing_was_published(stage, syncs, status):
 
 
 def test_ctrl_c_in_a_query_of_the_command():
-    with running(WORDLE, "sql", ENDLESS, log="log") as process:
-        wait_for(lambda: process.cpu_times().user > 2, log="log")
+    with forks.running(WORDLE, "sql", ENDLESS, log="log") as process:
+        wait_for(lambda: process.cpu_times().user > 1, log="log")
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130
     assert Path("log").read_text() == "Interrupted.\n"
@@ -131,10 +132,10 @@ def test_a_fault_gets_the_advice_that_fits_it(wordle, monkeypatch, fault, advice
 def test_a_kill_leaves_nothing_in_tmpdir(wordle, current):
     Path("tmp").mkdir()
     environment = os.environ | {"TMPDIR": str(Path("tmp").absolute())}
-    crash = [sys.executable, CRASH, "kill", "catalog", 1, *BUILD]
-    assert run(*crash, env=environment).status == -signal.SIGKILL
-    with running(WORDLE, "sql", ENDLESS, log="log", env=environment) as process:
-        wait_for(lambda: process.cpu_times().user > 2, log="log")
+    crash = [CRASH, "kill", "catalog", 1, *BUILD]
+    assert forks.run(*crash, env=environment).status == -signal.SIGKILL
+    with forks.running(WORDLE, "sql", ENDLESS, log="log", env=environment) as process:
+        wait_for(lambda: process.cpu_times().user > 1, log="log")
     assert list(Path("tmp").iterdir()) == []
     wordle(*BUILD).ok()
     assert not list(current.rglob(".*"))

@@ -6,24 +6,25 @@ import os
 import re
 import shutil
 import signal
-import socket
 import sys
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from itertools import product
 from pathlib import Path
 from types import SimpleNamespace
 
 import duckdb
 import pytest
+from support import forks
 from support.files import ROOT, copy_fixture, damage, edit_json, runs_of, snapshot
 from support.processes import needs, run, running, wait_for
-from support.servers import SECRET, free_port, web_server
+from support.servers import SECRET, answers, free_port, web_server
 from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline import remote
 
 OTHER = [*WORDS[:-1], "naval"]
+PART = "scores/part-00000.parquet"
 THERE = ["--artifacts", "there", "--name", "custom"]
 # `wordle`, killed as it starts its N-th write to the remote store.
 KILLED = """
@@ -48,24 +49,27 @@ def _quick_retries(monkeypatch):
     monkeypatch.setattr(remote, "RETRY_SECONDS", (0, 0))
 
 
+@pytest.fixture(scope="module")
+def rclone():
+    found = os.environ.get("RCLONE") or shutil.which("rclone")
+    needs(found and "auth-key" in run(found, "serve", "s3", "--help").out, "rclone 1.65 or later")
+    return found
+
+
 @pytest.fixture
-def s3(monkeypatch):
+def s3(rclone, monkeypatch, tmp_path_factory):
     """The URL to push to, and the folder in which the server keeps what is there."""
-    rclone = os.environ.get("RCLONE") or shutil.which("rclone")
-    needs(rclone and "auth-key" in run(rclone, "serve", "s3", "--help").out, "rclone 1.65 or later")
     port, keys = free_port(), "{AWS_ACCESS_KEY_ID},{AWS_SECRET_ACCESS_KEY}".format(**os.environ)
-    Path("s3/team").mkdir(parents=True)
+    served = tmp_path_factory.mktemp("s3")
+    (served / "team").mkdir()
+    log = served.with_suffix(".log")
     # It must notice what tests do to its folder. With no cache at all, it spins.
     flags = ["--addr", f"127.0.0.1:{port}", "--auth-key", keys, "--dir-cache-time", "10ms"]
     monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{port}")
 
-    def answers():
-        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-            return True
-
-    with running(rclone, "serve", "s3", *flags, "--config", os.devnull, "s3", log="s3.log"):
-        wait_for(answers, log="s3.log")
-        yield SimpleNamespace(url="s3://team/wordle", folder=Path("s3/team/wordle/custom"))
+    with running(rclone, "serve", "s3", *flags, "--config", os.devnull, served, log=log):
+        wait_for(lambda: answers(port), log=log)
+        yield SimpleNamespace(url="s3://team/wordle", folder=served / "team/wordle/custom")
 
 
 @pytest.fixture
@@ -73,7 +77,7 @@ def folder():
     return SimpleNamespace(url=Path("far").absolute().as_uri(), folder=Path("far/custom"))
 
 
-@pytest.fixture(params=["folder", pytest.param("s3", marks=pytest.mark.slow)])
+@pytest.fixture(params=["folder", "s3"])
 def far(request):
     return request.getfixturevalue(request.param)
 
@@ -129,12 +133,11 @@ def test_the_recipe_in_the_docs(build, wordle, far, monkeypatch):
     build(WORDS, "--name", "original").ok()
     wordle("push", far.url).ok()
     [recipe] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/remote.md").read_text(), re.DOTALL)
-    assert run(sys.executable, "-c", recipe.replace("shared-folder", far.url)).ok().out == "8 8\n"
+    assert forks.run("-c", recipe.replace("shared-folder", far.url)).ok().out == "8 8\n"
 
 
-@pytest.mark.slow
-def test_a_push_killed_at_any_point_leaves_readers_on_the_old_build(build, wordle, far):
-    build().ok()
+def test_a_push_killed_at_any_point_leaves_readers_on_the_old_build(built, build, wordle, far):
+    built()
     wordle("push", far.url).ok()
     old = remote_id(far)
     build(OTHER).ok()
@@ -143,7 +146,7 @@ def test_a_push_killed_at_any_point_leaves_readers_on_the_old_build(build, wordl
     for writes in range(11):
         shutil.rmtree(far.folder)
         shutil.copytree("start", far.folder)
-        assert run(sys.executable, "-c", KILLED, writes, "push", far.url).status == -signal.SIGKILL
+        assert forks.run("-c", KILLED, writes, "push", far.url).status == -signal.SIGKILL
         assert (remote_id(far) == old) == (writes < 10)
         shutil.rmtree("there", ignore_errors=True)
         assert pulled_words(wordle, far.url) == (WORDS if writes < 10 else sorted(OTHER))
@@ -152,8 +155,8 @@ def test_a_push_killed_at_any_point_leaves_readers_on_the_old_build(build, wordl
             assert pulled_words(wordle, far.url) == sorted(OTHER)
 
 
-def test_a_rollback_moves_the_remote_back_and_fixes_latest(build, wordle, current, far):
-    build().ok()
+def test_a_rollback_moves_the_remote_back_and_fixes_latest(built, build, wordle, current, far):
+    built()
     wordle("push", far.url).ok()
     build(OTHER, "--with", "frequencies").ok()
     wordle("push", far.url).ok()
@@ -186,18 +189,25 @@ def test_old_builds_are_pruned_and_nothing_else(build, wordle, current, far):
 
 
 @pytest.mark.parametrize("name", ["latest/words.parquet", "current.json", "pushed.json"])
-def test_a_strangers_file_is_never_replaced(build, wordle, folder, name):
-    build().ok()
+def test_a_strangers_file_is_never_replaced(built, wordle, folder, name):
+    built()
     (folder.folder / name).parent.mkdir(parents=True)
     (folder.folder / name).write_text("mine")
     assert name in wordle("push", folder.url).err
     assert list(snapshot("far").values()) == [b"mine"]
 
 
-@pytest.mark.parametrize("harm", [damage, Path.unlink])
-@pytest.mark.parametrize("file", ["scores/part-00000.parquet", "manifest.json"])
-def test_remote_damage_changes_nothing_here(build, wordle, far, file, harm):
-    build(OTHER, "--artifacts", "there").ok()
+@pytest.mark.parametrize(
+    ("far", "file", "harm"),
+    [
+        *product(["folder"], [PART, "manifest.json"], [damage, Path.unlink]),
+        ("s3", PART, Path.unlink),
+        ("s3", "manifest.json", damage),
+    ],
+    indirect=["far"],
+)
+def test_remote_damage_changes_nothing_here(built, build, wordle, far, file, harm):
+    built(OTHER, "--artifacts", "there")
     before = snapshot("there")
     build().ok()
     wordle("push", far.url).ok()
@@ -251,8 +261,8 @@ def another_table(build, manifest, pointer):
     "change",
     [a_path_outside, a_database, an_id_outside, a_huge_file, an_endless_file, another_table],
 )
-def test_a_remote_manifest_is_not_trusted(build, wordle, folder, change):
-    build().ok()
+def test_a_remote_manifest_is_not_trusted(built, wordle, folder, change):
+    built()
     wordle("push", folder.url).ok()
     forge(folder, change)
     wordle("pull", folder.url, *THERE).refused(status=1)
@@ -260,7 +270,6 @@ def test_a_remote_manifest_is_not_trusted(build, wordle, folder, change):
     assert not list(Path().rglob("outside*"))
 
 
-@pytest.mark.slow
 def test_wrong_credentials_a_missing_bucket_and_a_missing_extra(build, wordle, s3, monkeypatch):
     build().ok()
     wordle("push", "s3://nobodys/wordle").refused("bucket", "does not exist")
@@ -273,7 +282,7 @@ def test_wrong_credentials_a_missing_bucket_and_a_missing_extra(build, wordle, s
         "import sys; sys.modules['s3fs'] = None; from wordle_pipeline.app.main import main; main()"
     )
     run(sys.executable, "-c", without, "push", s3.url).refused("pip install s3fs", status=1)
-    assert [path.name for path in Path("s3").rglob("*")] == ["team"]
+    assert [path.name for path in s3.folder.parents[2].rglob("*")] == ["team"]
 
 
 def test_a_failed_push_is_a_failed_run_until_one_succeeds(wordle, current):

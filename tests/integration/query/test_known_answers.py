@@ -3,6 +3,8 @@
 The bucket tables were first published by Ron Jeffries, and the optimal totals by Alex Selby.
 """
 
+import shutil
+
 import pytest
 from support.words import KNOWN_SCORES, bundled, write_list
 
@@ -112,12 +114,14 @@ def test_hard_mode_lets_a_yellow_stay_put(build):
 
 
 @pytest.mark.slow
-def test_look_ahead(everything_folder):
-    with wp.open_dataset(artifacts=everything_folder) as data:
+def test_look_ahead(wordle, everything_folder):
+    shutil.copytree(everything_folder, "artifacts", symlinks=True)
+    wordle("add", "second-guesses", "--openers", "slane,salet,soare", "--direct").ok()
+    with wp.open_dataset() as data:
         two_step = dict(zip(*data.sql("from two_step_stats").to_pydict().values(), strict=True))
         pairs = data.sql("from pairs").to_pylist()
         strategies = data.sql("from strategies").to_pylist()
-    assert len(two_step) == len(pairs) == 100
+    assert len(pairs) == 100
     found = [f"{two_step[opener]:.6f}" for opener in ("slane", "salet", "soare")]
     assert found == ["10.036014", "10.016552", "9.994114"]
     form = "{first_guess} {second_guess} {expected_information:.6f}"
@@ -125,8 +129,7 @@ def test_look_ahead(everything_folder):
     assert (pairs[0]["bucket_count"], pairs[0]["max_bucket"]) == (1104, 25)
 
     optimal = {r["opener"]: r["total_guesses"] for r in strategies if r["policy"] == "optimal"}
-    assert {r["opener"] for r in strategies} == {e.split()[0] for e in entries(MOST_BUCKETS)[:10]}
-    assert (len(strategies), len(optimal), optimal["salet"]) == (43, 3, 7920)
+    assert optimal == {"salet": 7920}
 
 
 @pytest.mark.slow

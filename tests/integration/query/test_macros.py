@@ -7,7 +7,6 @@ from math import log2
 
 import duckdb
 import pytest
-from support.processes import WORDLE, run
 from support.words import WORDS, information, is_legal, marks, random_words, write_list
 
 import wordle_pipeline as wp
@@ -21,9 +20,8 @@ SOLUTIONS = GUESSES[::2]
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("macros")
-    lists = ["--guesses", write_list(folder / "g", GUESSES)]
-    lists += ["--solutions", write_list(folder / "s", SOLUTIONS)]
-    run(WORDLE, "build", "--direct", *lists, "--artifacts", folder).ok()
+    guesses, solutions = write_list(folder / "g", GUESSES), write_list(folder / "s", SOLUTIONS)
+    wp.build(guesses=guesses, solutions=solutions, artifacts=folder).close()
     return folder
 
 
@@ -206,8 +204,7 @@ def test_an_attached_dataset_of_another_length_gives_no_short_pattern(two_datase
 def two_datasets(tmp_path_factory):
     folder = tmp_path_factory.mktemp("attached")
     for name, words in {"first": WORDS, "other": WORDS[:4], "six": ["cigars"]}.items():
-        flags = ["--guesses", write_list(folder / "w", words), "--artifacts", folder]
-        run(WORDLE, "build", "--direct", "--name", name, *flags).ok()
+        wp.build(guesses=write_list(folder / "w", words), name=name, artifacts=folder).close()
     with duckdb.connect(folder / "first/current/wordle.duckdb", read_only=True) as connection:
         for name, alias in {"other": "n", "six": "six"}.items():
             connection.execute(f"attach '{folder}/{name}/current/wordle.duckdb' as {alias}")

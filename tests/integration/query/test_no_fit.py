@@ -13,8 +13,8 @@ CLUE = f"focal:{marks('focal', 'guano')}"
 
 
 @pytest.fixture
-def outside(build):
-    build(WORDS, guesses=OTHERS).ok()
+def outside(built):
+    built(WORDS, guesses=OTHERS)
 
 
 @pytest.mark.usefixtures("outside")

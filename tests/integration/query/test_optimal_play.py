@@ -97,9 +97,9 @@ def test_random_games_equal_an_exhaustive_search(build, seed, length, limit, mod
 
 @pytest.mark.parametrize("mode", plain.MODES)
 @pytest.mark.parametrize("policy", ["minimax", "optimal"])
-def test_trees_replay_from_clues_and_fixed_words(build, wordle, mode, policy):
+def test_trees_replay_from_clues_and_fixed_words(built, wordle, mode, policy):
     guesses, solutions = plain.random_lists(1, 5, 16, 10)
-    build(solutions, guesses=guesses).ok()
+    built(solutions, guesses=guesses)
     weak = min(guesses, key=lambda guess: len(plain.split(guess, solutions)))
     largest = max(plain.split(weak, solutions).values(), key=len)
     for clues in ([], [(weak, marks(weak, largest[0]))]):
@@ -139,8 +139,8 @@ def test_fixed_words_are_played_unless_the_game_is_won(build, wordle, count):
     assert all(game[:count] == fixed[: len(game)] for game in games)
 
 
-def test_the_limit_holds_even_when_the_fixed_words_win(build, wordle):
-    build(WORDS[:3]).ok()
+def test_the_limit_holds_even_when_the_fixed_words_win(built, wordle):
+    built(WORDS[:3])
     command = ["strategy", *WORDS[:3], "--policy", "optimal", "--format", "json", "--max-guesses"]
     assert wordle(*command, 3).column("total_guesses") == [6]
     wordle(*command, 2).refused("No tree", status=1)

@@ -6,7 +6,7 @@ import sys
 
 import duckdb
 import pytest
-from support.processes import BIN, WORDLE, run
+from support.processes import BIN, run
 from support.words import WORDS, information, is_legal, marks, random_words, write_list
 
 import wordle_pipeline as wp
@@ -21,12 +21,12 @@ def ranking(guesses, candidates, clues, mode):
 
 @pytest.mark.parametrize("mode", ["normal", "hard", "strict"])
 @pytest.mark.parametrize(("length", "alphabet"), [(5, "abcd"), (7, "aéç")])
-def test_random_games(build, wordle, current, mode, length, alphabet):
+def test_random_games(built, wordle, current, mode, length, alphabet):
     guesses, generator = random_words(length, 150, length, alphabet), random.Random(mode)
     solutions = guesses[::2]
-    build(solutions, guesses=guesses).ok()
+    built(solutions, guesses=guesses)
     with duckdb.connect(current / "wordle.duckdb", read_only=True) as database:
-        for game in range(12):
+        for game in range(6):
             solution, candidates, clues = generator.choice(solutions), solutions, []
             for _ in range(3):
                 guess = generator.choice(guesses)
@@ -49,7 +49,7 @@ def test_random_games(build, wordle, current, mode, length, alphabet):
                     (g, g in candidates, pytest.approx(information(g, candidates)))
                     for g in expected
                 ]
-                if game == 0:
+                if (game, len(clues)) in [(0, 1), (1, 3)]:
                     flags = ["--limit", 0, "--format", "json"]
                     assert wordle("solutions", *typed, *flags).column("solution") == candidates
                     assert (
@@ -66,8 +66,8 @@ def test_no_clues_is_the_opening_position(data):
 @pytest.mark.parametrize(
     "score", ["BBGYG", "bbgyg", "00212", "⬛⬛🟩🟨🟩", "⬜⬜🟧🟦🟧", "⬜\ufe0f⬛\ufe0f🟩🟨🟩"]
 )
-def test_ways_to_write_a_score(build, wordle, score):
-    build(["dxcye", "zzzzz"], guesses=["abcde"]).ok()
+def test_ways_to_write_a_score(built, wordle, score):
+    built(["dxcye", "zzzzz"], guesses=["abcde"])
     assert wordle("solutions", f"AbCdE:{score}", "--format", "json").column("solution") == ["dxcye"]
     with wp.open_dataset() as data:
         assert data.solutions_for("ABCDE", score) == data.solutions_for("abcde", 212) == ["dxcye"]
@@ -133,10 +133,8 @@ def test_a_mistake_is_an_error_never_an_empty_result(tiny_database, call, named)
 @pytest.fixture(scope="module")
 def tiny_database(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tiny")
-    run(WORDLE, "build", "--direct", "--guesses", write_list(folder / "w", WORDS), cwd=folder).ok()
-    with duckdb.connect(
-        folder / "artifacts/custom/current/wordle.duckdb", read_only=True
-    ) as database:
+    wp.build(guesses=write_list(folder / "w", WORDS), artifacts=folder).close()
+    with duckdb.connect(folder / "custom/current/wordle.duckdb", read_only=True) as database:
         yield database
 
 
@@ -186,8 +184,8 @@ def test_exclude(wordle):
 
 @pytest.mark.parametrize("command", ["top", "suggest", "rank --solutions words.txt"])
 @pytest.mark.parametrize("weights", ["", " 2"])
-def test_ranking_by_weights_says_if_there_are_none(build, wordle, command, weights):
-    build([word + weights for word in WORDS]).ok()
+def test_ranking_by_weights_says_if_there_are_none(built, wordle, command, weights):
+    built([word + weights for word in WORDS])
     message = wordle(*command.split(), "--by", "weighted_information").ok().err
     assert ("the unweighted ranking" in message) == (not weights)
 

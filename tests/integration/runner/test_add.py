@@ -77,8 +77,8 @@ def test_options_reach_only_the_extras_named(build, wordle):
     assert "task" in wordle(*asked).ok().err
 
 
-def test_a_damaged_table_is_made_again_but_damaged_words_cannot_be(build, wordle, current):
-    build().ok()
+def test_a_damaged_table_is_made_again_but_damaged_words_cannot_be(built, wordle, current):
+    built()
     damage(current / "buckets.parquet")
     assert "Scoring" in wordle("add", "frequencies", "--direct").ok().err
     wordle("verify").ok()

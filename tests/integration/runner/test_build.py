@@ -95,8 +95,8 @@ def test_parts_do_not_grow_with_the_lists(guesses, solutions, length):
     assert max(len(part.guesses) for part in found) * solutions <= parts.PART_ROWS
 
 
-def test_pyarrow_and_polars_see_plain_columns(build, current):
-    build().ok()
+def test_pyarrow_and_polars_see_plain_columns(built, current):
+    built()
     arrow = pq.read_table(current / "scores")
     assert arrow.schema.types == [pa.string(), pa.string(), pa.int64()]
     polars = pl.read_parquet(current / "scores/*.parquet")
@@ -185,11 +185,11 @@ def test_solutions_join_the_guesses_unless_told_not_to(build, wordle):
         (["--workers", "0"], "--workers"),
     ],
 )
-def test_bad_input_leaves_the_last_build_alone(build, flags, phrase):
+def test_bad_input_leaves_the_last_build_alone(built, build, flags, phrase):
+    built()
     lists = {"empty": [], "mixed": ["cigar", "rebut", "four"], "short": ["four"], "one": ["cigar"]}
     for name, words in lists.items():
         write_list(f"{name}.txt", words)
-    build().ok()
     before = snapshot(".")
     build(WORDS, *flags).refused(phrase)
     assert snapshot(".") == before

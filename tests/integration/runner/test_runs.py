@@ -4,14 +4,14 @@ import errno
 import fcntl
 import json
 import os
-import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import duckdb
 import pytest
+from support import forks
 from support.files import copy_fixture, damage, edit_json, runs_of
-from support.processes import CRASH, running, wait_for
+from support.processes import CRASH, wait_for
 from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
@@ -68,8 +68,8 @@ def test_status(build, wordle, current):
 
 
 @pytest.mark.parametrize(("hours", "exit_status"), [(-25, 0), (-27, 1), (48, 1)])
-def test_an_old_run_is_a_dead_nightly(build, wordle, hours, exit_status):
-    build().ok()
+def test_an_old_run_is_a_dead_nightly(built, build, wordle, hours, exit_status):
+    built()
     [record] = Path("artifacts/custom/runs").iterdir()
     edit_json(record, finished_at=(datetime.now(UTC) + timedelta(hours=hours)).isoformat())
     assert status(wordle, "--max-age", "26h") == (exit_status, ["built"])
@@ -77,9 +77,10 @@ def test_an_old_run_is_a_dead_nightly(build, wordle, hours, exit_status):
     assert status(wordle, "--max-age", "26h") == (0, ["unchanged"])
 
 
+@pytest.mark.slow
 def test_a_running_build_is_healthy_until_it_is_killed(build, wordle):
     command = ["build", "--direct", "--solutions", write_list("words.txt", WORDS)]
-    with running(sys.executable, CRASH, "pause", "audit", 0, *command, log="log"):
+    with forks.running(CRASH, "pause", "audit", 0, *command, log="log"):
         wait_for(Path("paused").exists, log="log")
         assert status(wordle) == (0, ["running"])
     assert status(wordle) == (1, ["failed"])
@@ -89,8 +90,8 @@ def test_a_running_build_is_healthy_until_it_is_killed(build, wordle):
     assert len(list(Path("artifacts/custom/runs").iterdir())) == 2
 
 
-def test_a_damaged_record_hides_no_failure(build, wordle):
-    build().ok()
+def test_a_damaged_record_hides_no_failure(built, build, wordle):
+    built()
     build(WORDS, "--length", 9).refused()
     max(Path("artifacts/custom/runs").iterdir()).write_text("")
     assert status(wordle) == (1, ["failed"])

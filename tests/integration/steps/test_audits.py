@@ -134,8 +134,12 @@ def plant(path, fault):
         connection.execute(f"copy t to '{path}' (format parquet, use_tmp_file false)")
 
 
+@pytest.fixture
+def _a_good_build(built):
+    built(WORDS[:3])
+
+
 def assert_refused(build, monkeypatch, audit, table, fault, words, *flags):
-    build(WORDS[:3]).ok()
     before = snapshot("artifacts")
     write_scores, run_audits = parts.write_scores, finish.audit
 
@@ -156,12 +160,14 @@ def assert_refused(build, monkeypatch, audit, table, fault, words, *flags):
     assert {path: data for path, data in after.items() if path.suffix != ".rejected"} == before
 
 
+@pytest.mark.usefixtures("_a_good_build")
 @pytest.mark.parametrize(("audit", "table", "fault"), FAULTS)
 def test_a_fault_is_caught(build, monkeypatch, audit, table, fault):
     flags = ["--with", "frequencies"] if table == "word_frequencies" else []
     assert_refused(build, monkeypatch, audit, table, fault, WORDS, *flags)
 
 
+@pytest.mark.usefixtures("_a_good_build")
 @pytest.mark.parametrize(("audit", "table", "fault"), WEIGHTED_FAULTS)
 def test_a_fault_in_the_weights_is_caught(build, monkeypatch, audit, table, fault):
     weighted = [f"{word} {weight}" for weight, word in enumerate(WORDS)]
@@ -169,6 +175,7 @@ def test_a_fault_in_the_weights_is_caught(build, monkeypatch, audit, table, faul
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("_a_good_build")
 @pytest.mark.parametrize(("audit", "table", "fault"), SEARCH_FAULTS)
 def test_a_fault_in_a_search_is_caught(build, monkeypatch, audit, table, fault):
     words = random_words(6, 40, 4)
@@ -184,6 +191,7 @@ def test_a_fault_in_a_search_is_caught(build, monkeypatch, audit, table, fault):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("_a_good_build")
 @pytest.mark.parametrize(("audit", "table", "fault"), COST_FAULTS)
 def test_a_fault_in_the_costs_is_caught(build, monkeypatch, audit, table, fault):
     words, extras = random_words(6, 40, 4), "opener-costs" + ",strategies" * ("strategies" in audit)

@@ -1,11 +1,12 @@
-"""The searches as build stages and as commands. `tests/unit/search` holds them to exhaustive ones."""
+"""The searches as build stages and as commands. Unit tests hold them to exhaustive ones."""
 
 import resource
 import signal
 from pathlib import Path
 
 import pytest
-from support.processes import WORDLE, on_a_terminal, run, running, wait_for
+from support import forks
+from support.processes import WORDLE, on_a_terminal, run, wait_for
 from support.words import information, is_legal, marks, random_words
 
 import wordle_pipeline as wp
@@ -20,8 +21,8 @@ SEARCHES = ["--with", "second-guesses,pairs,strategies"]
 
 @pytest.mark.parametrize("mode", ["normal", "hard", "strict"])
 @pytest.mark.parametrize("policy", ["information", "remaining", "minimax", "buckets", "optimal"])
-def test_games_replay_and_add_up(build, wordle, policy, mode):
-    build(SOLUTIONS, guesses=GUESSES).ok()
+def test_games_replay_and_add_up(built, wordle, policy, mode):
+    built(SOLUTIONS, guesses=GUESSES)
     command = [
         "strategy",
         GUESSES[1].upper(),
@@ -76,6 +77,23 @@ def test_second_guesses_even_when_solutions_are_not_guesses(build):
     )
 
 
+def test_the_best_openers_are_covered_unless_some_are_named(build):
+    build(random_words(9, 110), "--with", "second-guesses,strategies").ok()
+    with wp.open_dataset() as data:
+
+        def openers(query):
+            return set(data.sql(query)[0].to_pylist())
+
+        ranked = "select guess from guess_stats order by round({}, 9) desc, guess limit {}".format
+        assert openers("from two_step_stats") == openers(ranked("expected_information", 100))
+        assert openers("from strategies") == openers(ranked("bucket_count", 10))
+        assert openers("from strategies where policy = 'optimal'") == openers(
+            "select opener from strategies where policy != 'optimal' "
+            "group by opener order by min(total_guesses), opener limit 3"
+        )
+        assert len(data.sql("from strategies")) == 43
+
+
 def test_each_step_is_reused_until_its_own_inputs_change(build):
     def reused(*flags):
         lines = build(SOLUTIONS, *flags, guesses=GUESSES).ok().err.splitlines()
@@ -128,10 +146,10 @@ def test_a_search_too_large_for_memory_is_refused():
 def test_ctrl_c_stops_a_search(original_folder):
     """Unstopped, the worst opener would keep the search busy for far longer than this waits."""
     command = [WORDLE, "strategy", "qajaq", "--policy", "optimal", "--artifacts", original_folder]
-    with running(*command, log="log") as process:
+    with forks.running(*command, log="log") as process:
         wait_for(lambda: "Optimal qajaq" in Path("log").read_text(), log="log")
         started = process.cpu_times().user
-        wait_for(lambda: process.cpu_times().user > started + 2)
+        wait_for(lambda: process.cpu_times().user > started + 1)
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130
     assert Path("log").read_text().endswith("Interrupted.\n")

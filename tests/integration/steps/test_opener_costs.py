@@ -4,14 +4,13 @@ import json
 import math
 import shutil
 import signal
-import sys
 import time
 from pathlib import Path
 
 import pytest
-from support import plain
+from support import forks, plain
 from support.files import copy_fixture
-from support.processes import run, wait_for
+from support.processes import wait_for
 from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
@@ -150,7 +149,7 @@ def test_a_kill_loses_only_the_task_in_hand(rank, judged, mode):
         write_list("g.txt", GUESSES),
     ]
     command = ["build", "--direct", *lists, *EVERY, "--modes", mode, "--workers", 1]
-    assert run(sys.executable, "-c", KILLED, 7, *command).status == -signal.SIGKILL
+    assert forks.run("-c", KILLED, 7, *command).status == -signal.SIGKILL
     [journal] = Path("artifacts/custom/proofs").iterdir()
     journal.write_text(journal.read_text() + '\n["a line that the kill to')
     rank(*EVERY, "--modes", mode)

@@ -37,8 +37,8 @@ def replace(path, old, new):
 
 
 @pytest.mark.parametrize(("old", "new"), EDITS)
-def test_a_changed_manifest_is_named_and_repaired(build, wordle, current, old, new):
-    build().ok()
+def test_a_changed_manifest_is_named_and_repaired(built, build, wordle, current, old, new):
+    built()
     answer = wordle("buckets", "cigar").ok().out
     replace(current / "manifest.json", old, new)
     wordle("verify").refused("manifest.json is damaged", status=1)
@@ -49,8 +49,8 @@ def test_a_changed_manifest_is_named_and_repaired(build, wordle, current, old, n
     assert "intact" in wordle("verify").ok().err
 
 
-def test_no_flipped_bit_in_a_manifest_goes_unnoticed(build, current):
-    build().ok()
+def test_no_flipped_bit_in_a_manifest_goes_unnoticed(built, current):
+    built()
     path = current / "manifest.json"
     whole, unnoticed = path.read_bytes(), []
     for place in range(len(whole)):
@@ -82,8 +82,8 @@ def test_a_manifest_without_checksums_is_checked_against_its_files(build, wordle
     wordle("verify").ok()
 
 
-def test_an_unknown_field_is_ignored(build, wordle, current):
-    build().ok()
+def test_an_unknown_field_is_ignored(built, wordle, current):
+    built()
     edit_json(current / "manifest.json", from_a_later_release={"a": 1})
     wordle("verify").ok()
     with wp.open_dataset() as data:
@@ -113,8 +113,8 @@ def test_a_small_table_is_checked_before_it_is_used(wordle, table, command):
     wordle(*command).refused(f"{table}.parquet does not match", status=1)
 
 
-def test_diff_checks_the_old_build_too(build, wordle, current):
-    build(WORDS[:3]).ok()
+def test_diff_checks_the_old_build_too(built, build, wordle, current):
+    built(WORDS[:3])
     old = current.resolve()
     build().ok()
     damage(old / "guess_stats.parquet")
@@ -133,9 +133,9 @@ def test_diff_checks_the_old_build_too(build, wordle, current):
     ],
 )
 def test_only_the_tables_in_use_are_hashed_and_only_once(
-    build, wordle, monkeypatch, command, expected
+    built, wordle, monkeypatch, command, expected
 ):
-    build().ok()
+    built()
     hashed, sha256 = [], builds.sha256
     monkeypatch.setattr(builds, "sha256", lambda path: hashed.append(path.stem) or sha256(path))
     wordle(*command)
@@ -143,11 +143,11 @@ def test_only_the_tables_in_use_are_hashed_and_only_once(
 
 
 @pytest.mark.parametrize("file", ["current/buckets.parquet", "current/manifest.json", "."])
-def test_an_unreadable_file_is_not_called_missing(build, current, file):
+def test_an_unreadable_file_is_not_called_missing(built, current, file):
     # Root reads anything, unless it gives up the capabilities that let it.
     as_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.geteuid() == 0)
     needs(not as_user or shutil.which("setpriv"), "setpriv, to do without root's rights")
-    build().ok()
+    built()
     (current.parent / file).chmod(0)
     try:
         result = run(*as_user, WORDLE, "verify", "--name", "custom")
@@ -175,15 +175,15 @@ HOSTILE = "a\x1b[2Jb\x9bc"
         ),
     ],
 )
-def test_control_codes_are_spelled_out(build, wordle, command):
-    build().ok()
+def test_control_codes_are_spelled_out(built, wordle, command):
+    built()
     result = wordle(*command)
     assert "[2Jb" in result.out + result.err
     assert not {"\x1b", "\x9b"} & set(result.out + result.err)
 
 
-def test_csv_is_exact_in_a_file_and_harmless_on_a_terminal(build, wordle):
-    build().ok()
+def test_csv_is_exact_in_a_file_and_harmless_on_a_terminal(built, wordle):
+    built()
     command = ["sql", f"select '{HOSTILE}' as \"{HOSTILE}\"", "--format", "csv"]
     assert wordle(*command).csv == [{HOSTILE: HOSTILE}]
     assert "\x1b" not in on_a_terminal(*command)

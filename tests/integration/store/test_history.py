@@ -2,12 +2,12 @@
 
 import os
 import signal
-import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
-from support.processes import CRASH, run
+from support import forks
+from support.processes import CRASH
 from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
@@ -40,7 +40,7 @@ def clock(monkeypatch):
 
 
 @pytest.fixture(params=["stored", "derived"])
-def play(request, build, wordle, clock, current):
+def play(request, built, build, wordle, clock, current):
     """Act out a story: a capital builds, `<` rolls back, a small letter rolls back to that build,
     and `+` and `-` move the clock. Release 1.0.0 stored no history, so each is also told without.
     """
@@ -51,7 +51,10 @@ def play(request, build, wordle, clock, current):
             if event in "+-":
                 clock(2 if event == "+" else -2)
             elif event in LISTS:
-                build(LISTS[event]).ok()
+                if story.startswith("A") and not ids:
+                    built(LISTS[event])
+                else:
+                    build(LISTS[event]).ok()
                 ids[event] = current.resolve().name
             else:
                 wordle("rollback", *([] if event == "<" else [ids[event.upper()]])).ok()
@@ -116,12 +119,13 @@ def test_pruning_spares_the_build_to_roll_back_to(play, wordle):
     assert live() == "A"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("syncs", "went_live"), [(7, False), (8, True)])
 def test_a_kill_beside_the_swap(play, wordle, current, syncs, went_live):
     """Either way the build is complete, but only one that was live can be returned to."""
     ids = play("A")
     command = ["build", "--direct", "--solutions", write_list("b.txt", LISTS["B"])]
-    killed = run(sys.executable, CRASH, "kill", "publish", syncs, *command)
+    killed = forks.run(CRASH, "kill", "publish", syncs, *command)
     assert killed.status == -signal.SIGKILL
     [orphan] = {folder.name for folder in current.resolve().parent.iterdir()} - {ids["A"]}
     assert (current.parent / "builds" / orphan / "manifest.json").exists()
@@ -132,8 +136,8 @@ def test_a_kill_beside_the_swap(play, wordle, current, syncs, went_live):
         wordle("rollback", orphan).refused("never live")
 
 
-def test_debris_dated_ahead_is_pruned(build, wordle, current, clock):
-    build().ok()
+def test_debris_dated_ahead_is_pruned(built, wordle, current, clock):
+    built()
     debris = current.parent / "builds/20990101T000000Z-abcdef"
     (debris / ".work").mkdir(parents=True)
     ahead = (datetime.now(UTC) + timedelta(days=99)).timestamp()
@@ -144,9 +148,9 @@ def test_debris_dated_ahead_is_pruned(build, wordle, current, clock):
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"replaced": 3}', '{"replaced": {"x": [], "y": "y"}}'])
-def test_a_damaged_history_is_worked_out_again(build, wordle, text):
-    for name in "AB":
-        build(LISTS[name]).ok()
+def test_a_damaged_history_is_worked_out_again(built, build, wordle, text):
+    built(LISTS["A"])
+    build(LISTS["B"]).ok()
     HISTORY.write_text(text)
     wordle("rollback").ok()
     assert live() == "A"

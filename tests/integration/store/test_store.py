@@ -40,8 +40,8 @@ def test_unchanged_is_a_no_op_whatever_the_file(build, wordle):
     assert snapshot("artifacts") == before
 
 
-def test_one_word_replaced_in_a_file_of_the_same_size_and_time(build, wordle, current):
-    build().ok()
+def test_one_word_replaced_in_a_file_of_the_same_size_and_time(built, wordle, current):
+    built()
     stat = Path("words.txt").stat()
     os.utime(write_list("words.txt", OTHER), ns=(stat.st_atime_ns, stat.st_mtime_ns))
     wordle("build", "--direct", "--solutions", "words.txt").ok()
@@ -52,8 +52,8 @@ def test_one_word_replaced_in_a_file_of_the_same_size_and_time(build, wordle, cu
     ("words", "flags"),
     [(WORDS, ["--force"]), (WORDS, ["--fold", "é=e"]), ([f"{word} 2" for word in WORDS], [])],
 )
-def test_what_causes_a_rebuild(build, words, flags):
-    build().ok()
+def test_what_causes_a_rebuild(built, build, words, flags):
+    built()
     result = build(words, *flags).ok()
     assert "Published" in result.err
     assert "Reused" not in result.err
@@ -63,8 +63,8 @@ def test_what_causes_a_rebuild(build, words, flags):
     ("module", "name", "file"),
     [(sql, "FOLDER", "tables/buckets.sql"), (sources, "PACKAGE", "scoring/kernel.py")],
 )
-def test_changed_code_causes_a_rebuild(build, monkeypatch, module, name, file):
-    build().ok()
+def test_changed_code_causes_a_rebuild(built, build, monkeypatch, module, name, file):
+    built()
     monkeypatch.setattr(module, name, shutil.copytree(getattr(module, name), Path("copy")))
     assert "up to date" in build().ok().err
     Path("copy", file).write_text("-- Changed.\n" + Path("copy", file).read_text())
@@ -73,22 +73,22 @@ def test_changed_code_causes_a_rebuild(build, monkeypatch, module, name, file):
 
 @pytest.mark.parametrize("harm", [damage, Path.unlink, lambda path: path.write_bytes(b"")])
 @pytest.mark.parametrize("file", [PART, "words.parquet", "wordle.duckdb", "manifest.json"])
-def test_damage_is_named_and_rebuilt(build, wordle, current, file, harm):
-    build().ok()
+def test_damage_is_named_and_rebuilt(built, build, wordle, current, file, harm):
+    built()
     harm(current / file)
     wordle("verify").refused(file, status=1)
     assert "Rebuilding" in build().ok().err
     assert "intact" in wordle("verify").ok().err
 
 
-def test_a_stray_part_is_damage(build, wordle, current):
-    build().ok()
+def test_a_stray_part_is_damage(built, wordle, current):
+    built()
     shutil.copy(current / PART, current / "scores/part-00000 (copy).parquet")
     wordle("verify").refused("(copy).parquet is not in the manifest", status=1)
 
 
-def test_a_query_names_the_damage(build, wordle, current):
-    build().ok()
+def test_a_query_names_the_damage(built, wordle, current):
+    built()
     (current / PART).unlink()
     wordle("suggest", "cigar:BBBBB").refused(f"{PART} is missing", "rollback", status=1)
 
@@ -96,8 +96,8 @@ def test_a_query_names_the_damage(build, wordle, current):
 @pytest.mark.parametrize(
     ("file", "column"), [(PART, "score"), ("buckets.parquet", "solution_count")]
 )
-def test_verify_audits_as_well_as_hashes(build, wordle, current, file, column):
-    build().ok()
+def test_verify_audits_as_well_as_hashes(built, wordle, current, file, column):
+    built()
     path = current / file
     duckdb.execute(
         f"copy (select * replace ({column} + 1 as {column}) from '{path}') to 'new.parquet'"
@@ -109,8 +109,8 @@ def test_verify_audits_as_well_as_hashes(build, wordle, current, file, column):
     wordle("verify").refused(f"{file} failed the audit", status=1)
 
 
-def test_builds_diff_and_rollback(build, wordle, current):
-    build().ok()
+def test_builds_diff_and_rollback(built, build, wordle, current):
+    built()
     wordle("diff").refused("no earlier build")
     wordle("rollback").refused("no earlier build")
     build(OTHER).ok()
@@ -141,16 +141,16 @@ def test_builds_diff_and_rollback(build, wordle, current):
     assert current.resolve().name == new["id"]
 
 
-def test_rollback_from_a_build_without_a_manifest(build, wordle, current):
-    build().ok()
+def test_rollback_from_a_build_without_a_manifest(built, build, wordle, current):
+    built()
     build(OTHER).ok()
     (current / "manifest.json").unlink()
     wordle("rollback").ok()
     assert guesses_in(current / "wordle.duckdb") == WORDS
 
 
-def test_an_open_dataset_stays_on_its_build(build):
-    build().ok()
+def test_an_open_dataset_stays_on_its_build(built, build):
+    built()
     with wp.open_dataset() as data:
         build(OTHER).ok()
         assert data.candidates() == WORDS
@@ -192,8 +192,8 @@ def test_pruning(build, wordle, current):
 
 
 @pytest.mark.parametrize("how", ["move", "copy", "copy following links"])
-def test_a_copied_or_moved_dataset(build, wordle, how):
-    build(OTHER).ok()
+def test_a_copied_or_moved_dataset(built, build, wordle, how):
+    built(OTHER)
     build().ok()
     shutil.copytree("artifacts", "elsewhere", symlinks=how != "copy following links")
     if how == "move":
@@ -212,8 +212,8 @@ def test_a_copied_or_moved_dataset(build, wordle, how):
     assert guesses_in("elsewhere/custom/current/wordle.duckdb") == sorted(OTHER)
 
 
-def test_a_newer_format_is_refused_and_left_alone(build, wordle, current):
-    build(OTHER).ok()
+def test_a_newer_format_is_refused_and_left_alone(built, build, wordle, current):
+    built(OTHER)
     build().ok()
     edit_json(current / "manifest.json", format_version=99)
     before = snapshot(current)
@@ -239,8 +239,8 @@ def test_which_dataset_a_query_uses(build, wordle, monkeypatch):
     assert wp.datasets() == wp.datasets("kept") == ["custom", "mine", "original"]
 
 
-def test_a_build_from_before_a_column_was_added_still_opens(build, wordle, monkeypatch):
-    build().ok()
+def test_a_build_from_before_a_column_was_added_still_opens(built, wordle, monkeypatch):
+    built()
     monkeypatch.setitem(TABLES["guess_stats"].columns, "later", Column("DOUBLE", "A new measure."))
     assert len(wordle("top", "--format", "json").json) == len(WORDS)
 

@@ -151,8 +151,8 @@ def test_deciding_and_parsing_are_pure():
     ],
 )
 @pytest.mark.parametrize("count", [1, 3])
-def test_dated_past_answers(build, wordle, form, count):
-    build(HEADS).ok()
+def test_dated_past_answers(built, wordle, form, count):
+    built(HEADS)
     past = [form.format(n=n + 1, word=word.upper()) for n, word in enumerate(HEADS[:count])]
     Path("past.txt").write_text("\n".join(past))
     left = wordle("solutions", "--exclude", "past.txt", "--format", "json").column("solution")
@@ -160,8 +160,8 @@ def test_dated_past_answers(build, wordle, form, count):
 
 
 @pytest.mark.parametrize("content", [b"caf\xe9s\n", b"flour\n12345\n", b'{"a1":["x"],"b1":["y"]}'])
-def test_a_bad_file_of_past_answers_is_not_told_of_flags(build, wordle, content):
-    build(HEADS).ok()
+def test_a_bad_file_of_past_answers_is_not_told_of_flags(built, wordle, content):
+    built(HEADS)
     Path("past.txt").write_bytes(content)
     result = wordle("solutions", "--exclude", "past.txt").refused("past.txt", "one a line")
     assert "--" not in result.err
