@@ -1,0 +1,45 @@
+import pytest
+from support import forks
+from support.browser import chromium, dashboard
+from support.processes import WORDLE
+from support.words import WORDS, write_list
+
+DATASETS = {
+    "small": (WORDS, "--with", "all,opener-costs", "--prove", 3),
+    "six": (["banana", "bandit", "candle", "handle", "mantle", "simple", "temple"],),
+    "hebrew": (["שלומי", "מחברת", "תלמיד", "שולחן", "משפחה"],),
+    "german": (["größe", "küche", "schön", "zwölf", "qxzzy"],),
+    "weighted": ([f"{first}ills {n}" for n, first in enumerate("bfghkmpt", 1)],),
+}
+
+
+@pytest.fixture(scope="session")
+def datasets(tmp_path_factory, everything_folder):
+    folder = tmp_path_factory.mktemp("datasets")
+    for name, (words, *flags) in DATASETS.items():
+        listed = write_list(tmp_path_factory.mktemp(name) / "words.txt", words)
+        place = ["--name", name, "--artifacts", folder]
+        forks.run(WORDLE, "build", "--direct", "--solutions", listed, *place, *flags).ok()
+    (folder / "original").symlink_to(everything_folder / "original")
+    return folder
+
+
+# Playwright keeps an event loop running, which must be gone before other packages' tests start.
+@pytest.fixture(scope="package")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="package")
+def running_site(browser, datasets, tmp_path_factory):
+    with dashboard(browser, datasets, tmp_path_factory.mktemp("dashboard") / "log") as site:
+        yield site
+
+
+@pytest.fixture
+def site(running_site, browser):
+    yield running_site
+    for context in browser.contexts:
+        for page in context.pages:
+            page.close()

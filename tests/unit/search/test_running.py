@@ -1,0 +1,140 @@
+"""How the searches behave as parts of a process: stopping, memory and the compile cache."""
+
+import os
+import subprocess
+import sys
+from threading import Timer
+
+import pytest
+from support import plain
+
+from wordle_pipeline.execution.stop import Stop, Stopped
+from wordle_pipeline.search.greedy import play_greedy
+from wordle_pipeline.search.memory import COMPILER_BYTES, memory_needed
+from wordle_pipeline.search.optimal import solve_buckets
+from wordle_pipeline.search.pairs import best_pairs, pair_floor
+from wordle_pipeline.search.replies import best_replies
+
+pytestmark = pytest.mark.slow
+
+CALLS = {
+    "replies": lambda game, stop: best_replies(game, 0, stop),
+    "floor": lambda game, stop: pair_floor(game, 5, stop),
+    "pairs": lambda game, stop: best_pairs(game, 5, 0.0, 0, 1, stop),
+    "greedy": lambda game, stop: play_greedy(game, 0, "buckets", "hard", stop),
+    "optimal": lambda game, stop: solve_buckets(game, 0, [0], "normal", 6, stop),
+}
+
+
+@pytest.mark.parametrize("search", CALLS)
+def test_a_stop_set_beforehand_is_honoured(original, search):
+    stop = Stop()
+    stop.set()
+    with pytest.raises(Stopped):
+        CALLS[search](original.game, stop)
+
+
+def test_another_thread_can_stop_compiled_code(original):
+    CALLS["optimal"](plain.game_of(["aa", "bb", "cc"], ["bb", "cc"]), Stop())  # compiles
+    stop = Stop()
+    Timer(0.2, stop.set).start()
+    with pytest.raises(Stopped):
+        # The weakest opener of all leaves most of the list in this one bucket.
+        solve_buckets(original.game, original.guesses.index("qajaq"), [0], "normal", 6, stop)
+
+
+MEASURE_TWO_SOLVERS = """
+import threading, time, psutil
+from importlib.resources import files
+from wordle_pipeline.scoring.kernel import encode
+from wordle_pipeline.search.game import IMPOSSIBLE, make_game
+from wordle_pipeline.execution.stop import Stop
+from wordle_pipeline.search.position import after, start
+from wordle_pipeline.search.exact.solver import Solver
+
+def watch():
+    while True:
+        sizes.append(psutil.Process().memory_info().rss)
+        time.sleep(0.002)
+
+def search(guesses, solutions):
+    game = make_game(*encode(guesses, solutions))
+    solvers = [Solver(game, "hard"), Solver(game, "hard")]
+    parts = after(game, start(game, 7), guesses.index("mamma"), "hard")
+    for solver in solvers:
+        # A long run would come to fill the memo.
+        for array in solver._whole.memo[:2]:
+            array.fill(0)
+        solver.judge(parts[0], guesses.index("toile"), IMPOSSIBLE, Stop())
+    time.sleep(0.05)
+
+folder = files("wordle_pipeline.wordlists") / "bundled"
+guesses, solutions = (
+    (folder / f"original-{kind}.txt").read_text().split() for kind in ("guesses", "solutions")
+)
+few = ["mamma", "toile", *solutions[:300]]
+search(few, few)
+sizes = [psutil.Process().memory_info().rss]
+threading.Thread(target=watch, daemon=True).start()
+search(guesses, solutions)
+print(max(sizes) - sizes[0])
+"""
+
+
+def test_the_memory_estimate_is_enough_and_not_far_more(original):
+    growth = int(subprocess.check_output([sys.executable, "-c", MEASURE_TWO_SOLVERS]))
+    estimate = memory_needed(len(original.guesses), len(original.solutions), 5, threads=2)
+    assert 0.5 < growth / (estimate - COMPILER_BYTES) < 1
+
+
+SEARCH_AND_COUNT_COMPILES = """
+import sys
+from wordle_pipeline.scoring.kernel import encode
+from wordle_pipeline.search.game import make_game
+from wordle_pipeline.execution.stop import Stop
+from wordle_pipeline.search.position import Verdict, after, start
+assert "numba" not in sys.modules
+
+from numba.core.event import install_recorder
+from wordle_pipeline.search.optimal import solve_buckets
+words = [first + second for first in "abcdefg" for second in "abcdefg"]
+with install_recorder("numba:compile") as compiles:
+    assert solve_buckets(make_game(*encode(words, words)), 0, [0], "hard", 9, Stop())
+print(len(compiles.buffer))
+"""
+
+
+def test_a_second_process_compiles_nothing():
+    command = [sys.executable, "-c", SEARCH_AND_COUNT_COMPILES]
+    subprocess.check_output(command)
+    assert subprocess.check_output(command, text=True).strip() == "0"
+
+
+SMALL_SEARCH = """
+from wordle_pipeline.scoring.kernel import encode
+from wordle_pipeline.search.game import make_game
+from wordle_pipeline.execution.stop import Stop
+from wordle_pipeline.search.replies import best_replies
+words = ["aa", "bb", "cc"]
+print(len(best_replies(make_game(*encode(words, words)), 0, Stop())))
+"""
+
+
+def run_with_cache_in(folder, script):
+    only_there = {
+        "NUMBA_CACHE_DIR": str(folder),
+        "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
+    }
+    command = [sys.executable, "-c", script]
+    return subprocess.check_output(command, env=os.environ | only_there, text=True).strip()
+
+
+def test_searches_without_a_folder_for_the_cache(tmp_path):
+    (tmp_path / "file").touch()
+    assert run_with_cache_in(tmp_path / "file" / "cache", SMALL_SEARCH) == "2"
+
+
+def test_searches_when_the_cache_cannot_be_written(tmp_path):
+    full_disk = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+    assert run_with_cache_in(tmp_path, full_disk + SMALL_SEARCH) == "2"
+    assert not list(tmp_path.rglob("*.nbc"))
