@@ -3,7 +3,7 @@
 It scores each pair in a plain Python loop, counts buckets in a dict, spreads the guesses
 over a process pool and stores nothing.
 
-    python benchmarks/baseline.py GUESSES SOLUTIONS [PROCESSES]
+    python benchmarks/baseline.py GUESSES SOLUTIONS
 """
 
 import math
@@ -39,8 +39,8 @@ def information(guess: str, solutions: list[str]) -> float:
 
 
 def main() -> None:
-    guesses, solutions = (Path(name).read_text("utf-8").split() for name in sys.argv[1:3])
-    with Pool(int(sys.argv[3]) if len(sys.argv) > 3 else None) as pool:
+    guesses, solutions = (Path(name).read_text("utf-8").split() for name in sys.argv[1:])
+    with Pool() as pool:
         bits = pool.map(partial(information, solutions=solutions), guesses, chunksize=64)
     print(*max(zip(bits, guesses, strict=True)))
 

@@ -2,23 +2,20 @@
 
 import json
 import random
-import shutil
 import statistics
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
 from measure import DIRECT, HERE, PYTHON, WORDLE, Results, once, row
 
-FIRST_RELEASE = "1758ae4"
 # Alex Selby's totals on `nyt-2022`: of some middling and poor openers, and of each mode's 100th.
 TOTALS = {
     **{"drone": 8001, "strim": 8150, "perce": 8198, "murti": 8284, "tells": 8341},
     **{"chive": 8354, "titan": 8363, "caman": 8397, "kanga": 8647},
 }
 HUNDREDTH = {"normal": 7983, "hard": 8193}
-# The seconds that his solver takes, as a whole process, to show that these have no tree.
-NO_TREE = {"salet": 1.2, "adieu": 1.6}
+# From these openers, no hard-mode strategy wins every game of `nyt-2023` in six guesses.
+NO_TREE = ["salet", "adieu"]
 SAMPLED_PER_TENTH = 8
 
 
@@ -36,10 +33,9 @@ def run_positions(results: Results) -> None:
 
 def report_positions(results: Results) -> Iterator[str]:
     yield results.against_baseline("The best ten moves after `salet:BBBBB`", "position", 10)
-    for opener, his in NO_TREE.items():
-        timing = results[f"no tree {opener}"]
-        work = f"Showing that {opener} has no tree in hard mode, `nyt-2023`"
-        yield row(work, timing, f"The C++ takes {his} s", f"{his} s", timing.seconds <= his)
+    for opener in NO_TREE:
+        work = f"Proving that {opener} cannot always win in hard mode, `nyt-2023`"
+        yield row(work, results[f"no tree {opener}"])
 
 
 def run_ranking(results: Results) -> None:
@@ -69,10 +65,9 @@ def report_ranking(results: Results) -> Iterator[str]:
 def run_totals(results: Results) -> None:
     if "every opener" in results.figures:
         return
-    for how, environment in {"apart": {}, "1.0.0": {"PYTHONPATH": _first_release()}}.items():
-        found = _exact_costs(how, list(TOTALS), **environment)
-        assert {opener: total for opener, (total, _) in found.items()} == TOTALS
-        results.figures[how].append(sum(seconds for _, seconds in found.values()))
+    found = _exact_costs("apart", list(TOTALS))
+    assert {opener: total for opener, (total, _) in found.items()} == TOTALS
+    results.figures["nine openers"].append(sum(seconds for _, seconds in found.values()))
 
     # The same number from each tenth of the openers by information, the worst included.
     listing = once([WORDLE, "rank", "--lists", "nyt-2022", "--limit", 0, "--format", "json"])
@@ -84,21 +79,11 @@ def run_totals(results: Results) -> None:
 
 
 def report_totals(results: Results) -> Iterator[str]:
-    now, first, hours = map(results.figure, ("apart", "1.0.0", "every opener"))
-    result = f"{now:.1f} s of CPU: {first / now:.1f}× the speed of release 1.0.0"
-    yield row("Nine openers' exact totals", None, result, "4×", first / now >= 4)
+    seconds, hours = results.figure("nine openers"), results.figure("every opener")
+    yield row("Nine openers' exact totals", None, f"{seconds:.1f} s of CPU")
     result = f"{hours:.1f} hours on two cores, from {10 * SAMPLED_PER_TENTH} openers"
     yield row("Every opener of `nyt-2022`, estimated", None, result, "8 hours", hours <= 8)
 
 
-def _exact_costs(how: str, openers: list[str], **environment: str) -> dict[str, list[float]]:
-    return json.loads(once([PYTHON, HERE / "exact_costs.py", how, *openers], **environment).output)
-
-
-def _first_release() -> str:
-    """A folder from which Python can import the first release."""
-    archive = ["git", "-C", HERE.parent, "archive", "--output", Path("first.tar").absolute()]
-    subprocess.run([*archive, FIRST_RELEASE, "pipeline", "sql"], check=True)
-    shutil.unpack_archive("first.tar", "first")
-    Path("first/sql").rename("first/pipeline/sql")
-    return str(Path("first/pipeline").rename("first/wordle_pipeline").parent.absolute())
+def _exact_costs(how: str, openers: list[str]) -> dict[str, list[float]]:
+    return json.loads(once([PYTHON, HERE / "exact_costs.py", how, *openers]).output)

@@ -25,12 +25,12 @@ class Timing:
     output: str
 
 
-def once(command: Sequence[object], expect: str = "", **environment: str) -> Timing:
+def once(command: Sequence[object], expect: str = "") -> Timing:
     """Run a command, which must succeed and print `expect`: a wrong answer has no speed."""
     words = list(map(str, command))
     with tempfile.TemporaryFile("w+") as log:
         start = time.perf_counter()
-        process = subprocess.Popen(words, stdout=log, stderr=log, env=os.environ | environment)
+        process = subprocess.Popen(words, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         log.seek(0)
@@ -61,8 +61,8 @@ class Results:
         self.timings: dict[str, list[Timing]] = defaultdict(list)
         self.figures: dict[str, list[float]] = defaultdict(list)
 
-    def time(self, name: str, *command: object, expect: str = "", **environment: str) -> None:
-        self.timings[name].append(once(command, expect, **environment))
+    def time(self, name: str, *command: object, expect: str = "") -> None:
+        self.timings[name].append(once(command, expect))
 
     def __getitem__(self, name: str) -> Timing:
         return median(self.timings[name])

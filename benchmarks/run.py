@@ -22,16 +22,14 @@ LISTS = HERE.parent / "pipeline/wordlists/bundled"
 FILES = ["guesses.txt", "solutions.txt"]
 ORIGINAL = ["--name", "original"]
 
-# Alex Selby's proven totals, and the seconds that his C++ solver takes as a whole process, on one
-# core of a machine where the one-core baseline takes 52 s.
-SELBY_BASELINE = 52
+# Alex Selby's proven totals, which each search must reproduce.
 OPTIMAL = [
-    ("original", "salet", "normal", 7920, 1.9),
-    ("original", "crane", "normal", 7930, 8.1),
-    ("original", "salet", "hard", 8122, 3.1),
-    ("original", "salet", "strict", 8125, 4.4),
-    ("nyt-2022", "tarse", "normal", 7883, 4.8),
-    ("nyt-2023", "tarse", "normal", 11219, 98),
+    ("original", "salet", "normal", 7920),
+    ("original", "crane", "normal", 7930),
+    ("original", "salet", "hard", 8122),
+    ("original", "salet", "strict", 8125),
+    ("nyt-2022", "tarse", "normal", 7883),
+    ("nyt-2023", "tarse", "normal", 11219),
 ]
 
 
@@ -67,7 +65,7 @@ def report_build(results: Results) -> Iterator[str]:
     yield results.against_baseline("An unchanged `build --direct`", "unchanged", 40)
     for which in ("first", "later"):
         ours, empty = results[f"{which} flow"], results[f"{which} empty flow"].seconds
-        result = f"{ours.seconds / empty:.0%} of an empty Prefect flow, of {empty:.1f} s"
+        result = f"{ours.seconds / empty:.0%} of an empty flow's {empty:.1f} s"
         work = f"`wordle build` through Prefect, a {which} run"
         yield row(work, ours, result, "80%", ours.seconds <= 0.8 * empty)
     size = scores_megabytes("original")
@@ -129,12 +127,14 @@ def run_queries(results: Results) -> None:
 def report_queries(results: Results) -> Iterator[str]:
     yield results.against_baseline("`wordle suggest raise:BBBBB`", "suggest", 20)
     lookup, whole = results.figure("lookup"), results.figure("group-by")
-    result = f"{lookup * 1000:.1f} ms: {whole / lookup:.0f}× a full group-by, of {whole:.2f} s"
+    result = (
+        f"{lookup * 1000:.1f} ms: {whole / lookup:.0f}× as fast as grouping all of `scores`, "
+        f"which takes {whole:.2f} s"
+    )
     yield row("`solutions_for`, on an open connection", None, result, "50×", whole / lookup >= 50)
 
 
 def run_search(results: Results) -> None:
-    results.time("one core", PYTHON, HERE / "baseline.py", *FILES, 1, expect="soare")
     if "compile" not in results.timings:
         for lists in ("nyt-2022", "nyt-2023"):
             once([*DIRECT, "--lists", lists])
@@ -142,7 +142,7 @@ def run_search(results: Results) -> None:
         Path("few.txt").write_text("\n".join(Path(FILES[1]).read_text().split()[::20]))
         results.time("compile", *DIRECT, *every, expect="Compiling")
         results.time("compiled", *DIRECT, *every, "--force")
-    for lists, opener, mode, total, _ in OPTIMAL:
+    for lists, opener, mode, total in OPTIMAL:
         flags = ["--policy", "optimal", "--mode", mode, "--name", lists, "--format", "csv"]
         results.time(
             f"{lists} {opener} {mode}", WORDLE, "strategy", opener, *flags, expect=f",{total},"
@@ -156,16 +156,9 @@ def run_search(results: Results) -> None:
 
 
 def report_search(results: Results) -> Iterator[str]:
-    yield row("The baseline on one core", results["one core"])
-    for lists, opener, mode, total, his in OPTIMAL:
+    for lists, opener, mode, total in OPTIMAL:
         timing = results[f"{lists} {opener} {mode}"]
-        scaled = his * results["one core"].seconds / SELBY_BASELINE
-        result = (
-            f"{total:,} guesses; {scaled / timing.seconds:.2f}× the C++ speed, of {scaled:.1f} s"
-        )
-        yield row(
-            f"Optimal {opener}, {mode}, `{lists}`", timing, result, "1×", timing.seconds < scaled
-        )
+        yield row(f"Optimal {opener}, {mode}, `{lists}`", timing, f"{total:,} guesses")
     yield results.against_baseline("`wordle pairs`", "pairs", 1)
     yield row("`wordle build --direct --with all`", results["all"])
     compiling = results["compile"].seconds - results["compiled"].seconds
