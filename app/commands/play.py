@@ -7,7 +7,7 @@ import pyarrow as pa
 from typer import Argument, Option
 
 from wordle_pipeline import Dataset, InputError
-from wordle_pipeline.api.basics import Mode, ObjectiveOptions, counted, first_few, notice
+from wordle_pipeline.api.basics import Objective, counted, first_few, notice
 from wordle_pipeline.api.opening import past_answers
 from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
@@ -50,9 +50,8 @@ def solutions(
 
 def suggest(
     place: Place,
-    objective: ObjectiveOptions,
+    objective: Objective,
     clues: flags.Clues = None,
-    mode: flags.Mode = Mode.NORMAL,
     by: flags.ByOrExact = "expected_information",
     limit: flags.Limit = 10,
     common: flags.Common = False,
@@ -73,7 +72,7 @@ def suggest(
         given = " ".join(clues or [])
         excluded = [] if exclude is None else past_answers(data, exclude, all_words)
         if boards:
-            if given or all_words or (mode, by) != ("normal", "expected_information"):
+            if given or all_words or (objective.mode, by) != ("normal", "expected_information"):
                 raise InputError(
                     "With --board, put every clue inside its board's quotes, "
                     "and leave out --mode, --by and --all-words."
@@ -84,7 +83,6 @@ def suggest(
         _candidates(data, given, excluded, all_words)
         best = data.next_guesses(
             given,
-            mode,
             exclude=excluded,
             by=by,
             common=common,
@@ -98,13 +96,12 @@ def suggest(
 
 def review(
     place: Place,
-    objective: ObjectiveOptions,
+    objective: Objective,
     solution: Annotated[str, Argument(help="The hidden word.")],
     guesses: Annotated[
         list[str],
         Argument(metavar="GUESS...", help="The words played, in order. The share may follow."),
     ],
-    mode: flags.Mode = Mode.NORMAL,
     exact: Annotated[
         bool, Option("--exact", help="Add the optimal guess, and the average guesses lost.")
     ] = False,
@@ -121,7 +118,6 @@ def review(
         turns = data.review(
             solution,
             guesses,
-            mode,
             exact=exact,
             **asdict(objective),
             workers=workers,

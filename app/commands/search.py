@@ -11,7 +11,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from wordle_pipeline import InputError
-from wordle_pipeline.api.basics import Mode, ObjectiveOptions, Policy, replacing
+from wordle_pipeline.api.basics import Mode, Objective, Policy, replacing
 from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import bars, print_arrow, print_rows, print_tree
@@ -48,12 +48,11 @@ def pairs(
 
 def strategy(
     place: Place,
-    objective: ObjectiveOptions,
+    objective: Objective,
     words: Annotated[
         list[str] | None, Argument(metavar="[WORD]...", help="Fixed words to play first.")
     ] = None,
     policy: Annotated[Policy, Option(help="How to choose each later guess.")] = "information",
-    mode: flags.Mode = Mode.NORMAL,
     after: Annotated[
         list[str] | None, Option(metavar="CLUES", help="Start from these clues, in quotes.")
     ] = None,
@@ -77,7 +76,6 @@ def strategy(
             data.strategy,
             words or [],
             policy,
-            mode,
             after=after or [],
             **asdict(objective),
             workers=workers,

@@ -6,10 +6,9 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from wordle_pipeline.api.opening import open_dataset
+import wordle_pipeline as wp
 from wordle_pipeline.base.errors import InputError, first_few
 from wordle_pipeline.base.options import listed, options_of, takes_options
-from wordle_pipeline.query.dataset import Dataset
 from wordle_pipeline.runner.config import read_config
 from wordle_pipeline.runner.options import AddOptions, BuildOptions, refuse_beside_config  # noqa: F401
 from wordle_pipeline.runner.plan import plan_build
@@ -18,7 +17,7 @@ from wordle_pipeline.runner.stages import Outcome, run_build  # noqa: F401
 
 
 @takes_options(BuildOptions)
-def build(**parameters: Any) -> Dataset:
+def build(**parameters: Any) -> "wp.Dataset":
     """Build and publish a dataset, in this process and without Prefect, and open the result.
 
     The parameters are the flow's: each flag of `wordle build` with underscores, and `extras` for
@@ -26,7 +25,8 @@ def build(**parameters: Any) -> Dataset:
     """
     options = _options(parameters)
     outcome = recorder_for(options).run(partial(run_build, partial(plan_build, options)))
-    return open_dataset(outcome.store.name, outcome.store.folder.parent, build=outcome.build.id)
+    # By its public name, which loads on first use: the command never waits for PyArrow.
+    return wp.open_dataset(outcome.store.name, outcome.store.folder.parent, build=outcome.build.id)
 
 
 def configured_names(config: Path) -> list[str]:

@@ -13,10 +13,12 @@ from wordle_pipeline.steps.step import AnyStep
 from wordle_pipeline.store.builds import Build, changed_files
 from wordle_pipeline.store.layout import find_store
 from wordle_pipeline.store.manifest import Inputs, Parameters
-from wordle_pipeline.store.words import stored_lists
 
 
 def plan_addition(extras: Sequence[str], options: AddOptions) -> Plan:
+    # A build that has nothing to do must not wait for PyArrow.
+    from wordle_pipeline.store.words import stored_lists
+
     if not extras:
         raise InputError(f"Name what to add. Choose from {', '.join(EXTRAS)}, all.")
     named = steps_for(extras)[1:]

@@ -16,7 +16,7 @@ class ObjectiveOptions:
 
 @dataclass(frozen=True, kw_only=True)
 class Objective(ObjectiveOptions):
-    mode: Mode = Mode.NORMAL
+    mode: Mode = option(Mode.NORMAL, "Which guesses are legal.")
 
     def __post_init__(self) -> None:
         options_of(Objective)["max_guesses"].checked(self.max_guesses)

@@ -1,4 +1,4 @@
--- Which letters are commonest in each position of a solution?
+-- Which letters are commonest in each place of a solution?
 with counted as (
     select place, letter, count(*) as solutions
     from (
