@@ -14,12 +14,12 @@ build: setup
 
 setup: $(LINKED)
 
-# Three processes keep two cores busy, as many of these tests wait for a server.
+# Three processes keep two cores busy, as many tests wait for a server or the disk.
 test: setup .venv/duckdb-1
 	$(BIN)/pytest --numprocesses 3 $(ARGS)
 
 quick: setup
-	$(BIN)/pytest --numprocesses 2 -m "not slow" --ignore tests/e2e $(ARGS)
+	$(BIN)/pytest --numprocesses 3 -m "not slow" --ignore tests/e2e $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

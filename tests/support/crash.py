@@ -3,7 +3,7 @@
     python crash.py kill|pause STAGE SYNCS ARGUMENT...
 
 The point is the start of STAGE, or its SYNCS-th flush to disk. `pause` makes the file `paused`
-and waits for it to be removed. Parts are made small, so that small lists have several.
+and waits for it to be removed. Partitions are made small, so that small lists have several.
 """
 
 import os
@@ -14,11 +14,11 @@ from pathlib import Path
 
 from wordle_pipeline.app.main import main
 from wordle_pipeline.runner import stages
-from wordle_pipeline.steps import parts
+from wordle_pipeline.steps.scores import partitions
 
 action, chosen, syncs = sys.argv[1:4]
 del sys.argv[1:4]
-parts.PARTITION_ROWS = 400
+partitions.PARTITION_ROWS = 400
 run_stage, fsync, countdown = stages._Stages.__call__, os.fsync, None
 
 

@@ -9,9 +9,10 @@ from operator import ne
 
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.scoring.kernel import encode
+from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.game import make_game
 
-MODES = ["normal", "hard", "strict"]
+MODES = list(Mode)
 
 score = cache(reference.score)
 

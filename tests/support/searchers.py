@@ -2,12 +2,25 @@
 
 from functools import partial
 
+from wordle_pipeline.base.errors import NoTreeError
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.execution.threads import Threads
 from wordle_pipeline.scoring.lexicon import make_lexicon
+from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.search import make_search
+from wordle_pipeline.search.strategies import Strategy, play
 
 
 def search_of(guesses, solutions, threads=2):
     words = Shared(partial(make_lexicon, guesses, solutions))
     return make_search(words, Threads(threads))
+
+
+def optimal_games(search, opener, mode, turns):
+    """Each solution's game in order, or None if no tree fits."""
+    strategy = Strategy(opener, "optimal", Mode(mode))
+    try:
+        games = play(search, [strategy], turns)[strategy]
+    except NoTreeError:
+        return None
+    return [games[solution] for solution in sorted(games)]

@@ -56,7 +56,7 @@ def workers(scheduler, count, *prefix, **environment):
 
 
 def files(folder):
-    """The hash of each part, and the rows of each other table."""
+    """The hash of each partition, and the rows of each other table."""
     build = Path(folder, "current")
     return {
         name: record if name.startswith("scores/") else pq.read_table(build / name)
@@ -69,7 +69,7 @@ def test_the_same_rows_as_a_local_build_though_a_worker_is_killed(scheduler, ori
         workers(scheduler, 2) as (doomed, _),
         forks.running(WORDLE, "build", "--direct", "--scheduler", scheduler, log="log") as build,
     ):
-        wait_for(lambda: list(Path("artifacts").glob("*/builds/*/.work/part-*.json")), log="log")
+        wait_for(lambda: list(Path("artifacts").glob("*/builds/*/.work/task-*.json")), log="log")
         wait_for(lambda: any("/scores/" in file.path for file in doomed.open_files()), log="log")
         doomed.kill()
         assert build.wait(300) == 0, Path("log").read_text()
@@ -111,6 +111,7 @@ def test_ending_a_build_frees_the_workers(scheduler, ending):
         ("__init__.py", "__version__ = '0.1'", "has version 0.1 of wordle-pipeline"),
         ("__init__.py", "raise ImportError", "has no wordle-pipeline"),
         ("scoring/kernel.py", "# Changed.", "has other code"),
+        ("wordlists/spelling.py", "# Changed.", "has other code"),
     ],
 )
 def test_a_worker_with_another_package(scheduler, build, file, addition, phrase):
@@ -145,7 +146,7 @@ def test_a_scheduler_that_dies_part_way():
         wait_for(lambda: "Registered to" in Path("worker.log").read_text(), log="worker.log")
         command = [WORDLE, "build", "--direct", "--scheduler", address]
         build = stack.enter_context(forks.running(*command, log="log"))
-        wait_for(lambda: list(Path("artifacts").glob("*/builds/*/.work/part-*.json")), log="log")
+        wait_for(lambda: list(Path("artifacts").glob("*/builds/*/.work/task-*.json")), log="log")
         process.kill()
         assert build.wait(120) == 1
     assert "Lost the connection" in Path("log").read_text()

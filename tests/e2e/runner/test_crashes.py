@@ -16,7 +16,7 @@ from support.processes import BIN, CRASH, WORDLE, needs, run, wait_for
 from support.words import WORDS, random_words, write_list
 
 import wordle_pipeline as wp
-from wordle_pipeline.steps import parts
+from wordle_pipeline.steps.scores import partitions
 
 NEW = random_words(7, 40)
 BUILD = ["build", "--direct", "--solutions", "new.txt", "--workers", "1"]
@@ -25,7 +25,7 @@ BUILD = ["build", "--direct", "--solutions", "new.txt", "--workers", "1"]
 @pytest.fixture(autouse=True)
 def _a_good_build(built, monkeypatch):
     built()
-    monkeypatch.setattr(parts, "PART_ROWS", 400)
+    monkeypatch.setattr(partitions, "PARTITION_ROWS", 400)
     write_list("new.txt", NEW)
 
 
@@ -82,7 +82,7 @@ def test_resuming_keeps_only_what_is_provably_complete(wordle, current):
     assert len(written) == 4  # The last has no receipt.
     damage(written[0])
     inodes = [path.stat().st_ino for path in written]
-    assert "2 of 4 parts are already complete" in wordle(*BUILD).ok().err
+    assert "2 of 4 tasks are already complete" in wordle(*BUILD).ok().err
     kept = [path.stat().st_ino == inode for path, inode in zip(written, inodes, strict=True)]
     assert kept == [False, True, True, False]
     assert_live(wordle, NEW)

@@ -65,7 +65,7 @@ def test_little_is_imported_before_ctrl_c_is_in_hand():
     script = "import sys, wordle_pipeline.app.main; print(*sys.modules)"
     loaded = run(sys.executable, "-c", script).ok().out.split()
     ours = sorted(name.partition(".")[2] for name in loaded if name.startswith("wordle_pipeline"))
-    assert ours == ["", "app", "app.main", "interrupts"]
+    assert ours == ["", "api", "api.process", "app", "app.main", "base", "base.interrupts"]
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_python_gets_keyboard_interrupt_from_a_query_or_a_stage(monkeypatch):
         ask(ENDLESS)
 
     def audit(space):
-        with space.opened([]) as connection:
+        with space.opened(["words.parquet"]) as connection:
             endless(lambda query: run_audits(connection, [Audit("words", "endless", query)]))
 
     monkeypatch.setattr(finish, "audit", audit)

@@ -68,7 +68,7 @@ def test_searches_give_what_a_build_stores():
 
     with wp.build(**lists) as plain:
         searched = answers(plain)
-        with pytest.raises(wp.InputError, match="Unknown policy 'best'"):
+        with pytest.raises(wp.InputError, match=r"`policy` must be .* not 'best'"):
             plain.strategy(words[0], "best")
     with wp.build(**lists, extras="pairs,strategies", openers=words[:1], modes=["hard"]) as full:
         assert answers(full) == searched

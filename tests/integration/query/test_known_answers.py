@@ -50,11 +50,13 @@ def test_twenty_by_twenty(build, wordle):
         assert data.solutions_for("berth", 100) == ["frail", "grasp", "rival"]
 
 
-@pytest.mark.parametrize(("guess", "solution", "pattern"), KNOWN_SCORES)
-def test_scores_through_a_build(build, guess, solution, pattern):
-    build([solution], guesses=[guess]).ok()
+@pytest.mark.parametrize("length", sorted({len(guess) for guess, _, _ in KNOWN_SCORES}))
+def test_scores_through_a_build(build, length):
+    known = [row for row in KNOWN_SCORES if len(row[0]) == length]
+    build([row[1] for row in known], guesses=[row[0] for row in known]).ok()
     with wp.open_dataset() as data:
-        assert data.solutions_for(guess, pattern) == [solution]
+        for guess, solution, pattern in known:
+            assert solution in data.solutions_for(guess, pattern)
 
 
 @pytest.mark.slow

@@ -35,6 +35,7 @@ def test_the_bundled_list_that_is_named_has_the_answer(wordle):
     wordle("review", "guano", "focal", "guano", "--name", "nyt-2023").ok()
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("outside")
 def test_all_words_advises_over_them(wordle):
     flags, left = ["--all-words", "--format", "json"], ["guano", "piano"]

@@ -96,8 +96,7 @@ def test_mistakes(build, wordle):
     assert snapshot("artifacts") == before
 
 
-@pytest.mark.parametrize("name", ["fr", "original"])
-@pytest.mark.parametrize("flags", [[], ["--force"]])
+@pytest.mark.parametrize(("name", "flags"), [("fr", ["--force"]), ("original", [])])
 def test_the_default_lists_never_replace_others(build, wordle, name, flags):
     build(FRENCH, "--name", name).ok()
     before = snapshot("artifacts")

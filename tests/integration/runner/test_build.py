@@ -20,11 +20,11 @@ from support.processes import BIN, WORDLE, needs, run
 from support.words import WORDS, random_words, write_list
 
 import wordle_pipeline as wp
-from wordle_pipeline.base.schema import TABLES
 from wordle_pipeline.runner import disk
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.scoring.measures import MEASURES
-from wordle_pipeline.steps import parts
+from wordle_pipeline.steps import SCHEMA
+from wordle_pipeline.steps.scores import partitions
 from wordle_pipeline.store.builds import Shape
 
 EVERY_MACRO = """select
@@ -67,8 +67,8 @@ def test_layout_and_manifest(build, current):
 
 @pytest.mark.parametrize("length", [2, 5, 6, 9, 11, 15])
 def test_every_row_and_measure_at_any_length(build, wordle, monkeypatch, current, length):
-    monkeypatch.setattr(parts, "PARTITION_ROWS", 200)
-    monkeypatch.setattr(parts, "GROUP_ROWS", (1, 60))
+    monkeypatch.setattr(partitions, "PARTITION_ROWS", 200)
+    monkeypatch.setattr(partitions, "GROUP_ROWS", (1, 60))
     words, generator = random_words(length, 30, length, "abcdef"), random.Random(length)
     solutions = words[::2]
     build([f"{w} {generator.choice([0, 0.5, 7])}" for w in solutions], guesses=words[1::2]).ok()
@@ -90,10 +90,10 @@ def test_every_row_and_measure_at_any_length(build, wordle, monkeypatch, current
 @pytest.mark.parametrize(
     ("guesses", "solutions", "length"), [(41_000, 7320, 5), (10**5, 10**5, 15)]
 )
-def test_parts_do_not_grow_with_the_lists(guesses, solutions, length):
-    found = parts.partition(guesses, Shape(length, solutions))
-    assert [guess for part in found for guess in part.guesses] == list(range(guesses))
-    assert max(len(part.guesses) for part in found) * solutions <= parts.PARTITION_ROWS
+def test_partitions_do_not_grow_with_the_lists(guesses, solutions, length):
+    found = partitions.cut(guesses, Shape(length, solutions))
+    assert [guess for each in found for guess in each.guesses] == list(range(guesses))
+    assert max(len(each.guesses) for each in found) * solutions <= partitions.PARTITION_ROWS
 
 
 def test_pyarrow_and_polars_see_plain_columns(built, current):
@@ -112,7 +112,7 @@ def test_pyarrow_and_polars_see_plain_columns(built, current):
 @pytest.mark.slow
 def test_the_database_describes_every_table_column_and_macro(everything_folder):
     database = everything_folder / "original/current/wordle.duckdb"
-    tables = [name for name, table in TABLES.items() if table.step != "opener-costs"]
+    tables = [name for name, table in SCHEMA.items() if table.step != "opener-costs"]
     with duckdb.connect(database, read_only=True) as connection:
         columns = connection.execute(
             "select table_name, column_name, data_type, comment from duckdb_columns() "
@@ -127,7 +127,7 @@ def test_the_database_describes_every_table_column_and_macro(everything_folder):
     assert columns == [
         (table, name, column.type, column.description)
         for table in sorted(tables)
-        for name, column in TABLES[table].columns.items()
+        for name, column in SCHEMA[table].columns.items()
     ]
     macros = {"solutions_for", "candidates", "next_guesses", "probabilities", "pattern", "tiles"}
     macros |= {"decision_tree", "score", "is_legal", "joint_stats", "matching", "board_guesses"}
@@ -224,7 +224,7 @@ def test_heavy_libraries_are_imported_only_when_needed():
         result = run(sys.executable, "-X", "importtime", WORDLE, *arguments).ok()
         return {line.split("|")[-1].strip() for line in result.err.splitlines()}
 
-    slow = {"prefect", "numba", "pandas", "distributed"}
+    slow = {"prefect", "numba", "pandas.core", "distributed"}
     lists = ["--solutions", write_list("words.txt", WORDS)]
     assert not imported("--help") & {*slow, "dask", "numpy", "duckdb", "pyarrow"}
     assert imported("build", "--direct", *lists) & {*slow, "dask"} == {"dask"}

@@ -8,10 +8,10 @@ from support.files import snapshot
 from support.words import WORDS, random_words
 
 from wordle_pipeline import sql
-from wordle_pipeline.base.schema import STEP_NAMES, TABLES
 from wordle_pipeline.runner import finish
 from wordle_pipeline.scoring.measures import MEASURES
-from wordle_pipeline.steps import load_step, part_audits, parts
+from wordle_pipeline.steps import SCHEMA, STEPS
+from wordle_pipeline.steps.scores import audits, partitions
 
 FIRST = "where rowid = 1"
 FAULTS = [
@@ -142,7 +142,7 @@ def _a_good_build(built):
 
 def assert_refused(build, monkeypatch, audit, table, fault, words, *flags):
     before = snapshot("artifacts")
-    write_scores, run_audits = parts.write_scores, finish.audit
+    write_scores, run_audits = partitions.write_scores, finish.audit
 
     def write_badly(path, *arguments):
         write_scores(path, *arguments)
@@ -153,7 +153,7 @@ def assert_refused(build, monkeypatch, audit, table, fault, words, *flags):
         run_audits(work)
 
     if table == "scores":
-        monkeypatch.setattr(parts, "write_scores", write_badly)
+        monkeypatch.setattr(partitions, "write_scores", write_badly)
     else:
         monkeypatch.setattr(finish, "audit", spoil_then_audit)
     build(words, *flags).refused(f"failed the audit {audit}.", "Nothing was published", status=1)
@@ -204,11 +204,11 @@ def test_a_fault_in_the_costs_is_caught(build, monkeypatch, audit, table, fault)
 
 def test_every_audit_is_run_and_has_a_planted_fault():
     files = {path.stem for path in sql.FOLDER.glob("audits/*.sql")}
-    assert files == {audit.name for step in STEP_NAMES for audit in load_step(step).audits}
+    assert files == {audit.name for step in STEPS.values() for audit in step.audits}
     planted = {audit for audit, _, _ in FAULTS + WEIGHTED_FAULTS + SEARCH_FAULTS + COST_FAULTS}
-    assert planted == files | part_audits.RULES.keys()
+    assert planted == files | audits.RULES.keys()
 
 
 def test_every_table_has_an_audit():
-    audited = {audit.table for step in STEP_NAMES for audit in load_step(step).audits}
-    assert audited | {"scores"} == TABLES.keys()
+    audited = {audit.table for step in STEPS.values() for audit in step.audits}
+    assert audited | {"scores"} == SCHEMA.keys()

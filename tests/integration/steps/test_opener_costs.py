@@ -16,7 +16,7 @@ from support.words import WORDS, write_list
 import wordle_pipeline as wp
 from wordle_pipeline.base import sources
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.lookahead import contest
+from wordle_pipeline.search import best_moves
 from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.position import Verdict
 from wordle_pipeline.steps import opener_costs
@@ -158,7 +158,7 @@ def test_a_kill_loses_only_the_task_in_hand(rank, judged, mode):
 
 
 def test_hard_openers_neither_overrun_nor_block_the_rest(rank, judged, monkeypatch):
-    monkeypatch.setattr(contest, "FIRST_SLICE_SECONDS", 0.05)
+    monkeypatch.setattr(best_moves, "FIRST_SLICE_SECONDS", 0.05)
     judged.hard = [row[0] for row in exhaustive()[:2]]
     for _ in GUESSES:
         assert "budget is spent" in rank(*EVERY, "--budget", "0.3s", "--workers", 1).err
@@ -175,7 +175,7 @@ def test_proofs_survive_pruning_other_builds_and_an_upgrade(rank, wordle, judged
     rank()
     wordle("prune", "--keep", 0, "--grace-hours", 0).ok()
     package = shutil.copytree(sources.PACKAGE, Path("new"), ignore=shutil.ignore_patterns("*.nb?"))
-    (package / "search/solver.py").write_text("# A later release.")
+    (package / "search/exact/solver.py").write_text("# A later release.")
     monkeypatch.setattr(sources, "PACKAGE", package)
     judged.clear()
     rank(*EVERY, "--force")

@@ -15,18 +15,22 @@ from wordle_pipeline.base.errors import DamagedError
 from wordle_pipeline.store import builds
 from wordle_pipeline.store.manifest import NewerFormatError
 
-EDITS = [
+# One of each kind: to a key, an input, a file's record, the format, and what no build compares.
+REPAIRED = [
     ('"with"', '"vith"'),
     ('"word_length": 5', '"word_length": 6'),
+    ('"rows": 8', '"rows": 9'),
+    ('"format_version": 1', '"format_version": 2'),
+    ('"python": "3', '"python": "4'),
+]
+EDITS = [
+    *REPAIRED,
     ('"weighted": false', '"weighted": true'),
     ('"max_guesses": 6', '"max_guesses": 7'),
     ('"fold": {}', '"fold": {"a": "e"}'),
-    ('"rows": 8', '"rows": 9'),
     ('"published_at": "2', '"published_at": "3'),
-    ('"python": "3', '"python": "4'),
     ('"checksums"', '"checksumz"'),
     ('"words.parquet"', '"../words.parquet"'),
-    ('"format_version": 1', '"format_version": 2'),
     ('"format_version": 1', '"format_version": 0'),
 ]
 
@@ -37,7 +41,7 @@ def replace(path, old, new):
 
 
 @pytest.mark.parametrize(("old", "new"), EDITS)
-def test_a_changed_manifest_is_named_and_repaired(built, build, wordle, current, old, new):
+def test_a_changed_manifest_is_named(built, wordle, current, old, new):
     built()
     answer = wordle("buckets", "cigar").ok().out
     replace(current / "manifest.json", old, new)
@@ -45,6 +49,12 @@ def test_a_changed_manifest_is_named_and_repaired(built, build, wordle, current,
     assert wordle("builds").status == 0
     asked = wordle("buckets", "cigar")
     assert asked.out == answer or asked.refused("manifest.json is damaged", status=1)
+
+
+@pytest.mark.parametrize(("old", "new"), REPAIRED)
+def test_a_changed_manifest_is_repaired(built, build, wordle, current, old, new):
+    built()
+    replace(current / "manifest.json", old, new)
     assert "Rebuilding" in build().ok().err
     assert "intact" in wordle("verify").ok().err
 

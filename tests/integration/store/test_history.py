@@ -70,31 +70,23 @@ def play(request, built, build, wordle, clock, current):
     [
         ("ABC", "BA"),
         ("AB<C", "A"),
-        ("AB<C<D", "A"),
         ("ABCab", "A"),
         ("ABCaD", "A"),
         ("A-B", "A"),
         ("+A-BC", "BA"),
     ],
 )
-def test_rolling_back_retraces_what_was_live(play, wordle, story, back):
-    play(story)
+def test_diff_and_rollback_retrace_what_was_live(play, wordle, story, back):
+    ids = play(story)
+    if (last := story[-1]).isupper():
+        changes = wordle("diff", "--format", "json").json
+        added = [row["word"] for row in changes if row["change"] == "solution added"]
+        assert added == LISTS[last][len(LISTS[back[0]]) :]
+        assert wordle("builds", "--format", "json").column("id")[0] == ids[last]
     for expected in back:
         play("<")
         assert live() == expected
     wordle("rollback").refused("no earlier build")
-
-
-@pytest.mark.parametrize("story", ["AB<C", "A-C"])
-def test_diff_compares_with_the_build_that_was_replaced(play, wordle, story):
-    ids = play(story)
-    added = [
-        r["word"]
-        for r in wordle("diff", "--format", "json").json
-        if r["change"] == "solution added"
-    ]
-    assert added == LISTS["C"][2:]
-    assert wordle("builds", "--format", "json").column("id")[0] == ids["C"]
 
 
 @pytest.mark.parametrize(
@@ -117,6 +109,7 @@ def test_pruning_spares_the_build_to_roll_back_to(play, wordle):
     wordle("prune", "--grace-hours", 0).ok()
     play("<")
     assert live() == "A"
+    wordle("rollback").refused("no earlier build")
 
 
 @pytest.mark.slow

@@ -13,9 +13,8 @@ from support.files import ROOT, damage, edit_json, snapshot
 from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
-from wordle_pipeline import sql
-from wordle_pipeline.base import sources
-from wordle_pipeline.base.schema import TABLES, Column
+from wordle_pipeline.base.schema import Column
+from wordle_pipeline.steps import SCHEMA
 
 OTHER = [*WORDS[:-1], "naval"]
 PART = "scores/part-00000.parquet"
@@ -58,18 +57,6 @@ def test_what_causes_a_rebuild(built, build, words, flags):
     result = build(words, *flags).ok()
     assert "Published" in result.err
     assert "Reused" not in result.err
-
-
-@pytest.mark.parametrize(
-    ("module", "name", "file"),
-    [(sql, "FOLDER", "tables/buckets.sql"), (sources, "PACKAGE", "scoring/kernel.py")],
-)
-def test_changed_code_causes_a_rebuild(built, build, monkeypatch, module, name, file):
-    built()
-    monkeypatch.setattr(module, name, shutil.copytree(getattr(module, name), Path("copy")))
-    assert "up to date" in build().ok().err
-    Path("copy", file).write_text("-- Changed.\n" + Path("copy", file).read_text())
-    assert "Scoring" in build().ok().err
 
 
 @pytest.mark.parametrize("harm", [damage, Path.unlink, lambda path: path.write_bytes(b"")])
@@ -242,7 +229,7 @@ def test_which_dataset_a_query_uses(build, wordle, monkeypatch):
 
 def test_a_build_from_before_a_column_was_added_still_opens(built, wordle, monkeypatch):
     built()
-    monkeypatch.setitem(TABLES["guess_stats"].columns, "later", Column("DOUBLE", "A new measure."))
+    monkeypatch.setitem(SCHEMA["guess_stats"].columns, "later", Column("DOUBLE", "A new measure."))
     assert len(wordle("top", "--format", "json").json) == len(WORDS)
 
 

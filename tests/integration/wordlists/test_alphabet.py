@@ -14,6 +14,7 @@ GAMES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("alphabet", "words"), GAMES.values(), ids=GAMES)
 def test_a_game_from_build_to_search(build, wordle, alphabet, words):
     build(words).refused("--alphabet")
@@ -38,6 +39,7 @@ def test_a_game_from_build_to_search(build, wordle, alphabet, words):
         assert data.sql("from matching(?)", ["?" + guess[1:]])["word"].to_pylist() == [guess]
 
 
+@pytest.mark.slow
 def test_the_alphabet_stays_with_the_dataset(build, wordle):
     alphabet, words = GAMES["primel"]
     build(words, "--alphabet", alphabet).ok()

@@ -24,6 +24,11 @@ def site(monkeypatch):
         yield server
 
 
+@pytest.fixture
+def _two_words(built):
+    built(WORDS[:2])
+
+
 def live_words():
     with wp.open_dataset() as data:
         return data.candidates()
@@ -54,10 +59,10 @@ def test_every_list_can_be_a_url(wordle, site):
         (["endless"], 2, "over the limit", 1),
     ],
 )
-def test_a_server_that_fails(build, wordle, site, monkeypatch, faults, status, phrase, requests):
+@pytest.mark.usefixtures("_two_words")
+def test_a_server_that_fails(wordle, site, monkeypatch, faults, status, phrase, requests):
     monkeypatch.setattr(remote, "SILENCE_SECONDS", 2)
     monkeypatch.setattr(decode, "MAX_BYTES", 10_000)
-    build(WORDS[:2]).ok()
     site.faults += faults
     result = wordle("build", "--direct", "--solutions", f"{site.url}/words.txt")
     assert (result.status, phrase in result.err, len(site.asked)) == (status, True, requests)

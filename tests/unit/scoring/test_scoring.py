@@ -65,7 +65,7 @@ def test_rank_takes_weights():
         (lambda: wp.score("berth", "four"), "same length"),
         (lambda: wp.score("a", "b"), "from 2 to 15"),
         (lambda: wp.score("b3rth", "frail"), "not a word"),
-        (lambda: wp.score(None, "frail"), "must be text"),
+        (lambda: wp.score(None, "frail"), "must be a valid string"),
         (lambda: wp.expected_information("berth", []), "empty"),
         (lambda: wp.expected_information("berth", "frail"), "not one string"),
         (lambda: wp.rank(["berth"], ["four"]), "same word length"),

@@ -2,7 +2,7 @@ from importlib.resources import files
 from types import SimpleNamespace
 
 import pytest
-from support.searchers import searcher_of
+from support.searchers import search_of
 
 
 @pytest.fixture(scope="session")

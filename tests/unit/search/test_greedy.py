@@ -9,6 +9,7 @@ from support import plain
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search import game as game_module
 from wordle_pipeline.search.greedy import play_greedy
+from wordle_pipeline.search.position import start
 from wordle_pipeline.search.replies import Reply, best_replies
 
 pytestmark = pytest.mark.slow
@@ -27,8 +28,9 @@ def test_greedy_play_equals_plain_play(monkeypatch, length, policy, mode):
 
     for seed in range(4):
         guesses, solutions = plain.random_lists(seed, length, 50, 30)
-        games = play_greedy(plain.game_of(guesses, solutions), seed, policy, mode, Stop())
-        assert games == plain.play(guesses, solutions, guesses[seed], mode, choose)
+        game = plain.game_of(guesses, solutions)
+        games = play_greedy(game, start(game, 1), seed, policy, mode, Stop())
+        assert list(games.values()) == plain.play(guesses, solutions, guesses[seed], mode, choose)
 
 
 @pytest.mark.parametrize("step", [1, 2], ids=["all guesses", "some solutions are not guesses"])
@@ -42,7 +44,7 @@ def test_replies_equal_plain_replies(length, size, step):
         for clue, bucket in plain.split(guesses[opener], solutions).items():
             word = plain.greedy_guess("information", bucket, guesses)
             bits = pytest.approx(plain.bits(plain.sizes_of(word, bucket)))
-            expected.append(Reply(int(str(clue), 3), len(bucket), guesses.index(word), bits))
+            expected.append(Reply(clue, len(bucket), guesses.index(word), bits))
         assert best_replies(game, opener, Stop()) == expected
 
 

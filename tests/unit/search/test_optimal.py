@@ -1,15 +1,13 @@
 import random
 
-import numpy as np
 import pytest
 from support import plain
-from support.searchers import searcher_of
+from support.searchers import optimal_games, search_of
 
 from wordle_pipeline.base.errors import InputError
-from wordle_pipeline.scoring.kernel import to_scores
 from wordle_pipeline.search.exact import memo
-from wordle_pipeline.search.optimal import bucket_groups
-from wordle_pipeline.search.strategies import optimal_games
+from wordle_pipeline.search.position import start
+from wordle_pipeline.search.strategies import pieces
 
 pytestmark = pytest.mark.slow
 
@@ -89,10 +87,12 @@ def test_one_solution_can_be_won_in_one():
 
 def test_opener_buckets_come_largest_first(original):
     buckets = plain.split("crane", original.solutions)
-    groups = bucket_groups(original.game.codes(original.guesses.index("crane")))
-    expected = sorted(buckets, key=lambda clue: -len(buckets[clue]))
-    assert to_scores(np.concatenate(groups)).tolist() == expected
-    assert list(map(len, groups)) == [1, 1, 1, 1, 1, len(buckets) - 5]
+    words, crane = original.search.words, original.guesses.index("crane")
+    found = [
+        [words.solutions[n] for n in p.candidates] for p in pieces(words, start(words, 6), crane)
+    ]
+    largest = sorted(buckets.values(), key=len, reverse=True)
+    assert found == [*map(list, largest[:5]), sorted(sum(largest[5:], ()))]
 
 
 def test_refuses_a_solution_that_cannot_be_guessed():

@@ -1,6 +1,6 @@
 import pytest
 from support import plain
-from support.searchers import searcher_of
+from support.searchers import search_of
 
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.pairs import Pair, best_pairs, top_pairs

@@ -9,11 +9,13 @@ import pytest
 from support import plain
 
 from wordle_pipeline.execution.stop import Stop, Stopped
+from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.greedy import play_greedy
 from wordle_pipeline.search.memory import COMPILER_BYTES, memory_needed
-from wordle_pipeline.search.optimal import solve_buckets
 from wordle_pipeline.search.pairs import best_pairs, pair_floor
+from wordle_pipeline.search.position import start
 from wordle_pipeline.search.replies import best_replies
+from wordle_pipeline.search.strategies import play_from
 
 pytestmark = pytest.mark.slow
 
@@ -21,8 +23,8 @@ CALLS = {
     "replies": lambda game, stop: best_replies(game, 0, stop),
     "floor": lambda game, stop: pair_floor(game, 5, stop),
     "pairs": lambda game, stop: best_pairs(game, 5, 0.0, 0, 1, stop),
-    "greedy": lambda game, stop: play_greedy(game, 0, "buckets", "hard", stop),
-    "optimal": lambda game, stop: solve_buckets(game, 0, [0], "normal", 6, stop),
+    "greedy": lambda game, stop: play_greedy(game, start(game, 6), 0, "buckets", Mode.HARD, stop),
+    "optimal": lambda game, stop: play_from(game, start(game, 6), 0, "optimal", Mode.NORMAL, stop),
 }
 
 
@@ -36,17 +38,18 @@ def test_a_stop_set_beforehand_is_honoured(original, search):
 
 def test_another_thread_can_stop_compiled_code(original):
     CALLS["optimal"](plain.game_of(["aa", "bb", "cc"], ["bb", "cc"]), Stop())  # compiles
-    stop = Stop()
+    stop, game, qajaq = Stop(), original.game, original.guesses.index("qajaq")
     Timer(0.2, stop.set).start()
     with pytest.raises(Stopped):
         # The weakest opener of all leaves most of the list in this one bucket.
-        solve_buckets(original.game, original.guesses.index("qajaq"), [0], "normal", 6, stop)
+        play_from(game, start(game, 6), qajaq, "optimal", Mode.NORMAL, stop)
 
 
 MEASURE_TWO_SOLVERS = """
 import threading, time, psutil
 from importlib.resources import files
 from wordle_pipeline.scoring.kernel import encode
+from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.game import IMPOSSIBLE, make_game
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.position import after, start
@@ -59,8 +62,8 @@ def watch():
 
 def search(guesses, solutions):
     game = make_game(*encode(guesses, solutions))
-    solvers = [Solver(game, "hard"), Solver(game, "hard")]
-    parts = after(game, start(game, 7), guesses.index("mamma"), "hard")
+    solvers = [Solver(game, Mode.HARD), Solver(game, Mode.HARD)]
+    parts = after(game, start(game, 7), guesses.index("mamma"), Mode.HARD)
     for solver in solvers:
         # A long run would come to fill the memo.
         for array in solver._whole.memo[:2]:
@@ -90,16 +93,18 @@ def test_the_memory_estimate_is_enough_and_not_far_more(original):
 SEARCH_AND_COUNT_COMPILES = """
 import sys
 from wordle_pipeline.scoring.kernel import encode
+from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.game import make_game
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.position import Verdict, after, start
 assert "numba" not in sys.modules
 
 from numba.core.event import install_recorder
-from wordle_pipeline.search.optimal import solve_buckets
+from wordle_pipeline.search.strategies import play_from
 words = [first + second for first in "abcdefg" for second in "abcdefg"]
 with install_recorder("numba:compile") as compiles:
-    assert solve_buckets(make_game(*encode(words, words)), 0, [0], "hard", 9, Stop())
+    game = make_game(*encode(words, words))
+    assert play_from(game, start(game, 9), 0, "optimal", Mode.HARD, Stop())
 print(len(compiles.buffer))
 """
 
@@ -112,6 +117,7 @@ def test_a_second_process_compiles_nothing():
 
 SMALL_SEARCH = """
 from wordle_pipeline.scoring.kernel import encode
+from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.game import make_game
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.replies import best_replies

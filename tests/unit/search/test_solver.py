@@ -9,6 +9,7 @@ from support import plain
 from support.cases import Case, check, family
 
 from wordle_pipeline.execution.stop import Stop, Stopped
+from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.exact import focusing, memo, proof
 from wordle_pipeline.search.exact import solver as solver_module
 from wordle_pipeline.search.exact.solver import Solver
@@ -94,7 +95,7 @@ def test_after_follows_the_rules(length, mode):
 
 
 def position_after(original, mode, clues):
-    position = start(original.game, 6)
+    position, mode = start(original.game, 6), Mode(mode)
     for word, clue in clues.items():
         parts = after(original.game, position, original.guesses.index(word), mode)
         [position] = [
@@ -116,7 +117,7 @@ def position_after(original, mode, clues):
     ],
 )
 def test_positions_that_alex_selbys_solver_gives(original, clues, mode, totals):
-    solver, position = Solver(original.game, mode), position_after(original, mode, clues)
+    solver, position = Solver(original.game, Mode(mode)), position_after(original, mode, clues)
     for word, total in totals.items():
         guess = original.guesses.index(word)
         assert solver.judge(position, guess, IMPOSSIBLE, Stop()) == Verdict(total, True)
