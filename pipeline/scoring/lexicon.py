@@ -14,10 +14,14 @@ class Lexicon:
     solution_letters: Integers
     # Cuts a word into its letters.
     split: Callable[[str], Sequence[str]]
+    weights: Sequence[float] | None
 
 
 def make_lexicon(
-    guesses: Sequence[str], solutions: Sequence[str], split: Callable[[str], Sequence[str]] = list
+    guesses: Sequence[str],
+    solutions: Sequence[str],
+    split: Callable[[str], Sequence[str]] = list,
+    weights: Sequence[float] | None = None,
 ) -> Lexicon:
     guess_letters, solution_letters = encode(list(map(split, guesses)), list(map(split, solutions)))
-    return Lexicon(guesses, solutions, guess_letters, solution_letters, split)
+    return Lexicon(guesses, solutions, guess_letters, solution_letters, split, weights)

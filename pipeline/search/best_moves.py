@@ -11,9 +11,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from wordle_pipeline.base.progress import progress
-from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.findings import Finding, Findings, limit_for
 from wordle_pipeline.search.judging import judge_in_turn, survey
+from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.position import Position, Verdict
 from wordle_pipeline.search.search import Search
 
@@ -29,7 +29,7 @@ LEADERS = 100
 @dataclass
 class BestMoves:
     search: Search
-    mode: Mode
+    objective: Objective
     position: Position
     findings: Findings
     # Told the new findings as each task finishes.
@@ -62,7 +62,7 @@ class BestMoves:
     def _survey(self) -> None:
         """Give every move a first bound, and put the likeliest first."""
         moves, known, lanes = self.findings.moves, self.findings.of, self._lanes()
-        calls = [(self.position, moves[lane::lanes]) for lane in range(lanes)]
+        calls = [(self.objective, self.position, moves[lane::lanes]) for lane in range(lanes)]
         found: list[tuple[float, int, int]] = []
         self.search.pool.run(survey, self.search.shelf, calls, lambda _, r: found.extend(r))
         self.findings.moves = [move for _, move, _ in sorted(found)]
@@ -91,7 +91,7 @@ class BestMoves:
         totals = findings.totals(count) if count else []
         calls = [
             (
-                *(self.mode, self.position, lane),
+                *(self.objective, self.position, lane),
                 [(move, findings.of[move].checkpoint) for move in queue],
                 *(totals, count),
                 # A move that a slice is too short to advance gets twice as long the next time.

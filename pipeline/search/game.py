@@ -1,6 +1,6 @@
 """A game: two word lists, scored."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,8 +18,9 @@ Bits = NDArray[np.int64]
 
 # Stands for a word that is missing from the other list.
 ABSENT = -1
-# The cost of a position that cannot be solved in time. Sums of many of these still fit 64 bits.
-IMPOSSIBLE = 2**40
+# The cost of a position that cannot be solved in time. Every other cost is less. Four times
+# this still fits 64 bits, so it can be added to another, or stored with two bits to spare.
+IMPOSSIBLE = 2**61 - 1
 # The most that one solver spends on remembering positions.
 MEMO_BYTES = 128 * 2**20
 # Long jobs go in blocks of about this many (guess, solution) pairs. That keeps their working
@@ -42,13 +43,16 @@ class Game:
     labels: Integers  # (guess, solution) -> label
     label_count: int
     guess_of: Indices  # solution -> the same word among the guesses, or ABSENT
+    weights: Sequence[float] | None  # the solutions', as listed
 
     def codes(self, guess: int) -> Integers:
         """The kernel's code for one guess against each solution."""
         return score_codes(self.guesses[guess, None], self.solutions).ravel()
 
 
-def make_game(guesses: Integers, solutions: Integers) -> Game:
+def make_game(
+    guesses: Integers, solutions: Integers, weights: Sequence[float] | None = None
+) -> Game:
     """Score two lists of distinct words, given as the letter arrays of `kernel.encode`."""
     guess_count, length = guesses.shape
     labels = np.empty((guess_count, len(solutions)), label_type(len(solutions), length))
@@ -65,6 +69,7 @@ def make_game(guesses: Integers, solutions: Integers) -> Game:
         labels=labels,
         label_count=int(labels.max()) + 1,
         guess_of=np.array(guess_of, np.int64),
+        weights=weights,
     )
 
 

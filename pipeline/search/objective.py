@@ -1,8 +1,11 @@
 """The objective: what makes one strategy better than another."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from wordle_pipeline.base.options import option, options_of
+from wordle_pipeline.base.progress import counted
 from wordle_pipeline.base.vocabulary import TURNS
 from wordle_pipeline.scoring.modes import Mode
 
@@ -12,6 +15,19 @@ class ObjectiveOptions:
     """All of an objective but its mode, since a build can have several modes."""
 
     max_guesses: int = option(TURNS, "The longest game that optimal play allows.", "N", least=1)
+    weighted: bool = option(False, "In optimal play, count each solution by its weight.")
+    allow_losses: bool = option(False, "Play for the fewest losses, then the fewest guesses.")
+
+    def __str__(self) -> str:
+        """
+        >>> print(ObjectiveOptions())
+        the fewest guesses, with every game won in 6 guesses; every solution counts the same
+        """
+        limit = counted(self.max_guesses, "guess", "guesses")
+        aim = f"the fewest guesses, with every game won in {limit}"
+        if self.allow_losses:
+            aim = f"the fewest games not won in {limit}, then the fewest guesses"
+        return f"{aim}; every solution counts {'by its weight' if self.weighted else 'the same'}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,3 +36,10 @@ class Objective(ObjectiveOptions):
 
     def __post_init__(self) -> None:
         options_of(Objective)["max_guesses"].checked(self.max_guesses)
+        object.__setattr__(self, "mode", Mode(self.mode))
+
+
+def objective_in(values: Mapping[str, Any], mode: str = Mode.NORMAL) -> Objective:
+    """From a step's parameters. Those of earlier releases lack the options that they never had."""
+    known = values.keys() & options_of(ObjectiveOptions)
+    return Objective(mode=Mode(mode), **{name: values[name] for name in known})

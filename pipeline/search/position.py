@@ -1,6 +1,7 @@
 """A position, the positions that a guess leads to, and playing on from one to the end.
 
-A position's *cost* is the fewest guesses that solve every candidate, summed over the candidates.
+A position's *cost* is the least that playing a game for each candidate comes to. `prices` says how
+games are counted: in the plain case, a cost is their guesses.
 """
 
 from collections.abc import Callable

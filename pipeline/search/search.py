@@ -10,11 +10,12 @@ from wordle_pipeline.base.progress import notice
 from wordle_pipeline.execution.pool import Pool, Spread, spread
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.scoring.lexicon import Lexicon
-from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.compiled import on_first_compile
 from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.game import Game, make_game
 from wordle_pipeline.search.memory import check_search_memory
+from wordle_pipeline.search.objective import Objective
+from wordle_pipeline.search.prices import prices_of
 
 
 class SolverShelf:
@@ -23,19 +24,20 @@ class SolverShelf:
     def __init__(self, game: Shared[Game]) -> None:
         self.game = game.get()
         self._lock = threading.Lock()
-        self._idle: list[tuple[Mode, int, Solver]] = []
+        self._idle: list[tuple[Objective, int, Solver]] = []
 
     @contextmanager
-    def lent(self, mode: Mode, lane: int = 0) -> Iterator[Solver]:
+    def lent(self, objective: Objective, lane: int = 0) -> Iterator[Solver]:
         """A lane gets the solver that it had last, which knows the search that it left off."""
         with self._lock:
-            # Those of other modes are let go, which bounds the memory.
-            self._idle = sorted((s for s in self._idle if s[0] == mode), key=lambda s: s[1] == lane)
+            # Those of other objectives are let go, which bounds the memory.
+            usable = (idle for idle in self._idle if idle[0] == objective)
+            self._idle = sorted(usable, key=lambda idle: idle[1] == lane)
             solver = self._idle.pop()[2] if self._idle else None
-        solver = solver or Solver(self.game, mode)
+        solver = solver or Solver(self.game, objective.mode, prices_of(objective, self.game))
         yield solver
         with self._lock:
-            self._idle.append((mode, lane, solver))
+            self._idle.append((objective, lane, solver))
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def _load_game(shared: Shared[Lexicon]) -> Game:
     sizes = len(words.guesses), len(words.solutions), words.guess_letters.shape[1]
     check_search_memory(*sizes, threads=1, letter_count=int(words.guess_letters.max()) + 1)
     _announce_compiling()
-    return make_game(words.guess_letters, words.solution_letters)
+    return make_game(words.guess_letters, words.solution_letters, words.weights)
 
 
 @cache

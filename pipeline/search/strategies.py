@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +15,11 @@ from wordle_pipeline.scoring import reference
 from wordle_pipeline.scoring.kernel import score_codes
 from wordle_pipeline.scoring.lexicon import Lexicon
 from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.search.exact.solver import Solver
-from wordle_pipeline.search.game import Game
-from wordle_pipeline.search.greedy import best_guess, play_greedy
+from wordle_pipeline.search.greedy import best_guess
+from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.position import Plays, Position, after, start
 from wordle_pipeline.search.search import Search
+from wordle_pipeline.search.trees import longest, play_from, shortened
 
 # A smaller bucket is solved in about the time that it takes to set a solver up.
 LARGE_BUCKET = 100
@@ -37,25 +38,39 @@ def greedy_opener(search: Search, policy: GreedyPolicy) -> str:
     return search.words.guesses[guess]
 
 
-def play(search: Search, strategies: Sequence[Strategy], turns: int) -> dict[Strategy, Plays]:
-    """Raises NoTreeError if one of them is optimal, and no tree fits."""
-    played, owners, calls = {}, [], []
-    for strategy in strategies:
-        fixed = [search.words.guesses.index(word) for word in strategy.opener.split()]
-        played[strategy], positions = _before_last(search, fixed, strategy.mode, turns)
-        if strategy.policy == "optimal":
+def play(
+    search: Search,
+    strategies: Sequence[Strategy],
+    objective: Objective,
+    first: Position | None = None,
+) -> dict[Strategy, Plays]:
+    """Play strategies of the objective's mode. Raises NoTreeError if one is optimal, and none fits.
+
+    The first position's legal guesses bind every guess but the fixed words.
+    """
+    first = first or start(search.words, objective.max_guesses)
+    played, fixed = dict[Strategy, Plays](), dict[Strategy, list[int]]()
+    pieces_of: dict[Strategy, list[Position]] = {}
+    for each in strategies:
+        fixed[each] = words = [search.words.guesses.index(word) for word in each.opener.split()]
+        played[each], positions = _before_last(search, words, objective.mode, first.turns)
+        positions = [replace(p, legal=p.legal & first.legal) for p in positions]
+        if each.policy == "optimal":
             # A game that a fixed word wins meets no search, and so no limit.
-            if any(len(game) > turns for game in played[strategy].values()):
+            if longest(played[each]) > first.turns and not objective.allow_losses:
                 raise NoTreeError("The fixed words take too many turns.")
-            positions = [some for p in positions for some in pieces(search.words, p, fixed[-1])]
-        calls += [(position, fixed[-1], strategy.policy, strategy.mode) for position in positions]
-        owners += [(strategy, fixed[:-1])] * len(positions)
+            positions = [some for p in positions for some in pieces(search.words, p, words[-1])]
+        pieces_of[each] = positions
 
     opener, policy, mode = strategies[0]
     label = f"{policy.capitalize()} {opener}, {mode}" if len(strategies) == 1 else "Strategies"
-    trees = search.spread(label, play_from, search.game, calls)
-    for (strategy, earlier), tree in zip(owners, trees, strict=True):
-        played[strategy] |= {solution: (*earlier, *rest) for solution, rest in tree.items()}
+    calls = [(p, fixed[s][-1], s.policy, objective) for s in pieces_of for p in pieces_of[s]]
+    found = iter(search.spread(label, play_from, search.game, calls))
+    for each, positions in pieces_of.items():
+        trees, (*earlier, last) = list(islice(found, len(positions))), fixed[each]
+        if each.policy == "optimal":
+            trees = shortened(search, positions, last, objective, trees)
+        played[each] |= {s: (*earlier, *rest) for tree in trees for s, rest in tree.items()}
     return played
 
 
@@ -76,17 +91,6 @@ def pieces(words: Lexicon, position: Position, guess: int) -> list[Position]:
     large = distinct[np.argsort(-sizes, kind="stable")][: (sizes >= LARGE_BUCKET).sum()]
     members = [*(codes == code for code in large), ~np.isin(codes, large)]
     return [replace(position, candidates=candidates[some]) for some in members if some.any()]
-
-
-def play_from(
-    game: Game, position: Position, guess: int, policy: Policy, mode: Mode, stop: Stop
-) -> Plays:
-    if policy != "optimal":
-        return play_greedy(game, position, guess, policy, mode, stop)
-    games = Solver(game, mode, len(position.candidates)).games(position, guess, stop)
-    if games is None:
-        raise NoTreeError("One position without a tree ends the other tasks.")
-    return games
 
 
 def _before_last(

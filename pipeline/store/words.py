@@ -42,5 +42,8 @@ def stored_lists(folder: Path, spelling: Spelling) -> WordLists:
 
 
 def stored_lexicon(folder: Path, spelling: Spelling) -> Lexicon:
-    lists = stored_lists(folder, spelling)
-    return make_lexicon(lists.guesses, lists.solutions, spelling.split)
+    return lexicon_of(stored_lists(folder, spelling))
+
+
+def lexicon_of(lists: WordLists) -> Lexicon:
+    return make_lexicon(lists.guesses, lists.solutions, lists.spelling.split, lists.weights)

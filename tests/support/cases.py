@@ -1,20 +1,36 @@
 """Small games in which the true cost of every move is known."""
 
+import math
 import random
 
 import numpy as np
 
 from support import plain
+from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.game import IMPOSSIBLE
+from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.position import Verdict, after, start
+from wordle_pipeline.search.prices import prices_of
+
+
+def solver_of(game, mode):
+    """For the plain objective."""
+    return Solver(game, Mode(mode), prices_of(Objective(), game))
 
 
 class Case:
-    """Two lists in one mode."""
+    """Two lists under one objective."""
 
-    def __init__(self, guesses, solutions, mode):
+    def __init__(self, guesses, solutions, mode, weights="even", allow_losses=False):
         self.guesses, self.solutions, self.mode = guesses, solutions, mode
-        self.game = plain.game_of(guesses, solutions)
+        self.stakes = plain.Stakes(plain.random_weights(weights, solutions), allow_losses)
+        self.game = plain.game_of(guesses, solutions, [w for _, w in self.stakes.weights])
+        objective = Objective(weighted=True, allow_losses=allow_losses, max_guesses=10**30)
+        self.prices = prices_of(objective, self.game)
+
+    def solver(self):
+        return Solver(self.game, self.mode, self.prices)
 
     def words(self, position):
         """A position's candidates and legal guesses."""
@@ -22,12 +38,12 @@ class Case:
         return candidates, tuple(self.guesses[number] for number in np.flatnonzero(position.legal))
 
     def cost(self, position, guess):
-        if position.turns < 1:
-            return IMPOSSIBLE
-        cost = plain.cost_with(
-            self.guesses[guess], self.mode, *self.words(position), position.turns
-        )
-        return min(cost, IMPOSSIBLE)
+        words, turns = self.words(position), position.turns
+        if turns < 1:
+            cost = plain.least_cost(self.mode, *words, 0, self.stakes)
+        else:
+            cost = plain.cost_with(self.guesses[guess], self.mode, *words, turns, self.stakes)
+        return IMPOSSIBLE if cost == math.inf else self.prices.cost(*divmod(cost, plain.LOSS))
 
     def moves(self, turn_limits):
         """Every legal guess with its cost: at the start, and after the weakest opener."""
@@ -40,10 +56,10 @@ class Case:
                     yield position, guess, self.cost(position, guess)
 
 
-def family(original, word, mode):
+def family(original, word, mode, *objective):
     solutions = plain.look_alikes(word, original.solutions, 13)
     guesses = sorted({*solutions, *random.Random(word).sample(original.guesses, 9)})
-    return Case(guesses, solutions, mode)
+    return Case(guesses, solutions, mode, *objective)
 
 
 def check(verdict, cost, limit):

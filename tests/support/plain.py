@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from functools import cache
 from itertools import combinations
 from operator import ne
+from typing import NamedTuple
 
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.scoring.kernel import encode
@@ -17,8 +18,8 @@ MODES = list(Mode)
 score = cache(reference.score)
 
 
-def game_of(guesses, solutions):
-    return make_game(*encode(guesses, solutions))
+def game_of(guesses, solutions, weights=None):
+    return make_game(*encode(guesses, solutions), weights)
 
 
 def random_lists(seed, length, solution_count, extra_guesses):
@@ -107,37 +108,92 @@ def play(guesses, solutions, opener, mode, choose):
     return games
 
 
-def cost_with(guess, mode, candidates, legal, turns):
+class Stakes(NamedTuple):
+    """How games count. Words that `weights` leaves out weigh 1."""
+
+    weights: tuple[tuple[str, int], ...] = ()
+    allow_losses: bool = False
+
+    def of(self, words):
+        weights = dict(self.weights)
+        return sum(weights.get(word, 1) for word in words)
+
+
+EVEN = Stakes()
+# A cost is its losses times this, plus its total. Python's integers have room for that.
+LOSS = 10**30
+
+
+def cost_with(guess, mode, candidates, legal, turns, stakes=EVEN):
     # No game outlasts its candidates. Saying so lets the cache serve every roomy limit at once.
-    return len(candidates) + sum(
-        least_cost(mode, bucket, narrow(mode, guess, clue, legal), min(turns - 1, len(bucket)))
+    return stakes.of(candidates) + sum(
+        least_cost(
+            mode, bucket, narrow(mode, guess, clue, legal), min(turns - 1, len(bucket)), stakes
+        )
         for clue, bucket in split(guess, candidates).items()
         if bucket != (guess,)
     )
 
 
 @cache
-def least_cost(mode, candidates, legal, turns):
-    """The fewest total guesses, from trying every guess everywhere."""
-    if not turns:
-        return math.inf
-    if len(candidates) == 1:
-        return 1
-    useful = [guess for guess in legal if len(split(guess, candidates)) > 1]
-    return min(cost_with(guess, mode, candidates, legal, turns) for guess in useful)
+def least_cost(mode, candidates, legal, turns, stakes=EVEN):
+    """The least cost, from trying every guess everywhere."""
+    if turns < 1:
+        return stakes.of(candidates) * (LOSS + 1) if stakes.allow_losses else math.inf
+    return min(
+        cost_with(guess, mode, candidates, legal, turns, stakes)
+        for guess in useful(legal, candidates)
+    )
 
 
-def optimal_games(guesses, solutions, opener, mode, max_guesses):
-    """The games of the best tree, or None if no tree fits."""
+@cache
+def useful(legal, candidates):
+    return [guess for guess in legal if guess in candidates or len(split(guess, candidates)) > 1]
+
+
+def optimal_games(guesses, solutions, opener, mode, max_guesses, stakes=EVEN):
+    """The games of the best tree, or None if no tree fits. Lost games go on by information."""
 
     @cache
     def choose(candidates, legal, turn):
-        position = mode, candidates, legal, max_guesses - turn
-        return preferred(legal, candidates, lambda word: cost_with(word, *position))
+        if turn >= max_guesses:
+            return greedy_guess("information", candidates, legal)
+        position = mode, candidates, legal, max_guesses - turn, stakes
+        # On the last turn only a candidate can win, even one of no weight.
+        moves = candidates if turn + 1 == max_guesses else useful(legal, candidates)
+        return preferred(moves, candidates, lambda word: cost_with(word, *position))
 
-    if cost_with(opener, mode, tuple(solutions), tuple(guesses), max_guesses) == math.inf:
+    if cost_with(opener, mode, tuple(solutions), tuple(guesses), max_guesses, stakes) == math.inf:
         return None
     return play(guesses, solutions, opener, mode, choose)
+
+
+def shortest_games(guesses, solutions, opener, mode, max_guesses, stakes=EVEN):
+    """The same, under the lowest limit that costs no more and loses no game."""
+    position, sure = (mode, tuple(solutions), tuple(guesses)), stakes._replace(allow_losses=False)
+    cost = cost_with(opener, *position, max_guesses, stakes)
+    for turns in range(1, min(max_guesses, len(solutions) + 1) + 1):
+        if cost_with(opener, *position, turns, sure) == cost:
+            return optimal_games(guesses, solutions, opener, mode, turns, sure)
+    return optimal_games(guesses, solutions, opener, mode, max_guesses, stakes)
+
+
+def random_weights(kind, words):
+    """Seeded weights of some awkward kind, as `Stakes` takes them."""
+    choices = {
+        "even": [1],
+        "small": [1, 2, 3, 5],
+        "close": range(900, 1000),
+        "zeros": [0, 0, 1, 4],
+        "apart": [1, 2, 999_999, 10**6],
+    }[kind]
+    rng = random.Random(f"{kind} {words[0]}")
+    weights = [max(choices), *rng.choices(choices, k=len(words) - 1)]
+    rng.shuffle(weights)
+    return tuple(zip(words, weights, strict=True))
+
+
+WEIGHTS = ["even", "small", "close", "zeros", "apart"]
 
 
 def ranked_pairs(guesses, solutions):

@@ -7,20 +7,21 @@ from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.execution.threads import Threads
 from wordle_pipeline.scoring.lexicon import make_lexicon
 from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.search import make_search
 from wordle_pipeline.search.strategies import Strategy, play
 
 
-def search_of(guesses, solutions, threads=2):
-    words = Shared(partial(make_lexicon, guesses, solutions))
+def search_of(guesses, solutions, threads=2, weights=None):
+    words = Shared(partial(make_lexicon, guesses, solutions, weights=weights))
     return make_search(words, Threads(threads))
 
 
-def optimal_games(search, opener, mode, turns):
+def optimal_games(search, opener, mode, turns, **flags):
     """Each solution's game in order, or None if no tree fits."""
     strategy = Strategy(opener, "optimal", Mode(mode))
     try:
-        games = play(search, [strategy], turns)[strategy]
+        games = play(search, [strategy], Objective(mode=mode, max_guesses=turns, **flags))[strategy]
     except NoTreeError:
         return None
     return [games[solution] for solution in sorted(games)]

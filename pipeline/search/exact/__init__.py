@@ -7,7 +7,7 @@ focusing    a smaller grid for one position, without the guesses that cannot mat
 branching   the compiled recursion: list the moves, and try each
 splitting   one guess's buckets, and a bound on each
 bounds      lower bounds, short of searching
-counting    how many buckets each guess makes, 64 guesses at a time
+counting    how well each guess splits the candidates, 64 guesses at a time
 state       the arrays that compiled code works with
 memo, grid, features, lanes     the data structures beneath
 """

@@ -1,16 +1,16 @@
-"""Lower bounds on the cost of a position, short of searching it.
+"""Lower bounds on the cost of a position, short of searching it. `counting` defines waste.
 
-A guess's *merit* is its number of buckets, plus one if it is a candidate. It costs each of the n
-candidates one turn, and then a bucket of b costs at least 2b - 1, except that the all-green one is
-free. So no guess leads to a cost below 3n - merit.
+Say that the candidates weigh W. A guess wins at once only if it is the solution, and the next wins
+at most one candidate of each bucket, at best the heaviest. The others take a third guess at least.
+So no guess leads to a cost below 2W, plus its waste, less its own weight if it is a candidate.
 
 A stop cuts this work short, so a caller must discard any bound that it gets after one.
 """
 
 from wordle_pipeline.search.compiled import helper, shared, small_helper
-from wordle_pipeline.search.exact.counting import count_repeats, sweep
+from wordle_pipeline.search.exact.counting import count_waste, most_buckets, sweep
 from wordle_pipeline.search.exact.memo import recall, remember
-from wordle_pipeline.search.exact.state import State, write_key
+from wordle_pipeline.search.exact.state import State, weigh, write_key
 from wordle_pipeline.search.game import IMPOSSIBLE, Numbers
 
 # A bound's *grade* says how much work is behind it: hardly any, a sweep at least, or all it takes.
@@ -19,34 +19,42 @@ ROUGH, SWEPT, EXACT = range(3)
 FEW_ROWS = 8
 
 
-@shared
-def size_bound(size: int, branches: int, turns: int) -> int:
+@small_helper
+def size_bound(state: State, rows: Numbers, branches: int, turns: int) -> int:
     """The cost of the best conceivable tree in which no guess leaves over `branches` buckets.
 
     Each node of a tree solves at most one candidate, so the first turn solves at most one, the
-    second `branches`, the third the square of that, and so on.
-
-    >>> size_bound(4, 2, 3), size_bound(4, 2, 2) == IMPOSSIBLE  # 1 + 2 + 2 + 3
-    (8, True)
+    second `branches`, the third the square of that, and so on. The heaviest take the first places,
+    and any that are left are lost. With one turn or none, that is the true cost.
     """
-    cost, nodes = 0, 1
+    cost, unsolved, placed, nodes = 0, weigh(state, rows), 0, 1
     for _ in range(turns):
-        cost += size
-        size -= nodes
-        if size <= 0:
+        cost += unsolved
+        if placed + nodes >= len(rows):
             return cost
+        unsolved -= weigh(state, rows[placed : placed + nodes])
+        placed += nodes
         nodes *= branches
-    return IMPOSSIBLE
+    return cost + unsolved * (1 + state.loss) if state.loss else IMPOSSIBLE
+
+
+@shared
+def cost_ceiling(weight: int, size: int, turns: int, loss: int) -> int:
+    """No tree that wins every game costs more than every candidate using every turn."""
+    return IMPOSSIBLE - 1 if loss else weight * min(turns, size)
 
 
 @small_helper
 def known_bound(state: State, rows: Numbers, turns: int) -> tuple[int, int]:
     """A bound and its grade that take no sweep, for at least three candidates and two turns."""
-    cost = 2 * len(rows) - 1
+    twice, heaviest = 2 * weigh(state, rows), state.weights[rows[0]]
+    cost = twice - heaviest
     if len(rows) <= FEW_ROWS:
-        cost, grade = _candidate_bound(len(rows), _fewest_repeats(state, rows, 2), turns)
-        if grade == EXACT:
-            return cost, grade
+        # Only a candidate can cost less than 2W, and only one that wastes less than it weighs.
+        excess, is_achieved, _ = _best_candidate(state, rows, turns, heaviest + 1)
+        cost = twice + min(excess, 0)
+        if is_achieved and excess <= 0:
+            return cost, EXACT
     length = write_key(state, rows, turns)
     value = recall(state.memo, state.scratch.key[:length])
     return (value >> 2, value & 3) if value else (cost, ROUGH)
@@ -54,25 +62,31 @@ def known_bound(state: State, rows: Numbers, turns: int) -> tuple[int, int]:
 
 @helper
 def swept_bound(state: State, rows: Numbers, turns: int) -> tuple[int, int]:
-    """A bound and its grade from the best merit, for at least three candidates and two turns."""
-    size = len(rows)
-    repeats = _fewest_repeats(state, rows, size)
-    cost, grade = _candidate_bound(size, repeats, turns)
-    if grade != EXACT:
-        # The most unsolved buckets that any guess leaves, here or below: later positions have
-        # fewer candidates and no new legal guesses.
-        branches = size - repeats - 1
-        # With two turns left, only a guess that tells every candidate apart is of use.
-        found = sweep(state, rows, size if turns == 2 else branches + 1, True)
-        if found:
-            branches = state.scratch.found[found - 1, 1]
-        if turns == 2 and branches < size:
+    """A bound and its grade from the least waste, for at least three candidates and two turns."""
+    weight = weigh(state, rows)
+    excess, is_achieved, waste = _best_candidate(state, rows, turns, weight + 1)
+    # The most unsolved buckets that any guess leaves, here or below: later positions have fewer
+    # candidates and no new legal guesses.
+    branches = len(rows)
+    if excess > 0:
+        branches = most_buckets(state, rows, waste) - 1
+        # With two turns left and no loss allowed, a guess that wastes anything is of no use.
+        slack = waste if turns > 2 or state.loss else 0
+        found = sweep(state, rows, slack, True)
+        waste = state.scratch.found[found - 1, 1] if found else slack + 1
+        branches = max(branches, most_buckets(state, rows, waste))
+        other = waste * _price_of_waste(state, rows, turns)
+        if other < excess or (other == excess and not is_achieved):
+            excess, is_achieved = other, False
+            if found:
+                repeats = count_waste(state, rows, state.scratch.found[found - 1, 0], IMPOSSIBLE)[1]
+                is_achieved = _achieves_bound(state, repeats, turns)
+
+    cost, grade = 2 * weight + excess, EXACT
+    if not is_achieved:
+        cost, grade = max(cost, size_bound(state, rows, branches, turns)), SWEPT
+        if cost > cost_ceiling(weight, len(rows), turns, state.loss):
             cost, grade = IMPOSSIBLE, EXACT
-        else:
-            merit = max(branches, size - repeats + 1)
-            cost = max(3 * size - merit, size_bound(size, branches, turns))
-            # A guess that confuses two candidates at most achieves the bound of its merit.
-            grade = EXACT if branches >= size - 1 or cost == IMPOSSIBLE else SWEPT
     learn(state, rows, turns, cost, grade)
     return cost, grade
 
@@ -86,22 +100,41 @@ def learn(state: State, rows: Numbers, turns: int, cost: int, grade: int) -> Non
 
 
 @small_helper
-def _candidate_bound(size: int, repeats: int, turns: int) -> tuple[int, int]:
-    """A bound and its grade, given the fewest repeats of a label under any candidate.
+def _best_candidate(state: State, rows: Numbers, turns: int, enough: int) -> tuple[int, bool, int]:
+    """The least excess over 2W that any candidate's bound has, and whether that one achieves it.
 
-    Only a candidate that tells all n apart costs 2n - 1. Failing that, the cost is at least 2n,
-    which a candidate achieves if it confuses just two. Candidates are legal in every mode.
+    Also returns the least waste, counting up to `enough`. Candidates are legal in every mode. A
+    later one is lighter, so it can do better than the earlier ones only by wasting less.
     """
-    if repeats == 0:
-        return 2 * size - 1, EXACT
-    return 2 * size, EXACT if repeats == 1 and turns > 2 else ROUGH
+    price = _price_of_waste(state, rows, turns)
+    excess, is_achieved = enough * price - state.weights[rows[0]], False
+    for row in rows:
+        waste, repeats = count_waste(state, rows, state.guess_of[row], enough)
+        if waste < enough:
+            enough = waste
+            if waste * price - state.weights[row] < excess:
+                excess = waste * price - state.weights[row]
+                is_achieved = _achieves_bound(state, repeats, turns)
+        if not enough or state.stopped[0]:
+            break
+    return excess, is_achieved, enough
 
 
 @small_helper
-def _fewest_repeats(state: State, rows: Numbers, enough: int) -> int:
-    """The fewest repeats of a label under any candidate, counting up to `enough`."""
-    for row in rows:
-        enough = count_repeats(state, rows, state.guess_of[row], enough)
-        if not enough or state.stopped[0]:
-            break
-    return enough
+def _price_of_waste(state: State, rows: Numbers, turns: int) -> int:
+    """It costs a third guess. With two turns left it is also lost.
+
+    Where no loss is allowed, any price that takes the cost past 2W will do, as that is the ceiling.
+    """
+    if turns > 2:
+        return 1
+    return 1 + (state.loss if state.loss else int(state.weights[rows[0]]))
+
+
+@small_helper
+def _achieves_bound(state: State, repeats: int, turns: int) -> bool:
+    """Whether a guess's cost is just its bound, given how many rows it wastes.
+
+    A lone wasted row is won by the third guess, if there is one. With two turns left, all are lost.
+    """
+    return repeats <= (turns > 2) or (turns == 2 and state.loss > 0)

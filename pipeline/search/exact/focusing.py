@@ -9,7 +9,7 @@ from wordle_pipeline.search.exact.branching import list_moves
 from wordle_pipeline.search.exact.features import features_of, undominated
 from wordle_pipeline.search.exact.grid import Grid, subgrid, whole_grid
 from wordle_pipeline.search.exact.state import NORMAL, STRICT, State
-from wordle_pipeline.search.game import IMPOSSIBLE, Game, Mask, Numbers
+from wordle_pipeline.search.game import IMPOSSIBLE, Game, Indices, Mask, Numbers
 
 # With fewer candidates, or fewer candidates times moves, a search is over too soon to repay a grid.
 FOCUS_ROWS = 50
@@ -33,7 +33,7 @@ def pays_to_focus(row_count: int, move_count: int) -> bool:
     return row_count >= FOCUS_ROWS and row_count * move_count >= FOCUS_WORK
 
 
-def is_among(guesses: Numbers, others: Numbers) -> Mask:
+def is_among(guesses: Numbers | Indices, others: Numbers) -> Mask:
     """`np.isin`, without its overhead."""
     flags = np.zeros(max(guesses.max(initial=0), others.max()) + 1, np.bool_)
     flags[others] = True
@@ -45,10 +45,10 @@ def focused(state: State, rows: Numbers) -> State:
 
     In normal mode a dominated guess is dropped, since splitting a set further never raises the
     sum of its buckets' costs. In hard mode it may yet be the better move, as it restricts less. But
-    its rival is legal wherever it is, so a sweep for the best merit can leave it out. Strict mode
+    its rival is legal wherever it is, so a sweep for the least waste can leave it out. Strict mode
     promises neither. A dropped guess is still tried where it is a candidate.
     """
-    guesses = list_moves(state, rows, IMPOSSIBLE)[0][:, 0].copy()
+    guesses = list_moves(state, rows, IMPOSSIBLE)[0][:, 0].astype(np.uint32)
     if state.stopped[0]:
         return state
     # A candidate that this grid has dropped already has a rival in it.

@@ -87,6 +87,16 @@ def unless_equal(_: Any, flags: Any, one: Any, other: Any) -> Any:
 
 
 @_operation
+def unless_set(_: Any, lanes: Any, flags: Any) -> Any:
+    """`lanes`, with a 0 wherever `flags`, which are 0 or 1, have a 1."""
+
+    def emit(_context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.and_(values[0], builder.sub(values[1], values[1].type([1] * LANES)))
+
+    return lanes(lanes, flags), emit
+
+
+@_operation
 def is_above(_: Any, lanes: Any, value: Any) -> Any:
     """1 where a lane holds more than `value`, and 0 elsewhere."""
 

@@ -58,7 +58,7 @@ class Proof:
         return Verdict(self._total(), False, (self._in_hand, *numbers))
 
     def _total(self) -> int:
-        return min(self._rest + int(self._bounds.sum()), IMPOSSIBLE)
+        return min(self._rest + sum(map(int, self._bounds.tolist())), IMPOSSIBLE)
 
     def _is_exact(self) -> bool:
         return self._total() == IMPOSSIBLE or bool((self._grades == EXACT).all())

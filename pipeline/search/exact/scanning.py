@@ -6,8 +6,8 @@ import numpy as np
 
 from wordle_pipeline.execution.stop import Stopped
 from wordle_pipeline.search.compiled import compiled
-from wordle_pipeline.search.exact.bounds import EXACT, ROUGH, known_bound, learn
-from wordle_pipeline.search.exact.branching import conclusion, cost_ceiling, list_moves, try_moves
+from wordle_pipeline.search.exact.bounds import EXACT, ROUGH, cost_ceiling, known_bound, learn
+from wordle_pipeline.search.exact.branching import conclusion, list_moves, try_moves
 from wordle_pipeline.search.exact.focusing import focused, is_among, pays_to_focus
 from wordle_pipeline.search.exact.state import State
 from wordle_pipeline.search.game import IMPOSSIBLE, Numbers
@@ -28,7 +28,7 @@ def raise_bound(
 
     Returns the bound, its grade, and the scan to carry on from if a stop came first.
     """
-    ceiling = cost_ceiling(len(rows), turns)
+    ceiling = cost_ceiling(int(state.weights[rows].sum()), len(rows), turns, state.loss)
     aim = min(aim, ceiling + 1)
     # Moves that were ruled out against a lower aim have to be tried again.
     if scan.least < aim and not scan.is_achieved:
@@ -65,8 +65,8 @@ def preferred_guess(state: State, rows: Numbers, turns: int) -> int:
     Only here, for the positions that a tree really reaches, is the preferred one found.
     """
     words = state.guess_of[rows]
-    if len(rows) == 2:
-        return int(words.min())
+    if len(rows) == 2 or turns == 1:
+        return int(words[state.weights[rows] == state.weights[rows[0]]].min())
     cost, grade = _known_bound(state, rows, turns)
     if grade != EXACT:
         cost = raise_bound(state, rows, turns, cost, IMPOSSIBLE, Scan())[0]

@@ -13,23 +13,25 @@ from wordle_pipeline.search.exact.proof import Proof
 from wordle_pipeline.search.exact.scanning import preferred_guess
 from wordle_pipeline.search.exact.state import State, make_state
 from wordle_pipeline.search.game import IMPOSSIBLE, Game, Indices, Mask, Numbers
+from wordle_pipeline.search.greedy import best_guess
 from wordle_pipeline.search.position import Plays, Position, Verdict, play_out, require_winnable
+from wordle_pipeline.search.prices import Prices
 
 # How many sets of legal guesses a solver can recognise when they come again.
 SCOPES = 256
 
 
 class Solver:
-    """Searches one game in one mode, on one thread. What it learns serves its later calls.
+    """Searches one game for one objective, on one thread. What it learns serves its later calls.
 
     If no position will have more than `most_candidates`, saying so makes a small job start sooner.
     """
 
-    def __init__(self, game: Game, mode: Mode, most_candidates: int | None = None) -> None:
+    def __init__(self, game: Game, mode: Mode, prices: Prices, most_candidates: int = 0) -> None:
         require_winnable(game)
         self._game, self._mode = game, mode
         self._whole = make_state(
-            game, mode, *layout_of(game), most_candidates or len(game.solutions)
+            game, mode, prices, *layout_of(game), most_candidates or len(game.solutions)
         )
         self._scopes: dict[bytes, int] = {}
         self._scope_numbers = count()
@@ -44,20 +46,25 @@ class Solver:
         """
         return _judge(self._enter(position), position, guess, limit, stop, checkpoint)
 
-    def games(self, position: Position, guess: int, stop: Stop) -> Plays | None:
-        """The best tree with this first guess, played out, or None if no tree fits.
+    def games(
+        self, position: Position, guess: int, stop: Stop, limit: int = IMPOSSIBLE
+    ) -> Plays | None:
+        """The best tree with this first guess, played out, or None if none costs less than `limit`.
 
-        Ties go to a candidate, then by word. A stop raises `Stopped`.
+        Ties go to a candidate, then by word. A lost game is played on to its solution, by the most
+        informative guesses. A stop raises `Stopped`.
         """
         whole = self._scoped(position.legal)
-        verdict = _judge(whole, position, guess, IMPOSSIBLE, stop, ())
+        verdict = _judge(whole, position, guess, limit, stop, ())
         stop.check()
-        if verdict.cost == IMPOSSIBLE:
+        if verdict.cost >= limit:
             return None
 
-        def choose(candidates: Indices, _legal: Mask, played: tuple[int, ...]) -> int:
+        def choose(candidates: Indices, legal: Mask, played: tuple[int, ...]) -> int:
             turns = min(position.turns - len(played), len(candidates))
-            return preferred_guess(_after(whole, played, stop), _rows(candidates), turns)
+            if turns < 1:
+                return best_guess(self._game, candidates, legal, "information", stop)[0]
+            return preferred_guess(_after(whole, played, stop), _rows(whole, candidates), turns)
 
         return play_out(self._game, position, int(guess), self._mode, choose, stop)
 
@@ -69,7 +76,7 @@ class Solver:
             state = self._scoped(position.legal)
             size = len(position.candidates)
             if size < len(self._game.solutions) and pays_to_focus(size, len(position.legal)):
-                state = focused(state, _rows(position.candidates))
+                state = focused(state, _rows(state, position.candidates))
             self._last = name, state
         return self._last[1]
 
@@ -86,8 +93,9 @@ def _judge(
     state: State, position: Position, guess: int, limit: int, stop: Stop, checkpoint: Sequence[int]
 ) -> Verdict:
     if position.turns < 1:
-        return Verdict(IMPOSSIBLE, True)
-    rows, limit = _rows(position.candidates), int(min(max(limit, 0), IMPOSSIBLE))
+        lost = int(state.weights[position.candidates].sum()) * (1 + state.loss)
+        return Verdict(lost if state.loss else IMPOSSIBLE, True)
+    rows, limit = _rows(state, position.candidates), int(min(max(limit, 0), IMPOSSIBLE))
     proof = Proof(_after(state, [guess], stop), rows, _turns(position), int(guess), limit)
     if checkpoint:
         proof.resume(checkpoint)
@@ -100,8 +108,8 @@ def _after(state: State, played: Sequence[int], stop: Stop) -> State:
     return state._replace(asked=asked, stopped=stop.flag)
 
 
-def _rows(candidates: Indices) -> Numbers:
-    return candidates.astype(np.uint32)
+def _rows(state: State, candidates: Indices) -> Numbers:
+    return candidates[np.argsort(-state.weights[candidates], kind="stable")].astype(np.uint32)
 
 
 def _turns(position: Position) -> int:

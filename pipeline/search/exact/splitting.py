@@ -6,12 +6,12 @@ import numpy as np
 
 from wordle_pipeline.search.compiled import compiled, small_helper
 from wordle_pipeline.search.exact.bounds import EXACT, ROUGH, known_bound, size_bound, swept_bound
-from wordle_pipeline.search.exact.state import State
+from wordle_pipeline.search.exact.state import State, weigh
 from wordle_pipeline.search.game import IMPOSSIBLE, Indices, Numbers
 
 
 class Buckets(NamedTuple):
-    """A guess's buckets of three or more, largest first. Size alone gives the others' costs."""
+    """A guess's buckets, largest first, but for those of one or two that have turns enough."""
 
     rows: Numbers  # bucket i is rows[edges[i] : edges[i + 1]], in the order of the position's rows
     edges: Indices
@@ -65,21 +65,23 @@ def _split(
     labels, tallies = state.labels[guess], state.scratch.tallies
     # Until the bounds and grades are known, their room holds the buckets' labels.
     met, large = buckets.bounds, buckets.grades
-    distinct, total = 0, len(rows)
+    # Each bucket first counts one more guess for its heaviest row, and two for each of the others.
+    distinct, total = 0, weigh(state, rows)
     for row in rows:
         if state.guess_of[row] != guess:
             # Written every time but kept only when new: a branch here would be mispredicted.
             met[distinct] = labels[row]
-            distinct += tallies[labels[row]] == 0
+            is_new = tallies[labels[row]] == 0
+            distinct += is_new
+            total += state.weights[row] * (2 - is_new)
             tallies[labels[row]] += 1
 
     count = 0
     for label in met[:distinct]:
-        if tallies[label] > 2:
+        if tallies[label] >= min(turns, 3):
             _insert(large, count, label, tallies)
             count += 1
         else:
-            total += 2 * tallies[label] - 1 if tallies[label] < turns else IMPOSSIBLE
             tallies[label] = 0
 
     # A large bucket's tally becomes the place for its next row. The others' rows land on place 0.
@@ -94,12 +96,12 @@ def _split(
 
     for bucket in range(count):
         tallies[large[bucket]] = 0
-        bound = size_bound(buckets.edges[bucket + 1] - buckets.edges[bucket], branches, turns - 1)
-        buckets.bounds[bucket], buckets.grades[bucket] = (
-            bound,
-            EXACT if bound == IMPOSSIBLE else ROUGH,
-        )
-        total += bound
+        members = buckets.rows[buckets.edges[bucket] : buckets.edges[bucket + 1]]
+        bound = size_bound(state, members, branches, turns - 1)
+        buckets.bounds[bucket] = bound
+        buckets.grades[bucket] = EXACT if bound == IMPOSSIBLE or turns <= 2 else ROUGH
+        counted = 2 * weigh(state, members) - state.weights[members[0]]
+        total = min(total + bound - counted, IMPOSSIBLE)
     return total, count
 
 

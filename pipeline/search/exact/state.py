@@ -1,7 +1,8 @@
 """All that the compiled search works with, and how it tells one position from another.
 
 Compiled code holds a position as its candidates (`rows`), its turns, and the features that the
-guesses on the way to it have asked about, from which the legal guesses follow.
+guesses on the way to it have asked about, from which the legal guesses follow. The rows always run
+from the heaviest to the lightest, which the bounds rely on.
 """
 
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from wordle_pipeline.search.exact.grid import Grid, aligned_zeros
 from wordle_pipeline.search.exact.lanes import LANES, lowest_bit
 from wordle_pipeline.search.exact.memo import Memo, make_memo
 from wordle_pipeline.search.game import Bits, Game, Indices, Mask, Numbers
+from wordle_pipeline.search.prices import Prices
 
 # The modes, as compiled code knows them.
 NORMAL, HARD, STRICT = map(list(Mode).index, (Mode.NORMAL, Mode.HARD, Mode.STRICT))
@@ -32,7 +34,8 @@ class Scratch(NamedTuple):
     is_candidate: Mask  # over the guesses; all false between uses
     tallies: Numbers  # label -> a count; all 0 between uses
     last_seen: Indices  # label -> a stamp; then the latest stamp
-    found: Numbers  # what a sweep finds: rows of (guess, merit)
+    shares: Indices  # row in hand -> its weight, as a share of what a sweep may waste
+    found: Indices  # what a sweep finds: rows of (guess, waste)
 
 
 class State(NamedTuple):
@@ -40,6 +43,9 @@ class State(NamedTuple):
     guess_of: Numbers  # solution -> the same word among the guesses
     features: Numbers  # guess -> its features
     mode: int
+    weights: Indices  # solution -> its weight
+    is_even: bool  # every weight is 1
+    loss: int  # the price of a loss, or 0 if none is allowed
     scope: int  # names the set of guesses that are legal where the search starts
     asked: Indices  # feature -> how many of the guesses since then hold it
     stopped: Mask  # the flag of a `Stop`
@@ -48,7 +54,9 @@ class State(NamedTuple):
     scratch: Scratch
 
 
-def make_state(game: Game, mode: Mode, features: Numbers, grid: Grid, most_rows: int) -> State:
+def make_state(
+    game: Game, mode: Mode, prices: Prices, features: Numbers, grid: Grid, most_rows: int
+) -> State:
     guesses, solutions, kind = len(game.guesses), len(game.solutions), grid.cells.dtype
     scratch = Scratch(
         key=np.zeros(4 + solutions + guesses, np.int64),
@@ -60,13 +68,17 @@ def make_state(game: Game, mode: Mode, features: Numbers, grid: Grid, most_rows:
         is_candidate=np.zeros(guesses, np.bool_),
         tallies=np.zeros(game.label_count, np.uint32),
         last_seen=np.zeros(game.label_count + 1, np.int64),
-        found=np.zeros((guesses, 2), np.uint32),
+        shares=np.zeros(solutions + 4, np.int64),
+        found=np.zeros((guesses, 2), np.int64),
     )
     return State(
         labels=game.labels,
         guess_of=game.guess_of.astype(np.uint32),
         features=features,
         mode=list(Mode).index(mode),
+        weights=prices.weights,
+        is_even=prices.is_even,
+        loss=prices.loss,
         scope=0,
         asked=np.zeros(len(grid.holders), np.int64),
         stopped=np.zeros(1, np.bool_),
@@ -74,6 +86,16 @@ def make_state(game: Game, mode: Mode, features: Numbers, grid: Grid, most_rows:
         memo=make_memo(most_rows),
         scratch=scratch,
     )
+
+
+@small_helper
+def weigh(state: State, rows: Numbers) -> int:
+    if state.is_even:
+        return len(rows)
+    weight = 0
+    for row in rows:
+        weight += state.weights[row]
+    return weight
 
 
 @small_helper

@@ -10,7 +10,6 @@ from support.cases import Case
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.exact.branching import list_moves
 from wordle_pipeline.search.exact.focusing import focused, layout_of
-from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.exact.state import make_state
 from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.position import Position, Verdict, after, start
@@ -18,26 +17,31 @@ from wordle_pipeline.search.position import Position, Verdict, after, start
 pytestmark = pytest.mark.slow
 
 
-def real_words(original, mode):
+def real_words(original, mode, weights="even"):
     solutions = original.solutions[::4]
-    return Case(sorted({*solutions, *original.guesses[::12]}), solutions, mode)
+    return Case(sorted({*solutions, *original.guesses[::12]}), solutions, mode, weights)
 
 
-def long_words(_original, mode):
+def long_words(_original, mode, weights="even"):
     """Words with over 256 buckets each, so that labels take two bytes."""
     rng = random.Random(0)
     words = sorted({"".join(rng.choices("abcdefgh", k=7)) for _ in range(700)} | {"aaaaaaa"})
-    case = Case(words, words[1:], mode)
+    case = Case(words, words[1:], mode, weights)
     assert case.game.label_count > 256
     return case
 
 
-def merits_in(game, position):
-    labels = game.labels[:, position.candidates]
-    merits = {guess: len(set(labels[guess].tolist())) for guess in np.flatnonzero(position.legal)}
-    for guess in game.guess_of[position.candidates]:
-        merits[guess] += 1
-    return merits
+def bounds_in(case, position):
+    """For each legal guess that splits the candidates, its bound by waste."""
+    game, weights = case.game, case.prices.weights[position.candidates].tolist()
+    own = dict(zip(game.guess_of[position.candidates].tolist(), weights, strict=True))
+    bounds = {}
+    for guess in np.flatnonzero(position.legal).tolist():
+        labels = game.labels[guess, position.candidates].tolist()
+        heaviest = dict(sorted(zip(labels, weights, strict=True)))
+        if len(heaviest) > 1:
+            bounds[guess] = 3 * sum(weights) - sum(heaviest.values()) - own.get(guess, 0)
+    return bounds
 
 
 def searches(case):
@@ -45,34 +49,41 @@ def searches(case):
     game = case.game
     features, grid = layout_of(game)
     for opener in (grid.guesses[-1], grid.guesses[0]):
-        search = make_state(game, case.mode, features, grid, 0)
+        search = make_state(game, case.mode, case.prices, features, grid, 0)
         search.asked[features[opener]] = 1
-        parts = after(game, start(game, 6), opener, case.mode)
-        parts.sort(key=lambda part: -len(part.candidates))
-        for position in [part for part in parts if len(part.candidates) > 2][:12]:
-            yield search, position.candidates.astype(np.uint32), merits_in(game, position)
+        positions = after(game, start(game, 6), opener, case.mode)
+        positions.sort(key=lambda position: -len(position.candidates))
+        for position in [each for each in positions if len(each.candidates) > 2][:12]:
+            rows = sorted(position.candidates, key=lambda row: -case.prices.weights[row])
+            yield search, np.array(rows, np.uint32), bounds_in(case, position)
 
 
 @pytest.mark.parametrize("mode", plain.MODES)
-@pytest.mark.parametrize("lists", [real_words, long_words])
-def test_moves_are_the_legal_guesses_with_enough_merit(original, lists, mode):
-    for search, rows, merits in searches(lists(original, mode)):
-        top = max(merits.values())
-        for needed in (2, max(2, top - 3), top, top + 1):
-            moves = list_moves(search, rows, 3 * len(rows) - needed + 1)[0].tolist()
-            assert dict(moves) == {
-                guess: merit for guess, merit in merits.items() if merit >= needed
-            }
-            assert moves == sorted(moves, key=lambda move: -move[1])
+@pytest.mark.parametrize(
+    ("lists", "weights"),
+    [*((real_words, kind) for kind in plain.WEIGHTS), (long_words, "even"), (long_words, "small")],
+)
+def test_moves_are_the_legal_guesses_with_a_low_enough_bound(original, lists, weights, mode):
+    for search, rows, bounds in searches(lists(original, mode, weights)):
+        ranked = sorted(bounds.values())
+        for limit in (IMPOSSIBLE, ranked[len(ranked) // 8] + 1, ranked[0] + 1, ranked[0]):
+            moves, others, branches = list_moves(search, rows, limit)
+            assert dict(moves.tolist()) == {g: b for g, b in bounds.items() if b < limit}
+            assert moves.tolist() == sorted(moves.tolist(), key=lambda move: move[1])
+            assert all(others <= bound for bound in ranked if bound >= limit)
+            # A guess's own word is in no unsolved bucket.
+            for guess in list(bounds)[::40]:
+                unsolved = rows[search.guess_of[rows] != guess]
+                assert len(set(search.labels[guess, unsolved].tolist())) <= branches
 
 
 @pytest.mark.parametrize("mode", plain.MODES)
 def test_a_guess_left_out_of_the_lead_has_a_rival_in_it(original, mode):
     case = real_words(original, mode)
-    for search, rows, merits in list(searches(case))[::5]:
+    for search, rows, bounds in list(searches(case))[::5]:
         grid = focused(search, rows).grid
         leading = case.game.labels[grid.guesses[: 64 * grid.leading]][:, rows].astype(int)
-        for guess in [guess for guess, merit in merits.items() if merit > 1][::7]:
+        for guess in list(bounds)[::7]:
             joint = np.sort(256 * leading + case.game.labels[guess, rows])
             splits_further = (np.diff(joint) > 0) & (np.diff(joint // 256) == 0)
             assert not splits_further.any(axis=1).all()
@@ -88,7 +99,7 @@ def test_a_guess_may_make_as_many_buckets_as_a_byte_has_values():
 @pytest.mark.parametrize("mode", plain.MODES)
 def test_two_byte_labels_give_the_exhaustive_cost(original, mode):
     case = long_words(original, mode)
-    solver = Solver(case.game, mode)
+    solver = case.solver()
     for word in case.solutions[::200]:
         alike = plain.look_alikes(word, case.solutions, 12)
         legal = np.isin(case.guesses, [*alike, "aaaaaaa"])

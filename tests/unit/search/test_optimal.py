@@ -1,4 +1,5 @@
 import random
+from itertools import product
 
 import pytest
 from support import plain
@@ -18,7 +19,7 @@ def check_every_limit(guesses, solutions, mode):
     search = search_of(guesses, solutions)
     limit = 10**30
     while limit:
-        expected = plain.optimal_games(guesses, solutions, opener, mode, limit)
+        expected = plain.shortest_games(guesses, solutions, opener, mode, limit)
         assert optimal_games(search, opener, mode, limit) == expected
         limit = max(map(len, expected)) - 1 if expected else 0
 
@@ -36,6 +37,33 @@ def test_equals_exhaustive_search_on_look_alikes(original, word, mode):
     solutions = plain.look_alikes(word, original.solutions, 15)
     guesses = sorted({*solutions, *random.Random(word).sample(original.guesses, 10)})
     check_every_limit(guesses, solutions, mode)
+
+
+@pytest.mark.parametrize("mode", plain.MODES)
+@pytest.mark.parametrize("allow_losses", [False, True])
+@pytest.mark.parametrize("weights", plain.WEIGHTS)
+def test_equals_exhaustive_search_under_every_objective(original, weights, allow_losses, mode):
+    solutions = plain.look_alikes("shake", original.solutions, 12)
+    guesses = sorted({*solutions, *random.Random(weights).sample(original.guesses, 7)})
+    stakes = plain.Stakes(plain.random_weights(weights, solutions), allow_losses)
+    search = search_of(guesses, solutions, weights=[weight for _, weight in stakes.weights])
+    for opener, turns in product(guesses[::6], [1, 2, 3, 4, 5, 10**30]):
+        found = optimal_games(search, opener, mode, turns, weighted=True, allow_losses=allow_losses)
+        assert found == plain.shortest_games(guesses, solutions, opener, mode, turns, stakes)
+
+
+def test_of_equal_trees_the_one_with_the_shorter_longest_game(original):
+    games = optimal_games(original.search, "reast", "normal", 6)
+    assert (sum(map(len, games)), max(map(len, games))) == (7923, 5)
+
+
+@pytest.mark.parametrize(
+    ("opener", "wins"), [("trace", [150, 1388]), ("slate", [147, 1387]), ("salet", [148, 1369])]
+)
+def test_the_most_wins_in_two_and_three(original, opener, wins):
+    for turns, expected in zip([2, 3], wins, strict=True):
+        games = optimal_games(original.search, opener, "normal", turns, allow_losses=True)
+        assert sum(len(game) <= turns for game in games) == expected
 
 
 @pytest.mark.parametrize("mode", plain.MODES)

@@ -7,12 +7,11 @@ from threading import Timer
 import numpy as np
 import pytest
 from support import plain
-from support.cases import check, check_sound, family
+from support.cases import check, check_sound, family, solver_of
 
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.exact import focusing, proof, scanning
 from wordle_pipeline.search.exact.branching import try_moves
-from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.position import Verdict, start
 
@@ -22,8 +21,8 @@ pytestmark = pytest.mark.slow
 class Slices:
     """Judges on a fresh solver each time, and stops it after a set number of replies."""
 
-    def __init__(self, monkeypatch, game, mode):
-        self.game, self.mode, self.allowance, self.replies = game, mode, 0, 0
+    def __init__(self, monkeypatch, new_solver):
+        self.new_solver, self.allowance, self.replies = new_solver, 0, 0
         monkeypatch.setattr(scanning, "try_moves", self.try_moves)
 
     def try_moves(self, search, rows, turns, moves, *bounds):
@@ -35,23 +34,25 @@ class Slices:
 
     def judge(self, position, guess, limit, checkpoint, allowance):
         self.allowance = allowance
-        return Solver(self.game, self.mode).judge(position, guess, limit, Stop(), checkpoint)
+        return self.new_solver().judge(position, guess, limit, Stop(), checkpoint)
 
 
 @pytest.mark.parametrize("as_if_large", [False, True])
 @pytest.mark.parametrize("mode", plain.MODES)
-@pytest.mark.parametrize("word", ["batch", "taste"])
+@pytest.mark.parametrize(
+    ("word", "objective"), [("batch", ()), ("taste", ()), ("batch", ("small", True))]
+)
 def test_slices_with_changing_limits_reach_the_true_cost(
-    original, monkeypatch, word, mode, as_if_large
+    original, monkeypatch, word, objective, mode, as_if_large
 ):
     if as_if_large:
         monkeypatch.setattr(focusing, "FOCUS_ROWS", 3)
         monkeypatch.setattr(focusing, "FOCUS_WORK", 100)
         monkeypatch.setattr(proof, "OUTRIGHT_ROWS", 0)
-    case, rng = family(original, word, mode), random.Random(0)
-    slices = Slices(monkeypatch, case.game, mode)
+    case, rng = family(original, word, mode, *objective), random.Random(0)
+    slices = Slices(monkeypatch, case.solver)
     for position, guess, cost in case.moves([4, 6]):
-        verdict, near = Verdict(0, False), min(cost, 50)
+        verdict, near = Verdict(0, False), cost if cost < IMPOSSIBLE else 50
         for limit in rng.choices([near - 2, near - 1, near, near + 1, IMPOSSIBLE], k=6):
             if not verdict.is_exact:
                 earlier = verdict
@@ -66,7 +67,7 @@ def test_slices_with_changing_limits_reach_the_true_cost(
 @pytest.mark.parametrize("limit", [7900, IMPOSSIBLE])
 def test_slices_repeat_no_replies(original, monkeypatch, limit):
     position, salet = start(original.game, 6), original.guesses.index("salet")
-    slices = Slices(monkeypatch, original.game, "normal")
+    slices = Slices(monkeypatch, lambda: solver_of(original.game, "normal"))
     whole = slices.judge(position, salet, limit, (), 10**9)
     replies, slices.replies = slices.replies, 0
 
@@ -94,7 +95,7 @@ def test_a_stop_at_each_step_leaves_the_memo_and_the_checkpoint_sound(original, 
     case = family(original, "shake", mode)
     for position, guess, cost in list(case.moves([5]))[::2]:
         for steps in count(1):
-            solver = Solver(case.game, mode)
+            solver = case.solver()
             verdict = solver.judge(position, guess, IMPOSSIBLE, stop := stop_after(solver, steps))
             check_sound(verdict, cost)
             if not stop.flag[0]:
@@ -106,7 +107,7 @@ def test_a_stop_at_each_step_leaves_the_memo_and_the_checkpoint_sound(original, 
 
 def test_a_stop_among_a_small_buckets_candidates_settles_nothing(original):
     position, salet = start(original.game, 6), original.guesses.index("salet")
-    solver = Solver(original.game, "normal")
+    solver = solver_of(original.game, "normal")
     for steps in range(1, 60):
         checkpoint = solver.judge(position, salet, IMPOSSIBLE, stop_after(solver, steps)).checkpoint
         assert solver.judge(position, salet, IMPOSSIBLE, Stop(), checkpoint) == Verdict(7920, True)
@@ -115,7 +116,7 @@ def test_a_stop_among_a_small_buckets_candidates_settles_nothing(original):
 @pytest.mark.parametrize(("mode", "total"), [("normal", 7920), ("hard", 8122), ("strict", 8125)])
 def test_stops_from_another_thread_change_no_total(original, mode, total):
     position, salet = start(original.game, 6), original.guesses.index("salet")
-    solver, verdict = Solver(original.game, mode), Verdict(0, False)
+    solver, verdict = solver_of(original.game, mode), Verdict(0, False)
     delay = 0.0
     while not verdict.is_exact:
         stop = Stop()

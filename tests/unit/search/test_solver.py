@@ -6,13 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from support import plain
-from support.cases import Case, check, family
+from support.cases import Case, check, family, solver_of
 
 from wordle_pipeline.execution.stop import Stop, Stopped
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.exact import focusing, memo, proof
 from wordle_pipeline.search.exact import solver as solver_module
-from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.position import Position, Verdict, after, start
 
@@ -30,11 +29,12 @@ def _any_tuning(request, monkeypatch):
 
 
 def check_every_move(case):
-    solver = Solver(case.game, case.mode)
+    solver = case.solver()
     rng = random.Random(0)
     for position, guess, cost in case.moves([4, 10**30, 2, 5, 3, 1]):
-        near = min(cost, 4 * len(position.candidates))
-        limits = [near - 3, near - 1, near, near + 1, IMPOSSIBLE]
+        weight = int(case.prices.weights[position.candidates].sum())
+        near = cost if cost < IMPOSSIBLE else 4 * weight
+        limits = [near - weight // 4, near - 3, near - 1, near, near + 1, IMPOSSIBLE]
         for limit in limits if rng.random() < 0.7 else reversed(limits):
             check(solver.judge(position, guess, limit, Stop()), cost, limit)
 
@@ -55,10 +55,21 @@ def test_every_move_on_look_alikes(original, word, mode):
 
 @pytest.mark.usefixtures("_any_tuning")
 @pytest.mark.parametrize("mode", plain.MODES)
+@pytest.mark.parametrize("allow_losses", [False, True])
+@pytest.mark.parametrize("weights", plain.WEIGHTS)
+def test_every_move_under_every_objective(original, weights, allow_losses, mode):
+    seed = plain.WEIGHTS.index(weights)
+    check_every_move(Case(*plain.random_lists(seed, 3, 14, 6), mode, weights, allow_losses))
+    word = ["batch", "shake", "taste", "wound", "cover"][seed]
+    check_every_move(family(original, word, mode, weights, allow_losses))
+
+
+@pytest.mark.usefixtures("_any_tuning")
+@pytest.mark.parametrize("mode", plain.MODES)
 @pytest.mark.parametrize("turns", [3, 4, 10**30])
 def test_games_equal_the_exhaustive_search(original, mode, turns):
     case = family(original, "shake", mode)
-    solver = Solver(case.game, mode)
+    solver = case.solver()
     for guess, word in enumerate(case.guesses):
         expected = plain.optimal_games(case.guesses, case.solutions, word, mode, turns)
         games = solver.games(start(case.game, turns), guess, Stop())
@@ -69,7 +80,7 @@ def test_games_equal_the_exhaustive_search(original, mode, turns):
 def test_one_solver_serves_any_candidates_and_legal_guesses(original, monkeypatch, mode):
     monkeypatch.setattr(solver_module, "SCOPES", 3)
     case, rng = family(original, "batch", mode), np.random.default_rng(0)
-    solver = Solver(case.game, mode)
+    solver = case.solver()
     for _ in range(5):
         candidates = np.sort(rng.choice(len(case.solutions), 10, replace=False))
         for share in (1, 0, 0.5, 1):
@@ -117,7 +128,7 @@ def position_after(original, mode, clues):
     ],
 )
 def test_positions_that_alex_selbys_solver_gives(original, clues, mode, totals):
-    solver, position = Solver(original.game, Mode(mode)), position_after(original, mode, clues)
+    solver, position = solver_of(original.game, Mode(mode)), position_after(original, mode, clues)
     for word, total in totals.items():
         guess = original.guesses.index(word)
         assert solver.judge(position, guess, IMPOSSIBLE, Stop()) == Verdict(total, True)
@@ -130,14 +141,14 @@ def test_positions_that_alex_selbys_solver_gives(original, clues, mode, totals):
 
 @pytest.mark.parametrize(("mode", "total"), [("normal", 7920), ("hard", 8122), ("strict", 8125)])
 def test_salet_against_rising_limits(original, mode, total):
-    solver, salet = Solver(original.game, mode), original.guesses.index("salet")
+    solver, salet = solver_of(original.game, mode), original.guesses.index("salet")
     for limit in (0, total - 200, total - 60, total - 5, total, total + 1):
         check(solver.judge(start(original.game, 6), salet, limit, Stop()), total, limit)
 
 
 def test_no_turns_are_too_few_even_for_the_solution():
     game = plain.game_of(["ab", "ba"], ["ab"])
-    solver, last_turn = Solver(game, "normal"), start(game, 1)
+    solver, last_turn = solver_of(game, "normal"), start(game, 1)
 
     def cost(position, guess):
         return solver.judge(position, guess, IMPOSSIBLE, Stop()).cost
@@ -151,4 +162,4 @@ def test_a_stop_makes_games_raise(original):
     stop = Stop()
     stop.set()
     with pytest.raises(Stopped):
-        Solver(original.game, "normal").games(start(original.game, 6), 0, stop)
+        solver_of(original.game, "normal").games(start(original.game, 6), 0, stop)
