@@ -1,8 +1,9 @@
 """The pair of word lists that a build or a ranking works on."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import repeat
 
 from wordle_pipeline.base.errors import InputError, first_few
 from wordle_pipeline.wordlists.spelling import Spelling
@@ -28,6 +29,12 @@ class WordLists:
         for text in self.unfolded:
             listed.setdefault(self.spelling.normalise(text), []).append(text)
         return {word: listed.get(word, [word]) for word in sorted({*self.guesses, *self.solutions})}
+
+    def with_repeats(self, past: Container[str], share: float) -> "WordLists":
+        """The same lists, with past answers at a share of their weight."""
+        weighed = zip(self.solutions, self.weights or repeat(1.0), strict=False)
+        weights = (weight * share if word in past else weight for word, weight in weighed)
+        return replace(self, weights=tuple(weights))
 
     @property
     def word_length(self) -> int:
@@ -61,6 +68,13 @@ def pair_up(
 def digest(words: Iterable[str]) -> str:
     """The SHA-256 of a list written one word a line."""
     return hashlib.sha256("".join(f"{word}\n" for word in words).encode()).hexdigest()
+
+
+def check_repeat_weight(share: float | None, has_past: bool) -> None:
+    if share is not None and not 0 <= share <= 1:
+        raise InputError(f"--repeat-weight must be a share from 0 to 1, such as 0.1, not {share}.")
+    if share is not None and not has_past:
+        raise InputError("--repeat-weight is for past answers. Name their file with --exclude.")
 
 
 def check_openers(openers: Iterable[str], lists: WordLists) -> None:

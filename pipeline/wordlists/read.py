@@ -1,7 +1,8 @@
 """Reading the lists that the options name: decode, parse, normalise."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from wordle_pipeline.base.errors import InputError, first_few
 from wordle_pipeline.base.options import option
@@ -10,7 +11,7 @@ from wordle_pipeline.base.urls import STDIN, Location, locate
 from wordle_pipeline.base.vocabulary import BundledLists, DecimalMark, Letters
 from wordle_pipeline.wordlists.bundle import bundled_file, bundled_words
 from wordle_pipeline.wordlists.decode import list_name, read_text
-from wordle_pipeline.wordlists.lists import WordLists, pair_up
+from wordle_pipeline.wordlists.lists import WordLists, check_repeat_weight, pair_up
 from wordle_pipeline.wordlists.names import Role
 from wordle_pipeline.wordlists.normalise import WeightByWord, playable_words, valid_entries
 from wordle_pipeline.wordlists.parse import Entry, decide_layout, parse
@@ -41,6 +42,9 @@ class ListOptions:
     fold: str | None = option(None, "Letters to treat as equal, such as é=e.", "A=B,...")
     exclude: Location | None = option(None, "Past answers, which stay only as guesses.", "FILE")
     alphabet: str | None = option(None, "More tiles, such as digits.", "CHARACTERS")
+    repeat_weight: float | None = option(
+        None, "Keep --exclude's words, at this share of their weight.", "SHARE"
+    )
 
     def __post_init__(self) -> None:
         # From here on, no URL holds its credentials.
@@ -49,6 +53,7 @@ class ListOptions:
                 object.__setattr__(self, name, locate(given))
         if self.exclude == STDIN and STDIN in (self.guesses, self.solutions):
             raise InputError("Standard input can be read only once. Give --exclude a file.")
+        check_repeat_weight(self.repeat_weight, self.exclude is not None)
 
     @property
     def locations(self) -> list[Location]:
@@ -62,26 +67,38 @@ class ListOptions:
         return None
 
 
-def load_lists(options: ListOptions) -> WordLists:
+def load_lists(
+    options: ListOptions, weigh: Callable[[WordLists], WordLists] = lambda lists: lists
+) -> WordLists:
+    """`weigh` is given the lists before any past answers are dealt with."""
     spelling = make_spelling(options.letters, options.locale, options.fold, options.alphabet)
     guesses, solutions, entries = _read_both(options, spelling)
     # Pair first, so that lists of different word lengths are refused before they are merged.
     lists = pair_up(guesses, solutions, spelling)
-    missing = set() if options.exact_guesses else solutions.keys() - guesses.keys()
-    if missing:
+    if not options.exact_guesses and (missing := solutions.keys() - guesses.keys()):
         added = counted(len(missing), "solution")
         notice(f"Added {added} to the guesses; --exact-guesses keeps the list as given.")
-    if options.exclude:
-        past = read_past_answers(options.exclude, spelling, solutions, options.encoding)
-        if not (solutions := {word: w for word, w in solutions.items() if word not in past}):
-            raise InputError(
-                f"{list_name(options.exclude)} excludes every solution. Check --exclude."
-            )
-        notice(f"{list_name(options.exclude)}: excluded {counted(len(past), 'solution')}.")
-    if missing or options.exclude:
         lists = pair_up(guesses.keys() | missing, solutions, spelling)
-    unfolded = map(replace(spelling, fold={}).normalise, (entry.text for entry in entries))
-    return replace(lists, unfolded=tuple(sorted(set(unfolded)))) if spelling.fold else lists
+    if spelling.fold:
+        unfolded = map(replace(spelling, fold={}).normalise, (entry.text for entry in entries))
+        lists = replace(lists, unfolded=tuple(sorted(set(unfolded))))
+    lists = weigh(lists)
+    return _without_past(lists, options.exclude, options) if options.exclude else lists
+
+
+def _without_past(lists: WordLists, path: Location, options: ListOptions) -> WordLists:
+    past = read_past_answers(path, lists.spelling, set(lists.solutions), options.encoding)
+    name, listed = list_name(path), counted(len(past), "solution")
+    if (share := options.repeat_weight) is not None:
+        notice(f"{name}: kept {listed}, at {share:g} of their weight.")
+        lists, past = lists.with_repeats(past, share), set()
+    elif len(past) == len(lists.solutions):
+        raise InputError(f"{name} excludes every solution. Check --exclude.")
+    else:
+        notice(f"{name}: excluded {listed}.")
+    solutions = zip_longest(lists.solutions, lists.weights or ())
+    left = {word: weight for word, weight in solutions if word not in past}
+    return replace(pair_up(lists.guesses, left, lists.spelling), unfolded=lists.unfolded)
 
 
 def read_past_answers(

@@ -1,0 +1,95 @@
+"""How common words are, from the optional `wordfreq` package, and weights that follow from it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from wordle_pipeline.base.errors import InputError, WordleError
+from wordle_pipeline.base.options import option
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.vocabulary import COMMON_ZIPF
+from wordle_pipeline.wordlists.lists import WordLists
+
+# By langcodes' measure, Croatian is 9 from Serbo-Croatian, and Welsh is 20 or more from English.
+SAME_LANGUAGE = 15
+
+
+@dataclass(frozen=True, kw_only=True)
+class WeightOptions:
+    weight_by: Literal["frequency"] | None = option(
+        None, "Weigh solutions that have no weights by how common they are."
+    )
+
+
+def weight_of(zipf: float) -> int:
+    """Whoever picks answers asks whether people know a word, not how often they use it.
+
+    So the curve levels off: it is a half at a tenth of a common word's frequency.
+
+    >>> [weight_of(zipf) for zipf in range(6)]
+    [1, 9, 50, 91, 99, 100]
+    """
+    return round(100 / (1 + 10 ** (COMMON_ZIPF - 1 - zipf)))
+
+
+def weighed(lists: WordLists, language: str | None) -> WordLists:
+    if lists.weights is not None:
+        raise InputError(
+            "--weight-by is for lists with no weights, and these solutions have their own. Leave "
+            "it out, or build with --weight-column none to set theirs aside."
+        )
+    zipf = zipf_of(lists.solutions, lists, known_language(language_of(language, lists)))
+    return replace(lists, weights=tuple(float(weight_of(zipf[word])) for word in lists.solutions))
+
+
+def language_of(code: str | None, lists: WordLists) -> str:
+    return code or lists.spelling.locale or "en"
+
+
+def known_language(code: str) -> str:
+    """wordfreq's name for a language. Left to itself, it would answer for Welsh from English."""
+    try:
+        import langcodes
+        import wordfreq
+    except ImportError:
+        raise WordleError(
+            "Word frequencies need the `frequencies` extra. Run: pip install wordfreq"
+        ) from None
+    languages = sorted(wordfreq.available_languages())
+    if langcodes.tag_is_valid(code):
+        nearest, distance = langcodes.closest_match(code, languages, max_distance=60)
+        if distance < SAME_LANGUAGE or nearest == langcodes.get(code).language != "und":
+            return nearest
+    raise InputError(f"wordfreq has no --language {code!r}. It has {', '.join(languages)}.")
+
+
+def zipf_of(words: Iterable[str], lists: WordLists, language: str) -> dict[str, float]:
+    """For some of the lists' words, which include the solutions."""
+    from wordfreq import zipf_frequency
+
+    spellings = lists.spellings()
+    try:
+        # Where folds make one word of several, as of côte and cote, the commonest counts.
+        zipf = {w: max(zipf_frequency(text, language) for text in spellings[w]) for w in words}
+    except ImportError as error:
+        raise WordleError(
+            f"wordfreq needs {error.name} for {language!r}. Run: pip install 'wordfreq[cjk]'"
+        ) from None
+    _report_doubts(lists, zipf, language)
+    return zipf
+
+
+def _report_doubts(lists: WordLists, zipf: dict[str, float], language: str) -> None:
+    if lists.spelling.fold and not lists.unfolded:
+        notice(
+            "This build did not keep its words' spellings from before folding, so accented words "
+            "will seem rare. Run `wordle build --with frequencies` again from the lists."
+        )
+    # The wrong language knows many words, as names or loans, but few of them are common in it.
+    known = sum(zipf[word] > 0 for word in lists.solutions)
+    common = sum(zipf[word] >= COMMON_ZIPF for word in lists.solutions)
+    if 2 * common < len(lists.solutions):
+        notice(
+            f"Of {len(lists.solutions):,} solutions, {known:,} are known in the language "
+            f"{language!r}, and only {common:,} are common. For another language, pass --language."
+        )
