@@ -24,6 +24,9 @@ class InputError(WordleError, ValueError):
     """A bad list, word, clue or option. The command exits with status 2."""
 
 
+NO_SURE_WIN = "Raise --max-guesses, or add --allow-losses for the best chance of a win."
+
+
 class NoTreeError(WordleError):
     """No strategy is sure to win in the turns left."""
 

@@ -22,6 +22,11 @@ KEEP = 3
 # Long enough for anyone who opened a build just before it was superseded to finish.
 GRACE_HOURS = 24
 IGNORES_WEIGHTS = "This search ignores the list's weights: every solution counts the same."
+COULD_WEIGH = f"{IGNORES_WEIGHTS} --weighted uses them."
+NEEDS_WEIGHTS = (
+    "--weighted needs weights, and these solutions have none. Give the list a column of them, or "
+    "build with --weight-by frequency."
+)
 HAS_NO_WEIGHTS = "These solutions have no weights, so this is the unweighted ranking."
 
 

@@ -40,7 +40,7 @@ def publish(space: Workspace, stage_seconds: dict[str, float]) -> None:
         (folder / name).unlink()
     libraries = {module.__name__: module.__version__ for module in (dask, duckdb, numpy, pyarrow)}
     manifest = Manifest(
-        format_version=format_for(files, plan.inputs),
+        format_version=format_for(files, plan.inputs, plan.parameters.values()),
         id=folder.name,
         published_at=datetime.now(UTC),
         fingerprint=fingerprint(space.keys),

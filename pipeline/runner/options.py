@@ -10,6 +10,8 @@ from wordle_pipeline.base.options import Option, option, options_of
 from wordle_pipeline.base.urls import shown
 from wordle_pipeline.runner.run_options import RunOptions, how
 from wordle_pipeline.steps import ALL_EXTRAS, EXTRAS, STEPS
+from wordle_pipeline.store.manifest import ObjectiveRecord
+from wordle_pipeline.wordlists.frequency import WeightOptions
 from wordle_pipeline.wordlists.read import ListOptions
 
 # The percentage of a list whose loss is taken for a sign of damage, unless --max-shrink is given.
@@ -34,7 +36,7 @@ _ForAdd = _as_class(known.optional() for known in STEP_OPTIONS.values())
 
 
 @dataclass(frozen=True, kw_only=True)
-class BuildOptions(_ForBuild, RunOptions, ListOptions):  # type: ignore[misc, valid-type]
+class BuildOptions(_ForBuild, RunOptions, WeightOptions, ListOptions):  # type: ignore[misc, valid-type]
     extras: tuple[str, ...] = option((), _EXTRAS, "A,B", alias="with")
     force: bool = option(False, "Build even if nothing changed; reuse nothing.", is_content=False)
     max_shrink: float | None = how("Refuse a list that has lost more than this.", "PERCENT")
@@ -46,8 +48,15 @@ class BuildOptions(_ForBuild, RunOptions, ListOptions):  # type: ignore[misc, va
 
 
 @dataclass(frozen=True, kw_only=True)
-class AddOptions(_ForAdd, RunOptions):  # type: ignore[misc, valid-type]
+class AddOptions(_ForAdd, RunOptions, WeightOptions):  # type: ignore[misc, valid-type]
     """The options of `wordle add`. One that is left out keeps the live build's value."""
+
+
+def as_inputs(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The steps' options among some values, in the places where the manifest's inputs keep them."""
+    own = {name: value for name, value in values.items() if name in STEP_OPTIONS}
+    objective = {name: own.pop(name) for name in ObjectiveRecord.model_fields}
+    return own | {"objective": objective}
 
 
 def given(options: BuildOptions | AddOptions) -> dict[str, Any]:

@@ -7,14 +7,15 @@ from wordle_pipeline.base.options import options_of
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.runner.config import read_config
 from wordle_pipeline.runner.keys import settled, step_key, step_parameters
-from wordle_pipeline.runner.options import STEP_OPTIONS, BuildOptions, content_flags, given
+from wordle_pipeline.runner.options import BuildOptions, as_inputs, content_flags, given
 from wordle_pipeline.runner.run_options import seconds_in
 from wordle_pipeline.steps import STEPS, steps_for
 from wordle_pipeline.steps.step import AnyStep
 from wordle_pipeline.store.builds import Build, Shape, shape_of
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store, find_store
-from wordle_pipeline.store.manifest import Inputs, Parameters
+from wordle_pipeline.store.manifest import Inputs, ObjectiveRecord, Parameters
+from wordle_pipeline.wordlists.frequency import weighed
 from wordle_pipeline.wordlists.lists import WordLists, digest
 from wordle_pipeline.wordlists.read import load_lists
 
@@ -48,7 +49,9 @@ def plan_build(options: BuildOptions) -> Plan:
     store, steps = find_store(options.dataset, options.artifacts), steps_for(options.extras)
     if not 0 <= (options.max_shrink or 0) <= 100:
         raise InputError("--max-shrink must be a percentage, from 0 to 100.")
-    lists = load_lists(options)
+    lists = load_lists(
+        options, lambda read: weighed(read, options.language) if options.weight_by else read
+    )
     values = settled(options_of(BuildOptions).values(), given(options), lists)
     inputs = Inputs.model_validate(
         {
@@ -59,7 +62,7 @@ def plan_build(options: BuildOptions) -> Plan:
             "weighted": lists.weights is not None,
             "spelling": asdict(lists.spelling),
             "with": [step.name for step in steps[1:]],
-            **{name: values[name] for name in STEP_OPTIONS},
+            **as_inputs(values),
             "arguments": flags,
         }
     )
@@ -78,7 +81,7 @@ def plan_build(options: BuildOptions) -> Plan:
 
 def _report_idle_options(options: BuildOptions, steps: list[AnyStep]) -> None:
     """Those that the manifest keeps are not idle, since a later `wordle add` takes them up."""
-    for name in given(options).keys() - Inputs.model_fields.keys():
+    for name in given(options).keys() - {*Inputs.model_fields, *ObjectiveRecord.model_fields}:
         users = [
             step
             for step in STEPS.values()

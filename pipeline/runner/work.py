@@ -92,10 +92,11 @@ class StepWork:
     def write(self, table: str, content: str | Sequence[Row] | pa.Table, **given: pa.Table) -> None:
         path = self.folder / f"{table}.parquet"
         if isinstance(content, str):
+            objective = self.space.plan.parameters[self.step.name].get("objective", "")
             with self.space.opened(self._visible()) as connection:
                 for name, rows in given.items():
                     connection.register(name, rows)
-                self.files[path.name] = write_query(connection, content, path)
+                self.files[path.name] = write_query(connection, content, path, objective=objective)
             return
         if not isinstance(content, pa.Table):
             content = arrow_table(self.step.tables[table], content)

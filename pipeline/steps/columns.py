@@ -11,6 +11,10 @@ SOLUTION_COUNT = Column("BIGINT", "How many solutions give this score.")
 WORD = Column("VARCHAR", "The word, normalised: in lower case and with any folds applied.")
 IS_SOLUTION = Column("BOOLEAN", "Whether the word can be the solution.")
 OPENER = Column("VARCHAR", "The first guess.")
+HOW_GAMES_COUNT = (
+    "With `--weighted`, each game counts as many times as its weight. With `--allow-losses`, a "
+    "lost game counts as one guess more than `--max-guesses`."
+)
 STRATEGY = {
     "opener": OPENER,
     "policy": Column(

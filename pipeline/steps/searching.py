@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from wordle_pipeline.base.options import option, options_of
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.files import fingerprint
+from wordle_pipeline.base.options import option
 from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.vocabulary import IGNORES_WEIGHTS
+from wordle_pipeline.base.vocabulary import COULD_WEIGH, IGNORES_WEIGHTS, NEEDS_WEIGHTS
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.search.objective import Objective, ObjectiveOptions
+from wordle_pipeline.search.objective import Objective, ObjectiveOptions, objective_in
 from wordle_pipeline.steps.step import Work
 from wordle_pipeline.store.manifest import Parameters
 from wordle_pipeline.wordlists.lists import WordLists, check_openers, check_playable
@@ -46,13 +48,24 @@ class Modes(ObjectiveOptions):
 
     @property
     def objectives(self) -> list[Objective]:
-        common = {name: getattr(self, name) for name in options_of(ObjectiveOptions)}
-        return [Objective(mode=Mode(mode), **common) for mode in self.modes]
+        return [objective_in(vars(self), mode) for mode in self.modes]
 
 
 def plays_whole_games(options: Modes, lists: WordLists) -> Parameters:
+    """The objective in words, and what the weights become. Audits read the scale from here."""
     check_playable(lists)
-    return {}
+    if not options.weighted:
+        return {"objective": f"Objective: {options}."}
+    if lists.weights is None:
+        raise InputError(NEEDS_WEIGHTS)
+    # A plain build that has nothing to do must not wait for NumPy.
+    from wordle_pipeline.search.prices import describe, prices_of
+
+    return {
+        "objective": describe(options, lists),
+        "weights": fingerprint(lists.weights),
+        "weight_scale": prices_of(options, lists).scale,
+    }
 
 
 def best_openers(work: Work[Openers], highest: str, count: int) -> Sequence[str]:
@@ -66,7 +79,7 @@ def open_search(work: Work[Any]) -> "Search":
     from wordle_pipeline.search.search import make_search
     from wordle_pipeline.store.words import stored_lexicon
 
-    if work.shape.is_weighted:
-        notice(IGNORES_WEIGHTS)
+    if work.shape.is_weighted and not getattr(work.options, "weighted", False):
+        notice(COULD_WEIGH if isinstance(work.options, Modes) else IGNORES_WEIGHTS)
     words = Shared(partial(stored_lexicon, work.folder, work.shape.spelling))
     return make_search(words, work.pool, work.spread)

@@ -9,7 +9,7 @@ from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.schema import Column, Row, Table
 from wordle_pipeline.base.vocabulary import GreedyPolicy
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.steps.columns import GAME, STRATEGY
+from wordle_pipeline.steps.columns import GAME, HOW_GAMES_COUNT, STRATEGY
 from wordle_pipeline.steps.searching import (
     Modes,
     Openers,
@@ -29,14 +29,19 @@ TABLES = {
         "One row for each opener, policy and mode: the result of playing every solution.",
         {
             **STRATEGY,
-            "total_guesses": Column("BIGINT", "Guesses in all the games together."),
+            "total_guesses": Column("BIGINT", f"Guesses in all the games. {HOW_GAMES_COUNT}"),
             "avg_guesses": Column("DOUBLE", "Guesses in the average game."),
             "max_guesses": Column("BIGINT", "Guesses in the longest game."),
             "failures": Column("BIGINT", "Games of more than six guesses."),
+            "losses": Column(
+                "BIGINT",
+                "Games of more than `--max-guesses`, or with `--weighted` their weight. NULL in a "
+                "table from before this column.",
+            ),
         },
     ),
     "strategy_games": Table(
-        "One row for each strategy and solution: the game as played.",
+        "One row for each strategy and solution: the game as played. A lost one is played on.",
         GAME,
     ),
 }
@@ -55,20 +60,26 @@ def tasks(work: Work[Options]) -> list[Row]:
     for objective in work.options.objectives:
         mode, limit = objective.mode, objective.max_guesses
         greedy = [Strategy(o, policy, mode) for o in openers for policy in get_args(GreedyPolicy)]
-        played |= play(search, greedy, limit)
+        played |= play(search, greedy, objective)
         greedy.sort(key=lambda each: (sum(map(len, played[each].values())), each.opener))
         best = list(dict.fromkeys(strategy.opener for strategy in greedy))
         for opener in best if work.options.openers else best[:OPTIMAL_OPENERS]:
             try:
-                played |= play(search, [Strategy(opener, "optimal", mode)], limit)
+                played |= play(search, [Strategy(opener, "optimal", mode)], objective)
             except NoTreeError:
-                notice(f"No tree for {opener} fits {limit} guesses in {mode} mode: no optimal row.")
+                notice(
+                    f"No tree for {opener} fits {limit} guesses in {mode} mode: no optimal row. "
+                    "--allow-losses would give it one."
+                )
     return game_rows(search.words, played)
 
 
 def make(work: Work[Options], rows: list[Row]) -> None:
+    from wordle_pipeline.search.findings import stakes_table
+
+    stakes = stakes_table(work.options, work.lists, work.options.max_guesses)
     work.write("strategy_games", rows)
-    work.write("strategies", sql.load("tables/strategies"))
+    work.write("strategies", sql.load("tables/strategies"), stakes=stakes)
 
 
 STEP = Step(

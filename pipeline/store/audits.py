@@ -14,9 +14,9 @@ def prepare_audits(
     connection: Connection, inputs: Inputs, parameters: Mapping[str, Parameters]
 ) -> None:
     """Add what audits call. `internal.asked('$.inputs.word_length')` reads the manifest's facts."""
-    add_macros(connection, ["statistics", "allows"])
     facts = sql.literal(json.dumps({"inputs": inputs.model_dump(), "parameters": parameters}))
     connection.execute(f"create macro internal.asked(path) as json_extract_string({facts}, path)")
+    add_macros(connection, ["statistics", "allows", "stake"])
 
 
 def run_audits(connection: Connection, audits: Iterable[sql.Audit]) -> None:

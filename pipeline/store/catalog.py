@@ -1,16 +1,18 @@
 """A DuckDB catalog over a build's Parquet: in memory for queries, or saved as `wordle.duckdb`."""
 
+import glob
 import re
 import shutil
 import tempfile
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 from wordle_pipeline import sql
 from wordle_pipeline.base.errors import DamagedError
 from wordle_pipeline.base.files import TEMPORARY, replacing, sha256, write_json
-from wordle_pipeline.base.schema import Schema, public
+from wordle_pipeline.base.schema import Schema, Table, public
 from wordle_pipeline.sql import literal, parquet
 from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, Shape
 from wordle_pipeline.store.connection import Connection, add_macros, add_views, connect
@@ -67,7 +69,8 @@ def fill(
         connection.execute(f"create macro internal.build() as {literal(folder.name)}")
         for name in macros:
             connection.execute(_guarded(name, folder, shape))
-        _add_comments(connection, {name: schema[name] for name in tables}, macros)
+        stated = {t: _with_objective(connection, schema[t], folder / names[t][0]) for t in tables}
+        _add_comments(connection, stated, macros)
     except BaseException:
         connection.rollback()
         raise
@@ -105,6 +108,14 @@ def _guarded(name: str, folder: Path, shape: Shape) -> str:
     # A table function's argument is worked out first, so no filter or limit can skip this.
     guard = f"select null as guard from range(case when {is_home} then 0 else {fail} end)"
     return f"{head} table select * exclude (guard) from (from ({body}) union all by name {guard})"
+
+
+def _with_objective(connection: Connection, table: Table, file: Path) -> Table:
+    if "total_guesses" not in table.columns:
+        return table
+    query = "select decode(value) from parquet_kv_metadata(?) where decode(key) = 'objective'"
+    stated = connection.execute(query, [glob.escape(str(file))]).fetchone() or ()
+    return replace(table, description=" ".join([table.description, *stated]))
 
 
 def _add_comments(connection: Connection, tables: Schema, macros: Iterable[str]) -> None:

@@ -19,6 +19,12 @@ T = TypeVar("T")
 
 Connection = duckdb.DuckDBPyConnection
 
+# The columns that tables have gained, and what they hold for a file that an earlier release stored.
+_GAINED = {
+    "opener_costs": {"losses": "(case when status <> 'impossible' then 0 end)::bigint"},
+    "strategies": {"losses": "null::bigint"},
+}
+
 
 def connect(shape: Shape, database: Path | None = None, **config: str | int) -> Connection:
     """A connection with the dataset's shape as constants in the schema `internal`."""
@@ -73,7 +79,14 @@ def add_views(connection: Connection, folder: Path, files: Iterable[str]) -> Non
     # Files are listed, not globbed, so that a missing one is an error rather than fewer rows.
     for table, names in by_table(files).items():
         source = parquet(folder / name for name in names)
-        connection.execute(f"create or replace view {table} as from {source}")
+        columns = ["*"] + [
+            f"{value} as {name}"
+            for name, value in _GAINED.get(table, {}).items()
+            if name not in connection.sql(f"from {source}").columns
+        ]
+        connection.execute(
+            f"create or replace view {table} as select {', '.join(columns)} from {source}"
+        )
 
 
 def add_macros(connection: Connection, names: Iterable[str]) -> None:

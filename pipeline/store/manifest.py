@@ -25,7 +25,7 @@ from wordle_pipeline.base.vocabulary import WORD_LENGTHS, Letters
 from wordle_pipeline.scoring.modes import Mode
 
 MANIFEST = "manifest.json"
-NEWEST_FORMAT = 2
+NEWEST_FORMAT = 3
 # Format 1 has these tables for each step. Release 1.0.0 would take a build with any other table for
 # a damaged one, and prune it. A table that a step gains later is simply absent from older builds.
 _FORMAT_1_TABLES = {
@@ -78,6 +78,13 @@ class SpellingRecord(_Record):
     alphabet: str = Field("", exclude_if=lambda alphabet: not alphabet)
 
 
+class ObjectiveRecord(_Record):
+    """What all of a build's optimal play shares. `Inputs.weighted` is about the list alone."""
+
+    weighted: bool = False
+    allow_losses: bool = False
+
+
 class Inputs(_Record):
     lists: str | None
     guesses: ListRecord
@@ -91,6 +98,12 @@ class Inputs(_Record):
     modes: list[Annotated[Mode, Strict(False)]]
     max_guesses: PositiveInt
     arguments: list[str]
+    objective: ObjectiveRecord = Field(default_factory=ObjectiveRecord)
+
+    @property
+    def options(self) -> Parameters:
+        """Under the names that the steps' options have."""
+        return self.model_dump() | self.objective.model_dump()
 
 
 class Manifest(_Record):
@@ -142,8 +155,11 @@ def read_manifest(folder: Path) -> tuple[Manifest, dict[str, Any], list[str]]:
     raise DamagedError(f"{path} is damaged: {first_few(faults, '; ', 3)}.")
 
 
-def format_for(files: Iterable[str], inputs: Inputs) -> int:
-    """The oldest format that can hold these files and these words."""
+def format_for(files: Iterable[str], inputs: Inputs, parameters: Iterable[Parameters]) -> int:
+    """The oldest format that can hold these files, these words and these steps' figures."""
+    # Release 1.1.0 would take such totals for plain ones.
+    if any(step.get(name) for step in parameters for name in ObjectiveRecord.model_fields):
+        return 3
     newer_tables = set(by_table(files)).difference(*_FORMAT_1_TABLES.values())
     return 2 if newer_tables or inputs.spelling.alphabet else 1
 

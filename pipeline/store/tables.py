@@ -27,10 +27,12 @@ def arrow_table(table: Table, rows: Sequence[Row]) -> pa.Table:
 
 
 def write_query(
-    connection: Connection, query: str, path: Path, compression: str = "zstd"
+    connection: Connection, query: str, path: Path, compression: str = "zstd", objective: str = ""
 ) -> FileRecord:
+    """Any objective goes in the file's metadata, so that a copy of it alone still states it."""
     with replacing(path) as temporary:
         options = f"format parquet, compression {compression}"
+        options += f", kv_metadata {{objective: {literal(objective)}}}" if objective else ""
         [(rows,)] = fetch(connection, f"copy ({query}) to {literal(temporary)} ({options})")
     return FileRecord(rows=rows, sha256=sha256(path))
 

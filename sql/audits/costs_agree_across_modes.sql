@@ -4,4 +4,7 @@ from opener_costs as looser
 inner join opener_costs as stricter using (opener)
 where (looser.mode, stricter.mode) in (('normal', 'hard'), ('normal', 'strict'), ('hard', 'strict'))
     and stricter.status = 'proven'
-    and (looser.lower_bound <= stricter.total_guesses) is not true;
+    and (
+        looser.losses < stricter.losses
+        or looser.losses = stricter.losses and looser.lower_bound <= stricter.total_guesses
+    ) is not true;

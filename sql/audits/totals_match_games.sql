@@ -1,11 +1,22 @@
 -- Each strategy must have one row, with the totals of its games.
-with played as (
+with games as (
     select
         opener, policy, mode,
-        sum(len(guesses)) as total,
-        max(len(guesses)) as longest,
-        count_if(len(guesses) > 6) as lost
+        internal.stake('strategies', words.weight) as weight,
+        internal.counted('strategies', guesses) as counted
     from strategy_games
+    left join words on words.word = solution
+),
+
+played as (
+    select
+        opener, policy, mode,
+        sum(weight) as all_weight,
+        sum(weight * counted) as total,
+        max(counted) as longest,
+        count_if(counted > 6) as failed,
+        sum(if(counted > internal.turns('strategies'), weight, 0)) as lost
+    from games
     group by all
 )
 
@@ -14,6 +25,8 @@ from strategies
 full join played using (opener, policy, mode)
 group by all
 having count(*) <> 1 or bool_and(
-    total_guesses = total and max_guesses = longest and failures = lost
-    and abs(avg_guesses - total / internal.solution_count()) < 1e-9
+    total_guesses = total and max_guesses = longest and failures = failed
+    and abs(avg_guesses - total / all_weight) < 1e-9
+    -- Only a table from before there were objectives has no losses.
+    and (losses = lost or internal.option('strategies', 'objective') is null)
 ) is not true;

@@ -1,13 +1,14 @@
--- Rows of `moves` with their totals, in the order given: the guesses, their totals, and the number
--- of candidates.
+-- Rows of `moves` with their costs, in the order given: the guesses, their losses, their totals,
+-- and the candidates' weight.
 with best as (
     select
         unnest($1::varchar[]) as guess,
-        unnest($2::bigint[]) as total,
+        unnest($2::bigint[]) as losses,
+        unnest($3::bigint[]) as total,
         generate_subscripts($1::varchar[], 1) as place
 )
 
-select moves.*, total as total_guesses, (total / $3)::double as avg_guesses
+select moves.*, total as total_guesses, (total / $4)::double as avg_guesses, losses
 from best
 inner join moves using (guess)
 order by place;

@@ -1,24 +1,16 @@
 -- What is proven of each opener's cost and rank: one row for each guess and mode, best first.
 --
--- `findings` has the search's results: opener, mode, status and cost.
-with costs as (
-    select
-        opener,
-        mode,
-        status,
-        case when status <> 'impossible' then cost end as lower_bound,
-        case when status = 'proven' then cost end as total_guesses
-    from findings
-),
-
-rivals as (
+-- `findings` has the search's results: opener, mode, status, and a cost with its losses and total,
+-- which are NULL if impossible. `stakes` has each solution's weight.
+with rivals as (
     select
         *,
-        count(total_guesses) over below as surely_better,
-        count(lower_bound) over below as perhaps_better
-    from costs
+        case when status = 'proven' then total end as total_guesses,
+        count(*) filter (status = 'proven') over below as surely_better,
+        count(cost) over below as perhaps_better
+    from findings
     window below as (
-        partition by mode order by lower_bound range between unbounded preceding and 1 preceding
+        partition by mode order by cost range between unbounded preceding and 1 preceding
     )
 )
 
@@ -26,10 +18,11 @@ select
     opener::varchar as opener,
     mode::varchar as mode,
     status::varchar as status,
-    lower_bound::bigint as lower_bound,
+    total::bigint as lower_bound,
     total_guesses::bigint as total_guesses,
-    (total_guesses / internal.solution_count())::double as avg_guesses,
+    (total_guesses / (select sum(weight) from stakes))::double as avg_guesses,
     case when status <> 'impossible' then 1 + surely_better end::bigint as best_rank,
-    case when status = 'proven' then 1 + perhaps_better end::bigint as worst_rank
+    case when status = 'proven' then 1 + perhaps_better end::bigint as worst_rank,
+    losses::bigint as losses
 from rivals
-order by mode, total_guesses nulls last, lower_bound nulls last, opener;
+order by mode, status <> 'proven', cost nulls last, opener;

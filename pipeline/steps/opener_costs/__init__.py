@@ -7,7 +7,7 @@ from wordle_pipeline import sql
 from wordle_pipeline.base.options import option
 from wordle_pipeline.base.schema import Column, Row, Table
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.steps.columns import GAME, OPENER, STRATEGY
+from wordle_pipeline.steps.columns import GAME, HOW_GAMES_COUNT, OPENER, STRATEGY
 from wordle_pipeline.steps.searching import Modes, plays_whole_games
 from wordle_pipeline.steps.step import Step, Work
 
@@ -18,8 +18,8 @@ PROOF_VERSION = 1
 
 TABLES = {
     "opener_costs": Table(
-        "One row for each guess and mode: the fewest guesses that solve every solution from that "
-        "opener, with no game longer than `--max-guesses`.",
+        "One row for each guess and mode: the result of the best play from that opener, under the "
+        "build's objective.",
         {
             "opener": OPENER,
             "mode": STRATEGY["mode"],
@@ -30,10 +30,12 @@ TABLES = {
             ),
             "lower_bound": Column(
                 "BIGINT",
-                "No strategy from this opener needs fewer total guesses. Equal to total_guesses "
-                "once proven; NULL if impossible.",
+                "No strategy from this opener needs fewer total guesses, unless it has more "
+                "losses. Equal to total_guesses once proven; NULL if impossible.",
             ),
-            "total_guesses": Column("BIGINT", "The minimum over all games together, if proven."),
+            "total_guesses": Column(
+                "BIGINT", f"The minimum over all games, if proven. {HOW_GAMES_COUNT}"
+            ),
             "avg_guesses": Column("DOUBLE", "The same for the average game."),
             "best_rank": Column(
                 "BIGINT",
@@ -42,6 +44,11 @@ TABLES = {
             ),
             "worst_rank": Column(
                 "BIGINT", "The worst, which equals best_rank once settled. NULL unless proven."
+            ),
+            "losses": Column(
+                "BIGINT",
+                "The fewest games lost, or with `--weighted` their weight; at least this, if "
+                "bounded. 0 without `--allow-losses`; NULL if impossible.",
             ),
         },
     ),
@@ -65,8 +72,11 @@ def tasks(work: Work[Options]) -> tuple[Any, list[Row]]:
 
 
 def make(work: Work[Options], results: tuple[Any, list[Row]]) -> None:
+    from wordle_pipeline.search.findings import stakes_table
+
     findings, games = results
-    work.write("opener_costs", sql.load("tables/opener_costs"), findings=findings)
+    stakes = stakes_table(work.options, work.lists, work.options.max_guesses)
+    work.write("opener_costs", sql.load("tables/opener_costs"), findings=findings, stakes=stakes)
     work.write("opener_games", games)
 
 

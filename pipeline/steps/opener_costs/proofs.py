@@ -10,11 +10,13 @@ import pyarrow as pa
 from wordle_pipeline.base.progress import counted, notice
 from wordle_pipeline.base.schema import Row
 from wordle_pipeline.base.sources import code_hash
-from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.best_moves import BestMoves
 from wordle_pipeline.search.findings import Finding, Findings, findings_table
+from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.judging import play_best
+from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.position import Position, start
+from wordle_pipeline.search.prices import prices_of
 from wordle_pipeline.search.search import Search
 from wordle_pipeline.search.strategies import Strategy, game_rows
 from wordle_pipeline.steps.searching import Modes, open_search
@@ -24,16 +26,20 @@ from wordle_pipeline.store.journal import Journal
 # How many of the best openers have their trees played out, for the audits to replay.
 REPLAYED = 3
 FINDINGS_PER_LINE = 200
+# Release 1.1.0 wrote this for an opener with no tree. No plain total comes near it.
+PLAIN_IMPOSSIBLE = 2**40
 
 
 @dataclass
 class ModeProofs:
     search: Search
-    mode: Mode
+    objective: Objective
     position: Position
     journal: Journal
     # Totals and bounds hold for any release, but a checkpoint only for the code that made it.
     code: str
+    # The least cost that stands in the journal for "impossible".
+    impossible: int
     findings: Findings = field(init=False)
     trees: dict[int, list[tuple[int, ...]]] = field(default_factory=dict)
 
@@ -43,6 +49,7 @@ class ModeProofs:
             self.trees |= {move: list(map(tuple, games)) for move, games in entry.get("trees", [])}
             for move, cost, is_exact, checkpoint, *effort in entry.get("findings", []):
                 usable = tuple(checkpoint) if entry["code"] == self.code else ()
+                cost = cost if cost < self.impossible else IMPOSSIBLE
                 self.findings.of[move] = Finding(cost, is_exact, usable, *effort)
 
     def is_finished(self, count: int) -> bool:
@@ -57,8 +64,8 @@ class ModeProofs:
                 tried.update(moves)
                 self._play(moves, min(patience, deadline - time.monotonic()))
 
-        known = self.search, self.mode, self.position, self.findings
-        label = f"Openers in {self.mode} mode"
+        known = self.search, self.objective, self.position, self.findings
+        label = f"Openers in {self.objective.mode} mode"
         notice(f"{label}: {len(self.findings.open(count)):,} to settle")
         BestMoves(*known, self._record, play_new_leaders, deadline).settle(count, label)
         self._play(self._unplayed(), deadline - time.monotonic())
@@ -79,7 +86,7 @@ class ModeProofs:
 
         # Trees that queue for one worker share its time. A small list needs under a second.
         each = max(seconds / math.ceil(max(1, len(moves)) / self.search.pool.slots()), 0.5)
-        calls = [(self.mode, self.position, move, each) for move in moves]
+        calls = [(self.objective, self.position, move, each) for move in moves]
         self.search.pool.run(play_best, self.search.shelf, calls, take)
 
     def _record(self, findings: dict[int, Finding]) -> None:
@@ -108,9 +115,14 @@ def prove(work: Work[Modes], count: int, version: int) -> tuple[pa.Table, list[R
     """
     search, limit = open_search(work), work.options.max_guesses
     first, code = start(search.words, limit), code_hash("search")
+    prices = prices_of(work.options, search.words)
+    is_plain = prices.is_even and not prices.loss
+    # The plain objective's journals keep the key that they have always had.
+    facts = () if is_plain else (prices.weights.tolist(), prices.loss)
+    impossible = PLAIN_IMPOSSIBLE if is_plain else IMPOSSIBLE
     by_mode = [
-        ModeProofs(search, mode, first, work.journal(version, mode, limit), code)
-        for mode in map(Mode, work.options.modes)
+        ModeProofs(search, o, first, work.journal(version, o.mode, limit, *facts), code, impossible)
+        for o in work.options.objectives
     ]
     waiting = [proofs for proofs in by_mode if not proofs.is_finished(count)]
     for done, proofs in enumerate(waiting):
@@ -121,17 +133,19 @@ def prove(work: Work[Modes], count: int, version: int) -> tuple[pa.Table, list[R
             work.leave_unfinished()
             left = counted(len(proofs.findings.open(count)), "opener")
             notice(
-                f"The budget is spent, with {left} still open in {proofs.mode} mode. "
-                "What is known is published, and the next build carries on."
+                f"The budget is spent, with {left} still open in {proofs.objective.mode} "
+                "mode. What is known is published, and the next build carries on."
             )
-    findings = findings_table(
-        (search.words.guesses[move], proofs.mode, finding)
+    rows = (
+        (search.words.guesses[move], proofs.objective.mode, finding)
         for proofs in by_mode
         for move, finding in proofs.findings.of.items()
     )
     played = {
-        Strategy(search.words.guesses[move], "optimal", proofs.mode): dict(enumerate(tree))
+        Strategy(search.words.guesses[move], "optimal", proofs.objective.mode): dict(
+            enumerate(tree)
+        )
         for proofs in by_mode
         for move, tree in proofs.replayed().items()
     }
-    return findings, game_rows(search.words, played)
+    return findings_table(rows, prices), game_rows(search.words, played)

@@ -1,0 +1,23 @@
+-- For the audits: how a step's objective counts a solution of some weight, and a game of some length.
+-- A step that an earlier release stored has none of these options, and so the plain objective.
+create macro internal.option(step, option_name) as
+    internal.asked('$.parameters.' || step || '.' || option_name);
+
+create macro internal.turns(step) as internal.option(step, 'max_guesses')::double;
+
+create macro internal.allows_losses(step) as
+    coalesce(internal.option(step, 'allow_losses')::boolean, false);
+
+create macro internal.stake(step, weight) as
+    case
+        when internal.option(step, 'weighted')::boolean then greatest(
+            floor(weight * internal.option(step, 'weight_scale')::double + 0.5), (weight > 0)::int
+        )
+        else 1
+    end::bigint;
+
+create macro internal.counted(step, guesses) as
+    case
+        when internal.allows_losses(step) then least(len(guesses), internal.turns(step) + 1)
+        else len(guesses)
+    end::bigint;
