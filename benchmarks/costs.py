@@ -65,7 +65,7 @@ def report_ranking(results: Results) -> Iterator[str]:
 def run_totals(results: Results) -> None:
     if "every opener" in results.figures:
         return
-    found = _exact_costs("apart", list(TOTALS))
+    found = exact_costs("apart", "normal", list(TOTALS))
     assert {opener: total for opener, (total, _) in found.items()} == TOTALS
     results.figures["nine openers"].append(sum(seconds for _, seconds in found.values()))
 
@@ -74,7 +74,9 @@ def run_totals(results: Results) -> None:
     ranked, generator = [entry["guess"] for entry in json.loads(listing.output)], random.Random(1)
     tenths = [ranked[len(ranked) * n // 10 : len(ranked) * (n + 1) // 10] for n in range(10)]
     sample = [opener for tenth in tenths for opener in generator.sample(tenth, SAMPLED_PER_TENTH)]
-    each = statistics.mean(seconds for _, seconds in _exact_costs("together", sample).values())
+    each = statistics.mean(
+        seconds for _, seconds in exact_costs("together", "normal", sample).values()
+    )
     results.figures["every opener"].append(each * len(ranked) / 2 / 3600)
 
 
@@ -85,5 +87,5 @@ def report_totals(results: Results) -> Iterator[str]:
     yield row("Every opener of `nyt-2022`, estimated", None, result, "8 hours", hours <= 8)
 
 
-def _exact_costs(how: str, openers: list[str]) -> dict[str, list[float]]:
-    return json.loads(once([PYTHON, HERE / "exact_costs.py", how, *openers]).output)
+def exact_costs(how: str, objective: str, openers: list[str]) -> dict[str, list[float]]:
+    return json.loads(once([PYTHON, HERE / "exact_costs.py", how, objective, *openers]).output)

@@ -16,6 +16,7 @@ from contextlib import chdir
 from pathlib import Path
 
 import costs
+import objectives
 from measure import DIRECT, HERE, PYTHON, WORDLE, Results, once, row
 
 LISTS = HERE.parent / "pipeline/wordlists/bundled"
@@ -174,6 +175,8 @@ GROUPS = {
     "positions": (costs.run_positions, costs.report_positions),
     "ranking": (costs.run_ranking, costs.report_ranking),
     "totals": (costs.run_totals, costs.report_totals),
+    "advice": (objectives.run_advice, objectives.report_advice),
+    "objectives": (objectives.run_objectives, objectives.report_objectives),
 }
 
 
