@@ -54,6 +54,7 @@ AllWords = Annotated[
 Direct = Annotated[bool, Option("--direct", help="Run the same stages without Prefect.")]
 BuildId = Annotated[str | None, Argument(metavar="[BUILD]", help="An id from `wordle builds`.")]
 Exclude = Annotated[str | None, Option(metavar="FILE", help="Past answers to rule out.")]
+RepeatWeight = Annotated[float | None, flag(ListOptions, "repeat_weight")]
 
 
 def with_option_flags(command: Callable[..., None]) -> Callable[..., None]:

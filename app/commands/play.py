@@ -23,6 +23,8 @@ _SHORT_NAMES = {
     "gained_information": "gained",
     "optimal_guess": "optimal",
     "guesses_lost": "lost",
+    "win_chance": "win",
+    "best_win_chance": "best_win",
 }
 
 
@@ -30,6 +32,7 @@ def solutions(
     place: Place,
     clues: flags.Clues = None,
     exclude: flags.Exclude = None,
+    repeat_weight: flags.RepeatWeight = None,
     all_words: flags.AllWords = False,
     limit: flags.Limit = 0,
     style: flags.Format = "table",
@@ -41,11 +44,10 @@ def solutions(
     """
     with place.open() as data:
         given = " ".join(clues or [])
-        excluded = [] if exclude is None else past_answers(data, exclude, all_words)
-        rows = _candidates(data, given, excluded, all_words).slice(0, limit or None)
-        print_arrow(
-            rows if data.manifest["inputs"]["weighted"] else rows.select(["solution"]), style
-        )
+        excluded = past_answers(data, exclude, all_words, repeat_weight)
+        rows = _candidates(data, given, excluded, all_words, repeat_weight).slice(0, limit or None)
+        is_weighted = data.manifest["inputs"]["weighted"] or repeat_weight is not None
+        print_arrow(rows if is_weighted else rows.select(["solution"]), style)
 
 
 def suggest(
@@ -56,6 +58,7 @@ def suggest(
     limit: flags.Limit = 10,
     common: flags.Common = False,
     exclude: flags.Exclude = None,
+    repeat_weight: flags.RepeatWeight = None,
     all_words: flags.AllWords = False,
     boards: Annotated[
         list[str] | None,
@@ -70,17 +73,19 @@ def suggest(
     """
     with place.open() as data:
         given = " ".join(clues or [])
-        excluded = [] if exclude is None else past_answers(data, exclude, all_words)
+        excluded = past_answers(data, exclude, all_words, repeat_weight)
         if boards:
-            if given or all_words or (objective.mode, by) != ("normal", "expected_information"):
+            is_weighed = objective.weighted or objective.allow_losses or repeat_weight is not None
+            is_usual = (objective.mode, by) == ("normal", "expected_information")
+            if given or all_words or is_weighed or not is_usual:
                 raise InputError(
-                    "With --board, put every clue inside its board's quotes, "
-                    "and leave out --mode, --by and --all-words."
+                    "With --board, put every clue inside its board's quotes, and leave out --mode, "
+                    "--by, --all-words, --weighted, --allow-losses and --repeat-weight."
                 )
             _report_boards(data, boards, excluded)
             best = data.board_guesses(boards, exclude=excluded, common=common, limit=limit)
             return print_arrow(best, style)
-        _candidates(data, given, excluded, all_words)
+        _candidates(data, given, excluded, all_words, repeat_weight)
         best = data.next_guesses(
             given,
             exclude=excluded,
@@ -90,6 +95,7 @@ def suggest(
             **asdict(objective),
             workers=workers,
             all_words=all_words,
+            repeat_weight=repeat_weight,
         )
         return print_ranking(best, style)
 
@@ -129,9 +135,11 @@ def review(
     print_arrow(turns, style)
 
 
-def _candidates(data: Dataset, clues: str, excluded: list[str], all_words: bool) -> pa.Table:
+def _candidates(
+    data: Dataset, clues: str, excluded: list[str], all_words: bool, share: float | None
+) -> pa.Table:
     """The candidates with their probabilities. Say how many there are, or why there are none."""
-    rows = data.probabilities(clues, exclude=excluded, all_words=all_words)
+    rows = data.probabilities(clues, exclude=excluded, all_words=all_words, repeat_weight=share)
     if found := sorted(rows["solution"].to_pylist()):
         notice(_summary(found))
     else:

@@ -21,29 +21,42 @@ def openers(
     place: Place,
     words: Annotated[list[str] | None, Argument(metavar="[WORD]...", help="Just these.")] = None,
     mode: flags.Mode = Mode.NORMAL,
+    max_guesses: Annotated[int | None, flags.flag(Objective, "max_guesses")] = None,
+    weighted: Annotated[bool, flags.flag(Objective, "weighted")] = False,
+    allow_losses: Annotated[bool, flags.flag(Objective, "allow_losses")] = False,
     limit: Annotated[int | None, flags.LIMIT] = None,
     workers: flags.Workers = None,
     style: flags.Format = "table",
 ) -> None:
     """With no words, the best 20 from `--with opener-costs`. Words that are named get their exact
-    totals, by a search if need be.
+    totals, by a search if need be. --max-guesses is the stored ranking's, or else 6.
 
     Example: wordle openers salet crane
     """
     shown = 20 if limit is None and not words else limit
     with place.open() as data:
-        print_arrow(data.openers(words or [], mode, limit=shown, workers=workers), style)
+        rows = data.openers(
+            words or [],
+            mode,
+            limit=shown,
+            workers=workers,
+            max_guesses=max_guesses,
+            weighted=weighted,
+            allow_losses=allow_losses,
+        )
+    print_arrow(rows, style)
 
 
 def pairs(
     place: Place,
     limit: flags.Limit = 20,
+    common: flags.Common = False,
     workers: flags.Workers = None,
     style: flags.Format = "table",
 ) -> None:
     """Example: wordle pairs --limit 5"""
     with place.open() as data:
-        print_arrow(data.pairs(limit=limit, workers=workers), style)
+        print_arrow(data.pairs(limit=limit, workers=workers, common=common), style)
 
 
 def strategy(
@@ -53,6 +66,7 @@ def strategy(
         list[str] | None, Argument(metavar="[WORD]...", help="Fixed words to play first.")
     ] = None,
     policy: Annotated[Policy, Option(help="How to choose each later guess.")] = "information",
+    common: flags.Common = False,
     after: Annotated[
         list[str] | None, Option(metavar="CLUES", help="Start from these clues, in quotes.")
     ] = None,
@@ -78,6 +92,7 @@ def strategy(
             policy,
             after=after or [],
             **asdict(objective),
+            common=common,
             workers=workers,
         )
         rows = play(games=games, tree=tree, depth=depth)

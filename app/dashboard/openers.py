@@ -45,7 +45,8 @@ def show(view: View) -> None:
     listed = [opener for opener in matches if not hidden(opener)]
     verdict = st.container()
     if listed:
-        costs = [EXACT, "avg_bound", "total_guesses"] * (by == EXACT)
+        losses = ["losses"] * view.objective["allow_losses"]
+        costs = [*losses, EXACT, "avg_bound", "total_guesses"] * (by == EXACT)
         columns = ["rank", "guess", *dict.fromkeys([*costs, by, *view.measures]), "is_solution"]
         table(pa.Table.from_pylist(listed), "openers", columns, lines=8)
     _explain(view, by, len(ranking))
@@ -74,15 +75,21 @@ def _by_measure(view: View, by: str) -> list[Opener]:
 
 def _by_cost(view: View) -> list[Opener]:
     stats = {row["guess"]: row for row in ask(view.data.top).to_pylist()}
+    rows = ask(view.data.openers, mode=view.mode).to_pylist()
     count = view.inputs["solutions"]["count"]
+    if view.objective["weighted"]:
+        # Totals are in whole weights, whose sum any proven row gives away.
+        count = next((row["total_guesses"] / row[EXACT] for row in rows if row[EXACT]), None)
+    bounded = [row for row in rows if count and row["status"] == "bounded"]
+    bounds = {row["opener"]: row["lower_bound"] / count for row in bounded}
     return [
         {
             **stats[row["opener"]],
             **row,
             "rank": _rank(row),
-            "avg_bound": row["lower_bound"] / count if row["status"] == "bounded" else None,
+            "avg_bound": bounds.get(row["opener"]),
         }
-        for row in ask(view.data.openers, mode=view.mode).to_pylist()
+        for row in rows
     ]
 
 
@@ -104,7 +111,8 @@ def _verdict(view: View, opener: Opener, by: str, total: int, hidden: str) -> No
     st.info(f"**{word}** {standing}." + f" It is hidden because {hidden}." * bool(hidden))
     if by == EXACT and opener["avg_bound"] and address.switch("Find its exact average", "prove"):
         with explained():
-            [proven] = search(view, "openers", [opener["guess"]], view.mode)[0].to_pylist()
+            found, _ = search(view, "openers", [opener["guess"]], view.mode, **view.objective)
+            [proven] = found.to_pylist()
             if average := proven[EXACT]:
                 st.success(f"**{word}** needs **{average:.4f}** guesses on average.")
             else:
@@ -131,10 +139,9 @@ def _common_words(view: View) -> set[str] | None:
 
 def _explain(view: View, by: str, total: int) -> None:
     exact = (
-        "**Average guesses** is the proven minimum, with perfect play after the opener and no game "
-        "lost. Where that is not proven yet, the opener needs **at least** the figure given. "
-        + "Every answer counts as equally likely. "
-        * view.inputs["weighted"]
+        "**Average guesses** is the proven minimum, with perfect play after the opener. Where that "
+        "is not proven yet, the opener needs **at least** the figure given. "
+        f"{view.stated('opener-costs')} "
     )
     st.caption(
         f"Ranks are out of all {counted(total, 'guess')}, and ties share one. "

@@ -65,7 +65,7 @@ def _strategies(view: View) -> None:
     st.caption(
         "**Total guesses** adds up one game for each answer. A **failure** is a game of more than "
         "six. **Over the optimum** is how many more guesses the policy needs than optimal play "
-        "from the same opener, where the build has worked that out."
+        f"from the same opener, where the build has worked that out. {view.stated('strategies')}"
     )
     show_tree(view, opener, policies)
 

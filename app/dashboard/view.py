@@ -41,6 +41,16 @@ class View:
         return dict(self.data.manifest["inputs"])
 
     @cached_property
+    def objective(self) -> dict[str, bool]:
+        """That of the stored tables. A build from an earlier release has the plain one."""
+        return dict(self.inputs.get("objective", {"weighted": False, "allow_losses": False}))
+
+    def stated(self, step: str) -> str:
+        """The objective of a step's tables, in a sentence."""
+        parameters = self.data.manifest.get("parameters", {}).get(step, {})
+        return str(parameters.get("objective", "Every answer counts the same."))
+
+    @cached_property
     def direction(self) -> Literal["ltr", "rtl"]:
         [word] = ask(self.data.sql, "select median(word) from words")[0].to_pylist()
         return "rtl" if {"R", "AL"} & set(map(unicodedata.bidirectional, word)) else "ltr"

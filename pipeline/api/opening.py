@@ -12,6 +12,7 @@ from wordle_pipeline.steps import SCHEMA
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.layout import artifacts_folder, dataset_names, find_store
 from wordle_pipeline.store.runs import recent_runs
+from wordle_pipeline.wordlists.lists import check_repeat_weight
 from wordle_pipeline.wordlists.read import read_past_answers
 from wordle_pipeline.wordlists.spelling import Spelling
 
@@ -65,7 +66,12 @@ def _verify(build: Build, workers: int | None) -> None:
     verify(build, workers)
 
 
-def past_answers(data: Dataset, file: str, all_words: bool) -> list[str]:
+def past_answers(
+    data: Dataset, file: str | None, all_words: bool, share: float | None
+) -> list[str]:
+    check_repeat_weight(share, file is not None)
+    if file is None:
+        return []
     spelling = Spelling(**data.manifest["inputs"]["spelling"])
     known = set(data.candidates(all_words=all_words))
     return sorted(read_past_answers(locate(file), spelling, known))

@@ -5,109 +5,136 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from wordle_pipeline import sql
-from wordle_pipeline.base.errors import InputError, NoTreeError
+from wordle_pipeline.base.errors import NO_SURE_WIN, InputError, NoTreeError
+from wordle_pipeline.base.options import options_of
 from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.vocabulary import TURNS
+from wordle_pipeline.base.vocabulary import COULD_WEIGH, NEEDS_WEIGHTS
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.query.reader import Reader
-from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.search.findings import Finding, Findings, findings_table
+from wordle_pipeline.search.findings import Finding, Findings, findings_table, stakes_table
 from wordle_pipeline.search.game import IMPOSSIBLE
-from wordle_pipeline.search.objective import Objective
+from wordle_pipeline.search.objective import Objective, ObjectiveOptions, objective_in
+from wordle_pipeline.search.prices import describe, prices_of
 from wordle_pipeline.wordlists.lists import check_openers
 
 STEP = "opener-costs"
-# The order of `opener_costs`: the proven by their totals, then the rest by their bounds.
-BEST_FIRST = "total_guesses nulls last, lower_bound nulls last, opener"
+# The order of `opener_costs`: the proven by their costs, then the rest by their bounds.
+BEST_FIRST = "status <> 'proven', losses nulls last, lower_bound, opener"
+
+
+def state_objective(question: Question) -> None:
+    """Say what the figures that follow mean. Refuse an objective that the question cannot have."""
+    objective = question.objective
+    if objective.weighted and not question.is_weighted:
+        raise InputError(
+            "The words that --all-words adds have no weights. Leave it out, or --weighted."
+            if question.all_words
+            else NEEDS_WEIGHTS
+        )
+    if question.is_weighted and not objective.weighted:
+        notice(COULD_WEIGH)
+    # Only weights need the lists, and a stored answer must not wait for them.
+    notice(
+        describe(objective, question.lists) if objective.weighted else f"Objective: {objective}."
+    )
+
+
+def check_turns_left(question: Question) -> None:
+    if question.turns < 1 and question.objective.allow_losses:
+        raise NoTreeError(f"The game is lost {question.in_time}. Raise --max-guesses.")
 
 
 class Costs:
     def __init__(self, reader: Reader, workers: int | None = None) -> None:
         self._reader, self._workers = reader, workers
-        self._stored = reader.build.manifest.parameters.get(
-            STEP, {"modes": [], "max_guesses": TURNS}
+        self._stored = reader.build.manifest.parameters.get(STEP, {"modes": []})
+
+    def stored_objective(self, mode: str) -> Objective:
+        return objective_in(self._stored, mode)
+
+    def require(self, start: Question) -> None:
+        """State the stored ranking's objective if it is this one. Otherwise say how to store it."""
+        if self._has(start):
+            return state_objective(start)
+        if start.objective.weighted and not start.is_weighted:
+            raise InputError(NEEDS_WEIGHTS)
+        objective, has, modes = start.objective, "does not rank openers", self._stored["modes"]
+        if objective.mode in modes:
+            has = f"ranks openers for another objective: {self.stored_objective(objective.mode)}"
+        elif modes:
+            has = f"ranks openers in {' and '.join(modes)} mode only"
+        raise InputError(
+            f"This build {has}. Add the table opener_costs for {objective.mode} mode with:\n"
+            + self._command(objective)
         )
 
-    def require(self, mode: Mode) -> None:
-        """Unless this mode's openers are ranked, raise an error with the command to rank them."""
-        if mode not in (modes := self._stored["modes"]):
-            has = (
-                f"ranks openers in {' and '.join(modes)} mode only"
-                if modes
-                else "does not rank openers"
-            )
-            raise InputError(
-                f"This build {has}. Add the table opener_costs for {mode} mode with:\n"
-                + self._command(mode, self._stored["max_guesses"])
-            )
-        if (limit := self._stored["max_guesses"]) != TURNS:
-            notice(f"This build's ranking allows {limit} guesses a game.")
-
-    def openers(self, words: Sequence[str], mode: Mode) -> pa.Table:
+    def openers(self, words: Sequence[str], start: Question) -> pa.Table:
         """Rows of `opener_costs`: all of one mode's, or else these words' with exact totals."""
         if not words:
-            self.require(mode)
-            return self._reader.table(
-                f"from opener_costs where mode = ? order by {BEST_FIRST}", [mode]
-            )
-        start = Question(
-            self._reader, objective=Objective(mode=mode, max_guesses=self._stored["max_guesses"])
-        )
+            self.require(start)
+            query = f"from opener_costs where mode = ? order by {BEST_FIRST}"
+            return self._reader.table(query, [start.mode])
         check_openers(words, start.lists)
-        if self._has(start):
-            self.require(mode)
-        else:
-            command = self._command(mode, start.objective.max_guesses)
+        state_objective(start)
+        if not self._has(start):
+            command = self._command(start.objective)
             notice(f"Settled ranks need all the openers. Add them with: {command}")
-        known = self._settled(start, words, 0)
-        floors = self._reader.table(sql.load("queries/cost_floors")).to_pydict().values()
-        findings = findings_table(
-            (word, mode, known.get(word) or Finding(floor, False))
-            for word, floor in zip(*floors, strict=True)
+        known, prices = self._settled(start, words, 0), prices_of(start.objective, start.lists)
+        stakes = stakes_table(start.objective, start.lists, start.turns)
+        floors = self._reader.table(sql.load("queries/cost_floors"), stakes=stakes)
+        rows = (
+            (word, start.mode, known.get(word) or Finding(prices.cost(0, floor), False))
+            for word, floor in zip(*floors.to_pydict().values(), strict=True)
         )
         ranked = f"from (\n{sql.load('tables/opener_costs')}) where list_contains(?, opener)"
-        return self._reader.derive(
-            f"{ranked} order by {BEST_FIRST}", [list(words)], findings=findings
-        )
+        given = {"findings": findings_table(rows, prices), "stakes": stakes}
+        found = self._reader.derive(f"{ranked} order by {BEST_FIRST}", [list(words)], **given)
+        if "impossible" in found["status"].to_pylist():
+            notice(f"An impossible opener is not sure to win {start.in_time}. {NO_SURE_WIN}")
+        return found
+
+    def priced(self, question: Question, moves: pa.Table, count: int) -> pa.Table:
+        """The best `count` of some rows of `next_guesses`, with their totals and losses."""
+        state_objective(question)
+        best = list(self.best_moves(question, moves["guess"].to_pylist(), count).items())
+        prices = prices_of(question.objective, question.lists)
+        rows = [(move, *prices.figures(cost)) for move, cost in best[: count or None]]
+        values = [*([row[n] for row in rows] for n in range(3)), int(prices.whole_weights.sum())]
+        return self._reader.table(sql.load("queries/priced_moves"), values, moves=moves)
 
     def best_moves(self, question: Question, moves: Sequence[str], count: int) -> dict[str, int]:
-        """The best `count` of these moves with their totals, best first; all that can win for 0.
+        """The best `count` of these moves and their ties, with their costs; every move for 0.
 
-        Ties go to a candidate, then by word.
+        Ties go to a candidate, then by word. A move that the objective forbids is left out.
         """
+        check_turns_left(question)
         if question.is_opening and not self._has(question):
-            command = self._command(question.mode, question.objective.max_guesses)
+            command = self._command(question.objective)
             notice(f"Ranking every opener can take minutes. To store the result: {command}")
         known, candidates = self._settled(question, moves, count), set(question.lists.solutions)
-        totals = {
+        costs = {
             m: known[m].cost for m in moves if known[m].is_exact and known[m].cost < IMPOSSIBLE
         }
-        if moves and not totals:
-            which = "No move" if len(moves) == len(question.lists.guesses) else "No common word"
-            raise NoTreeError(f"{which} is sure to win {question.in_time}. Raise --max-guesses.")
-        best = sorted(totals, key=lambda move: (totals[move], move not in candidates, move))
-        return {move: totals[move] for move in best[: count or None]}
+        if moves and not costs:
+            is_any = len(moves) == len(question.lists.guesses) and not question.common
+            which = "No move" if is_any else "No common word"
+            raise NoTreeError(f"{which} is sure to win {question.in_time}. {NO_SURE_WIN}")
+        best = sorted(costs, key=lambda move: (costs[move], move not in candidates, move))
+        worst = max((costs[move] for move in best[: count or None]), default=0)
+        return {move: costs[move] for move in best if costs[move] <= worst}
 
-    def price(self, question: Question, played: str) -> tuple[str | None, float | None]:
-        """The optimal guess, and the guesses that the one played loses in the average game."""
-        turn = f"Turn {len(question.clues) + 1}"
-        if not (question.clues or question.is_opening):
-            notice(f"{turn} has no price: openers are ranked over the solutions only.")
-            return None, None
-        if question.is_opening and not self._settles_best(question):
-            command = self._command(question.mode, question.objective.max_guesses)
-            notice(f"{turn} needs the ranking of openers. Add it with:\n{command}")
-            return None, None
-        try:
-            [(best, least)] = self.best_moves(question, question.lists.guesses, 1).items()
-        except NoTreeError:
-            notice(f"{turn} has no price: no move was sure to win {question.in_time}.")
-            return None, None
-        cost = least if played == best else self._settled(question, [played], 0)[played].cost
-        if cost >= IMPOSSIBLE:
-            notice(f"{turn} has no price: {played} gave up a sure win {question.in_time}.")
-            return best, None
-        return best, (cost - least) / len(question.lists.solutions)
+    def within(self, question: Question, moves: Sequence[str], cost: int) -> list[str]:
+        """Those of the moves that cost just this, which none of them can beat."""
+        known = self._settled(question, moves, 1)
+        return [move for move in moves if known[move][:2] == (cost, True)]
+
+    def cost(self, question: Question, move: str) -> int:
+        return self._settled(question, [move], 0)[move].cost
+
+    def missing_ranking(self, question: Question) -> str | None:
+        """If the best opener for this objective is not stored, the command that would store it."""
+        is_open = self._findings(question, question.lists.guesses).open(1)
+        return self._command(question.objective) if is_open else None
 
     def _settled(self, question: Question, moves: Sequence[str], count: int) -> dict[str, Finding]:
         """Findings that settle the best `count` of these moves, with any others that are stored."""
@@ -119,29 +146,31 @@ class Costs:
             settle_moves(question, findings, count, self._workers)
         return {guesses[number]: finding for number, finding in findings.of.items()}
 
-    def _settles_best(self, question: Question) -> bool:
-        return not self._findings(question, question.lists.guesses).open(1)
-
     def _findings(self, question: Question, moves: Sequence[str]) -> Findings:
         numbers = {word: number for number, word in enumerate(question.lists.guesses)}
         findings = Findings([numbers[move] for move in moves])
         if self._has(question):
-            query = "select opener, coalesce(lower_bound, ?), status <> 'bounded' from opener_costs"
-            rows = self._reader.table(f"{query} where mode = ?", [IMPOSSIBLE, question.mode])
-            stored = zip(*(column.to_pylist() for column in rows.columns), strict=True)
-            findings.of = {numbers[word]: Finding(*facts) for word, *facts in stored}
+            query = "select opener, status, losses, lower_bound from opener_costs where mode = ?"
+            rows = self._reader.table(query, [question.mode]).to_pydict().values()
+            prices = prices_of(question.objective, question.lists)
+            for word, status, *figures in zip(*rows, strict=True):
+                cost = IMPOSSIBLE if status == "impossible" else prices.cost(*figures)
+                findings.of[numbers[word]] = Finding(cost, status != "bounded")
         return findings
 
     def _has(self, question: Question) -> bool:
-        is_same_limit = question.objective.max_guesses == self._stored["max_guesses"]
-        return question.is_opening and is_same_limit and question.mode in self._stored["modes"]
+        is_same = question.objective == self.stored_objective(question.mode)
+        return question.is_opening and is_same and question.mode in self._stored["modes"]
 
-    def _command(self, mode: Mode, max_guesses: int) -> str:
+    def _command(self, objective: Objective) -> str:
         """Options that it leaves out would be the live build's, so it names any that differ."""
-        live = self._reader.build.manifest.inputs.model_dump() | (
-            self._stored if self._stored["modes"] else {}
-        )
-        flags = [] if max_guesses == live["max_guesses"] else ["--max-guesses", str(max_guesses)]
-        if mode not in live["modes"]:
-            flags += ["--modes", ",".join([*self._stored["modes"], mode])]
+        live = self._reader.build.manifest.inputs.options
+        live |= self._stored if self._stored["modes"] else {}
+        flags = []
+        for name, known in options_of(ObjectiveOptions).items():
+            if (value := getattr(objective, name)) != live[name]:
+                switch = {True: [known.flag], False: [known.negated_flag]}
+                flags += switch[value] if known.type is bool else [known.flag, str(value)]
+        if objective.mode not in live["modes"]:
+            flags += ["--modes", ",".join([*self._stored["modes"], objective.mode])]
         return self._reader.store.command("add", STEP, *flags)

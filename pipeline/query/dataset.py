@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from wordle_pipeline.base.arguments import typed_methods
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.schema import Schema
-from wordle_pipeline.base.vocabulary import COMMON_ZIPF, HAS_NO_WEIGHTS, TURNS, Policy, split_clues
+from wordle_pipeline.base.vocabulary import HAS_NO_WEIGHTS, TURNS, Policy, split_clues
 from wordle_pipeline.query.costs import BEST_FIRST, Costs
 from wordle_pipeline.query.listing import describe_builds
 from wordle_pipeline.query.no_fit import explain_no_fit, impossible_clue
@@ -27,6 +28,7 @@ from wordle_pipeline.sql import parquet
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store
+from wordle_pipeline.wordlists.lists import check_repeat_weight
 
 # The one ranking that comes from the exact search, and not from `guess_stats`.
 EXACT = "avg_guesses"
@@ -118,10 +120,18 @@ class Dataset:
         return self._question(clues, exclude, all_words).candidates()
 
     def probabilities(
-        self, clues: Clues = "", *, exclude: Iterable[str] = (), all_words: bool = False
+        self,
+        clues: Clues = "",
+        *,
+        exclude: Iterable[str] = (),
+        all_words: bool = False,
+        repeat_weight: float | None = None,
     ) -> pa.Table:
-        """Each candidate with its probability, likeliest first."""
-        return self._question(clues, exclude, all_words).probabilities()
+        """Each candidate with its probability, likeliest first.
+
+        With `repeat_weight`, the words of `exclude` stay, at that share of their weight.
+        """
+        return self._question(clues, exclude, all_words, None, repeat_weight).probabilities()
 
     def impossible_clue(self, clues: Clues) -> str | None:
         """The first clue after which no solution fits, if there is one."""
@@ -146,27 +156,29 @@ class Dataset:
         max_guesses: int = TURNS,
         workers: int | None = None,
         all_words: bool = False,
+        weighted: bool = False,
+        allow_losses: bool = False,
+        repeat_weight: float | None = None,
     ) -> pa.Table:
         """Each legal guess with its measures over the candidates, best first.
 
         Weighted lists add the probability that the guess is the solution. `by="avg_guesses"`
         searches for the best `limit` moves that are sure to win within `max_guesses`, the clues
-        included, and adds their proven totals.
+        included, and adds their proven totals. There, `weighted` counts each candidate by its
+        weight, and `allow_losses` plays for the fewest losses first.
         """
-        objective = Objective(mode=Mode(mode), max_guesses=max_guesses)
-        question = self._question(clues, exclude, all_words, objective)
+        objective = _objective(mode, max_guesses, weighted, allow_losses)
+        question = self._question(clues, exclude, all_words, objective, repeat_weight)
         where = f"where {self._common(common)}"
         if by != EXACT:
+            _refuse_idle(objective, f"--by {EXACT}")
             if question.turns == 1:
                 notice("This is the last turn, so only a candidate can win, whatever others tell.")
             order = f"order by {self._best_first(by)}, is_candidate desc, guess"
             return question.moves(f"{where} {order} limit {limit or 'all'}")
 
         question.check_unsolved()
-        moves = question.moves(where)
-        best = self._costs(workers).best_moves(question, moves["guess"].to_pylist(), limit or 0)
-        totals = [list(best), list(best.values()), len(question.lists.solutions)]
-        return self._reader.table(sql.load("queries/priced_moves"), totals, moves=moves)
+        return self._costs(workers).priced(question, question.moves(where), limit or 0)
 
     def board_guesses(
         self,
@@ -194,7 +206,8 @@ class Dataset:
     ) -> pa.Table:
         """`guess_stats`, best first. `by="avg_guesses"` adds normal mode's `opener_costs`."""
         if by == EXACT:
-            self._costs().require(Mode.NORMAL)
+            costs = self._costs()
+            costs.require(Question(self._reader, objective=costs.stored_objective(Mode.NORMAL)))
             rows = (
                 "select guess_stats.*, costs.* exclude (opener, mode) from guess_stats "
                 "inner join opener_costs as costs on opener = guess and mode = 'normal'"
@@ -214,13 +227,23 @@ class Dataset:
         *,
         limit: int | None = None,
         workers: int | None = None,
+        max_guesses: int | None = None,
+        weighted: bool = False,
+        allow_losses: bool = False,
     ) -> pa.Table:
-        """Rows of `opener_costs`, best first.
+        """Rows of `opener_costs`, best first. A notice states their objective.
 
         Words that are named get their exact totals, by a search if the build has not proven them.
+        With no words and neither flag, this is the stored ranking, whatever its objective.
         """
-        rows = self._costs(workers).openers(self._spelled(words), Mode(mode))
-        return rows.slice(0, limit or None)
+        costs, named = self._costs(workers), self._spelled(words)
+        objective = stored = costs.stored_objective(mode)
+        flags = weighted, allow_losses
+        if (named or any(flags)) and flags != (stored.weighted, stored.allow_losses):
+            objective = _objective(mode, TURNS, *flags)
+        if max_guesses is not None:
+            objective = replace(objective, max_guesses=max_guesses)
+        return costs.openers(named, Question(self._reader, objective=objective))[: limit or None]
 
     def buckets(self, guess: str, clues: Clues = "", *, exclude: Iterable[str] = ()) -> pa.Table:
         """How one guess splits the candidates: its buckets, largest first, with their patterns."""
@@ -238,20 +261,30 @@ class Dataset:
         max_guesses: int = TURNS,
         workers: int | None = None,
         all_words: bool = False,
+        weighted: bool = False,
+        allow_losses: bool = False,
     ) -> pa.Table:
         """One row for each turn of a finished game, with its skill and its luck.
 
-        `exact` adds the optimal guess, and the guesses that the one played loses on average. A
-        pasted share among the guesses is checked against them, and its `*` means hard mode.
+        `exact` adds the optimal guess, and the guesses that the one played loses on average;
+        with `allow_losses`, the chances of a win too. A pasted share among the guesses is checked
+        against them, and its `*` means hard mode.
         """
-        objective = Objective(mode=Mode(mode), max_guesses=max_guesses)
+        objective = _objective(mode, max_guesses, weighted, allow_losses)
+        if not exact:
+            _refuse_idle(objective, "--exact")
         game = replay(self._question("", (), all_words, objective), solution, _text(guesses))
         turns = review_game(game)
         return with_prices(turns, game, self._costs(workers)) if exact else turns
 
-    def pairs(self, *, limit: int | None = None, workers: int | None = None) -> pa.Table:
-        """The best fixed pairs of openers, up to 100. If they are not stored, this searches."""
-        return best_pairs(self._reader, workers).slice(0, limit or None)
+    def pairs(
+        self, *, limit: int | None = None, workers: int | None = None, common: bool = False
+    ) -> pa.Table:
+        """The best fixed pairs of openers, up to 100. If they are not stored, this searches.
+
+        With `common`, both words are common ones or solutions.
+        """
+        return best_pairs(Question(self._reader, common=common), workers).slice(0, limit or None)
 
     def strategy(
         self,
@@ -265,18 +298,23 @@ class Dataset:
         tree: bool = False,
         depth: int | None = None,
         workers: int | None = None,
+        weighted: bool = False,
+        allow_losses: bool = False,
+        common: bool = False,
     ) -> pa.Table:
         """Play every solution that fits the clues `after`: the fixed words, and then the policy.
 
         Gives a row of `strategies`; with `games`, every game; with `tree`, the decisions of the
-        first `depth` turns. If the build has not stored the strategy, this searches.
+        first `depth` turns. If the build has not stored the strategy, this searches. With `common`,
+        the policy plays only common words and solutions.
         """
         if (games and tree) or (depth is not None and not tree):
             raise InputError("Ask for --games or --tree, not both, and give --depth with --tree.")
         if depth == 0:
             raise InputError("--depth must be at least 1.")
-        objective = Objective(mode=Mode(mode), max_guesses=max_guesses)
-        question = Question(self._reader, split_clues(_text(after)), objective=objective)
+        objective = _objective(mode, max_guesses, weighted, allow_losses)
+        clues = split_clues(_text(after))
+        question = Question(self._reader, clues, objective=objective, common=common)
         if (latest := self._latest)[0] != (request := (question, self._spelled(words), policy)):
             latest = self._latest = request, games_of(*request, workers)
         if tree:
@@ -302,28 +340,40 @@ class Dataset:
         exclude: Iterable[str] = (),
         all_words: bool = False,
         objective: Objective | None = None,
+        repeat_weight: float | None = None,
     ) -> Question:
         blank = Question(self._reader, (), _listed(exclude), all_words, objective or Objective())
+        if repeat_weight is not None:
+            check_repeat_weight(repeat_weight, has_past=True)
+            blank.candidates()  # Refuses a word that the dataset lacks.
+            blank = replace(blank, exclude=(), repeats=blank.exclude, repeat_weight=repeat_weight)
         return read_question(blank, _text(clues))
 
     def _costs(self, workers: int | None = None) -> Costs:
-        self._reader.say_weights_are_ignored()
         return Costs(self._reader, workers)
 
     def _spelled(self, words: str | Iterable[str]) -> list[str]:
         return [self._build.shape.spelling.word(word) for word in _listed(words)]
 
     def _common(self, wanted: bool) -> str:
-        if not wanted:
-            return "true"
-        self.require("word_frequencies")
-        return f"guess in (select word from word_frequencies where zipf >= {COMMON_ZIPF})"
+        return self._reader.common() if wanted else "true"
 
     def _best_first(self, by: str) -> str:
         measure = known_measure(by, EXACT)
         if by == "weighted_information" and not self._build.shape.is_weighted:
             notice(HAS_NO_WEIGHTS)
         return f"internal.rounded({by}) {'desc' if measure.best == 'highest' else 'asc'}"
+
+
+def _objective(mode: str, max_guesses: int, weighted: bool, allow_losses: bool) -> Objective:
+    return Objective(
+        mode=Mode(mode), max_guesses=max_guesses, weighted=weighted, allow_losses=allow_losses
+    )
+
+
+def _refuse_idle(objective: Objective, remedy: str) -> None:
+    if objective.weighted or objective.allow_losses:
+        raise InputError(f"--weighted and --allow-losses are for the exact search. Add {remedy}.")
 
 
 def _listed(words: Clues) -> list[str]:

@@ -24,6 +24,11 @@ class Question:
     # Whether any legal guess may be the hidden word, and not only the dataset's solutions.
     all_words: bool = False
     objective: Objective = field(default_factory=Objective)
+    # Past answers that stay as candidates, at a share of their weight.
+    repeats: Sequence[str] = ()
+    repeat_weight: float = 1
+    # Whether only common words and solutions may be played.
+    common: bool = False
 
     @property
     def text(self) -> str:
@@ -49,7 +54,7 @@ class Question:
     @property
     def is_opening(self) -> bool:
         """Whether nothing is played or excluded yet, so that a build's stored answers apply."""
-        return not (self.clues or self.exclude or self.all_words)
+        return not (self.clues or self.exclude or self.all_words or self.repeats or self.common)
 
     def after(self, clues: Sequence[str]) -> "Question":
         return replace(self, clues=clues)
@@ -75,8 +80,21 @@ class Question:
         build = self.reader.build
         if self.is_opening:
             return stored_lists(build.folder, build.shape.spelling)
-        words = tuple(self.legal(self.mode)), tuple(self.candidates())
-        return WordLists(*words, None, build.shape.spelling)
+        guesses, candidates, weights = self.legal(self.mode), self.candidates(), None
+        if self.common:
+            query = f"select word as guess from words where is_solution or {self.reader.common()}"
+            guesses = sorted(set(self.reader.column(query)).intersection(guesses))
+        if build.shape.is_weighted and not self.all_words:
+            listed = self.reader.table("select word, weight from words").to_pydict().values()
+            weights = tuple(map(dict(zip(*listed, strict=True)).__getitem__, candidates))
+        lists = WordLists(tuple(guesses), tuple(candidates), weights, build.shape.spelling)
+        if not self.repeats:
+            return lists
+        return lists.with_repeats(set(map(lists.spelling.word, self.repeats)), self.repeat_weight)
+
+    @property
+    def is_weighted(self) -> bool:
+        return bool(self.repeats) or (self.reader.build.shape.is_weighted and not self.all_words)
 
     def check_unsolved(self) -> None:
         winners = "select guess from internal.clues(?) where score = ?"
@@ -85,35 +103,42 @@ class Question:
             raise InputError(f"The game is over: {won[0]} was all green. Leave that clue out.")
 
     def probabilities(self) -> pa.Table:
-        if not self.all_words:
+        if not (self.all_words or self.repeats):
             query = "from probabilities(?, exclude := ?)"
             return self.reader.table(query, [self.text, list(self.exclude)])
-        query = "select unnest($1::varchar[]) as solution, (1 / len($1))::double as probability"
-        return self.reader.table(query, [self.candidates()])
+        words, weights = self.lists.solutions, self.lists.weights or ()
+        weights = weights if any(weights) else (1,) * len(words)
+        query = (
+            "select solution, weight / sum(weight) over () as probability from "
+            "(select unnest($1::varchar[]) as solution, unnest($2::double[]) as weight) "
+            "order by probability desc, solution"
+        )
+        return self.reader.table(query, [list(words), list(weights)])
 
     def moves(self, ending: str = "") -> pa.Table:
         """Each legal guess with its measures. `ending` is SQL that filters and orders them."""
-        if self.all_words:
-            return self._moves_over_all_words(ending)
-        source = "next_guesses($1, mode := $2, exclude := $3)"
-        if self.reader.build.shape.is_weighted:
+        given = {"chances": self.probabilities()} if self.is_weighted else {}
+        source = "next_guesses(?, mode := ?, exclude := ?)"
+        values = [self.text, self.mode, list(self.exclude)]
+        if self.all_words or self.repeats:
+            source, values, given["moves"] = "moves", [], self._measured_now()
+        if self.is_weighted:
             source = (
                 "(select * exclude (solution) replace (coalesce(probability, 0) as probability) "
-                f"from {source} left join probabilities($1, exclude := $3) on solution = guess)"
+                f"from {source} left join chances on solution = guess)"
             )
-        return self.reader.table(
-            f"from {source} {ending}", [self.text, self.mode, list(self.exclude)]
-        )
+        return self.reader.table(f"from {source} {ending}", values, **given)
 
-    def _moves_over_all_words(self, ending: str) -> pa.Table:
-        """`scores` has no rows for these words, so they are scored now."""
+    def _measured_now(self) -> pa.Table:
+        """For candidates that `scores` has no rows for, or weights that `words` does not hold."""
         # Other questions must not wait for NumPy.
         from wordle_pipeline.query.ranking import rank_lists
 
         lists = self.lists
+        if not any(lists.weights or ()):
+            lists = replace(lists, weights=None)
         ranked = rank_lists(lists) if lists.solutions else self.reader.table("from guess_stats")[:0]
-        moves = ranked.rename_columns({"is_solution": "is_candidate"})
-        return self.reader.table(f"from moves {ending}", moves=moves)
+        return ranked.rename_columns({"is_solution": "is_candidate"})
 
 
 def read_question(blank: Question, text: str) -> Question:

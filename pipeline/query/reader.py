@@ -16,7 +16,7 @@ from wordle_pipeline.base import interrupts
 from wordle_pipeline.base.errors import DamagedError, InputError, WordleError, first_few
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.schema import Schema, public
-from wordle_pipeline.base.vocabulary import IGNORES_WEIGHTS
+from wordle_pipeline.base.vocabulary import COMMON_ZIPF, IGNORES_WEIGHTS
 from wordle_pipeline.store import catalog
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.connection import connect, fetch, interruptible
@@ -91,6 +91,11 @@ class Reader:
     def say_weights_are_ignored(self) -> None:
         if self.build.shape.is_weighted:
             notice(IGNORES_WEIGHTS)
+
+    def common(self) -> str:
+        """SQL for whether `guess` is a common word."""
+        self.require("word_frequencies")
+        return f"guess in (select word from word_frequencies where zipf >= {COMMON_ZIPF})"
 
     def require(self, table: str) -> None:
         if table in self.tables:

@@ -5,15 +5,19 @@ from dataclasses import replace
 import pyarrow as pa
 
 from wordle_pipeline import sql
-from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.errors import InputError, NoTreeError
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.vocabulary import split_clues
-from wordle_pipeline.query.costs import Costs
+from wordle_pipeline.query.costs import Costs, state_objective
 from wordle_pipeline.query.no_fit import ALL_WORDS
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.query.shares import find_share
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.search.game import IMPOSSIBLE
+from wordle_pipeline.search.prices import prices_of
+
+_PRICE_IT = "--allow-losses prices it."
 
 
 def replay(start: Question, solution: str, text: str) -> Question:
@@ -61,16 +65,47 @@ def review_game(game: Question) -> pa.Table:
 
 
 def with_prices(turns: pa.Table, game: Question, costs: Costs) -> pa.Table:
-    """Add each turn's optimal guess, and the guesses lost by the one played."""
+    """Add each turn's optimal guess, the guesses lost by the one played, and any chances."""
+    state_objective(game.after(()))
     prices = [
-        costs.price(game.after(game.clues[:turn]), guess)
+        _price(game.after(game.clues[:turn]), guess, costs)
         for turn, guess in enumerate(turns["guess"].to_pylist())
     ]
-    query = "select unnest(?::varchar[]) as optimal_guess, unnest(?::double[]) as guesses_lost"
-    added = game.reader.table(query, list(map(list, zip(*prices, strict=True))))
-    return pa.Table.from_arrays(
-        turns.columns + added.columns, turns.column_names + added.column_names
-    )
+    names = ["optimal_guess", "guesses_lost"]
+    for name in names + ["win_chance", "best_win_chance"] * game.objective.allow_losses:
+        kind = pa.string() if name == "optimal_guess" else pa.float64()
+        turns = turns.append_column(name, pa.array([price.get(name) for price in prices], kind))
+    return turns
+
+
+def _price(question: Question, played: str, costs: Costs) -> dict[str, str | float]:
+    turn = f"Turn {len(question.clues) + 1}"
+    if not (question.clues or question.is_opening):
+        notice(f"{turn} has no price: openers are ranked over the solutions only.")
+        return {}
+    if question.is_opening and (command := costs.missing_ranking(question)):
+        notice(f"{turn} needs the ranking of openers. Add it with:\n{command}")
+        return {}
+    if question.turns < 1:
+        notice(f"{turn} has no price: it is past the limit. Raise --max-guesses.")
+        return {}
+    try:
+        tied = costs.best_moves(question, question.lists.guesses, 1)
+    except NoTreeError:
+        notice(f"{turn} has no price: no move was sure to win {question.in_time}. {_PRICE_IT}")
+        return {}
+    best, prices = next(iter(tied)), prices_of(question.objective, question.lists)
+    if (cost := tied.get(played) or costs.cost(question, played)) >= IMPOSSIBLE:
+        notice(f"{turn} has no price: {played} gave up a sure win {question.in_time}. {_PRICE_IT}")
+        return {"optimal_guess": best}
+    (fewest, least), (losses, total) = prices.figures(tied[best]), prices.figures(cost)
+    weight = int(prices.whole_weights.sum())
+    return {
+        "optimal_guess": best,
+        "guesses_lost": (total - least) / weight,
+        "win_chance": (weight - losses) / weight,
+        "best_win_chance": (weight - fewest) / weight,
+    }
 
 
 def _hidden(start: Question, solution: str) -> str:

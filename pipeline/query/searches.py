@@ -5,16 +5,15 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import pyarrow as pa
 
-from wordle_pipeline.base.errors import NoTreeError
+from wordle_pipeline.base.errors import NO_SURE_WIN, NoTreeError
 from wordle_pipeline.base.vocabulary import Policy
 from wordle_pipeline.execution.choosing import open_pool
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.query.question import Question
-from wordle_pipeline.query.reader import Reader
 from wordle_pipeline.scoring import reference
-from wordle_pipeline.scoring.lexicon import make_lexicon
 from wordle_pipeline.search.best_moves import BestMoves
 from wordle_pipeline.search.findings import Findings
 from wordle_pipeline.search.memory import check_search_memory
@@ -27,15 +26,15 @@ from wordle_pipeline.store.audits import prepare_audits, run_audits
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.connection import Connection, add_views, connect
 from wordle_pipeline.store.tables import arrow_table
-from wordle_pipeline.store.words import stored_lists, words_table
+from wordle_pipeline.store.words import lexicon_of, words_table
 from wordle_pipeline.wordlists.lists import WordLists, check_playable
 
 
-def find_pairs(reader: Reader, workers: int | None) -> pa.Table:
-    build = reader.build
-    with _searching(stored_lists(build.folder, build.shape.spelling), workers) as search:
+def find_pairs(question: Question, workers: int | None) -> pa.Table:
+    reader = question.reader
+    with _searching(question.lists, workers) as search:
         pairs = arrow_table(reader.schema["pairs"], pair_rows(search))
-    with _auditing(build, "scores", pairs=pairs) as connection:
+    with _auditing(reader.build, "scores", pairs=pairs) as connection:
         run_audits(connection, [Audit("pairs", "pairs_match_scores")])
     return pairs
 
@@ -45,7 +44,7 @@ def settle_moves(question: Question, findings: Findings, count: int, workers: in
     check_playable(question.lists)
     with _searching(question.lists, workers) as search:
         position = start(search.words, question.turns)
-        BestMoves(search, question.mode, position, findings).settle(count, "Moves")
+        BestMoves(search, question.objective, position, findings).settle(count, "Moves")
 
 
 def play_strategy(
@@ -53,21 +52,25 @@ def play_strategy(
 ) -> pa.Table:
     """Rows of `strategy_games`. A greedy policy that is given no words picks its own first."""
     check_playable(question.lists)
-    reader = question.reader
-    with _searching(question.lists, workers) as search:
+    reader, allowed = question.reader, set(question.lists.guesses)
+    # A fixed word need not be among the question's guesses, which may be just the common ones.
+    lists = replace(question.lists, guesses=tuple(sorted(allowed.union(fixed))))
+    legal = np.array([word in allowed for word in lists.guesses])
+    with _searching(lists, workers) as search:
+        first = replace(start(search.words, question.turns), legal=legal)
         if not fixed and policy != "optimal":
             fixed = [greedy_opener(search, policy)]
         strategy = Strategy(" ".join(fixed), policy, question.mode)
         try:
-            rows = game_rows(search.words, play(search, [strategy], question.turns))
+            rows = game_rows(search.words, play(search, [strategy], question.objective, first))
         except NoTreeError:
             raise NoTreeError(
                 f"No tree that opens with {strategy.opener} finds every solution "
-                f"{question.in_time}. Raise --max-guesses."
+                f"{question.in_time}. {NO_SURE_WIN}"
             ) from None
 
     # Scoring just the pairs that the games need is quicker than finding them in `scores`.
-    lists, needed = question.lists, {(g, solution) for *_, solution, game in rows for g in game}
+    needed = {(g, solution) for *_, solution, game in rows for g in game}
     scored = [(*pair, reference.score(*map(lists.spelling.split, pair))) for pair in needed]
     games = arrow_table(reader.schema["strategy_games"], rows)
     words = words_table(replace(lists, guesses=tuple({guess for guess, _ in needed})))
@@ -84,7 +87,7 @@ def play_strategy(
 
 @contextmanager
 def _searching(lists: WordLists, workers: int | None) -> Iterator[Search]:
-    words = Shared(partial(make_lexicon, lists.guesses, lists.solutions, lists.spelling.split))
+    words = Shared(partial(lexicon_of, lists))
     with open_pool(workers) as pool:
         sizes = len(lists.guesses), len(lists.solutions), lists.word_length
         check_search_memory(*sizes, pool.threads)

@@ -1,39 +1,53 @@
 """Pairs and whole strategies: the stored rows if the build has them, and otherwise a search."""
 
+from dataclasses import replace
+
 import pyarrow as pa
 
 from wordle_pipeline import sql
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.vocabulary import TURNS, Policy
-from wordle_pipeline.query.costs import Costs
+from wordle_pipeline.query.costs import Costs, check_turns_left, state_objective
 from wordle_pipeline.query.no_fit import explain_no_fit
 from wordle_pipeline.query.question import Question
-from wordle_pipeline.query.reader import Reader
+from wordle_pipeline.search.findings import stakes_table
+from wordle_pipeline.search.objective import objective_in
+from wordle_pipeline.search.prices import prices_of
 
 
-def best_pairs(reader: Reader, workers: int | None) -> pa.Table:
+def best_pairs(question: Question, workers: int | None) -> pa.Table:
+    reader = question.reader
     reader.say_weights_are_ignored()
-    if "pairs" in reader.tables:
+    if "pairs" in reader.tables and question.is_opening:
         return reader.table("from pairs")
     # A stored answer must not wait for Numba and Dask.
     from wordle_pipeline.query.searches import find_pairs
 
-    notice(f"Searching now. To store the result: {reader.store.command('add', 'pairs')}")
-    return find_pairs(reader, workers)
+    if question.is_opening:
+        notice(f"Searching now. To store the result: {reader.store.command('add', 'pairs')}")
+    return find_pairs(question, workers)
 
 
 def games_of(question: Question, words: list[str], policy: Policy, workers: int | None) -> pa.Table:
     """Rows of `strategy_games`."""
-    question.reader.say_weights_are_ignored()
+    if policy == "optimal" or question.objective.weighted:
+        state_objective(question)
+    else:
+        question.reader.say_weights_are_ignored()
     return _stored(question, words, policy) or _searched(question, words, policy, workers)
 
 
 def totals_of(question: Question, games: pa.Table) -> pa.Table:
-    """The row of `strategies`. The clues count towards a failure, and towards nothing else."""
-    lost = "(select count(*) from strategy_games where len(guesses) > ?)"
-    query = f"select * replace ({lost} as failures) from (\n{sql.load('tables/strategies')})"
-    return question.reader.derive(query, [TURNS - len(question.clues)], strategy_games=games)
+    """The row of `strategies`. The clues use up turns, and count towards nothing else."""
+    failed = (
+        "(select count(*) from strategy_games inner join stakes using (solution) "
+        "where least(len(guesses), most_counted) > ?)"
+    )
+    query = f"select * replace ({failed} as failures) from (\n{sql.load('tables/strategies')})"
+    stakes = stakes_table(question.objective, question.lists, question.turns)
+    values = [TURNS - len(question.clues)]
+    return question.reader.derive(query, values, strategy_games=games, stakes=stakes)
 
 
 def tree_of(question: Question, games: pa.Table, depth: int | None) -> pa.Table:
@@ -46,9 +60,9 @@ def tree_of(question: Question, games: pa.Table, depth: int | None) -> pa.Table:
 
 def _stored(question: Question, words: list[str], policy: Policy) -> pa.Table | None:
     stored = question.reader.build.manifest.parameters.get("strategies")
-    if not stored or question.clues:
+    if not stored or not question.is_opening:
         return None
-    if policy == "optimal" and stored["max_guesses"] != question.objective.max_guesses:
+    if policy == "optimal" and objective_in(stored, question.mode) != question.objective:
         return None
     query = "from strategy_games where opener = ? and policy = ? and mode = ?"
     return question.reader.table(query, [" ".join(words), policy, question.mode])
@@ -60,7 +74,9 @@ def _searched(
     from wordle_pipeline.query.searches import play_strategy
 
     question.check_unsolved()
-    illegal = [word for word in words if word not in question.lists.guesses]
+    check_turns_left(question)
+    legal = (replace(question, common=False) if question.common else question).lists.guesses
+    illegal = [word for word in words if word not in legal]
     for word in illegal:
         question.reader.check_guess(word)
     if not question.lists.solutions:
@@ -70,6 +86,26 @@ def _searched(
             f"{illegal[0]!r} is illegal in {question.mode} mode after {question.text}. "
             "Choose another word, or check --mode."
         )
-    if not words and policy == "optimal":
-        words = [*Costs(question.reader, workers).best_moves(question, question.lists.guesses, 1)]
-    return play_strategy(question, words, policy, workers)
+    if words or policy != "optimal":
+        return play_strategy(question, words, policy, workers)
+
+    costs = Costs(question.reader, workers)
+    best, *tied = costs.best_moves(question, question.lists.guesses, 1)
+    games = play_strategy(question, [best], policy, workers)
+    while tied := _as_good_and_shorter(question, games, tied, costs):
+        games = play_strategy(question, [tied.pop(0)], policy, workers)
+    return games
+
+
+def _as_good_and_shorter(
+    question: Question, games: pa.Table, tied: list[str], costs: Costs
+) -> list[str]:
+    """Of the moves that tie with these games' first, those that can win every game sooner."""
+    [totals] = totals_of(question, games).to_pylist()
+    if not tied or totals["losses"] or totals["max_guesses"] == 1:
+        return []
+    limit = len(question.clues) + totals["max_guesses"] - 1
+    objective = replace(question.objective, max_guesses=limit, allow_losses=False)
+    sooner = replace(question, objective=objective)
+    wanted = prices_of(objective, question.lists).cost(0, totals["total_guesses"])
+    return costs.within(sooner, tied, wanted)

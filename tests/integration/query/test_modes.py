@@ -9,7 +9,9 @@ from support.words import is_legal, marks
 
 import wordle_pipeline as wp
 from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.position import legal_after
+from wordle_pipeline.search.prices import prices_of
 
 WORDS = ["".join(letters) for letters in product("abc", repeat=3)]
 GAME = plain.game_of(WORDS, WORDS)
@@ -59,7 +61,7 @@ def test_the_compiled_form():
         return state.grid.guesses[state.scratch.columns[:count]]
 
     for mode in Mode:
-        state = make_state(GAME, mode, *layout_of(GAME), len(WORDS))
+        state = make_state(GAME, mode, prices_of(Objective(), GAME), *layout_of(GAME), len(WORDS))
         for play in PLAYS:
             assert sorted(WORDS[n] for n in legal_guesses(state, *play)) == defined(mode, *play)
 
