@@ -8,7 +8,7 @@ from measure import DIRECT, WORDLE, Results, once, row
 
 WEIGHED = ["--lists", "nyt-2023", "--weight-by", "frequency"]
 # In hard mode, openers that have a plain total to compare with.
-SAMPLES = {"normal": list(TOTALS), "hard": ["salet", "least", "trace", "stare", "crane"]}
+SAMPLES = {"normal": list(TOTALS), "hard": ["salet", "least", "clasp", "stare", "crane"]}
 FLAGS = {"weighted": "--weighted", "allow_losses": "--allow-losses"}
 # The flags of each ranking, its target in minutes, and its best opener.
 RANKINGS = [(["--weighted"], 15, "tarse"), (["--modes", "hard", "--allow-losses"], 30, "tarse")]

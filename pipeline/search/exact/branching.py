@@ -88,7 +88,8 @@ def _least_cost(state: State, rows: Numbers, turns: int, floor: int, limit: int)
     grade, step = SWEPT, max(FIRST_STEP * weight // len(rows), 1)
     # Most positions cost little more than their floor, and a low aim leaves few moves to list.
     while grade != EXACT and floor < limit and not state.stopped[0]:
-        aim = min(limit, floor + step, ceiling + 1)
+        # But no aim rules out a move by its waste once the floor includes a loss.
+        aim = limit if 0 < state.loss <= floor else min(limit, floor + step, ceiling + 1)
         moves, others, branches = list_moves(state, rows, aim)
         least = try_moves(state, rows, turns, moves, branches, floor, aim)[0]
         floor, grade = conclusion(min(least, others), aim, ceiling)

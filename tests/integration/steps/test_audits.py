@@ -98,10 +98,10 @@ SEARCH_FAULTS = [
 ]
 
 
-def shifted(step, rows="true"):
+def shifted(step, rows="true", weight=40):
     """Totals that are wrong, yet agree with their bounds, averages and ranks."""
     total = f"total_guesses + {step}"
-    columns = f"total_guesses = {total}, lower_bound = {total}, avg_guesses = ({total}) / 40"
+    columns = f"total_guesses = {total}, lower_bound = {total}, avg_guesses = ({total}) / {weight}"
     return f"update t set {columns} where {rows}"
 
 
@@ -113,6 +113,7 @@ COST_FAULTS = [
     ("costs_are_well_formed", "opener_costs", f"update t set status = 'bounded' {FIRST}"),
     ("costs_are_well_formed", "opener_costs", f"update t set avg_guesses = 1 {FIRST}"),
     ("costs_fit_buckets", "opener_costs", f"update t set {ALL_BOUNDED}, lower_bound = 79"),
+    ("costs_are_well_formed", "opener_costs", f"update t set losses = 1 {FIRST}"),
     ("costs_fit_buckets", "opener_costs", shifted(2000)),
     ("costs_agree_across_modes", "opener_costs", shifted(1, "mode = 'normal'")),
     ("ranks_follow_costs", "opener_costs", f"update t set best_rank = best_rank + 1 {FIRST}"),
@@ -126,6 +127,22 @@ COST_FAULTS = [
         "opener_games",
         "update t set guesses = [opener] || guesses where len(guesses) > 1 and mode = 'normal'",
     ),
+]
+# The lists weigh 820, and games are lost.
+OBJECTIVE_FAULTS = [
+    ("totals_match_games", "strategies", f"update t set losses = losses + 1 {FIRST}"),
+    ("totals_match_games", "strategies", f"update t set losses = null {FIRST}"),
+    ("totals_match_games", "strategies", "update t set avg_guesses = total_guesses / 40"),
+    ("optimal_is_unbeaten", "strategies", "update t set losses = 820 where policy = 'optimal'"),
+    ("costs_are_well_formed", "opener_costs", f"update t set losses = 821 {FIRST}"),
+    ("costs_are_well_formed", "opener_costs", f"update t set losses = null {FIRST}"),
+    ("costs_are_well_formed", "opener_costs", "update t set avg_guesses = total_guesses / 40"),
+    ("costs_agree_across_modes", "opener_costs", "update t set losses = 820 where mode = 'normal'"),
+    ("costs_match_strategies", "opener_costs", "update t set losses = losses + 1"),
+    ("costs_fit_buckets", "opener_costs", shifted(-800, weight=820)),
+    ("ranks_follow_costs", "opener_costs", "update t set losses = 820 where mode = 'strict'"),
+    ("trees_add_up", "opener_costs", "update t set losses = losses + 1"),
+    ("trees_add_up", "opener_costs", shifted(1, weight=820)),
 ]
 
 
@@ -200,6 +217,19 @@ def test_a_fault_in_the_costs_is_caught(build, monkeypatch, audit, table, fault)
     assert_refused(build, monkeypatch, audit, table, fault, words, *flags)
     # The proofs behind it are not used again.
     assert len(list(Path("artifacts").rglob("*.rejected"))) == 2
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("_a_good_build")
+@pytest.mark.parametrize(("audit", "table", "fault"), OBJECTIVE_FAULTS)
+def test_a_fault_in_weighted_totals_or_losses_is_caught(build, monkeypatch, audit, table, fault):
+    words = random_words(6, 40, 4)
+    extras = "strategies" if table == "strategies" else "opener-costs"
+    flags = ["--with", extras + ",strategies" * ("strategies" in audit), "--openers", words[9]]
+    flags += ["--modes", "normal,strict", "--prove", 0]
+    flags += ["--weighted", "--allow-losses", "--max-guesses", 3]
+    weighted = [f"{word} {weight}" for weight, word in enumerate(words, 1)]
+    assert_refused(build, monkeypatch, audit, table, fault, weighted, *flags)
 
 
 def test_every_audit_is_run_and_has_a_planted_fault():

@@ -3,7 +3,7 @@
 import pytest
 import wordfreq
 from support.files import copy_fixture, runs_of
-from support.words import WORDS
+from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
 
@@ -68,3 +68,34 @@ def test_the_wrong_language_is_noticed(build):
 def test_a_build_that_lost_its_spellings_says_so(wordle):
     copy_fixture("format-1")
     assert "did not keep" in wordle("add", "frequencies", "--language", "fr", "--direct").ok().err
+
+
+def weights():
+    with wp.open_dataset() as data:
+        rows = data.sql("select word, weight from words where is_solution").to_pydict()
+    return dict(zip(*rows.values(), strict=True))
+
+
+def test_weights_by_frequency_level_off_and_fade(build):
+    words = ["about", "cigar", "clast", "qxzzy"]
+    past = ["--exclude", write_list("past.txt", ["about"]), "--repeat-weight", 0.1]
+    build(words, "--weight-by", "frequency", *past).ok()
+    found = weights()
+    assert (found["about"], found["qxzzy"]) == (10, 1)
+    assert found["clast"] < 50 < 90 < found["cigar"]
+
+
+def test_weights_by_frequency_can_be_added_twice_but_replace_no_others(build, wordle):
+    build(["haben", "about"], "--weight-by", "frequency", "--language", "de").ok()
+    german = weights()
+    build(["haben", "about"], "--language", "de").ok()
+    add = ["add", "frequencies", "--direct", "--weight-by", "frequency"]
+    wordle(*add).ok()
+    assert weights() == german
+    assert "up to date" in wordle(*add).ok().err
+    wordle("verify").ok()
+
+    own = ["haben 1", "about 2"]
+    build(own, "--weight-by", "frequency").refused("have their own", "--weight-column none")
+    build(own, "--weight-by", "frequency", "--weight-column", "none").ok()
+    assert weights()["haben"] < weights()["about"] == 100
