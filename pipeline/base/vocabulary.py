@@ -25,7 +25,7 @@ IGNORES_WEIGHTS = "This search ignores the list's weights: every solution counts
 COULD_WEIGH = f"{IGNORES_WEIGHTS} --weighted uses them."
 NEEDS_WEIGHTS = (
     "--weighted needs weights, and these solutions have none. Give the list a column of them, or "
-    "build with --weight-by frequency."
+    "run `wordle build` or `wordle add` with --weight-by frequency."
 )
 HAS_NO_WEIGHTS = "These solutions have no weights, so this is the unweighted ranking."
 

@@ -36,7 +36,7 @@ def weighed(lists: WordLists, language: str | None) -> WordLists:
     if lists.weights is not None:
         raise InputError(
             "--weight-by is for lists with no weights, and these solutions have their own. Leave "
-            "it out, or build with --weight-column none to set theirs aside."
+            "it out, or run `wordle build` with --weight-column none to set theirs aside."
         )
     zipf = zipf_of(lists.solutions, lists, known_language(language_of(language, lists)))
     return replace(lists, weights=tuple(float(weight_of(zipf[word])) for word in lists.solutions))

@@ -108,7 +108,7 @@ def test_a_wrong_type_is_an_input_error_that_names_the_argument(build):
     with wp.open_dataset() as data:
         for call, parameters, valid in public_calls(data):
             for parameter in parameters:
-                for value in (object(), 1.5, b"cigar"):
+                for value in (object(), "1.5" if "weight" in parameter.name else 1.5, b"cigar"):
                     with pytest.raises(wp.InputError, match=f"`{parameter.name}` must be"):
                         call(**valid | {parameter.name: value})
                     tried += 1

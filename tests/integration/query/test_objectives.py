@@ -122,7 +122,7 @@ def test_review_prices_the_turn_that_gave_up_a_sure_win(build, wordle):
     turn = wordle(*game, "--allow-losses", "--format", "json").json[3]
     assert list(turn)[-2:] == ["win_chance", "best_win_chance"]
     assert (turn["win_chance"], turn["best_win_chance"]) == (pytest.approx(5 / 6), 1)
-    assert turn["guesses_lost"] == pytest.approx((16 - 14) / 6)
+    assert turn["guesses_lost"] == pytest.approx((17 - 13) / 6)
 
 
 def test_a_lost_game_is_played_on_and_counts_one_more_than_the_turns(built, wordle):
@@ -145,7 +145,7 @@ def test_fixed_words_may_use_up_the_turns(built, wordle):
 def test_equal_weights_multiply_every_total(build):
     build(listed((word, 10**6) for word in [*WORDS, *FAMILY])).ok()
     with wp.open_dataset() as data:
-        for flags in ({}, {"allow_losses": True, "max_guesses": 3}):
+        for flags in ({"max_guesses": 20}, {"allow_losses": True, "max_guesses": 3}):
             even, heavy = (
                 figures_of(data.openers(WORDS, weighted=weighted, **flags), "opener")
                 for weighted in (False, True)

@@ -161,7 +161,7 @@ def test_the_macro_gives_the_commands_tree(build, wordle, current):
 
     outline = on_a_terminal(*map(str, command))
     assert "\x1b[1;30;42mG" in outline
-    lines = re.sub(r"\x1b\[[\d;]*m", "", outline).splitlines()
+    lines = re.sub(r"\x1b\[[\d;]*m", "", outline).splitlines()[1:]
     assert lines[0] == "cigar  17"
     assert [line.split()[-2] for line in lines] == [row["guess"] for row in printed]
     indents = [len(line) - len(line.lstrip()) for line in lines]

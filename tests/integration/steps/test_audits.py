@@ -130,8 +130,8 @@ COST_FAULTS = [
 ]
 # The lists weigh 820, and games are lost.
 OBJECTIVE_FAULTS = [
-    ("totals_match_games", "strategies", f"update t set losses = losses + 1 {FIRST}"),
-    ("totals_match_games", "strategies", f"update t set losses = null {FIRST}"),
+    ("totals_match_games", "strategies", "update t set losses = losses + 1"),
+    ("totals_match_games", "strategies", "update t set losses = null"),
     ("totals_match_games", "strategies", "update t set avg_guesses = total_guesses / 40"),
     ("optimal_is_unbeaten", "strategies", "update t set losses = 820 where policy = 'optimal'"),
     ("costs_are_well_formed", "opener_costs", f"update t set losses = 821 {FIRST}"),
@@ -227,7 +227,7 @@ def test_a_fault_in_weighted_totals_or_losses_is_caught(build, monkeypatch, audi
     extras = "strategies" if table == "strategies" else "opener-costs"
     flags = ["--with", extras + ",strategies" * ("strategies" in audit), "--openers", words[9]]
     flags += ["--modes", "normal,strict", "--prove", 0]
-    flags += ["--weighted", "--allow-losses", "--max-guesses", 3]
+    flags += ["--weighted", "--allow-losses", "--max-guesses", 2]
     weighted = [f"{word} {weight}" for weight, word in enumerate(words, 1)]
     assert_refused(build, monkeypatch, audit, table, fault, weighted, *flags)
 

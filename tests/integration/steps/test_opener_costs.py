@@ -55,8 +55,8 @@ def exhaustive(mode="normal", limit=6, guesses=GUESSES, solutions=SOLUTIONS):
     for opener in sorted(guesses, key=lambda guess: (costs[guess], guess)):
         cost = costs[opener]
         rank = 1 + sum(other < cost for other in costs.values())
-        figures = ["proven", cost, cost, cost / len(solutions), rank, rank]
-        rows.append((opener, mode, *(figures if cost < math.inf else ["impossible", *[None] * 5])))
+        figures = ["proven", cost, cost, cost / len(solutions), rank, rank, 0]
+        rows.append((opener, mode, *(figures if cost < math.inf else ["impossible", *[None] * 6])))
     return rows
 
 
@@ -68,8 +68,8 @@ def stored(mode="normal"):
 def assert_sound(rows, truth):
     true = {row[0]: row for row in truth}
     assert len(rows) == len(truth)
-    for opener, _, status, bound, total, _, best_rank, worst_rank in rows:
-        _, _, true_status, _, true_total, _, true_rank, _ = true[opener]
+    for opener, _, status, bound, total, _, best_rank, worst_rank, _ in rows:
+        _, _, true_status, _, true_total, _, true_rank, *_ = true[opener]
         assert status in ("bounded", true_status)
         if true_status == "proven":
             assert bound <= true_total

@@ -47,7 +47,7 @@ def test_games_replay_and_add_up(built, wordle, policy, mode):
     if mode == "normal":
         lengths = [len(game["guesses"]) for game in games]
         [row] = wordle(*command).json
-        assert list(row.values())[3:] == [sum(lengths), sum(lengths) / 45, max(lengths), 0]
+        assert list(row.values())[3:] == [sum(lengths), sum(lengths) / 45, max(lengths), 0, 0]
 
 
 def test_commands_give_the_same_rows_stored_or_not(build, wordle):
