@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from wordle_pipeline.api.basics import notice, objective_in
+from wordle_pipeline.api.basics import notice
 from wordle_pipeline.api.building import Outcome
 from wordle_pipeline.api.places import shortest_place
 from wordle_pipeline.app.output import Format, print_records
@@ -14,8 +14,8 @@ from wordle_pipeline.app.output import Format, print_records
 def report(outcome: Outcome, seconds: float, style: Format, hint: str = "") -> None:
     """`hint` follows the news that there was nothing to do."""
     notice(headline(outcome, seconds) + ("" if outcome.is_new else hint))
-    if ranking := outcome.build.manifest.parameters.get("opener-costs"):
-        notice(ranking.get("objective", f"Objective: {objective_in(ranking)}."))
+    if outcome.objective:
+        notice(outcome.objective)
     openers = outcome.openers
     print_records(openers, style)
     notice(_next_steps(outcome, next(iter(openers[0].values()))))

@@ -55,9 +55,9 @@ def _may_pass(task: object, task_run: object, state: State[Any]) -> bool:
 
 
 def _attach_openers(outcome: Outcome) -> None:
-    description = f"The best openers of {outcome.store.name}, build {outcome.build.id}"
+    description = f"The best openers of {outcome.store.name}, build {outcome.build.id}. "
     try:
-        create_table_artifact(outcome.openers, "top-openers", description)
+        create_table_artifact(outcome.openers, "top-openers", description + outcome.objective)
     except Exception as error:
         # The build is live by now, and must not be reported as failed.
         notice(f"Could not attach the top openers to the flow run: {error}")

@@ -15,6 +15,8 @@ _ON_A_PAGE = {
     "add --all-words": f"turn on “{ALL_WORDS}”",
     "Check --mode": "Check the mode",
     " Raise --max-guesses.": "",
+    " Raise --max-guesses, or add --allow-losses for the best chance of a win.": "",
+    " --allow-losses prices it.": "",
     "ask with --name": "choose the dataset",
 }
 

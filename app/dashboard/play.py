@@ -120,8 +120,9 @@ def _optimal(view: View, turns: list[Row], all_words: bool) -> None:
         return
     best, *others = zip(map(plain, words), moves["avg_guesses"].to_pylist(), strict=True)
     runners_up = ", ".join(f"{word} {average:.4f}" for word, average in others)
+    counting = " This counts every candidate as equally likely." * view.inputs["weighted"]
     st.info(
         f"**Optimal: {best[0]}**, with {best[1]:.4f} more guesses on average."
         + f" Next come {runners_up}." * bool(others)
-        + " This counts every candidate as equally likely." * view.inputs["weighted"]
+        + (counting if turns else f" {view.stated('opener-costs')}")
     )

@@ -37,7 +37,8 @@ def _strategies(view: View) -> None:
     query = (
         "select * exclude (mode), total_guesses - min(total_guesses) filter (policy = 'optimal') "
         "over (partition by opener) as over_the_optimum "
-        "from strategies where mode = ? order by total_guesses, opener, policy"
+        "from strategies where mode = ? "
+        f"order by {'losses, ' * view.objective['allow_losses']}total_guesses, opener, policy"
     )
     if not len(totals := ask(view.data.sql, query, [view.mode])):
         stored = view.data.sql("select distinct mode from strategies order by 1")[0].to_pylist()

@@ -10,5 +10,5 @@ from wordle_pipeline.base.vocabulary import GRACE_HOURS, KEEP, TURNS, Letters, P
 from wordle_pipeline.runner.run_options import RunOptions, seconds_in
 from wordle_pipeline.scoring.measures import MEASURES
 from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.search.objective import Objective, objective_in
+from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.wordlists.read import LOCATIONS, ListOptions

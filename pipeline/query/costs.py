@@ -34,9 +34,7 @@ def state_objective(question: Question) -> None:
     if question.is_weighted and not objective.weighted:
         notice(COULD_WEIGH)
     # Only weights need the lists, and a stored answer must not wait for them.
-    notice(
-        describe(objective, question.lists) if objective.weighted else f"Objective: {objective}."
-    )
+    notice(describe(objective, question.lists) if objective.weighted else objective.sentence)
 
 
 def check_turns_left(question: Question) -> None:

@@ -7,7 +7,7 @@ import pyarrow as pa
 from wordle_pipeline import sql
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.vocabulary import TURNS, Policy
+from wordle_pipeline.base.vocabulary import COULD_WEIGH, TURNS, Policy
 from wordle_pipeline.query.costs import Costs, check_turns_left, state_objective
 from wordle_pipeline.query.no_fit import explain_no_fit
 from wordle_pipeline.query.question import Question
@@ -33,8 +33,8 @@ def games_of(question: Question, words: list[str], policy: Policy, workers: int 
     """Rows of `strategy_games`."""
     if policy == "optimal" or question.objective.weighted:
         state_objective(question)
-    else:
-        question.reader.say_weights_are_ignored()
+    elif question.is_weighted:
+        notice(COULD_WEIGH)
     return _stored(question, words, policy) or _searched(question, words, policy, workers)
 
 

@@ -45,6 +45,7 @@ class Recorder:
             try:
                 outcome = work()
                 run.top_openers = [next(iter(row.values())) for row in outcome.openers]
+                run.objective = outcome.objective
                 self._push()
             except BaseException as error:
                 self.report_failure(run, _described(error))

@@ -13,6 +13,7 @@ from wordle_pipeline.query.summary import top_openers
 from wordle_pipeline.runner.compare import reason_to_build
 from wordle_pipeline.runner.faults import explained
 from wordle_pipeline.runner.plan import Plan
+from wordle_pipeline.search.objective import objective_in
 from wordle_pipeline.steps import SCHEMA, STEPS
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.layout import Store
@@ -35,6 +36,13 @@ class Outcome:
     @cached_property
     def openers(self) -> list[dict[str, Any]]:
         return top_openers(self.build)
+
+    @property
+    def objective(self) -> str:
+        """What `openers` are ranked for, if by their true costs."""
+        ranking = self.build.manifest.parameters.get("opener-costs")
+        # Earlier releases did not store it in words.
+        return ranking.get("objective", objective_in(ranking).sentence) if ranking else ""
 
 
 def run_build(make_plan: Callable[[], Plan], wrapper: Wrapper = lambda _, call: call()) -> Outcome:

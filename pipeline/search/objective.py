@@ -29,6 +29,10 @@ class ObjectiveOptions:
             aim = f"the fewest games not won in {limit}, then the fewest guesses"
         return f"{aim}; every solution counts {'by its weight' if self.weighted else 'the same'}"
 
+    @property
+    def sentence(self) -> str:
+        return f"Objective: {self}."
+
 
 @dataclass(frozen=True, kw_only=True)
 class Objective(ObjectiveOptions):

@@ -84,7 +84,7 @@ def prices_of(objective: ObjectiveOptions, lists: Weighed) -> Prices:
 
 def describe(objective: ObjectiveOptions, lists: Weighed) -> str:
     """The objective in a sentence, and what was done to the weights."""
-    text, scale = f"Objective: {objective}.", prices_of(objective, lists).scale
+    text, scale = objective.sentence, prices_of(objective, lists).scale
     if objective.weighted and not any(lists.weights or ()):
         return f"{text} These weights are all zero, so each counts as one."
     if objective.weighted and (scale != 1 or any(weight % 1 for weight in lists.weights or ())):

@@ -55,7 +55,7 @@ def plays_whole_games(options: Modes, lists: WordLists) -> Parameters:
     """The objective in words, and what the weights become. Audits read the scale from here."""
     check_playable(lists)
     if not options.weighted:
-        return {"objective": f"Objective: {options}."}
+        return {"objective": options.sentence}
     if lists.weights is None:
         raise InputError(NEEDS_WEIGHTS)
     # A plain build that has nothing to do must not wait for NumPy.

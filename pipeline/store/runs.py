@@ -35,6 +35,7 @@ class Run(BaseModel):
     message: str = ""
     build: str | None = None
     top_openers: list[str] = []
+    objective: str = ""
 
 
 def new_run(store: Store, command: Command) -> Run:

@@ -56,6 +56,7 @@ def test_a_ranking_states_its_objective_wherever_it_is(build, wordle, current):
     assert "not won in 5 guesses" in stated
     assert "by its weight" in stated
     assert manifest()["inputs"]["objective"] == {"weighted": True, "allow_losses": True}
+    assert wp.list_runs()[0]["objective"] == stated
     for result in (built, wordle("openers"), wordle("top", "--by", "avg_guesses")):
         assert stated in result.ok().err
     for table in ("opener_costs", "strategies"):
