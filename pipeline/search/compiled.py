@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import caching, event
+from numba.core.runtime.nrt import rtsys
 from numba.extending import register_jitable
 
 from wordle_pipeline.base.sources import own_hash
@@ -113,3 +114,8 @@ class _PackageCache(caching.FunctionCache):
         code = own_hash("search")[:8]
         name = f"{self._impl.filename_base}-{code}"
         self._cache_file = caching.IndexDataCacheFile(self.cache_path, name, code)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Numba would first import all that it can compile, which finished code has no use for.
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
