@@ -17,9 +17,9 @@ from wordle_pipeline.search.position import Position, Verdict, after, start
 pytestmark = pytest.mark.slow
 
 
-def real_words(original, mode, weights="even"):
+def real_words(original, mode, *objective):
     solutions = original.solutions[::4]
-    return Case(sorted({*solutions, *original.guesses[::12]}), solutions, mode, weights)
+    return Case(sorted({*solutions, *original.guesses[::12]}), solutions, mode, *objective)
 
 
 def long_words(_original, mode, weights="even"):
@@ -75,6 +75,25 @@ def test_moves_are_the_legal_guesses_with_a_low_enough_bound(original, lists, we
             for guess in list(bounds)[::40]:
                 unsolved = rows[search.guess_of[rows] != guess]
                 assert len(set(search.labels[guess, unsolved].tolist())) <= branches
+
+
+@pytest.mark.parametrize("mode", plain.MODES)
+@pytest.mark.parametrize("weights", plain.WEIGHTS)
+def test_the_sweep_for_the_least_waste_finds_it(original, weights, mode):
+    """With two turns left, a position's cost is just that of its best guess by waste."""
+    case = real_words(original, mode, weights, True)
+    game, prices, first = case.game, case.prices, start(case.game, 3)
+    for opener in (0, 500):
+        cost = int(prices.weights.sum())
+        for position in after(game, first, opener, mode):
+            held = prices.weights[position.candidates].tolist()
+            own = dict(zip(game.guess_of[position.candidates].tolist(), held, strict=True))
+            costs = (
+                bound + (bound - 2 * sum(held) + own.get(guess, 0)) * prices.loss
+                for guess, bound in bounds_in(case, position).items()
+            )
+            cost += min(costs, default=sum(held))
+        assert case.solver().judge(first, opener, IMPOSSIBLE, Stop()) == Verdict(cost, True)
 
 
 @pytest.mark.parametrize("mode", plain.MODES)

@@ -12,8 +12,10 @@ from wordle_pipeline.execution.stop import Stop, Stopped
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.exact import focusing, memo, proof
 from wordle_pipeline.search.exact import solver as solver_module
+from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.position import Position, Verdict, after, start
+from wordle_pipeline.search.prices import Prices
 
 pytestmark = pytest.mark.slow
 
@@ -144,6 +146,14 @@ def test_salet_against_rising_limits(original, mode, total):
     solver, salet = solver_of(original.game, mode), original.guesses.index("salet")
     for limit in (0, total - 200, total - 60, total - 5, total, total + 1):
         check(solver.judge(start(original.game, 6), salet, limit, Stop()), total, limit)
+
+
+@pytest.mark.parametrize(("mode", "total"), [("normal", 7920), ("hard", 8122), ("strict", 8125)])
+def test_weights_of_seven_cost_seven_times_as_much(original, mode, total):
+    """`prices_of` would divide them out. Left in, they take the solver's ways for uneven ones."""
+    prices = Prices(np.full(len(original.solutions), 7), loss=10**6)
+    solver, salet = Solver(original.game, Mode(mode), prices), original.guesses.index("salet")
+    assert solver.judge(start(original.game, 6), salet, IMPOSSIBLE, Stop()).cost == 7 * total
 
 
 def test_no_turns_are_too_few_even_for_the_solution():
