@@ -11,10 +11,11 @@ from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.vocabulary import COULD_WEIGH, NEEDS_WEIGHTS
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.query.reader import Reader
-from wordle_pipeline.search.findings import Finding, Findings, findings_table, stakes_table
+from wordle_pipeline.search.findings import Finding, Findings
 from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.objective import Objective, ObjectiveOptions, objective_in
 from wordle_pipeline.search.prices import describe, prices_of
+from wordle_pipeline.search.relations import findings_table, stakes_table
 from wordle_pipeline.wordlists.lists import check_openers
 
 STEP = "opener-costs"

@@ -1,10 +1,11 @@
 """Looking ahead. In reading order:
 
-objective, prices   what makes one strategy better than another, and that as a number
-game, position  two lists, scored; and where a game on them stands
-search          what every search is given: the game, and workers to run its tasks
-greedy, replies, pairs      the searches that go by information and the like
-exact/          the solver, which proves a move's cost
-trees, strategies   every game of a strategy, greedy or optimal
+objective, prices               what makes one strategy better than another, and that as a number
+game, position                  two lists, scored; and where a game on them stands
+search                          what every search is given: the game, and workers to run its tasks
+greedy, replies, pairs          the searches that go by information and the like
+exact/                          the solver, which proves a move's cost
+trees, strategies               every game of a strategy, greedy or optimal
 findings, judging, best_moves   the best moves of a position, found by many solvers at once
+relations                       results, in the form that the SQL takes them
 """

@@ -75,7 +75,7 @@ def tasks(work: Work[Options]) -> list[Row]:
 
 
 def make(work: Work[Options], rows: list[Row]) -> None:
-    from wordle_pipeline.search.findings import stakes_table
+    from wordle_pipeline.search.relations import stakes_table
 
     stakes = stakes_table(work.options, work.lists, work.options.max_guesses)
     work.write("strategy_games", rows)

@@ -54,5 +54,6 @@ left join possible using (opener)
 where case status
     when 'impossible' then not surely_fits
     when 'proven' then lower_bound between least and most and (losses = 0 or not surely_fits)
-    else (lower_bound >= least or losses > 0) and (losses = 0 and lower_bound <= most or not surely_fits)
+    else (lower_bound >= least or losses > 0)
+        and (losses = 0 and lower_bound <= most or not surely_fits)
 end is not true;

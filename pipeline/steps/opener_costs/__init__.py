@@ -72,7 +72,7 @@ def tasks(work: Work[Options]) -> tuple[Any, list[Row]]:
 
 
 def make(work: Work[Options], results: tuple[Any, list[Row]]) -> None:
-    from wordle_pipeline.search.findings import stakes_table
+    from wordle_pipeline.search.relations import stakes_table
 
     findings, games = results
     stakes = stakes_table(work.options, work.lists, work.options.max_guesses)

@@ -11,12 +11,13 @@ from wordle_pipeline.base.progress import counted, notice
 from wordle_pipeline.base.schema import Row
 from wordle_pipeline.base.sources import code_hash
 from wordle_pipeline.search.best_moves import BestMoves
-from wordle_pipeline.search.findings import Finding, Findings, findings_table
+from wordle_pipeline.search.findings import Finding, Findings
 from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.judging import play_best
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.position import Position, start
 from wordle_pipeline.search.prices import prices_of
+from wordle_pipeline.search.relations import findings_table
 from wordle_pipeline.search.search import Search
 from wordle_pipeline.search.strategies import Strategy, game_rows
 from wordle_pipeline.steps.searching import Modes, open_search
@@ -136,15 +137,10 @@ def prove(work: Work[Modes], count: int, version: int) -> tuple[pa.Table, list[R
                 f"The budget is spent, with {left} still open in {proofs.objective.mode} "
                 "mode. What is known is published, and the next build carries on."
             )
-    rows = (
-        (search.words.guesses[move], proofs.objective.mode, finding)
-        for proofs in by_mode
-        for move, finding in proofs.findings.of.items()
-    )
+    names = search.words.guesses
+    rows = [(names[m], p.objective.mode, f) for p in by_mode for m, f in p.findings.of.items()]
     played = {
-        Strategy(search.words.guesses[move], "optimal", proofs.objective.mode): dict(
-            enumerate(tree)
-        )
+        Strategy(names[move], "optimal", proofs.objective.mode): dict(enumerate(tree))
         for proofs in by_mode
         for move, tree in proofs.replayed().items()
     }
