@@ -72,9 +72,18 @@ def complaint(error: BaseException) -> str:
 
 
 def run_scheduled(flow_run_id: str) -> None:
+    for handler in logging.getLogger().handlers:
+        handler.addFilter(_brief_warnings)
     # Prefect has logged any failure, and the nightly sees to it that it is recorded.
     with suppress(WordleError, RuntimeError, *SERVER_FAULTS):
         run_here(wordle_build, flow_run_id)
+
+
+def _brief_warnings(record: logging.LogRecord) -> bool:
+    """Prefect warns of what it recovers from, such as a lost connection, with a whole traceback."""
+    if record.levelno < logging.ERROR:
+        record.exc_info = None
+    return True
 
 
 def run_as_flow(options: BuildOptions | AddOptions, extras: tuple[str, ...]) -> Outcome:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import sqlite3
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -77,6 +78,8 @@ def test_two_datasets_build_on_schedule_while_a_third_fails(nightly, wordle, mon
             assert SECRET not in json.dumps(held) + Path("log").read_text()
             assert wordle("status").status == 1
 
+            # A run is recorded a moment before its flow ends.
+            wait_for(lambda: len(re.findall("Flow run .* Finished", Path("log").read_text())) >= 3)
             child(process, "server_process").kill()
             write_list(f"{SECRET}.txt", WORDS)
             said("Starting it again")
