@@ -86,6 +86,11 @@ def buckets(game: Game, guess: int, solutions: Indices) -> list[Indices]:
     return np.split(solutions[order], np.flatnonzero(np.diff(labels[order])) + 1)
 
 
+def room_to_focus(matrix_bytes: int) -> int:
+    """The most that one solver spends on copies of parts of the matrix."""
+    return 2 * matrix_bytes + 100 * 2**20
+
+
 def label_type(solution_count: int, length: int) -> np.dtype[np.integer]:
     return np.dtype(np.min_scalar_type(min(3**length, solution_count) - 1))
 

@@ -8,7 +8,7 @@ import psutil
 
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.progress import size
-from wordle_pipeline.search.game import BLOCK_PAIRS, MEMO_BYTES, label_type
+from wordle_pipeline.search.game import BLOCK_PAIRS, MEMO_BYTES, label_type, room_to_focus
 
 # What Numba needs to compile the searches.
 COMPILER_BYTES = 400 * 2**20
@@ -23,9 +23,9 @@ def memory_needed(
     block = 40 * max(BLOCK_PAIRS, solution_count)
     # A grid is a copy of the matrix, with a bit for each guess, letter and way to hold that letter.
     grid = matrix + guess_count * letter_count * 2 * length // 8
-    # The exact search needs the most. All solvers share one grid. Each makes smaller ones for its
-    # position and for the bucket in hand, and holds a few arrays over the words for each turn.
-    solver = 2 * grid + MEMO_BYTES + 2 * per_word
+    # The exact search needs the most. All solvers share one grid. Each makes smaller ones while it
+    # has room, and holds a few arrays over the words for each turn.
+    solver = room_to_focus(matrix) + MEMO_BYTES + 2 * per_word
     return COMPILER_BYTES + matrix + grid + per_word + block + threads * solver
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from support import plain
 from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.search.exact import proof, state
 from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.objective import Objective
@@ -74,3 +75,10 @@ def check_sound(verdict, cost):
     else:
         assert verdict.cost <= min(cost, IMPOSSIBLE - 1)
         assert {type(number) for number in (verdict.cost, *verdict.checkpoint)} == {int}
+
+
+def as_if_large(monkeypatch, **tuning):
+    """Make small games take the ways that only large ones would."""
+    eager = state.Tuning(focus_rows=3, focus_work=1, probes=1, screen_rows=3, least_batch=1)
+    monkeypatch.setattr(state, "TUNING", eager._replace(**tuning))
+    monkeypatch.setattr(proof, "OUTRIGHT_ROWS", 0)

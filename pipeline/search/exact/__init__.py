@@ -3,11 +3,14 @@
 solver      what callers use: the cost of a move, and its best tree
 proof       one move's cost, bucket by bucket, so that it can be stopped and resumed
 scanning    one bucket's moves, likewise
-focusing    a smaller grid for one position, without the guesses that cannot matter
 branching   the compiled recursion: list the moves, and try each
+focusing    a smaller grid for one position, without the guesses that cannot matter
+screening   ruling out a large position's moves by the hundred
 splitting   one guess's buckets, and a bound on each
 bounds      lower bounds, short of searching
-counting    how well each guess splits the candidates, 64 guesses at a time
+families    the look-alikes that make a position dear
+counting    how well each guess splits some candidates, 64 guesses at a time
+batches     how well any guess splits each of 512 sets of candidates
 state       the arrays that compiled code works with
-memo, grid, features, lanes     the data structures beneath
+memo, grid, features, sorting, lanes     the data structures beneath
 """

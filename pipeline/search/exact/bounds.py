@@ -13,8 +13,9 @@ from wordle_pipeline.search.exact.memo import recall, remember
 from wordle_pipeline.search.exact.state import State, weigh, write_key
 from wordle_pipeline.search.game import IMPOSSIBLE, Numbers
 
-# A bound's *grade* says how much work is behind it: hardly any, a sweep at least, or all it takes.
-ROUGH, SWEPT, EXACT = range(3)
+# A bound's *grade* says how much work is behind it: hardly any, a share of a batch, a sweep at
+# least, or all it takes.
+ROUGH, SCREENED, SWEPT, EXACT = range(4)
 # Up to this many candidates, trying each as the guess is quicker than asking the memo.
 FEW_ROWS = 8
 

@@ -3,11 +3,16 @@
 import numpy as np
 
 from wordle_pipeline.search.compiled import compiled, inlined, shared
-from wordle_pipeline.search.exact.bounds import EXACT, SWEPT, cost_ceiling, learn
+from wordle_pipeline.search.exact.batches import MOST_ROWS, make_quads
+from wordle_pipeline.search.exact.bounds import EXACT, SWEPT, cost_ceiling, known_bound, learn
 from wordle_pipeline.search.exact.counting import count_waste, most_buckets, sweep
-from wordle_pipeline.search.exact.splitting import bound_guess, make_buckets
+from wordle_pipeline.search.exact.families import largest_family
+from wordle_pipeline.search.exact.focusing import focused, is_focused, pays_to_focus
+from wordle_pipeline.search.exact.screening import FINISHED, screen
+from wordle_pipeline.search.exact.sorting import sorted_pairs
+from wordle_pipeline.search.exact.splitting import bound_guess, make_buckets, rows_of
 from wordle_pipeline.search.exact.state import State, ask, weigh
-from wordle_pipeline.search.game import IMPOSSIBLE, Indices, Numbers
+from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Indices, Numbers
 
 # A search first aims this many average guesses above a position's floor, and then ever further by
 # this factor.
@@ -41,7 +46,7 @@ def list_moves(state: State, rows: Numbers, limit: int) -> tuple[Indices, int, i
             found[count, 0], found[count, 1] = state.guess_of[row], bound
             count += 1
     branches = max(branches, most_buckets(state, rows, least) - 1)
-    return _sorted_by_bound(found[:count]), limit if slack < most else IMPOSSIBLE, branches
+    return sorted_pairs(found[:count]), limit if slack < most else IMPOSSIBLE, branches
 
 
 @compiled
@@ -53,31 +58,69 @@ def try_moves(
     Also returns how many moves it tried. It ends early at a cost of `floor`, which no move can
     beat. After a stop, the result covers only the moves tried.
     """
-    buckets = make_buckets(len(rows))
+    buckets, family = make_buckets(len(rows)), np.empty_like(rows)
     least = IMPOSSIBLE
+    # With fewer turns, a bucket's sweep looks only for a perfect split, which is quick.
+    screening = is_focused(state, rows) and turns > 3 and len(rows) <= MOST_ROWS
+    if screening:
+        quads, screened = make_quads(state, rows), np.zeros((len(moves), 2), np.int64)
     for tried in range(len(moves)):
         guess, by_waste = moves[tried, 0], moves[tried, 1]
         if limit <= floor or by_waste >= limit:
             return max(floor, min(least, by_waste)), tried
+        # A focused grid has no line for a dominated move. Its rival is among the moves.
+        if state.grid.line_of[guess] == ABSENT:
+            continue
+        if tried == state.tuning.probes and pays_to_focus(state, rows, _open(moves, limit) - tried):
+            narrow = focused(state, rows, moves[0, :0])
+            cost, more = try_moves(narrow, rows, turns, moves[tried:], branches, floor, limit)
+            return min(least, cost), tried + more
+        if screening:
+            while screened[tried, 0] < limit and screened[tried, 1] != FINISHED:
+                screen(state, quads, rows, turns, moves[tried:], screened[tried:], branches, limit)
+                if state.stopped[0]:
+                    return least, tried
+            if screened[tried, 0] >= limit:
+                least = min(least, screened[tried, 0])
+                continue
 
         ask(state, guess, 1)
         total, count = bound_guess(state, rows, turns, guess, branches, limit, buckets)
         # Each bucket's bound gives way to its true cost, until the total reaches the limit. Small
-        # buckets go first: they are the quickest to solve, or to show impossible.
-        for bucket in range(count - 1, -1, -1):
+        # buckets go first: they are the quickest to solve. Before any of that, come their families.
+        for step in range(2 * count):
+            bucket, is_family = step if step < count else 2 * count - 1 - step, step < count
             if total >= limit or state.stopped[0]:
                 break
-            if buckets.grades[bucket] != EXACT:
-                members = buckets.rows[buckets.edges[bucket] : buckets.edges[bucket + 1]]
-                bound = buckets.bounds[bucket]
-                others = total - bound
-                total = others + _least_cost(state, members, turns - 1, bound, limit - others)
+            if buckets.grades[bucket] == EXACT:
+                continue
+            members, bound = rows_of(buckets, bucket), buckets.bounds[bucket]
+            others, part, rest = total - bound, bound, 0
+            if is_family:
+                size = largest_family(state, members, family)
+                if not turns - 1 < size < len(members):
+                    continue
+                rest = weigh(state, members) - weigh(state, family[:size])
+                members = family[:size]
+                part, grade = known_bound(state, members, turns - 1)
+            if not is_family or grade != EXACT:
+                part = _least_cost(state, members, turns - 1, part, limit - others - rest)
+            buckets.bounds[bucket] = max(bound, min(part + rest, IMPOSSIBLE))
+            total = others + buckets.bounds[bucket]
         ask(state, guess, -1)
 
         if state.stopped[0]:
             return least, tried
         least, limit = min(least, total), min(limit, total)
     return least, len(moves)
+
+
+@shared
+def _open(moves: Indices, limit: int) -> int:
+    count = 0
+    while count < len(moves) and moves[count, 1] < limit:
+        count += 1
+    return count
 
 
 @inlined
@@ -104,25 +147,3 @@ def conclusion(cost: int, aim: int, ceiling: int) -> tuple[int, int]:
     if cost > ceiling:
         return IMPOSSIBLE, EXACT
     return cost, EXACT if cost < aim else SWEPT
-
-
-@compiled
-def _sorted_by_bound(moves: Indices) -> Indices:
-    """A stable radix sort, a byte at a time. With even weights one pass is usually all."""
-    lowest, highest = IMPOSSIBLE, 0
-    for number in range(len(moves)):
-        lowest, highest = min(lowest, moves[number, 1]), max(highest, moves[number, 1])
-    shift = 0
-    while not shift or max(highest - lowest, 0) >> shift:
-        places = np.zeros(min(max(highest - lowest, 0) >> shift, 255) + 2, np.int64)
-        for number in range(len(moves)):
-            places[((moves[number, 1] - lowest) >> shift & 255) + 1] += 1
-        for byte in range(1, len(places)):
-            places[byte] += places[byte - 1]
-        ordered = np.empty((len(moves), 2), np.int64)
-        for number in range(len(moves)):
-            byte = (moves[number, 1] - lowest) >> shift & 255
-            ordered[places[byte], 0], ordered[places[byte], 1] = moves[number, 0], moves[number, 1]
-            places[byte] += 1
-        moves, shift = ordered, shift + 8
-    return moves

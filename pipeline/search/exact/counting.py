@@ -53,7 +53,7 @@ def sweep(state: State, rows: Numbers, slack: int, best_only: bool) -> int:
     column_count = list_legal(scratch.legal, stripes, scratch.columns) if packing else 0
     for number in range(len(rows) + 3):
         row = min(number, len(rows) - 1)
-        scratch.starts[number] = row * LANES if packing else grid.start_of[rows[row]]
+        scratch.starts[number] = row * LANES if packing else grid.place_of[rows[row]] * grid.width
     for row in rows:
         scratch.is_candidate[state.guess_of[row]] = True
 
@@ -83,7 +83,7 @@ def sweep(state: State, rows: Numbers, slack: int, best_only: bool) -> int:
                 continue
             waste = len(rows) - scratch.counts[lane]
             if not state.is_even:
-                waste = _waste(state, rows, cells[offset + lane :], scratch.starts, slack + 1)[0]
+                waste = _waste(state, rows, cells[offset + lane :], slack + 1, True)[0]
             if waste <= slack:
                 scratch.found[found, 0], scratch.found[found, 1] = guess, waste
                 found += 1
@@ -133,7 +133,8 @@ def _pack(state: State, rows: Numbers, columns: Numbers, least: int) -> int:
         wanted |= (grid.ceilings[columns[lane] // LANES] >= least) << lane
     if wanted:
         for number in range(len(rows)):
-            source, target = grid.cells[grid.start_of[rows[number]] :], packed[number * LANES :]
+            source = grid.cells[grid.place_of[rows[number]] * grid.width :]
+            target = packed[number * LANES :]
             for lane in range(len(columns)):
                 target[lane] = source[columns[lane]]
     return wanted
@@ -207,20 +208,21 @@ def _mark(
 @small_helper
 def count_waste(state: State, rows: Numbers, guess: int, enough: int) -> tuple[int, int]:
     """One guess's waste, and how many rows that is. The count ends at a waste of `enough`."""
-    return _waste(state, rows, state.labels[guess], rows, enough)
+    return _waste(state, rows, state.grid.labels[state.grid.line_of[guess]], enough, False)
 
 
 @small_helper
 def _waste(
-    state: State, rows: Numbers, labels: Integers, places: Numbers | Indices, enough: int
+    state: State, rows: Numbers, labels: Integers, enough: int, is_column: bool
 ) -> tuple[int, int]:
-    """The same, where `places` says where each row's label is."""
+    """The same, from its line or else from its column in the sweep in hand."""
     last_seen = state.scratch.last_seen
     # Labels are stamped with the number of the call, so the stamps never need clearing.
     last_seen[-1] += 1
     stamp, waste, repeats = last_seen[-1], 0, 0
     for number, row in enumerate(rows):
-        label = labels[np.uint64(places[number])]
+        place = state.scratch.starts[number] if is_column else state.grid.place_of[row]
+        label = labels[np.uint64(place)]
         is_repeat = int(last_seen[label] == stamp)
         last_seen[label] = stamp
         repeats += is_repeat

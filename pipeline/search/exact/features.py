@@ -8,7 +8,8 @@ import numpy as np
 from wordle_pipeline.scoring.kernel import Integers
 from wordle_pipeline.search.compiled import compiled
 from wordle_pipeline.search.exact.lanes import LANES
-from wordle_pipeline.search.game import Bits, Mask, Numbers
+from wordle_pipeline.search.exact.sorting import sorted_pairs
+from wordle_pipeline.search.game import Mask, Numbers
 
 
 def features_of(words: Integers) -> Numbers:
@@ -29,25 +30,25 @@ def features_of(words: Integers) -> Numbers:
 
 
 @compiled
-def mark_holders(features: Numbers, guesses: Numbers, holders: Bits) -> None:
-    """For each feature, set a bit for each of `guesses` that holds it."""
-    for column in range(len(guesses)):
-        for feature in features[guesses[column]]:
-            holders[feature, column // LANES] |= 1 << column % LANES
-
-
-@compiled
 def undominated(features: Numbers, matters: Mask, guesses: Numbers) -> Mask:
-    """Which guesses ask about something that matters and that no one kept before them covers.
+    """Some guesses among which every one that asks about something that matters has a rival.
 
     A guess *dominates* another if it holds all of the other's features that matter. It then tells
     apart every two candidates that the other does.
     """
+    # Those that ask the most go first, so that each need only be held against the ones kept.
+    order = np.zeros((len(guesses), 2), np.int64)
+    for number, guess in enumerate(guesses):
+        order[number, 0] = number
+        for slot in range(features.shape[1]):
+            order[number, 1] += not matters[features[guess, slot]]
+    order = sorted_pairs(order)
+
     kept = np.zeros(len(guesses), np.bool_)
     holders = np.zeros((len(matters), len(guesses) // LANES + 1), np.int64)
     rivals = np.zeros(holders.shape[1], np.int64)
     count = 0
-    for number in range(len(guesses)):
+    for number in order[:, 0]:
         guess, words = guesses[number], count // LANES + 1
         for word in range(words):
             rivals[word] = -1
@@ -65,3 +66,18 @@ def undominated(features: Numbers, matters: Mask, guesses: Numbers) -> Mask:
                 holders[features[guess, slot], count // LANES] |= 1 << count % LANES
             count += 1
     return kept
+
+
+def families_of(words: Integers) -> Numbers:
+    """For each word and place, a number that it shares with the words that differ only there.
+
+    >>> families_of(np.array([[0, 1], [1, 0], [1, 1]])).tolist()
+    [[0, 3], [1, 4], [0, 4]]
+    """
+    families = np.empty(words.shape, np.uint32)
+    for place in range(words.shape[1]):
+        blanked, first = words.copy(), dict[bytes, int]()
+        blanked[:, place] = 0
+        numbers = enumerate(blanked, place * len(words))
+        families[:, place] = [first.setdefault(word.tobytes(), n) for n, word in numbers]
+    return families

@@ -7,12 +7,24 @@ These are LLVM's generic vectors, which it maps to whatever the processor has.
 from collections.abc import Callable
 from typing import Any, cast
 
+import numpy as np
 from llvmlite import ir  # type: ignore[import-untyped]
 from numba.core import cgutils, types
 from numba.extending import intrinsic, models, register_model
 
+from wordle_pipeline.scoring.kernel import Integers
+from wordle_pipeline.search.compiled import compiled
+
 # As many as an integer has bits, so that one integer can name any set of lanes.
 LANES = 64
+_CACHE_LINE = 64
+
+
+@compiled
+def aligned_zeros(count: int, like: Integers) -> Integers:
+    """An array that starts on a cache line, so that no vector straddles two."""
+    spare = np.zeros(count + _CACHE_LINE, like.dtype)
+    return spare[-np.int64(spare.ctypes.data) % _CACHE_LINE // spare.itemsize :][:count]
 
 
 class _Lanes(types.Type):
@@ -72,6 +84,19 @@ def plus(_: Any, one: Any, other: Any) -> Any:
         return _call(builder, "uadd.sat", *values)
 
     return one(one, other), emit
+
+
+def _bitwise(name: str) -> Callable[..., Any]:
+    def define(_: Any, one: Any, other: Any) -> Any:
+        def emit(_context: Any, builder: Any, _: Any, values: Any) -> Any:
+            return getattr(builder, name)(*values)
+
+        return one(one, other), emit
+
+    return _operation(define)
+
+
+both, either, differing = map(_bitwise, ("and_", "or_", "xor"))
 
 
 @_operation

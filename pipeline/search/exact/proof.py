@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from wordle_pipeline.search.compiled import compiled
 from wordle_pipeline.search.exact.bounds import EXACT
 from wordle_pipeline.search.exact.scanning import Scan, raise_bound
-from wordle_pipeline.search.exact.splitting import bound_guess, make_buckets
+from wordle_pipeline.search.exact.splitting import Buckets, bound_guess, make_buckets
 from wordle_pipeline.search.exact.state import State
 from wordle_pipeline.search.game import IMPOSSIBLE, Numbers
 from wordle_pipeline.search.position import Verdict
@@ -20,7 +21,7 @@ class Proof:
 
     def __init__(self, state: State, rows: Numbers, turns: int, guess: int, limit: int) -> None:
         buckets, branches = make_buckets(len(rows)), int(state.grid.ceilings.max())
-        total, count = bound_guess(state, rows, turns, guess, branches, limit, buckets)
+        total, count = _bound_guess(state, rows, turns, guess, branches, limit, buckets)
         self._state, self._turns, self._limit = state, turns - 1, limit
         self._rows, self._edges = buckets.rows, buckets.edges[: count + 1]
         self._bounds, self._grades = buckets.bounds[:count], buckets.grades[:count]
@@ -84,3 +85,10 @@ class Proof:
             return shortfall
         unsettled = int(sizes[self._grades[: bucket + 1] != EXACT].sum())
         return -(-shortfall * int(sizes[bucket]) // unsettled)
+
+
+@compiled
+def _bound_guess(
+    state: State, rows: Numbers, turns: int, guess: int, branches: int, limit: int, buckets: Buckets
+) -> tuple[int, int]:
+    return bound_guess(state, rows, turns, guess, branches, limit, buckets)

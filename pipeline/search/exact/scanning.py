@@ -8,7 +8,7 @@ from wordle_pipeline.execution.stop import Stopped
 from wordle_pipeline.search.compiled import compiled
 from wordle_pipeline.search.exact.bounds import EXACT, ROUGH, cost_ceiling, known_bound, learn
 from wordle_pipeline.search.exact.branching import conclusion, list_moves, try_moves
-from wordle_pipeline.search.exact.focusing import focused, is_among, pays_to_focus
+from wordle_pipeline.search.exact.focusing import focused, pays_to_focus
 from wordle_pipeline.search.exact.state import State
 from wordle_pipeline.search.game import IMPOSSIBLE, Numbers
 
@@ -36,20 +36,13 @@ def raise_bound(
     limit = min(aim, scan.least)
 
     moves, others, branches = list_moves(state, rows, limit)
-    places = np.arange(scan.tried, len(moves))
-    if pays_to_focus(len(rows), len(places)):
-        state = focused(state, rows)
-        # A dominated move comes after its rival, so a scan can skip it wherever it starts.
-        kept = np.concatenate([state.grid.guesses, state.guess_of[rows]])
-        places = places[is_among(moves[places, 0], kept)]
     if state.stopped[0]:
         return floor, ROUGH, scan
 
-    least, tried = try_moves(state, rows, turns, moves[places], branches, floor, limit)
+    least, tried = try_moves(state, rows, turns, moves[scan.tried :], branches, floor, limit)
     if least < scan.least:
         scan = Scan(scan.tried, least, least < limit)
-    if tried:
-        scan = scan._replace(tried=int(places[tried - 1]) + 1)
+    scan = scan._replace(tried=scan.tried + tried)
     if state.stopped[0]:
         return floor, ROUGH, scan
 
@@ -72,10 +65,10 @@ def preferred_guess(state: State, rows: Numbers, turns: int) -> int:
         cost = raise_bound(state, rows, turns, cost, IMPOSSIBLE, Scan())[0]
 
     moves, _, branches = list_moves(state, rows, cost + 1)
-    moves = moves[np.lexsort((moves[:, 0], ~is_among(moves[:, 0], words)))]
+    moves = moves[np.lexsort((moves[:, 0], ~np.isin(moves[:, 0], words, kind="table")))]
     # No move is dropped, since a dominated one can tie with its rival.
-    if pays_to_focus(len(rows), len(moves)):
-        state = focused(state, rows)
+    if pays_to_focus(state, rows, len(moves)):
+        state = focused(state, rows, moves[:, 0].copy())
     tried = try_moves(state, rows, turns, moves, branches, cost, cost + 1)[1]
     if state.stopped[0]:
         raise Stopped

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from itertools import count
+from threading import Lock
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.search.exact.focusing import focused, layout_of, pays_to_focus
-from wordle_pipeline.search.exact.grid import only
+from wordle_pipeline.search.exact.features import features_of
+from wordle_pipeline.search.exact.focusing import focused, pays_to_focus
+from wordle_pipeline.search.exact.grid import Grid, only, whole_grid
 from wordle_pipeline.search.exact.proof import Proof
 from wordle_pipeline.search.exact.scanning import preferred_guess
 from wordle_pipeline.search.exact.state import State, make_state
@@ -19,6 +22,18 @@ from wordle_pipeline.search.prices import Prices
 
 # How many sets of legal guesses a solver can recognise when they come again.
 SCOPES = 256
+
+_layouts: WeakKeyDictionary[Game, tuple[Numbers, Grid]] = WeakKeyDictionary()
+_laying_out = Lock()
+
+
+def layout_of(game: Game) -> tuple[Numbers, Grid]:
+    """A game's features and whole grid, made once and shared by every thread."""
+    with _laying_out:
+        if game not in _layouts:
+            features = features_of(game.guesses)
+            _layouts[game] = features, whole_grid(game, features)
+        return _layouts[game]
 
 
 class Solver:
@@ -74,9 +89,9 @@ class Solver:
         if self._last is None or self._last[0] != name:
             self._last = None
             state = self._scoped(position.legal)
-            size = len(position.candidates)
-            if size < len(self._game.solutions) and pays_to_focus(size, len(position.legal)):
-                state = focused(state, _rows(state, position.candidates))
+            rows, guesses = _rows(state, position.candidates), np.arange(len(position.legal))
+            if pays_to_focus(state, rows, len(guesses)):
+                state = focused(state, rows, guesses)
             self._last = name, state
         return self._last[1]
 

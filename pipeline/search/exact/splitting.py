@@ -4,8 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordle_pipeline.search.compiled import compiled, small_helper
-from wordle_pipeline.search.exact.bounds import EXACT, ROUGH, known_bound, size_bound, swept_bound
+from wordle_pipeline.search.compiled import compiled, helper, inlined, small_helper
+from wordle_pipeline.search.exact.bounds import (
+    EXACT,
+    ROUGH,
+    SWEPT,
+    known_bound,
+    size_bound,
+    swept_bound,
+)
 from wordle_pipeline.search.exact.state import State, weigh
 from wordle_pipeline.search.game import IMPOSSIBLE, Indices, Numbers
 
@@ -26,7 +33,12 @@ def make_buckets(size: int) -> Buckets:
     return Buckets(np.empty(size + 1, np.uint32), table[0], table[1], table[2])
 
 
-@compiled
+@inlined
+def rows_of(buckets: Buckets, bucket: int) -> Numbers:
+    return buckets.rows[buckets.edges[bucket] : buckets.edges[bucket + 1]]
+
+
+@helper
 def bound_guess(
     state: State, rows: Numbers, turns: int, guess: int, branches: int, limit: int, buckets: Buckets
 ) -> tuple[int, int]:
@@ -35,14 +47,14 @@ def bound_guess(
     The bound is tightened, cheapest way first, until it reaches `limit`. No guess below may leave
     more than `branches` buckets. A stop leaves every bound sound.
     """
-    total, count = _split(state, rows, turns, guess, branches, buckets)
+    total, count = split(state, rows, turns, guess, branches, buckets)
     for sweeping in range(2):
         # The largest buckets have the most to gain.
         for bucket in range(count):
             if total >= limit:
                 break
-            if buckets.grades[bucket] == ROUGH:
-                members = buckets.rows[buckets.edges[bucket] : buckets.edges[bucket + 1]]
+            if buckets.grades[bucket] < SWEPT:
+                members = rows_of(buckets, bucket)
                 if sweeping:
                     bound, grade = swept_bound(state, members, turns - 1)
                 else:
@@ -57,12 +69,13 @@ def bound_guess(
     return min(total, IMPOSSIBLE), count
 
 
-@small_helper
-def _split(
+@helper
+def split(
     state: State, rows: Numbers, turns: int, guess: int, branches: int, buckets: Buckets
 ) -> tuple[int, int]:
     """Fill in the buckets, with bounds from their sizes. Returns the total and their number."""
-    labels, tallies = state.labels[guess], state.scratch.tallies
+    labels, place_of = state.grid.labels[state.grid.line_of[guess]], state.grid.place_of
+    tallies = state.scratch.tallies
     # Until the bounds and grades are known, their room holds the buckets' labels.
     met, large = buckets.bounds, buckets.grades
     # Each bucket first counts one more guess for its heaviest row, and two for each of the others.
@@ -70,11 +83,11 @@ def _split(
     for row in rows:
         if state.guess_of[row] != guess:
             # Written every time but kept only when new: a branch here would be mispredicted.
-            met[distinct] = labels[row]
-            is_new = tallies[labels[row]] == 0
+            met[distinct] = label = labels[place_of[row]]
+            is_new = tallies[label] == 0
             distinct += is_new
             total += state.weights[row] * (2 - is_new)
-            tallies[labels[row]] += 1
+            tallies[label] += 1
 
     count = 0
     for label in met[:distinct]:
@@ -84,19 +97,19 @@ def _split(
         else:
             tallies[label] = 0
 
-    # A large bucket's tally becomes the place for its next row. The others' rows land on place 0.
+    # A large bucket's tally becomes the spot for its next row. The others' rows land on spot 0.
     buckets.edges[0] = 1
     for bucket in range(count):
         buckets.edges[bucket + 1] = buckets.edges[bucket] + tallies[large[bucket]]
         tallies[large[bucket]] = buckets.edges[bucket]
     for row in rows:
-        place = tallies[labels[row]]
-        buckets.rows[place] = row
-        tallies[labels[row]] = place + (place > 0)
+        label = labels[place_of[row]]
+        spot = tallies[label]
+        buckets.rows[spot], tallies[label] = row, spot + (spot > 0)
 
     for bucket in range(count):
         tallies[large[bucket]] = 0
-        members = buckets.rows[buckets.edges[bucket] : buckets.edges[bucket + 1]]
+        members = rows_of(buckets, bucket)
         bound = size_bound(state, members, branches, turns - 1)
         buckets.bounds[bucket] = bound
         buckets.grades[bucket] = EXACT if bound == IMPOSSIBLE or turns <= 2 else ROUGH

@@ -12,10 +12,11 @@ import numpy as np
 from wordle_pipeline.scoring.kernel import Integers
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.compiled import helper, small_helper
-from wordle_pipeline.search.exact.grid import Grid, aligned_zeros
-from wordle_pipeline.search.exact.lanes import LANES, lowest_bit
+from wordle_pipeline.search.exact.features import families_of
+from wordle_pipeline.search.exact.grid import Grid
+from wordle_pipeline.search.exact.lanes import LANES, aligned_zeros, lowest_bit
 from wordle_pipeline.search.exact.memo import Memo, make_memo
-from wordle_pipeline.search.game import Bits, Game, Indices, Mask, Numbers
+from wordle_pipeline.search.game import Bits, Game, Indices, Mask, Numbers, room_to_focus
 from wordle_pipeline.search.prices import Prices
 
 # The modes, as compiled code knows them.
@@ -32,16 +33,35 @@ class Scratch(NamedTuple):
     packed: Integers  # a stripe made of scattered columns
     counts: Integers  # lane -> buckets
     is_candidate: Mask  # over the guesses; all false between uses
+    family_sizes: Numbers  # family -> a count; all 0 between uses
     tallies: Numbers  # label -> a count; all 0 between uses
     last_seen: Indices  # label -> a stamp; then the latest stamp
     shares: Indices  # row in hand -> its weight, as a share of what a sweep may waste
     found: Indices  # what a sweep finds: rows of (guess, waste)
 
 
+class Tuning(NamedTuple):
+    """When each way of saving time repays what it costs to set up. None changes an answer."""
+
+    # A grid of its own is for a position with so many candidates, and candidates times moves ...
+    focus_rows: int = 50
+    focus_work: int = 100_000
+    # ... once so many moves have been tried, which may well rule out the rest by their waste.
+    probes: int = 4
+    # A batch is for buckets of so many candidates, if there are so many of them.
+    screen_rows: int = 9
+    least_batch: int = 32
+
+
+TUNING = Tuning()
+
+
 class State(NamedTuple):
-    labels: Integers  # (guess, solution) -> label
+    grid: Grid
+    room: int  # the bytes that narrower grids may take
     guess_of: Numbers  # solution -> the same word among the guesses
     features: Numbers  # guess -> its features
+    families: Numbers  # (solution, place) -> its family
     mode: int
     weights: Indices  # solution -> its weight
     is_even: bool  # every weight is 1
@@ -49,7 +69,7 @@ class State(NamedTuple):
     scope: int  # names the set of guesses that are legal where the search starts
     asked: Indices  # feature -> how many of the guesses since then hold it
     stopped: Mask  # the flag of a `Stop`
-    grid: Grid
+    tuning: Tuning
     memo: Memo
     scratch: Scratch
 
@@ -57,24 +77,27 @@ class State(NamedTuple):
 def make_state(
     game: Game, mode: Mode, prices: Prices, features: Numbers, grid: Grid, most_rows: int
 ) -> State:
-    guesses, solutions, kind = len(game.guesses), len(game.solutions), grid.cells.dtype
+    guesses, solutions = len(game.guesses), len(game.solutions)
     scratch = Scratch(
         key=np.zeros(4 + solutions + guesses, np.int64),
         legal=np.zeros_like(grid.allowed),
         starts=np.zeros(solutions + 4, np.int64),
         columns=np.zeros(guesses + LANES, np.uint32),
-        packed=aligned_zeros(solutions * LANES, kind),
-        counts=aligned_zeros(LANES, kind),
+        packed=aligned_zeros(solutions * LANES, grid.cells),
+        counts=aligned_zeros(LANES, grid.cells),
         is_candidate=np.zeros(guesses, np.bool_),
+        family_sizes=np.zeros(game.solutions.size, np.uint32),
         tallies=np.zeros(game.label_count, np.uint32),
         last_seen=np.zeros(game.label_count + 1, np.int64),
         shares=np.zeros(solutions + 4, np.int64),
         found=np.zeros((guesses, 2), np.int64),
     )
     return State(
-        labels=game.labels,
+        grid=grid,
+        room=room_to_focus(game.labels.nbytes),
         guess_of=game.guess_of.astype(np.uint32),
         features=features,
+        families=families_of(game.solutions),
         mode=list(Mode).index(mode),
         weights=prices.weights,
         is_even=prices.is_even,
@@ -82,7 +105,7 @@ def make_state(
         scope=0,
         asked=np.zeros(len(grid.holders), np.int64),
         stopped=np.zeros(1, np.bool_),
-        grid=grid,
+        tuning=TUNING,
         memo=make_memo(most_rows),
         scratch=scratch,
     )

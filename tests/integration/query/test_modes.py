@@ -49,7 +49,7 @@ def test_the_sql_form(built, mode):
 def test_the_compiled_form():
     import numba
 
-    from wordle_pipeline.search.exact.focusing import layout_of
+    from wordle_pipeline.search.exact.solver import layout_of
     from wordle_pipeline.search.exact.state import ask, find_legal, list_legal, make_state
 
     @numba.njit

@@ -8,8 +8,10 @@ from support import plain
 from support.cases import Case
 
 from wordle_pipeline.execution.stop import Stop
+from wordle_pipeline.search.exact.batches import BATCH, make_members, make_quads, most_savings
 from wordle_pipeline.search.exact.branching import list_moves
-from wordle_pipeline.search.exact.focusing import focused, layout_of
+from wordle_pipeline.search.exact.focusing import focused
+from wordle_pipeline.search.exact.solver import layout_of
 from wordle_pipeline.search.exact.state import make_state
 from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.position import Position, Verdict, after, start
@@ -74,7 +76,7 @@ def test_moves_are_the_legal_guesses_with_a_low_enough_bound(original, lists, we
             # A guess's own word is in no unsolved bucket.
             for guess in list(bounds)[::40]:
                 unsolved = rows[search.guess_of[rows] != guess]
-                assert len(set(search.labels[guess, unsolved].tolist())) <= branches
+                assert len(set(search.grid.labels[guess, unsolved].tolist())) <= branches
 
 
 @pytest.mark.parametrize("mode", plain.MODES)
@@ -100,13 +102,30 @@ def test_the_sweep_for_the_least_waste_finds_it(original, weights, mode):
 def test_a_guess_left_out_of_the_lead_has_a_rival_in_it(original, mode):
     case = real_words(original, mode)
     for search, rows, bounds in list(searches(case))[::5]:
-        grid = focused(search, rows).grid
+        grid = focused(search, rows, np.zeros(0, np.int64)).grid
         leading = case.game.labels[grid.guesses[: 64 * grid.leading]][:, rows].astype(int)
         for guess in list(bounds)[::7]:
             joint = np.sort(256 * leading + case.game.labels[guess, rows])
             splits_further = (np.diff(joint) > 0) & (np.diff(joint // 256) == 0)
             assert not splits_further.any(axis=1).all()
             assert mode == "normal" or guess in grid.guesses
+
+
+@pytest.mark.parametrize("mode", plain.MODES)
+@pytest.mark.parametrize("lists", [real_words, long_words])
+def test_a_batch_finds_the_most_savings_on_each_subset(original, lists, mode):
+    case, rng = lists(original, mode), np.random.default_rng(0)
+    for search, rows, bounds in list(searches(case))[::12]:
+        is_member = rng.random((len(rows), BATCH)) < rng.random(BATCH)
+        members = make_members(len(rows))
+        members[: is_member.size // 8] = np.packbits(is_member, bitorder="little")
+        quads = make_quads(focused(search, rows, np.zeros(0, np.int64)), rows)
+        savings = most_savings(quads, members)
+        for subset in range(0, BATCH, 73):
+            some = rows[is_member[:, subset]]
+            own = set(search.guess_of[some].tolist())
+            plainly = (len(set(case.game.labels[g, some].tolist())) + (g in own) for g in bounds)
+            assert savings[subset] == max(plainly)
 
 
 def test_a_guess_may_make_as_many_buckets_as_a_byte_has_values():

@@ -7,10 +7,10 @@ from threading import Timer
 import numpy as np
 import pytest
 from support import plain
-from support.cases import check, check_sound, family, solver_of
+from support.cases import as_if_large, check, check_sound, family, solver_of
 
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.search.exact import focusing, proof, scanning
+from wordle_pipeline.search.exact import scanning
 from wordle_pipeline.search.exact.branching import try_moves
 from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.position import Verdict, start
@@ -37,18 +37,16 @@ class Slices:
         return self.new_solver().judge(position, guess, limit, Stop(), checkpoint)
 
 
-@pytest.mark.parametrize("as_if_large", [False, True])
+@pytest.mark.parametrize("is_large", [False, True])
 @pytest.mark.parametrize("mode", plain.MODES)
 @pytest.mark.parametrize(
     ("word", "objective"), [("batch", ()), ("taste", ()), ("batch", ("small", True))]
 )
 def test_slices_with_changing_limits_reach_the_true_cost(
-    original, monkeypatch, word, objective, mode, as_if_large
+    original, monkeypatch, word, objective, mode, is_large
 ):
-    if as_if_large:
-        monkeypatch.setattr(focusing, "FOCUS_ROWS", 3)
-        monkeypatch.setattr(focusing, "FOCUS_WORK", 100)
-        monkeypatch.setattr(proof, "OUTRIGHT_ROWS", 0)
+    if is_large:
+        as_if_large(monkeypatch, focus_work=100)
     case, rng = family(original, word, mode, *objective), random.Random(0)
     slices = Slices(monkeypatch, case.solver)
     for position, guess, cost in case.moves([4, 6]):

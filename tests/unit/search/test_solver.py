@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from support import plain
-from support.cases import Case, check, family, solver_of
+from support.cases import Case, as_if_large, check, family, solver_of
 
 from wordle_pipeline.execution.stop import Stop, Stopped
 from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.search.exact import focusing, memo, proof
+from wordle_pipeline.search.exact import memo, state
 from wordle_pipeline.search.exact import solver as solver_module
 from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.game import IMPOSSIBLE
@@ -23,9 +23,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(params=["as tuned", "as if large", "tiny memo"])
 def _any_tuning(request, monkeypatch):
     if request.param == "as if large":
-        monkeypatch.setattr(focusing, "FOCUS_ROWS", 3)
-        monkeypatch.setattr(focusing, "FOCUS_WORK", 1)
-        monkeypatch.setattr(proof, "OUTRIGHT_ROWS", 0)
+        as_if_large(monkeypatch)
     elif request.param == "tiny memo":
         monkeypatch.setattr(memo, "MEMO_BYTES", 1000)
 
@@ -173,3 +171,20 @@ def test_a_stop_makes_games_raise(original):
     stop.set()
     with pytest.raises(Stopped):
         solver_of(original.game, "normal").games(start(original.game, 6), 0, stop)
+
+
+@pytest.mark.parametrize("mode", plain.MODES)
+@pytest.mark.parametrize("weights", ["even", "small"])
+def test_no_way_of_saving_time_changes_a_total(original, monkeypatch, weights, mode):
+    """On lists too large for brute force, where batches fill up and grids nest."""
+    solutions = original.solutions[::8]
+    case = Case(sorted({*solutions, *original.guesses[::40]}), solutions, mode, weights)
+
+    def totals():
+        solver, first = case.solver(), start(case.game, 6)
+        return [solver.judge(first, guess, IMPOSSIBLE, Stop()) for guess in range(0, 600, 60)]
+
+    as_if_large(monkeypatch)
+    eager = totals()
+    monkeypatch.setattr(state, "room_to_focus", lambda _: 0)
+    assert totals() == eager
