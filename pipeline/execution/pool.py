@@ -1,6 +1,7 @@
 """What a pool of workers can do, whether they are threads or a cluster."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -38,7 +39,7 @@ class Pool(Protocol):
 
 
 class Spread(Protocol):
-    """Runs one task for each call, shows progress under the label, and returns their results."""
+    """Runs one task for each call, shows progress under any label, and returns their results."""
 
     def __call__(
         self, label: str, task: Callable[..., T], shared: Shared[Any], calls: Sequence[Call]
@@ -57,7 +58,8 @@ def spread(
     results: dict[int, T] = {}
     if not calls:
         return []
-    with progress(label, len(calls), counted(len(calls), "task")) as advance:
+    shown = progress(label, len(calls), counted(len(calls), "task"))
+    with shown if label else nullcontext(lambda _: None) as advance:
 
         def take(place: int, result: T) -> None:
             keep(place, result)

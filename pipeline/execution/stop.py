@@ -1,5 +1,9 @@
 """Cancelling a task that is running."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 
@@ -20,3 +24,14 @@ class Stop:
     def check(self) -> None:
         if self.flag[0]:
             raise Stopped
+
+    @contextmanager
+    def after(self, seconds: float) -> Iterator[None]:
+        """Stop the work in this block if it takes longer."""
+        timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), self.set)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()

@@ -15,12 +15,19 @@ from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.search.best_moves import BestMoves
-from wordle_pipeline.search.findings import Findings
+from wordle_pipeline.search.findings import Finding, Findings
 from wordle_pipeline.search.memory import check_search_memory
 from wordle_pipeline.search.pairs import pair_rows
 from wordle_pipeline.search.position import start
 from wordle_pipeline.search.search import Search, make_search
-from wordle_pipeline.search.strategies import Strategy, game_rows, greedy_opener, play
+from wordle_pipeline.search.strategies import (
+    Strategy,
+    game_rows,
+    greedy_opener,
+    play_greedily,
+    play_optimal,
+)
+from wordle_pipeline.search.trees import cost_with
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.store.audits import prepare_audits, run_audits
 from wordle_pipeline.store.builds import Build
@@ -43,8 +50,11 @@ def settle_moves(question: Question, findings: Findings, count: int, workers: in
     """Search until the findings settle the best `count` of their moves, or all for 0."""
     check_playable(question.lists)
     with _searching(question.lists, workers) as search:
-        position = start(search.words, question.turns)
-        BestMoves(search, question.objective, position, findings).settle(count, "Moves")
+        known = search, question.objective, start(search.words, question.turns)
+        # With a move each, the workers would soon be waiting for the hardest.
+        if len(moves := findings.open(count)) <= search.pool.slots():
+            findings.of |= {move: Finding(cost_with(*known, move), True) for move in moves}
+        BestMoves(*known, findings).settle(count, "Moves")
 
 
 def play_strategy(
@@ -62,12 +72,16 @@ def play_strategy(
             fixed = [greedy_opener(search, policy)]
         strategy = Strategy(" ".join(fixed), policy, question.mode)
         try:
-            rows = game_rows(search.words, play(search, [strategy], question.objective, first))
+            if policy == "optimal":
+                played = play_optimal(search, strategy.opener, question.objective, first)
+            else:
+                played = play_greedily(search, [strategy], first)
         except NoTreeError:
             raise NoTreeError(
                 f"No tree that opens with {strategy.opener} finds every solution "
                 f"{question.in_time}. {NO_SURE_WIN}"
             ) from None
+    rows = game_rows(search.words, played)
 
     # Scoring just the pairs that the games need is quicker than finding them in `scores`.
     needed = {(g, solution) for *_, solution, game in rows for g in game}

@@ -5,7 +5,8 @@ game, position                  two lists, scored; and where a game on them stan
 search                          what every search is given: the game, and workers to run its tasks
 greedy, replies, pairs          the searches that go by information and the like
 exact/                          the solver, which proves a move's cost
-trees, strategies               every game of a strategy, greedy or optimal
-findings, judging, best_moves   the best moves of a position, found by many solvers at once
+sharing, trees                  one move's cost or tree, found by many solvers at once
+strategies                      every game of a strategy, greedy or optimal
+findings, judging, best_moves   the best moves of a position, likewise
 relations                       results, in the form that the SQL takes them
 """

@@ -7,8 +7,10 @@ recorded as they come, and a deadline needs nothing more than a short last slice
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 
 from wordle_pipeline.base.progress import progress
 from wordle_pipeline.search.findings import Finding, Findings, limit_for
@@ -85,7 +87,8 @@ class BestMoves:
         # block the rest nor starve.
         if self.deadline < math.inf and self._rounds % 2 == 0:
             waiting.sort(key=lambda move: findings.of[move].overruns)
-        queues = [waiting[lane::lanes] for lane in range(min(lanes, len(waiting)))]
+        groups = [[move] for move in waiting] if count else self._by_letters(waiting)
+        queues = [[*chain(*groups[lane::lanes])] for lane in range(min(lanes, len(groups)))]
         seconds = min(FIRST_SLICE_SECONDS * 1.5 ** min(self._rounds, 99), SLICE_SECONDS)
         time_left = max(self.deadline - time.monotonic(), SHORTEST_SLICE_SECONDS)
         totals = findings.totals(count) if count else []
@@ -112,6 +115,15 @@ class BestMoves:
 
         self.search.pool.run(judge_in_turn, self.search.shelf, calls, take)
         self._rounds += 1
+
+    def _by_letters(self, moves: list[int]) -> list[list[int]]:
+        """Moves of the same letters share their all-grey bucket, which is often the hardest."""
+        groups = defaultdict[frozenset[int], list[int]](list)
+        for move, letters in zip(
+            moves, self.search.words.guess_letters[moves].tolist(), strict=True
+        ):
+            groups[frozenset(letters)].append(move)
+        return list(groups.values())
 
     def _note(self, news: dict[int, Finding]) -> None:
         self.findings.of |= news

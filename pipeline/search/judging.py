@@ -1,9 +1,8 @@
 """The tasks that run the exact search for a limited time."""
 
 import math
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -65,7 +64,7 @@ def judge_in_turn(
     `totals` are the lowest proven so far. A move matters only if it could be in the best `count`.
     """
     verdicts, limit = {}, limit_for(totals, count)
-    with shelf.lent(objective, lane) as solver, _stopping(stop, seconds):
+    with shelf.lent(objective, lane) as solver, stop.after(seconds):
         for move, checkpoint in queue:
             verdict = verdicts[move] = solver.judge(position, move, limit, stop, checkpoint)
             if stop.flag[0]:
@@ -85,19 +84,8 @@ def play_best(
     stop: Stop,
 ) -> list[tuple[int, ...]] | None:
     """The games of a move's best tree, by candidate, or None if the time runs out."""
-    with shelf.lent(objective) as solver, _stopping(stop, seconds), suppress(Stopped):
+    with shelf.lent(objective) as solver, stop.after(seconds), suppress(Stopped):
         if (games := solver.games(position, move, stop)) is None:
             raise AuditError("A move has a proven total, yet no tree.", "opener_games")
         return list(games.values())
     return None
-
-
-@contextmanager
-def _stopping(stop: Stop, seconds: float) -> Iterator[None]:
-    timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), stop.set)
-    timer.daemon = True
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from wordle_pipeline.base.progress import notice
@@ -24,20 +24,27 @@ class SolverShelf:
     def __init__(self, game: Shared[Game]) -> None:
         self.game = game.get()
         self._lock = threading.Lock()
-        self._idle: list[tuple[Objective, int, Solver]] = []
+        self._idle: list[tuple[tuple[Objective, bool], int, Solver]] = []
 
     @contextmanager
-    def lent(self, objective: Objective, lane: int = 0) -> Iterator[Solver]:
-        """A lane gets the solver that it had last, which knows the search that it left off."""
+    def lent(self, objective: Objective, lane: int = 0, must_win: bool = False) -> Iterator[Solver]:
+        """A lane gets the solver that it had last, which knows the search that it left off.
+
+        With `must_win`, it keeps the objective's weights but loses no game, even one of no weight.
+        """
+        kind = objective, objective.allow_losses and must_win
         with self._lock:
             # Those of other objectives are let go, which bounds the memory.
-            usable = (idle for idle in self._idle if idle[0] == objective)
+            usable = (idle for idle in self._idle if idle[0] == kind)
             self._idle = sorted(usable, key=lambda idle: idle[1] == lane)
             solver = self._idle.pop()[2] if self._idle else None
-        solver = solver or Solver(self.game, objective.mode, prices_of(objective, self.game))
+        if solver is None:
+            prices = prices_of(objective, self.game)
+            prices = replace(prices, loss=0) if must_win else prices
+            solver = Solver(self.game, objective.mode, prices)
         yield solver
         with self._lock:
-            self._idle.append((objective, lane, solver))
+            self._idle.append((kind, lane, solver))
 
 
 @dataclass(frozen=True)

@@ -1,59 +1,80 @@
-"""The tasks that play one guess and then a policy, and the way to the shortest optimal tree."""
+"""Optimal play after one guess, on every worker: its cost, or its shortest tree.
 
-from collections.abc import Sequence
+A guess's buckets are independent, so they are dealt out in *pieces*. But one bucket is often most
+of the work, and its size does not say which. So a large one gets only a moment as a task of its
+own. If that is too little, all the workers share its moves.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
+
+import numpy as np
 
 from wordle_pipeline.base.errors import NoTreeError
-from wordle_pipeline.base.vocabulary import Policy
-from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.search.exact.solver import Solver
-from wordle_pipeline.search.game import Game
-from wordle_pipeline.search.greedy import play_greedy
+from wordle_pipeline.base.progress import progress
+from wordle_pipeline.execution.stop import Stop, Stopped
+from wordle_pipeline.scoring.kernel import score_codes
+from wordle_pipeline.scoring.lexicon import Lexicon
+from wordle_pipeline.search.game import IMPOSSIBLE, Game, buckets
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.position import Plays, Position
+from wordle_pipeline.search.position import Plays, Position, after
 from wordle_pipeline.search.prices import prices_of
-from wordle_pipeline.search.search import Search
+from wordle_pipeline.search.search import Search, SolverShelf
+from wordle_pipeline.search.sharing import SharedPosition
+
+# A smaller bucket is seldom worth a task.
+LARGE_BUCKET = 50
+PATIENCE_SECONDS = 0.25
+ENDS_THE_OTHERS = "One piece without a tree ends the other tasks."
 
 
-def play_from(
-    game: Game, position: Position, guess: int, policy: Policy, objective: Objective, stop: Stop
-) -> Plays:
-    if policy != "optimal":
-        return play_greedy(game, position, guess, policy, objective.mode, stop)
-    solver = Solver(game, objective.mode, prices_of(objective, game), len(position.candidates))
-    return _required(solver.games(position, guess, stop))
+def pieces(words: Lexicon, position: Position, guess: int) -> list[Position]:
+    """Each large bucket, largest first, and then the rest. The guess is yet to be played."""
+    candidates = position.candidates
+    [codes] = score_codes(words.guess_letters[guess, None], words.solution_letters[candidates])
+    distinct, sizes = np.unique_counts(codes)
+    large = distinct[np.argsort(-sizes, kind="stable")][: (sizes >= LARGE_BUCKET).sum()]
+    members = [*(codes == code for code in large), ~np.isin(codes, large)]
+    return [replace(position, candidates=candidates[some]) for some in members if some.any()]
 
 
-def win_within(
-    game: Game, position: Position, guess: int, objective: Objective, cost: int, stop: Stop
-) -> Plays:
-    """A tree that loses no game, even one of no weight, and costs no more than this."""
-    prices = replace(prices_of(objective, game), loss=0)
-    solver = Solver(game, objective.mode, prices, len(position.candidates))
-    return _required(solver.games(position, guess, stop, cost + 1))
+def cost_with(search: Search, objective: Objective, position: Position, guess: int) -> int:
+    """One move's exact cost."""
+    parts, label = pieces(search.words, position, guess), f"Total of {search.words.guesses[guess]}"
+    weights = prices_of(objective, search.words).weights
+    with suppress(NoTreeError):
+        costs = search.spread(
+            label, judge_piece, search.shelf, [(objective, p, guess) for p in parts]
+        )
+        total = sum(filter(None, costs))
+        for _, bucket in _hard(search, objective, parts, guess, costs):
+            total += int(weights[bucket.candidates].sum())
+            total += SharedPosition(search, objective, False, bucket).solved().least
+        return total
+    return IMPOSSIBLE
 
 
-def shortened(
-    search: Search,
-    pieces: Sequence[Position],
-    guess: int,
-    objective: Objective,
-    trees: list[Plays],
+def shortest_trees(
+    search: Search, objective: Objective, parts: Sequence[Position], guess: int, label: str
 ) -> list[Plays]:
-    """The pieces' optimal trees again, under the lowest limit of turns that costs no more."""
+    """The pieces' optimal trees, under the lowest limit of turns that costs no more."""
+    trees = _trees(search, objective, False, parts, guess, [IMPOSSIBLE] * len(parts), label)
     weights = prices_of(objective, search.words).weights.tolist()
     costs = [sum(weights[s] * len(game) for s, game in tree.items()) for tree in trees]
     lengths = (len(game) for tree in trees for s, game in tree.items() if weights[s])
     # A loss that counts is in every optimal tree, and no game is longer than a lost one.
-    if not trees or max(lengths, default=0) > pieces[0].turns:
+    if not trees or max(lengths, default=0) > parts[0].turns:
         return trees
     with suppress(NoTreeError):
         while True:
-            turns = min(max(map(longest, trees)) - 1, pieces[0].turns)
+            turns = min(max(map(longest, trees)) - 1, parts[0].turns)
             long = [place for place, tree in enumerate(trees) if longest(tree) > turns]
-            calls = [(replace(pieces[p], turns=turns), guess, objective, costs[p]) for p in long]
-            found = search.spread("Trying for a shorter tree", win_within, search.game, calls)
+            sooner = [replace(parts[place], turns=turns) for place in long]
+            limits, label = [costs[place] + 1 for place in long], "Trying for a shorter tree"
+            found = _trees(search, objective, True, sooner, guess, limits, label)
             shorter = dict(zip(long, found, strict=True))
             trees = [shorter.get(place, tree) for place, tree in enumerate(trees)]
     return trees
@@ -63,7 +84,71 @@ def longest(games: Plays) -> int:
     return max(map(len, games.values()), default=0)
 
 
-def _required(games: Plays | None) -> Plays:
-    if games is None:
-        raise NoTreeError("One position without a tree ends the other tasks.")
-    return games
+def _trees(
+    search: Search,
+    objective: Objective,
+    must_win: bool,
+    parts: Sequence[Position],
+    guess: int,
+    limits: Sequence[int],
+    label: str,
+) -> list[Plays]:
+    """Raises NoTreeError unless each piece costs less than its limit."""
+    calls = [(objective, must_win, p, guess, n, True) for p, n in zip(parts, limits, strict=True)]
+    found = search.spread(label, play_piece, search.shelf, calls)
+    trees, weights = [tree or {} for tree in found], prices_of(objective, search.words).weights
+    for place, bucket in _hard(search, objective, parts, guess, found):
+        shared = SharedPosition(search, objective, must_win, bucket)
+        limit = limits[place] - int(weights[bucket.candidates].sum())
+        move = shared.preferred(shared.solved(limit))
+        below = pieces(search.words, bucket, move)
+        calls = [(objective, must_win, part, move, IMPOSSIBLE, False) for part in below]
+        for tree in search.spread("", play_piece, search.shelf, calls):
+            trees[place] |= {solution: (guess, *game) for solution, game in (tree or {}).items()}
+    return trees
+
+
+def _hard(
+    search: Search, objective: Objective, parts: Sequence[Position], guess: int, found: list[Any]
+) -> Iterator[tuple[int, Position]]:
+    """The places and buckets that were given up. A small one shows soonest that no tree fits."""
+    places = [place for place, result in enumerate(found) if result is None]
+    with progress("The hardest buckets", len(places)) as advance:
+        for place in sorted(places, key=lambda place: len(parts[place].candidates)):
+            [bucket] = after(search.game.get(), parts[place], guess, objective.mode)
+            yield place, bucket
+            advance(1)
+
+
+def judge_piece(
+    shelf: SolverShelf, objective: Objective, piece: Position, guess: int, stop: Stop
+) -> int | None:
+    with shelf.lent(objective) as solver, stop.after(_patience(shelf.game, piece, guess)):
+        verdict = solver.judge(piece, guess, IMPOSSIBLE, stop)
+    if verdict.cost == IMPOSSIBLE:
+        raise NoTreeError(ENDS_THE_OTHERS)
+    return verdict.cost if verdict.is_exact else None
+
+
+def play_piece(
+    shelf: SolverShelf,
+    objective: Objective,
+    must_win: bool,
+    piece: Position,
+    guess: int,
+    limit: int,
+    may_give_up: bool,
+    stop: Stop,
+) -> Plays | None:
+    seconds = _patience(shelf.game, piece, guess) if may_give_up else math.inf
+    with shelf.lent(objective, 0, must_win) as solver, stop.after(seconds), suppress(Stopped):
+        if (games := solver.games(piece, guess, stop, limit)) is None:
+            raise NoTreeError(ENDS_THE_OTHERS)
+        return games
+    return None
+
+
+def _patience(game: Game, piece: Position, guess: int) -> float:
+    is_large = len(piece.candidates) >= LARGE_BUCKET and piece.turns > 2
+    is_one_bucket = len(buckets(game, guess, piece.candidates)) == 1
+    return PATIENCE_SECONDS if is_large and is_one_bucket else math.inf

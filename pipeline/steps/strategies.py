@@ -53,19 +53,20 @@ class Options(Modes, Openers):
 
 
 def tasks(work: Work[Options]) -> list[Row]:
-    from wordle_pipeline.search.strategies import Strategy, game_rows, play
+    from wordle_pipeline.search.position import start
+    from wordle_pipeline.search.strategies import Strategy, game_rows, play_greedily, play_optimal
 
     search, played = open_search(work), dict[Strategy, dict[int, tuple[int, ...]]]()
     openers = best_openers(work, "bucket_count", GREEDY_OPENERS)
     for objective in work.options.objectives:
         mode, limit = objective.mode, objective.max_guesses
         greedy = [Strategy(o, policy, mode) for o in openers for policy in get_args(GreedyPolicy)]
-        played |= play(search, greedy, objective)
+        played |= play_greedily(search, greedy, start(search.words, limit))
         greedy.sort(key=lambda each: (sum(map(len, played[each].values())), each.opener))
         best = list(dict.fromkeys(strategy.opener for strategy in greedy))
         for opener in best if work.options.openers else best[:OPTIMAL_OPENERS]:
             try:
-                played |= play(search, [Strategy(opener, "optimal", mode)], objective)
+                played |= play_optimal(search, opener, objective)
             except NoTreeError:
                 notice(
                     f"No tree for {opener} fits {limit} guesses in {mode} mode: no optimal row. "

@@ -6,10 +6,9 @@ from wordle_pipeline.base.errors import NoTreeError
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.execution.threads import Threads
 from wordle_pipeline.scoring.lexicon import make_lexicon
-from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.search import make_search
-from wordle_pipeline.search.strategies import Strategy, play
+from wordle_pipeline.search.strategies import play_optimal
 
 
 def search_of(guesses, solutions, threads=2, weights=None):
@@ -19,9 +18,10 @@ def search_of(guesses, solutions, threads=2, weights=None):
 
 def optimal_games(search, opener, mode, turns, **flags):
     """Each solution's game in order, or None if no tree fits."""
-    strategy = Strategy(opener, "optimal", Mode(mode))
     try:
-        games = play(search, [strategy], Objective(mode=mode, max_guesses=turns, **flags))[strategy]
+        [games] = play_optimal(
+            search, opener, Objective(mode=mode, max_guesses=turns, **flags)
+        ).values()
     except NoTreeError:
         return None
     return [games[solution] for solution in sorted(games)]

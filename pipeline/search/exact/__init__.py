@@ -2,7 +2,7 @@
 
 solver      what callers use: the cost of a move, and its best tree
 proof       one move's cost, bucket by bucket, so that it can be stopped and resumed
-scanning    one bucket's moves, likewise
+scanning    one bucket's moves, likewise, or a share of them
 branching   the compiled recursion: list the moves, and try each
 focusing    a smaller grid for one position, without the guesses that cannot matter
 screening   ruling out a large position's moves by the hundred

@@ -10,7 +10,7 @@ from wordle_pipeline.search.exact.families import largest_family
 from wordle_pipeline.search.exact.focusing import focused, is_focused, pays_to_focus
 from wordle_pipeline.search.exact.screening import FINISHED, screen
 from wordle_pipeline.search.exact.sorting import sorted_pairs
-from wordle_pipeline.search.exact.splitting import bound_guess, make_buckets, rows_of
+from wordle_pipeline.search.exact.splitting import bound_guess, make_buckets, overflows, rows_of
 from wordle_pipeline.search.exact.state import State, ask, weigh
 from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Indices, Numbers
 
@@ -52,14 +52,19 @@ def list_moves(state: State, rows: Numbers, limit: int) -> tuple[Indices, int, i
 @compiled
 def try_moves(
     state: State, rows: Numbers, turns: int, moves: Indices, branches: int, floor: int, limit: int
-) -> tuple[int, int]:
+) -> tuple[int, int, int]:
     """The least cost among some moves if it is below `limit`, else a bound no less than `limit`.
 
-    Also returns how many moves it tried. It ends early at a cost of `floor`, which no move can
-    beat. After a stop, the result covers only the moves tried.
+    Also returns a guess that has that cost, or ABSENT for a bound, and how many moves it tried. It
+    ends early at a cost of `floor`, which no move can beat. After a stop, the result covers only
+    the moves tried.
     """
     buckets, family = make_buckets(len(rows)), np.empty_like(rows)
-    least = IMPOSSIBLE
+    least, best = IMPOSSIBLE, ABSENT
+    # Two turns win at most one candidate and `branches` more. So with three, most moves fall at the
+    # size of their largest bucket, too quickly for a grid of their own to pay.
+    is_tight = turns == 3 and not state.loss
+    probes = len(moves) if is_tight else state.tuning.probes
     # With fewer turns, a bucket's sweep looks only for a perfect split, which is quick.
     screening = is_focused(state, rows) and turns > 3 and len(rows) <= MOST_ROWS
     if screening:
@@ -67,23 +72,25 @@ def try_moves(
     for tried in range(len(moves)):
         guess, by_waste = moves[tried, 0], moves[tried, 1]
         if limit <= floor or by_waste >= limit:
-            return max(floor, min(least, by_waste)), tried
+            return max(floor, min(least, by_waste)), best, tried
         # A focused grid has no line for a dominated move. Its rival is among the moves.
         if state.grid.line_of[guess] == ABSENT:
             continue
-        if tried == state.tuning.probes and pays_to_focus(state, rows, _open(moves, limit) - tried):
+        if tried == probes and pays_to_focus(state, rows, _open(moves, limit) - tried):
             narrow = focused(state, rows, moves[0, :0])
-            cost, more = try_moves(narrow, rows, turns, moves[tried:], branches, floor, limit)
-            return min(least, cost), tried + more
+            found = try_moves(narrow, rows, turns, moves[tried:], branches, floor, limit)
+            return min(least, found[0]), best if found[1] == ABSENT else found[1], tried + found[2]
         if screening:
             while screened[tried, 0] < limit and screened[tried, 1] != FINISHED:
                 screen(state, quads, rows, turns, moves[tried:], screened[tried:], branches, limit)
                 if state.stopped[0]:
-                    return least, tried
+                    return least, best, tried
             if screened[tried, 0] >= limit:
                 least = min(least, screened[tried, 0])
                 continue
 
+        if is_tight and overflows(state, rows, guess, branches + 1):
+            continue
         ask(state, guess, 1)
         total, count = bound_guess(state, rows, turns, guess, branches, limit, buckets)
         # Each bucket's bound gives way to its true cost, until the total reaches the limit. Small
@@ -110,9 +117,11 @@ def try_moves(
         ask(state, guess, -1)
 
         if state.stopped[0]:
-            return least, tried
-        least, limit = min(least, total), min(limit, total)
-    return least, len(moves)
+            return least, best, tried
+        if total < limit:
+            limit, best = total, guess
+        least = min(least, total)
+    return least, best, len(moves)
 
 
 @shared

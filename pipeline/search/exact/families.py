@@ -5,12 +5,12 @@ tree for a position serves any part of it, so the position costs at least what i
 A family is quick to search, and comes up again and again, whatever words are beside it.
 """
 
-from wordle_pipeline.search.compiled import helper
+from wordle_pipeline.search.compiled import small_helper
 from wordle_pipeline.search.exact.state import State
 from wordle_pipeline.search.game import Numbers
 
 
-@helper
+@small_helper
 def largest_family(state: State, rows: Numbers, members: Numbers) -> int:
     """Write out the largest family among the rows, and say how many it has."""
     sizes, families = state.scratch.family_sizes, state.families

@@ -31,8 +31,8 @@ class Proof:
 
     def resume(self, checkpoint: Sequence[int]) -> None:
         """Take over what an earlier proof of the same guess found, whatever its limit."""
-        self._in_hand, tried, least, is_achieved, *numbers = checkpoint
-        self._scan = Scan(tried, least, bool(is_achieved))
+        self._in_hand, tried, least, best, *numbers = checkpoint
+        self._scan = Scan(tried, least, best)
         bounds, grades = np.array(numbers, np.int64).reshape(2, -1)
         np.maximum(self._bounds, bounds, out=self._bounds)
         np.maximum(self._grades, grades, out=self._grades)
@@ -55,7 +55,7 @@ class Proof:
     def verdict(self) -> Verdict:
         if self._is_exact():
             return Verdict(self._total(), True)
-        numbers = (*map(int, self._scan), *self._bounds.tolist(), *self._grades.tolist())
+        numbers = (*self._scan, *self._bounds.tolist(), *self._grades.tolist())
         return Verdict(self._total(), False, (self._in_hand, *numbers))
 
     def _total(self) -> int:

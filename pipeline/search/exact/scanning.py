@@ -1,5 +1,6 @@
 """The top of one position's search, where it can be stopped and resumed, and ties are broken."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from wordle_pipeline.search.exact.bounds import EXACT, ROUGH, cost_ceiling, know
 from wordle_pipeline.search.exact.branching import conclusion, list_moves, try_moves
 from wordle_pipeline.search.exact.focusing import focused, pays_to_focus
 from wordle_pipeline.search.exact.state import State
-from wordle_pipeline.search.game import IMPOSSIBLE, Numbers
+from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Indices, Numbers
 
 
 class Scan(NamedTuple):
@@ -18,7 +19,7 @@ class Scan(NamedTuple):
 
     tried: int = 0
     least: int = IMPOSSIBLE  # none of those moves costs less
-    is_achieved: bool = False  # one of them costs just that
+    best: int = ABSENT  # one of them that costs just that, if there is one
 
 
 def raise_bound(
@@ -28,10 +29,10 @@ def raise_bound(
 
     Returns the bound, its grade, and the scan to carry on from if a stop came first.
     """
-    ceiling = cost_ceiling(int(state.weights[rows].sum()), len(rows), turns, state.loss)
+    ceiling = _ceiling(state, rows, turns)
     aim = min(aim, ceiling + 1)
     # Moves that were ruled out against a lower aim have to be tried again.
-    if scan.least < aim and not scan.is_achieved:
+    if scan.least < aim and scan.best == ABSENT:
         scan = Scan()
     limit = min(aim, scan.least)
 
@@ -39,9 +40,9 @@ def raise_bound(
     if state.stopped[0]:
         return floor, ROUGH, scan
 
-    least, tried = try_moves(state, rows, turns, moves[scan.tried :], branches, floor, limit)
+    least, best, tried = try_moves(state, rows, turns, moves[scan.tried :], branches, floor, limit)
     if least < scan.least:
-        scan = Scan(scan.tried, least, least < limit)
+        scan = Scan(scan.tried, least, best)
     scan = scan._replace(tried=scan.tried + tried)
     if state.stopped[0]:
         return floor, ROUGH, scan
@@ -49,6 +50,22 @@ def raise_bound(
     cost, grade = conclusion(max(floor, min(scan.least, others)), aim, ceiling)
     _learn(state, rows, turns, cost, grade)
     return cost, grade, Scan()
+
+
+def scan_share(
+    state: State, rows: Numbers, turns: int, limit: int, share: Sequence[int]
+) -> tuple[Scan, list[int]]:
+    """Look among some guesses for the least cost below `limit`. Also returns those still to try.
+
+    A guess may be passed over for a rival that is not among them.
+    """
+    limit = min(limit, _ceiling(state, rows, turns) + 1)
+    moves, _, branches = list_moves(state, rows, limit)
+    if state.stopped[0]:
+        return Scan(), list(share)
+    moves = moves[np.isin(moves[:, 0], share)]
+    least, best, tried = try_moves(state, rows, turns, moves, branches, 0, limit)
+    return Scan(tried, least, best), moves[tried:, 0].tolist() if state.stopped[0] else []
 
 
 def preferred_guess(state: State, rows: Numbers, turns: int) -> int:
@@ -64,15 +81,32 @@ def preferred_guess(state: State, rows: Numbers, turns: int) -> int:
     if grade != EXACT:
         cost = raise_bound(state, rows, turns, cost, IMPOSSIBLE, Scan())[0]
 
-    moves, _, branches = list_moves(state, rows, cost + 1)
-    moves = moves[np.lexsort((moves[:, 0], ~np.isin(moves[:, 0], words, kind="table")))]
+    moves, branches = by_preference(state, rows, cost)
     # No move is dropped, since a dominated one can tie with its rival.
     if pays_to_focus(state, rows, len(moves)):
         state = focused(state, rows, moves[:, 0].copy())
-    tried = try_moves(state, rows, turns, moves, branches, cost, cost + 1)[1]
+    return first_to_tie(state, rows, turns, moves, branches, cost)
+
+
+def by_preference(state: State, rows: Numbers, cost: int) -> tuple[Indices, int]:
+    """The moves that might cost just this, candidates first and then by word, and `branches`."""
+    moves, _, branches = list_moves(state, rows, cost + 1)
+    is_candidate = np.isin(moves[:, 0], state.guess_of[rows], kind="table")
+    return moves[np.lexsort((moves[:, 0], ~is_candidate))], branches
+
+
+def first_to_tie(
+    state: State, rows: Numbers, turns: int, moves: Indices, branches: int, cost: int
+) -> int:
+    """The first of these moves to have the position's cost, or ABSENT."""
+    best = try_moves(state, rows, turns, moves, branches, cost, cost + 1)[1]
     if state.stopped[0]:
         raise Stopped
-    return int(moves[tried - 1, 0])
+    return best
+
+
+def _ceiling(state: State, rows: Numbers, turns: int) -> int:
+    return cost_ceiling(int(state.weights[rows].sum()), len(rows), turns, state.loss)
 
 
 @compiled

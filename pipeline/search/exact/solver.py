@@ -9,13 +9,19 @@ import numpy as np
 
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.search.exact.features import features_of
+from wordle_pipeline.search.exact.features import families_of, features_of
 from wordle_pipeline.search.exact.focusing import focused, pays_to_focus
 from wordle_pipeline.search.exact.grid import Grid, only, whole_grid
 from wordle_pipeline.search.exact.proof import Proof
-from wordle_pipeline.search.exact.scanning import preferred_guess
+from wordle_pipeline.search.exact.scanning import (
+    Scan,
+    by_preference,
+    first_to_tie,
+    preferred_guess,
+    scan_share,
+)
 from wordle_pipeline.search.exact.state import State, make_state
-from wordle_pipeline.search.game import IMPOSSIBLE, Game, Indices, Mask, Numbers
+from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Game, Indices, Mask, Numbers
 from wordle_pipeline.search.greedy import best_guess
 from wordle_pipeline.search.position import Plays, Position, Verdict, play_out, require_winnable
 from wordle_pipeline.search.prices import Prices
@@ -23,31 +29,26 @@ from wordle_pipeline.search.prices import Prices
 # How many sets of legal guesses a solver can recognise when they come again.
 SCOPES = 256
 
-_layouts: WeakKeyDictionary[Game, tuple[Numbers, Grid]] = WeakKeyDictionary()
+_layouts: WeakKeyDictionary[Game, tuple[Numbers, Numbers, Grid]] = WeakKeyDictionary()
 _laying_out = Lock()
 
 
-def layout_of(game: Game) -> tuple[Numbers, Grid]:
-    """A game's features and whole grid, made once and shared by every thread."""
+def layout_of(game: Game) -> tuple[Numbers, Numbers, Grid]:
+    """A game's features, families and whole grid, made once and shared by every thread."""
     with _laying_out:
         if game not in _layouts:
             features = features_of(game.guesses)
-            _layouts[game] = features, whole_grid(game, features)
+            _layouts[game] = features, families_of(game.solutions), whole_grid(game, features)
         return _layouts[game]
 
 
 class Solver:
-    """Searches one game for one objective, on one thread. What it learns serves its later calls.
+    """Searches one game for one objective, on one thread. What it learns serves its later calls."""
 
-    If no position will have more than `most_candidates`, saying so makes a small job start sooner.
-    """
-
-    def __init__(self, game: Game, mode: Mode, prices: Prices, most_candidates: int = 0) -> None:
+    def __init__(self, game: Game, mode: Mode, prices: Prices) -> None:
         require_winnable(game)
         self._game, self._mode = game, mode
-        self._whole = make_state(
-            game, mode, prices, *layout_of(game), most_candidates or len(game.solutions)
-        )
+        self._whole = make_state(game, mode, prices, *layout_of(game))
         self._scopes: dict[bytes, int] = {}
         self._scope_numbers = count()
         self._last: tuple[tuple[bytes, bytes], State] | None = None
@@ -82,6 +83,23 @@ class Solver:
             return preferred_guess(_after(whole, played, stop), _rows(whole, candidates), turns)
 
         return play_out(self._game, position, int(guess), self._mode, choose, stop)
+
+    def scan(
+        self, position: Position, limit: int, share: Sequence[int], stop: Stop
+    ) -> tuple[Scan, list[int]]:
+        """`scan_share`, for a position of at least three candidates and two turns."""
+        state = _after(self._enter(position), [], stop)
+        return scan_share(state, _rows(state, position.candidates), _turns(position), limit, share)
+
+    def preferred(self, position: Position, found: Scan, share: Sequence[int], stop: Stop) -> int:
+        """Of an optimal move that was found and those in a share that tie, the preferred one."""
+        state = _after(self._enter(position), [], stop)
+        rows = _rows(state, position.candidates)
+        moves, branches = by_preference(self._scoped(position.legal), rows, found.least)
+        is_earlier = ~np.logical_or.accumulate(moves[:, 0] == found.best)
+        moves = moves[is_earlier & np.isin(moves[:, 0], share)]
+        best = first_to_tie(state, rows, _turns(position), moves, branches, found.least)
+        return found.best if best == ABSENT else best
 
     def _enter(self, position: Position) -> State:
         """The state at a position. Callers tend to judge many guesses in each."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordle_pipeline.search.compiled import compiled, helper, inlined, small_helper
+from wordle_pipeline.search.compiled import compiled, inlined, small_helper
 from wordle_pipeline.search.exact.bounds import (
     EXACT,
     ROUGH,
@@ -38,7 +38,7 @@ def rows_of(buckets: Buckets, bucket: int) -> Numbers:
     return buckets.rows[buckets.edges[bucket] : buckets.edges[bucket + 1]]
 
 
-@helper
+@small_helper
 def bound_guess(
     state: State, rows: Numbers, turns: int, guess: int, branches: int, limit: int, buckets: Buckets
 ) -> tuple[int, int]:
@@ -69,7 +69,7 @@ def bound_guess(
     return min(total, IMPOSSIBLE), count
 
 
-@helper
+@small_helper
 def split(
     state: State, rows: Numbers, turns: int, guess: int, branches: int, buckets: Buckets
 ) -> tuple[int, int]:
@@ -125,3 +125,19 @@ def _insert(labels: Indices, count: int, label: int, sizes: Numbers) -> None:
         labels[count] = labels[count - 1]
         count -= 1
     labels[count] = label
+
+
+@small_helper
+def overflows(state: State, rows: Numbers, guess: int, most: int) -> bool:
+    """Whether a guess leaves a bucket of more than so many candidates."""
+    labels, place_of = state.grid.labels[state.grid.line_of[guess]], state.grid.place_of
+    # Labels count up from the latest stamp, so the counts never need clearing.
+    last_seen = state.scratch.last_seen
+    zero = last_seen[-1]
+    last_seen[-1] += len(rows)
+    for row in rows:
+        label = labels[place_of[row]]
+        last_seen[label] = count = max(last_seen[label], zero) + 1
+        if count > zero + most:
+            return True
+    return False

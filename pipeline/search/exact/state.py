@@ -12,7 +12,6 @@ import numpy as np
 from wordle_pipeline.scoring.kernel import Integers
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.compiled import helper, small_helper
-from wordle_pipeline.search.exact.features import families_of
 from wordle_pipeline.search.exact.grid import Grid
 from wordle_pipeline.search.exact.lanes import LANES, aligned_zeros, lowest_bit
 from wordle_pipeline.search.exact.memo import Memo, make_memo
@@ -75,7 +74,7 @@ class State(NamedTuple):
 
 
 def make_state(
-    game: Game, mode: Mode, prices: Prices, features: Numbers, grid: Grid, most_rows: int
+    game: Game, mode: Mode, prices: Prices, features: Numbers, families: Numbers, grid: Grid
 ) -> State:
     guesses, solutions = len(game.guesses), len(game.solutions)
     scratch = Scratch(
@@ -97,7 +96,7 @@ def make_state(
         room=room_to_focus(game.labels.nbytes),
         guess_of=game.guess_of.astype(np.uint32),
         features=features,
-        families=families_of(game.solutions),
+        families=families,
         mode=list(Mode).index(mode),
         weights=prices.weights,
         is_even=prices.is_even,
@@ -106,7 +105,7 @@ def make_state(
         asked=np.zeros(len(grid.holders), np.int64),
         stopped=np.zeros(1, np.bool_),
         tuning=TUNING,
-        memo=make_memo(most_rows),
+        memo=make_memo(solutions),
         scratch=scratch,
     )
 

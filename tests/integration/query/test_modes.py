@@ -61,7 +61,7 @@ def test_the_compiled_form():
         return state.grid.guesses[state.scratch.columns[:count]]
 
     for mode in Mode:
-        state = make_state(GAME, mode, prices_of(Objective(), GAME), *layout_of(GAME), len(WORDS))
+        state = make_state(GAME, mode, prices_of(Objective(), GAME), *layout_of(GAME))
         for play in PLAYS:
             assert sorted(WORDS[n] for n in legal_guesses(state, *play)) == defined(mode, *play)
 

@@ -49,9 +49,9 @@ def bounds_in(case, position):
 def searches(case):
     """The largest buckets of a weak and a strong opener, and a small one, each ready to sweep."""
     game = case.game
-    features, grid = layout_of(game)
+    features, families, grid = layout_of(game)
     for opener in (grid.guesses[-1], grid.guesses[0]):
-        search = make_state(game, case.mode, case.prices, features, grid, 0)
+        search = make_state(game, case.mode, case.prices, features, families, grid)
         search.asked[features[opener]] = 1
         positions = after(game, start(game, 6), opener, case.mode)
         positions.sort(key=lambda position: -len(position.candidates))
@@ -131,7 +131,7 @@ def test_a_batch_finds_the_most_savings_on_each_subset(original, lists, mode):
 def test_a_guess_may_make_as_many_buckets_as_a_byte_has_values():
     words = [f"{number:08b}" for number in range(256)]
     game = plain.game_of(words, words)
-    assert layout_of(game)[1].ceilings.max() == game.label_count == 256
+    assert layout_of(game)[2].ceilings.max() == game.label_count == 256
 
 
 @pytest.mark.parametrize("mode", plain.MODES)

@@ -8,7 +8,7 @@ from support.searchers import optimal_games, search_of
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.search.exact import memo
 from wordle_pipeline.search.position import start
-from wordle_pipeline.search.strategies import pieces
+from wordle_pipeline.search.trees import pieces
 
 pytestmark = pytest.mark.slow
 
@@ -74,7 +74,7 @@ def test_a_full_memo_changes_nothing(original, monkeypatch, mode):
     expected = optimal_games(search, opener, mode, 6)
     monkeypatch.setattr(memo, "MEMO_BYTES", 1000)
     assert expected
-    assert optimal_games(search, opener, mode, 6) == expected
+    assert optimal_games(search_of(guesses, guesses), opener, mode, 6) == expected
 
 
 @pytest.mark.parametrize(("mode", "total"), [("normal", 7920), ("hard", 8122), ("strict", 8125)])
@@ -120,7 +120,9 @@ def test_opener_buckets_come_largest_first(original):
         [words.solutions[n] for n in p.candidates] for p in pieces(words, start(words, 6), crane)
     ]
     largest = sorted(buckets.values(), key=len, reverse=True)
-    assert found == [*map(list, largest[:5]), sorted(sum(largest[5:], ()))]
+    large = sum(len(bucket) >= 50 for bucket in largest)
+    assert [*map(len, found[:-1])] == [*map(len, largest[:large])]
+    assert sorted(found) == sorted([*map(list, largest[:large]), sorted(sum(largest[large:], ()))])
 
 
 def test_refuses_a_solution_that_cannot_be_guessed():

@@ -26,11 +26,11 @@ class Slices:
         monkeypatch.setattr(scanning, "try_moves", self.try_moves)
 
     def try_moves(self, search, rows, turns, moves, *bounds):
-        least, tried = try_moves(search, rows, turns, moves[: self.allowance], *bounds)
+        least, best, tried = try_moves(search, rows, turns, moves[: self.allowance], *bounds)
         self.allowance -= tried
         self.replies += tried
         search.stopped[0] = not self.allowance and tried < len(moves)
-        return least, tried
+        return least, best, tried
 
     def judge(self, position, guess, limit, checkpoint, allowance):
         self.allowance = allowance

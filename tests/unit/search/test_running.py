@@ -7,16 +7,15 @@ from threading import Timer
 
 import pytest
 from support import plain
+from support.cases import solver_of
 
 from wordle_pipeline.execution.stop import Stop, Stopped
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.greedy import play_greedy
 from wordle_pipeline.search.memory import COMPILER_BYTES, memory_needed
-from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.pairs import best_pairs, pair_floor
 from wordle_pipeline.search.position import start
 from wordle_pipeline.search.replies import best_replies
-from wordle_pipeline.search.trees import play_from
 
 pytestmark = pytest.mark.slow
 
@@ -25,7 +24,7 @@ CALLS = {
     "floor": lambda game, stop: pair_floor(game, 5, stop),
     "pairs": lambda game, stop: best_pairs(game, 5, 0.0, 0, 1, stop),
     "greedy": lambda game, stop: play_greedy(game, start(game, 6), 0, "buckets", Mode.HARD, stop),
-    "optimal": lambda game, stop: play_from(game, start(game, 6), 0, "optimal", Objective(), stop),
+    "optimal": lambda game, stop: solver_of(game, "normal").games(start(game, 6), 0, stop),
 }
 
 
@@ -43,7 +42,7 @@ def test_another_thread_can_stop_compiled_code(original):
     Timer(0.2, stop.set).start()
     with pytest.raises(Stopped):
         # The weakest opener of all leaves most of the list in this one bucket.
-        play_from(game, start(game, 6), qajaq, "optimal", Objective(), stop)
+        solver_of(game, "normal").games(start(game, 6), qajaq, stop)
 
 
 MEASURE_TWO_SOLVERS = """
@@ -104,11 +103,12 @@ assert "numba" not in sys.modules
 
 from numba.core.event import install_recorder
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.trees import play_from
+from wordle_pipeline.search.exact.solver import Solver
+from wordle_pipeline.search.prices import prices_of
 words = [first + second for first in "abcdefg" for second in "abcdefg"]
 with install_recorder("numba:compile") as compiles:
     game = make_game(*encode(words, words))
-    assert play_from(game, start(game, 9), 0, "optimal", Objective(mode=Mode.HARD), Stop())
+    assert Solver(game, Mode.HARD, prices_of(Objective(), game)).games(start(game, 9), 0, Stop())
 print(len(compiles.buffer))
 """
 
