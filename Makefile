@@ -12,7 +12,7 @@ LINKED := .venv/linked-$(firstword $(shell echo $(SOURCES) | cksum))
 build: setup
 	$(BIN)/wordle build $(ARGS)
 
-setup: $(LINKED)
+setup: .venv/compiled
 
 # Three processes keep two cores busy, as many tests wait for a server or the disk.
 test: setup .venv/duckdb-1
@@ -21,20 +21,20 @@ test: setup .venv/duckdb-1
 quick: setup
 	$(BIN)/pytest --numprocesses 3 -m "not slow" --ignore tests/e2e $(ARGS)
 
-lint: setup
+lint: $(LINKED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-format: setup
+format: $(LINKED)
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
 bench: setup
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
-docs: setup
+docs: $(LINKED)
 	$(BIN)/python docs/generate.py
 
 # Needs uv, which can resolve for every platform and Python version at once.
@@ -55,6 +55,11 @@ $(LINKED): .venv/installed pyproject.toml
 		--config-settings editable_mode=strict
 	@$(BIN)/python -m compileall -q build/__editable__*
 	@rm -f .venv/linked-* && touch $@
+
+.venv/compiled: $(LINKED) $(filter pipeline/search/%,$(SOURCES))
+	@echo "Compiling the search, so that no question has to wait for that."
+	@$(BIN)/python -m wordle_pipeline.search.starting
+	@touch $@
 
 # A 1.x client, for the test that it can use wordle.duckdb.
 .venv/duckdb-1: | .venv/installed

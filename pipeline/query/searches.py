@@ -19,7 +19,8 @@ from wordle_pipeline.search.findings import Finding, Findings
 from wordle_pipeline.search.memory import check_search_memory
 from wordle_pipeline.search.pairs import pair_rows
 from wordle_pipeline.search.position import start
-from wordle_pipeline.search.search import Search, make_search
+from wordle_pipeline.search.search import Search
+from wordle_pipeline.search.starting import make_search
 from wordle_pipeline.search.strategies import (
     Strategy,
     game_rows,
@@ -39,7 +40,7 @@ from wordle_pipeline.wordlists.lists import WordLists, check_playable
 
 def find_pairs(question: Question, workers: int | None) -> pa.Table:
     reader = question.reader
-    with _searching(question.lists, workers) as search:
+    with _searching(question.lists, question.turns, workers) as search:
         pairs = arrow_table(reader.schema["pairs"], pair_rows(search))
     with _auditing(reader.build, "scores", pairs=pairs) as connection:
         run_audits(connection, [Audit("pairs", "pairs_match_scores")])
@@ -49,7 +50,7 @@ def find_pairs(question: Question, workers: int | None) -> pa.Table:
 def settle_moves(question: Question, findings: Findings, count: int, workers: int | None) -> None:
     """Search until the findings settle the best `count` of their moves, or all for 0."""
     check_playable(question.lists)
-    with _searching(question.lists, workers) as search:
+    with _searching(question.lists, question.turns, workers) as search:
         known = search, question.objective, start(search.words, question.turns)
         # With a move each, the workers would soon be waiting for the hardest.
         if len(moves := findings.open(count)) <= search.pool.slots():
@@ -66,7 +67,7 @@ def play_strategy(
     # A fixed word need not be among the question's guesses, which may be just the common ones.
     lists = replace(question.lists, guesses=tuple(sorted(allowed.union(fixed))))
     legal = np.array([word in allowed for word in lists.guesses])
-    with _searching(lists, workers) as search:
+    with _searching(lists, question.turns, workers) as search:
         first = replace(start(search.words, question.turns), legal=legal)
         if not fixed and policy != "optimal":
             fixed = [greedy_opener(search, policy)]
@@ -100,11 +101,10 @@ def play_strategy(
 
 
 @contextmanager
-def _searching(lists: WordLists, workers: int | None) -> Iterator[Search]:
+def _searching(lists: WordLists, turns: int, workers: int | None) -> Iterator[Search]:
     words = Shared(partial(lexicon_of, lists))
     with open_pool(workers) as pool:
-        sizes = len(lists.guesses), len(lists.solutions), lists.word_length
-        check_search_memory(*sizes, pool.threads)
+        check_search_memory(words.get(), pool.threads, turns)
         yield make_search(words, pool)
 
 

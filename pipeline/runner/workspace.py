@@ -11,6 +11,7 @@ from wordle_pipeline.base.files import replacing
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.schema import CORE
 from wordle_pipeline.base.sources import imported
+from wordle_pipeline.base.vocabulary import TURNS
 from wordle_pipeline.execution.pool import Pool
 from wordle_pipeline.runner.disk import check_disk
 from wordle_pipeline.runner.plan import Plan
@@ -22,6 +23,7 @@ from wordle_pipeline.store.builds import WORK, changed_files
 from wordle_pipeline.store.connection import Connection, add_views, connect, scratch
 from wordle_pipeline.store.manifest import MANIFEST, Files
 from wordle_pipeline.store.prune import remove_build
+from wordle_pipeline.store.words import lexicon_of
 
 # The receipt that says which lists a folder was started for.
 _STARTED = "started"
@@ -114,7 +116,8 @@ def open_workspace(plan: Plan, pool: Pool) -> Workspace:
     live_keys = plan.base.manifest.steps if plan.base else {}
     to_make = [STEPS[name] for name, key in plan.keys.items() if live_keys.get(name) != key]
     if plan.scheduler is None and "search" in imported(*(step.code for step in to_make)):
-        check_search_memory(*counts, pool.threads)
+        turns = max(step.get("max_guesses", TURNS) for step in plan.parameters.values())
+        check_search_memory(lexicon_of(plan.lists), pool.threads, turns)
     written = sum(path.stat().st_size for path in folder.rglob("*.parquet")) if folder else 0
     check_disk(store.builds_folder, *counts, written)
 

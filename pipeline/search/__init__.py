@@ -3,10 +3,12 @@
 objective, prices               what makes one strategy better than another, and that as a number
 game, position                  two lists, scored; and where a game on them stands
 search                          what every search is given: the game, and workers to run its tasks
+starting                        how that is made: memory checked, words scored, code compiled
 greedy, replies, pairs          the searches that go by information and the like
 exact/                          the solver, which proves a move's cost
 sharing, trees                  one move's cost or tree, found by many solvers at once
 strategies                      every game of a strategy, greedy or optimal
 findings, judging, best_moves   the best moves of a position, likewise
+leads, fixed_pairs              the best two words to play in every game, likewise
 relations                       results, in the form that the SQL takes them
 """

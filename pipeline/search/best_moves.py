@@ -8,8 +8,8 @@ recorded as they come, and a deadline needs nothing more than a short last slice
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from wordle_pipeline.base.progress import progress
@@ -26,6 +26,12 @@ SLICE_SECONDS = 20.0
 SHORTEST_SLICE_SECONDS = 0.05
 # When every move is wanted, this many are settled first.
 LEADERS = 100
+
+
+def slice_seconds(rounds: int, stalls: int, deadline: float) -> float:
+    """Work that a slice was too short to advance gets twice as long the next time."""
+    seconds = min(FIRST_SLICE_SECONDS * 1.5 ** min(rounds, 99), SLICE_SECONDS) * 2.0**stalls
+    return min(seconds, max(deadline - time.monotonic(), SHORTEST_SLICE_SECONDS))
 
 
 @dataclass
@@ -61,6 +67,15 @@ class BestMoves:
             self._phase(f"{label}, settling the best {leaders}", leaders, rivals)
         self._phase(label, count, lambda: len(findings.open(count)))
 
+    def settle_ranks(self, moves: Sequence[int], label: str) -> None:
+        """Prove some moves, and then every move that costs less than one of them."""
+        named = replace(self, findings=Findings(moves, self.findings.of))
+        named.settle(0, f"{label}, the named ones")
+        below = self.findings.dearest(moves)
+        if below and self.findings.open(1, below):
+            self._survey()
+            self._phase(label, 1, lambda: len(self.findings.open(1, below)), below)
+
     def _survey(self) -> None:
         """Give every move a first bound, and put the likeliest first."""
         moves, known, lanes = self.findings.moves, self.findings.of, self._lanes()
@@ -70,39 +85,37 @@ class BestMoves:
         self.findings.moves = [move for _, move, _ in sorted(found)]
         self._note({m: Finding(b, False) for _, m, b in found if m not in known})
 
-    def _phase(self, label: str, count: int, remaining: Callable[[], int]) -> None:
+    def _phase(self, label: str, count: int, remaining: Callable[[], int], below: int = 0) -> None:
         if not (left := remaining()) or self._is_late():
             return
         with progress(label, left) as advance:
             while left and not self._is_late():
-                self._round(count)
+                self._round(count, below)
                 self.after_round()
                 before, left = left, remaining()
                 advance(before - left)
 
-    def _round(self, count: int) -> None:
+    def _round(self, count: int, below: int) -> None:
         findings, lanes = self.findings, self._lanes()
-        waiting = findings.open(count)
+        waiting = findings.open(count, below)
         # Against a deadline, every other round passes over the hard moves, so that they neither
         # block the rest nor starve.
         if self.deadline < math.inf and self._rounds % 2 == 0:
             waiting.sort(key=lambda move: findings.of[move].overruns)
-        groups = [[move] for move in waiting] if count else self._by_letters(waiting)
+        # Where the limit is still falling, the likeliest must go first.
+        groups = self._by_letters(waiting) if below or not count else [[move] for move in waiting]
         queues = [[*chain(*groups[lane::lanes])] for lane in range(min(lanes, len(groups)))]
-        seconds = min(FIRST_SLICE_SECONDS * 1.5 ** min(self._rounds, 99), SLICE_SECONDS)
-        time_left = max(self.deadline - time.monotonic(), SHORTEST_SLICE_SECONDS)
         totals = findings.totals(count) if count else []
         calls = [
             (
                 *(self.objective, self.position, lane),
-                [(move, findings.of[move].checkpoint) for move in queue],
-                *(totals, count),
-                # A move that a slice is too short to advance gets twice as long the next time.
-                min(seconds * 2 ** findings.of[queue[0]].stalls, time_left),
+                [(move, findings.of[move].cost, findings.of[move].checkpoint) for move in queue],
+                *(totals, count, below),
+                slice_seconds(self._rounds, findings.of[queue[0]].stalls, self.deadline),
             )
             for lane, queue in enumerate(queues)
         ]
-        limit = limit_for(totals, count)
+        limit = max(limit_for(totals, count), below)
 
         def take(_: int, verdicts: dict[int, Verdict]) -> None:
             is_alone = len(verdicts) == 1

@@ -1,15 +1,18 @@
 """How this package hands a function to Numba. No other module uses a private part of it."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, event
+from numba.core import caching
 from numba.core.runtime.nrt import rtsys
 from numba.extending import register_jitable
 
+from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.sources import own_hash
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -64,19 +67,14 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(inline="always")(function))
 
 
-def on_first_compile(tell: Callable[[], None]) -> None:
-    """Call `tell` if this process has to compile anything, rather than load it from the cache."""
-    pending = [tell]
+def cache_file(name: str) -> Path | None:
+    """A path beside this version's compiled code, or None if no folder can keep that."""
+    folder = _OptionalCache(compiled).disk.cache_path
+    return Path(folder, f"{name}-{_version()}") if folder else None
 
-    class Listener(event.Listener):
-        def on_start(self, _: event.Event) -> None:
-            while pending:
-                pending.pop()()
 
-        def on_end(self, _: event.Event) -> None:
-            """Only the start matters."""
-
-    event.register("numba:compile", Listener())
+def _version() -> str:
+    return fingerprint(own_hash("search"), numba.__version__, sys.version)[:8]
 
 
 class _OptionalCache(caching.NullCache):
@@ -86,7 +84,7 @@ class _OptionalCache(caching.NullCache):
         self._function = function
 
     @cached_property
-    def _disk(self) -> Any:
+    def disk(self) -> Any:
         try:
             return _PackageCache(self._function)
         except (RuntimeError, OSError):  # no folder is writable
@@ -94,12 +92,12 @@ class _OptionalCache(caching.NullCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         with suppress(OSError):
-            return self._disk.load_overload(sig, target_context)
+            return self.disk.load_overload(sig, target_context)
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
         with suppress(OSError):
-            self._disk.save_overload(sig, cres)
+            self.disk.save_overload(sig, cres)
 
 
 class _PackageCache(caching.FunctionCache):
@@ -111,7 +109,7 @@ class _PackageCache(caching.FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)  # type: ignore[no-untyped-call]
         # In the files' names, so that one version's index can never point to another's code.
-        code = own_hash("search")[:8]
+        code = _version()
         name = f"{self._impl.filename_base}-{code}"
         self._cache_file = caching.IndexDataCacheFile(self.cache_path, name, code)
 

@@ -19,6 +19,10 @@ class Finding(NamedTuple):
     # How many of those in a row left its checkpoint where it was.
     stalls: int = 0
 
+    def contradicts(self, other: "Finding") -> bool:
+        lower, higher = sorted([self, other])
+        return lower.is_exact and lower.cost < higher.cost
+
     def updated(self, verdict: Verdict, overran: bool) -> "Finding":
         if verdict.is_exact:
             return Finding(verdict.cost, True)
@@ -41,9 +45,13 @@ class Findings:
     def totals(self, count: int) -> list[int]:
         return [self.of[move].cost for move in self.best(count)]
 
-    def open(self, count: int) -> list[int]:
-        """The moves that are not proven, and could still be among the best `count`, or tie."""
-        limit, unknown = limit_for(self.totals(count), count), Finding(0, False)
+    def dearest(self, moves: Sequence[int]) -> int:
+        """The highest proven cost among some moves, or 0."""
+        return max(Findings(moves, self.of).totals(0), default=0)
+
+    def open(self, count: int, below: int = 0) -> list[int]:
+        """The unproven moves that could be among the best `count`, or tie, or be `below` a cost."""
+        limit, unknown = max(limit_for(self.totals(count), count), below), Finding(0, False)
         findings = ((move, self.of.get(move, unknown)) for move in self.moves)
         return [move for move, found in findings if not found.is_exact and found.cost < limit]
 

@@ -53,25 +53,29 @@ def judge_in_turn(
     objective: Objective,
     position: Position,
     lane: int,
-    queue: Sequence[tuple[int, tuple[int, ...]]],
+    queue: Sequence[tuple[int, int, tuple[int, ...]]],
     totals: list[int],
     count: int,
+    below: int,
     seconds: float,
     stop: Stop,
 ) -> dict[int, Verdict]:
-    """Judge moves, each from its checkpoint, until the time is up.
+    """Judge moves, each from its bound and its checkpoint, until the time is up.
 
-    `totals` are the lowest proven so far. A move matters only if it could be in the best `count`.
+    `totals` are the lowest proven so far. A move matters only if it could be in the best `count`,
+    or be `below` a cost.
     """
-    verdicts, limit = {}, limit_for(totals, count)
+    verdicts, limit = {}, max(limit_for(totals, count), below)
     with shelf.lent(objective, lane) as solver, stop.after(seconds):
-        for move, checkpoint in queue:
+        for move, bound, checkpoint in queue:
+            if bound >= limit:
+                continue
             verdict = verdicts[move] = solver.judge(position, move, limit, stop, checkpoint)
             if stop.flag[0]:
                 break
             if count and verdict.is_exact and verdict.cost < min(limit, IMPOSSIBLE):
                 totals = sorted([*totals, verdict.cost])[:count]
-                limit = limit_for(totals, count)
+                limit = max(limit_for(totals, count), below)
     return verdicts
 
 

@@ -45,6 +45,10 @@ class Prices:
         return bool((self.weights == 1).all())
 
     @property
+    def is_plain(self) -> bool:
+        return self.is_even and not self.loss
+
+    @property
     def whole_weights(self) -> Indices:
         return self.weights * self.unit
 

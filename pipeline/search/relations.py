@@ -1,15 +1,34 @@
-"""What the search hands to `sql/tables/`, which works out the totals and ranks."""
+"""What the search hands to `sql/tables/`, which works out the totals and ranks; and back again."""
 
 from collections.abc import Iterable
 
 import pyarrow as pa
 
+from wordle_pipeline.base.schema import Row
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.findings import Finding
 from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.objective import ObjectiveOptions
 from wordle_pipeline.search.prices import Prices, prices_of
 from wordle_pipeline.wordlists.lists import WordLists
+
+STORED_FINDINGS = (
+    "select opener, status, losses, lower_bound from opener_costs where mode = '{mode}'"
+)
+
+
+def stored_findings(
+    rows: Iterable[Row], lists: WordLists, objective: ObjectiveOptions
+) -> dict[int, Finding]:
+    """From the rows of `STORED_FINDINGS`."""
+    numbers, prices = {word: n for n, word in enumerate(lists.guesses)}, prices_of(objective, lists)
+    return {
+        numbers[word]: Finding(
+            IMPOSSIBLE if status == "impossible" else prices.cost(losses, bound),
+            status != "bounded",
+        )
+        for word, status, losses, bound in rows
+    }
 
 
 def findings_table(rows: Iterable[tuple[str, Mode, Finding]], prices: Prices) -> pa.Table:
@@ -37,3 +56,22 @@ def stakes_table(objective: ObjectiveOptions, lists: WordLists, turns: int) -> p
             "most_counted": [turns + 1 if objective.allow_losses else IMPOSSIBLE] * count,
         }
     )
+
+
+def pairs_table(
+    pairs: Iterable[tuple[int, int, int]],
+    lists: WordLists,
+    objective: ObjectiveOptions,
+    is_proven: bool,
+) -> pa.Table:
+    """The relation `found`, from rows of (cost, word, word). The heavier solution goes first."""
+    prices = prices_of(objective, lists)
+    weights = dict(zip(lists.solutions, prices.weights.tolist(), strict=True))
+
+    def ordered(words: Iterable[int]) -> list[str]:
+        return sorted((lists.guesses[n] for n in words), key=lambda w: (-weights.get(w, 0), w))
+
+    rows = sorted((*prices.figures(cost), *ordered(words), is_proven) for cost, *words in pairs)
+    kinds = {"losses": pa.int64(), "total": pa.int64()}
+    kinds |= {"first_guess": pa.string(), "second_guess": pa.string(), "is_proven": pa.bool_()}
+    return pa.table([[row[n] for row in rows] for n in range(len(kinds))], schema=pa.schema(kinds))

@@ -4,16 +4,12 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache, partial
 
-from wordle_pipeline.base.progress import notice
-from wordle_pipeline.execution.pool import Pool, Spread, spread
+from wordle_pipeline.execution.pool import Pool, Spread
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.scoring.lexicon import Lexicon
-from wordle_pipeline.search.compiled import on_first_compile
 from wordle_pipeline.search.exact.solver import Solver
-from wordle_pipeline.search.game import Game, make_game
-from wordle_pipeline.search.memory import check_search_memory
+from wordle_pipeline.search.game import Game
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.prices import prices_of
 
@@ -55,29 +51,3 @@ class Search:
     shelf: Shared[SolverShelf]
     pool: Pool
     spread: Spread
-
-
-def make_search(words: Shared[Lexicon], pool: Pool, keeping: Spread | None = None) -> Search:
-    """`keeping` is a build's way to spread tasks, which keeps their results for a resume."""
-    game = Shared(partial(_load_game, words))
-    return Search(
-        words.get(),
-        game,
-        Shared(partial(SolverShelf, game)),
-        pool,
-        keeping or partial(spread, pool),
-    )
-
-
-def _load_game(shared: Shared[Lexicon]) -> Game:
-    words = shared.get()
-    # Checked here as well as before the build, because a cluster's worker has its own memory.
-    sizes = len(words.guesses), len(words.solutions), words.guess_letters.shape[1]
-    check_search_memory(*sizes, threads=1, letter_count=int(words.guess_letters.max()) + 1)
-    _announce_compiling()
-    return make_game(words.guess_letters, words.solution_letters, words.weights)
-
-
-@cache
-def _announce_compiling() -> None:
-    on_first_compile(lambda: notice("Compiling the search. This is slow, and happens only once."))

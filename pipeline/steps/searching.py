@@ -13,15 +13,22 @@ from wordle_pipeline.base.vocabulary import COULD_WEIGH, IGNORES_WEIGHTS, NEEDS_
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.objective import Objective, ObjectiveOptions, objective_in
-from wordle_pipeline.steps.step import Work
+from wordle_pipeline.steps.step import View, Work
+from wordle_pipeline.store.journal import Journal
 from wordle_pipeline.store.manifest import Parameters
 from wordle_pipeline.wordlists.lists import WordLists, check_openers, check_playable
 
 if TYPE_CHECKING:
     from wordle_pipeline.search.search import Search
 
+# Stored proofs outlive every other change to the code. Raise this, and so discard them all, only
+# in a release that corrects a wrong total or bound.
+PROOF_VERSION = 1
+# How many of the best have their trees played out, for the audits to replay.
+REPLAYED = 3
 
-def _known_openers(words: Sequence[str], lists: WordLists) -> list[str]:
+
+def known_openers(words: Sequence[str], lists: WordLists) -> list[str]:
     check_openers(openers := sorted(set(map(lists.spelling.word, words))), lists)
     return openers
 
@@ -33,7 +40,7 @@ def _known_modes(names: Sequence[str], _: WordLists) -> list[Mode]:
 @dataclass(frozen=True, kw_only=True)
 class Openers:
     openers: tuple[str, ...] = option(
-        (), "The openers for second-guesses and strategies.", "A,B", settle=_known_openers
+        (), "The openers for second-guesses and strategies.", "A,B", settle=known_openers
     )
 
 
@@ -51,7 +58,15 @@ class Modes(ObjectiveOptions):
         return [objective_in(vars(self), mode) for mode in self.modes]
 
 
-def plays_whole_games(options: Modes, lists: WordLists) -> Parameters:
+@dataclass(frozen=True, kw_only=True)
+class Proving(ObjectiveOptions):
+    # Each step has a default of its own, which its `facts` fill in.
+    prove: int | None = option(
+        None, "Prove the best N of opener-costs (100) or pair-costs (10); 0 for all.", "N", least=0
+    )
+
+
+def plays_whole_games(options: ObjectiveOptions, lists: WordLists) -> Parameters:
     """The objective in words, and what the weights become. Audits read the scale from here."""
     check_playable(lists)
     if not options.weighted:
@@ -68,6 +83,33 @@ def plays_whole_games(options: Modes, lists: WordLists) -> Parameters:
     }
 
 
+def proving(options: Proving, lists: WordLists, count: int) -> Parameters:
+    """The facts of a step that proves the best so many, by default `count`."""
+    own = {"prove": count if options.prove is None else options.prove}
+    return plays_whole_games(options, lists) | own | {"proof_version": PROOF_VERSION}
+
+
+def proof_journal(view: View[Any], objective: Objective) -> Journal:
+    from wordle_pipeline.search.prices import prices_of
+
+    prices = prices_of(objective, view.lists)
+    # The plain objective's journals keep the key that they have always had.
+    facts = () if prices.is_plain else (prices.weights.tolist(), prices.loss)
+    return view.journal(PROOF_VERSION, objective.mode, objective.max_guesses, *facts)
+
+
+def are_current_proofs(parameters: Parameters) -> bool:
+    """Release 1.1.0 did not record its version."""
+    return bool(parameters.get("proof_version", 1) == PROOF_VERSION)
+
+
+def refuse_to_learn(table: str) -> None:
+    notice(
+        f"The pulled {table} contradicts what is proven here, so the journal was left as it was. "
+        "One of the two machines has a fault."
+    )
+
+
 def best_openers(work: Work[Openers], highest: str, count: int) -> Sequence[str]:
     """The openers that the user named, or else the best by a measure."""
     order = f"internal.rounded({highest}) desc, guess"
@@ -76,10 +118,10 @@ def best_openers(work: Work[Openers], highest: str, count: int) -> Sequence[str]
 
 
 def open_search(work: Work[Any]) -> "Search":
-    from wordle_pipeline.search.search import make_search
+    from wordle_pipeline.search.starting import make_search
     from wordle_pipeline.store.words import stored_lexicon
 
     if work.shape.is_weighted and not getattr(work.options, "weighted", False):
-        notice(COULD_WEIGH if isinstance(work.options, Modes) else IGNORES_WEIGHTS)
+        notice(COULD_WEIGH if isinstance(work.options, ObjectiveOptions) else IGNORES_WEIGHTS)
     words = Shared(partial(stored_lexicon, work.folder, work.shape.spelling))
     return make_search(words, work.pool, work.spread)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
+from wordle_pipeline.base.options import options_of
 from wordle_pipeline.base.schema import Row, Table
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.store.builds import Shape
@@ -35,18 +36,29 @@ class Written:
     files: Files
 
 
-class Work(Protocol[Options_co]):
-    """A build in progress, as one step sees it."""
+class View(Protocol[Options_co]):
+    """A build, as one step sees it."""
+
+    lists: WordLists
+
+    @property
+    def options(self) -> Options_co: ...
+
+    def journal(self, *facts: object) -> Journal:
+        """Storage that outlives the build, for results that these words and facts determine."""
+
+    def select(self, query: str) -> list[Row]:
+        """Ask the tables that the step needs, and those that it has written."""
+
+
+class Work(View[Options_co], Protocol[Options_co]):
+    """A build in progress."""
 
     folder: Path
-    lists: WordLists
     shape: Shape
     pool: Pool
     # When `--budget` runs out, by `time.monotonic`.
     deadline: float
-
-    @property
-    def options(self) -> Options_co: ...
 
     @property
     def spread(self) -> Spread:
@@ -54,12 +66,6 @@ class Work(Protocol[Options_co]):
 
     def leave_unfinished(self) -> None:
         """Publish the tables as they stand, and run the step again in the next build."""
-
-    def journal(self, *facts: object) -> Journal:
-        """Storage that outlives the build, for results that these words and facts determine."""
-
-    def select(self, query: str) -> list[Row]:
-        """Ask the tables that the step needs, and those that it has written."""
 
     def write(self, table: str, content: str | Sequence[Row] | pa.Table, **given: pa.Table) -> None:
         """Write a table from its rows, or from a query, which can also read what is `given`."""
@@ -84,10 +90,17 @@ class Step(Generic[Options]):
     # Writes its tables, given those results.
     make: Callable[[Work[Options], Any], None]
     audits: tuple[Audit, ...]
+    # Brings what a pulled build's tables prove into the journals here, given their parameters.
+    learn: Callable[[View[Options], Parameters], None] | None = None
     # Whether it stops at `work.deadline`.
     heeds_budget: bool = False
     # Names for `tasks` and `make`, where each is worth timing as a stage of its own.
     stages: tuple[str, str] | None = None
+
+    def options_in(self, parameters: Parameters) -> Options:
+        """Those that an earlier release stored lack the options that it never had."""
+        known = parameters.keys() & options_of(self.options)
+        return self.options(**{name: parameters[name] for name in known})
 
     @property
     def code(self) -> str:

@@ -135,6 +135,15 @@ def cost_with(guess, mode, candidates, legal, turns, stakes=EVEN):
     )
 
 
+def pair_cost(first, second, candidates, legal, turns, stakes=EVEN):
+    """In normal mode, with these two words played first in every game."""
+    return stakes.of(candidates) + sum(
+        cost_with(second, "normal", bucket, tuple(legal), turns - 1, stakes)
+        for bucket in split(first, candidates).values()
+        if bucket != (first,)
+    )
+
+
 @cache
 def least_cost(mode, candidates, legal, turns, stakes=EVEN):
     """The least cost, from trying every guess everywhere."""

@@ -7,7 +7,7 @@ from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.execution.threads import Threads
 from wordle_pipeline.scoring.lexicon import make_lexicon
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.search import make_search
+from wordle_pipeline.search.starting import make_search
 from wordle_pipeline.search.strategies import play_optimal
 
 

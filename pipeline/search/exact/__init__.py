@@ -1,6 +1,7 @@
 """The exact solver: a branch and bound over arrays. Each module rests on those after it.
 
 solver      what callers use: the cost of a move, and its best tree
+pairing     the cost of two fixed words
 proof       one move's cost, bucket by bucket, so that it can be stopped and resumed
 scanning    one bucket's moves, likewise, or a share of them
 branching   the compiled recursion: list the moves, and try each

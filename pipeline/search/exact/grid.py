@@ -11,7 +11,7 @@ import numpy as np
 
 from wordle_pipeline.scoring.kernel import Integers
 from wordle_pipeline.search.compiled import compiled, shared
-from wordle_pipeline.search.exact.lanes import LANES, aligned_zeros
+from wordle_pipeline.search.exact.lanes import LANES, aligned_zeros, load, store
 from wordle_pipeline.search.exact.sorting import sorted_pairs
 from wordle_pipeline.search.game import ABSENT, Bits, Game, Indices, Mask, Numbers
 
@@ -32,10 +32,14 @@ class Grid(NamedTuple):
     leading: int  # any column beyond this many stripes is dominated by one within them
 
 
+def lane_type(game: Game) -> np.dtype[np.integer]:
+    """A lane must be able to hold a count of buckets, as well as a label."""
+    return np.min_scalar_type(game.label_count)
+
+
 def whole_grid(game: Game, features: Numbers) -> Grid:
     lines, places = np.arange(len(game.guesses)), np.arange(len(game.solutions), dtype=np.uint32)
-    # A lane must be able to hold a count of buckets, as well as a label.
-    like = np.zeros(0, np.min_scalar_type(game.label_count))
+    like = np.zeros(0, lane_type(game))
     sizes = len(lines), len(lines), game.label_count, int(features.max()) + 1
     return _lay_out(game.labels, lines, places, lines, features, like, *sizes)
 
@@ -100,20 +104,24 @@ def _lay_out(
     ceilings, allowed = np.zeros(stripes, np.int64), np.zeros(stripes, np.int64)
     holders = np.zeros((feature_count, stripes), np.int64)
     lines, places = _most_buckets_first(labels[:columns], leaders, label_count), _scattered(height)
-    ranks = np.empty(label_count, np.int64)
+    # A column's cells lie far apart. Filling a stripe in one place first is three times as quick.
+    ranks, draft = np.empty(label_count, np.int64), aligned_zeros(height * LANES, like)
     for column in range(columns):
         line, count = lines[column, 0], 0
+        stripe, lane = divmod(column, LANES)
         ranks[:] = label_count
         for place in places:
             # A new label takes the next number. A branch here would be mispredicted.
             rank = min(ranks[labels[line, place]], count)
-            ranks[labels[line, place]] = cells[np.uint64(place * width + column)] = rank
+            ranks[labels[line, place]] = draft[np.uint64(place * LANES + lane)] = rank
             count += rank == count
-        stripe, bit = column // LANES, 1 << column % LANES
+        if lane == LANES - 1 or column == columns - 1:
+            for row in range(height):
+                store(cells, row * width + stripe * LANES, load(draft, row * LANES))
         guesses[column], ceilings[stripe] = guess_at[line], max(ceilings[stripe], count)
-        allowed[stripe] |= bit
+        allowed[stripe] |= 1 << lane
         for slot in range(features.shape[1]):
-            holders[features[guess_at[line], slot], stripe] |= bit
+            holders[features[guess_at[line], slot], stripe] |= 1 << lane
     leading = stripes_for(leaders)
     return Grid(
         labels, line_of, place_of, cells, width, guesses, ceilings, holders, allowed, leading

@@ -1,6 +1,6 @@
 """The exact search, as its callers see it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from threading import Lock
 from weakref import WeakKeyDictionary
@@ -12,6 +12,7 @@ from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.exact.features import families_of, features_of
 from wordle_pipeline.search.exact.focusing import focused, pays_to_focus
 from wordle_pipeline.search.exact.grid import Grid, only, whole_grid
+from wordle_pipeline.search.exact.pairing import cheap_pairs
 from wordle_pipeline.search.exact.proof import Proof
 from wordle_pipeline.search.exact.scanning import (
     Scan,
@@ -23,7 +24,14 @@ from wordle_pipeline.search.exact.scanning import (
 from wordle_pipeline.search.exact.state import State, make_state
 from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Game, Indices, Mask, Numbers
 from wordle_pipeline.search.greedy import best_guess
-from wordle_pipeline.search.position import Plays, Position, Verdict, play_out, require_winnable
+from wordle_pipeline.search.position import (
+    Plays,
+    Position,
+    Verdict,
+    after,
+    play_out,
+    require_winnable,
+)
 from wordle_pipeline.search.prices import Prices
 
 # How many sets of legal guesses a solver can recognise when they come again.
@@ -100,6 +108,27 @@ class Solver:
         moves = moves[is_earlier & np.isin(moves[:, 0], share)]
         best = first_to_tie(state, rows, _turns(position), moves, branches, found.least)
         return found.best if best == ABSENT else best
+
+    def pairs(
+        self,
+        position: Position,
+        lead: int,
+        partners: Sequence[int],
+        tried: int,
+        limit: Callable[[], int],
+        stop: Stop,
+    ) -> Iterator[tuple[int, int, int]]:
+        """`cheap_pairs`, each at its cost in the better order, given two turns or more."""
+        state, candidates = _after(self._scoped(position.legal), [], stop), position.candidates
+        own, weights = np.zeros(len(position.legal), np.int64), state.weights[candidates]
+        own[state.guess_of[candidates]], others = weights, np.array(partners, np.int64)
+        # The order matters only in the two games that these words win.
+        extras = weights.sum() + np.minimum(own[lead] - own[others], 0)
+        later = [_rows(state, p.candidates) for p in after(self._game, position, lead, self._mode)]
+        later.sort(key=len, reverse=True)
+        return cheap_pairs(
+            state, later, min(position.turns - 1, len(candidates) + 1), others, extras, tried, limit
+        )
 
     def _enter(self, position: Position) -> State:
         """The state at a position. Callers tend to judge many guesses in each."""
