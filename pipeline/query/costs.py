@@ -15,10 +15,17 @@ from wordle_pipeline.search.findings import Finding, Findings
 from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.objective import Objective, ObjectiveOptions, objective_in
 from wordle_pipeline.search.prices import describe, prices_of
-from wordle_pipeline.search.relations import findings_table, stakes_table
+from wordle_pipeline.search.relations import (
+    STORED_FINDINGS,
+    findings_table,
+    stakes_table,
+    stored_findings,
+)
 from wordle_pipeline.wordlists.lists import check_openers
 
 STEP = "opener-costs"
+# How many of a long list's unsettled openers are named in the command that would settle them.
+SUGGESTED = 5
 # The order of `opener_costs`: the proven by their costs, then the rest by their bounds.
 BEST_FIRST = "status <> 'proven', losses nulls last, lower_bound, opener"
 
@@ -67,17 +74,35 @@ class Costs:
             + self._command(objective)
         )
 
-    def openers(self, words: Sequence[str], start: Question) -> pa.Table:
-        """Rows of `opener_costs`: all of one mode's, or else these words' with exact totals."""
-        if not words:
+    def openers(self, words: Sequence[str], start: Question, limit: int | None) -> pa.Table:
+        """Rows of `opener_costs`: one mode's best, or else these words' with exact totals."""
+        if words:
+            check_openers(words, start.lists)
+            state_objective(start)
+            costs = self._with_totals(words, start)
+        else:
             self.require(start)
-            query = f"from opener_costs where mode = ? order by {BEST_FIRST}"
-            return self._reader.table(query, [start.mode])
-        check_openers(words, start.lists)
-        state_objective(start)
-        if not self._has(start):
-            command = self._command(start.objective)
-            notice(f"Settled ranks need all the openers. Add them with: {command}")
+            costs = self._reader.table("from opener_costs where mode = ?", [start.mode])
+        query = (
+            f"from (\n{sql.load('queries/estimated_ranks')}) "
+            f"where len($1) = 0 or opener in $1::varchar[] order by {BEST_FIRST} limit $2"
+        )
+        found = self._reader.table(query, [list(words), limit or None], costs=costs)
+        rows = found.select(["opener", "status", "best_rank", "worst_rank"]).to_pylist()
+        if words and any(row["status"] == "impossible" for row in rows):
+            notice(f"An impossible opener is not sure to win {start.in_time}. {NO_SURE_WIN}")
+        if unsettled := [row["opener"] for row in rows if row["best_rank"] != row["worst_rank"]]:
+            named = ",".join(unsettled if words else unsettled[:SUGGESTED])
+            # Otherwise `add` would go on to all that a budget has cut short.
+            only = ["--prove", "1"] * (STEP in self._reader.build.manifest.unfinished)
+            notice(
+                "Where best_rank and worst_rank differ, estimated_rank is only an estimate. To "
+                f"settle it:\n{self._command(start.objective, *only, '--settle', named)}"
+            )
+        return found
+
+    def _with_totals(self, words: Sequence[str], start: Question) -> pa.Table:
+        """Every opener's row, from what is stored, a search for these words, and `cost_floors`."""
         known, prices = self._settled(start, words, 0), prices_of(start.objective, start.lists)
         stakes = stakes_table(start.objective, start.lists, start.turns)
         floors = self._reader.table(sql.load("queries/cost_floors"), stakes=stakes)
@@ -85,12 +110,8 @@ class Costs:
             (word, start.mode, known.get(word) or Finding(prices.cost(0, floor), False))
             for word, floor in zip(*floors.to_pydict().values(), strict=True)
         )
-        ranked = f"from (\n{sql.load('tables/opener_costs')}) where list_contains(?, opener)"
         given = {"findings": findings_table(rows, prices), "stakes": stakes}
-        found = self._reader.derive(f"{ranked} order by {BEST_FIRST}", [list(words)], **given)
-        if "impossible" in found["status"].to_pylist():
-            notice(f"An impossible opener is not sure to win {start.in_time}. {NO_SURE_WIN}")
-        return found
+        return self._reader.derive(sql.load("tables/opener_costs"), **given)
 
     def priced(self, question: Question, moves: pa.Table, count: int) -> pa.Table:
         """The best `count` of some rows of `next_guesses`, with their totals and losses."""
@@ -149,19 +170,15 @@ class Costs:
         numbers = {word: number for number, word in enumerate(question.lists.guesses)}
         findings = Findings([numbers[move] for move in moves])
         if self._has(question):
-            query = "select opener, status, losses, lower_bound from opener_costs where mode = ?"
-            rows = self._reader.table(query, [question.mode]).to_pydict().values()
-            prices = prices_of(question.objective, question.lists)
-            for word, status, *figures in zip(*rows, strict=True):
-                cost = IMPOSSIBLE if status == "impossible" else prices.cost(*figures)
-                findings.of[numbers[word]] = Finding(cost, status != "bounded")
+            rows = self._reader.rows(STORED_FINDINGS.format(mode=question.mode))
+            findings.of = stored_findings(rows, question.lists, question.objective)
         return findings
 
     def _has(self, question: Question) -> bool:
         is_same = question.objective == self.stored_objective(question.mode)
         return question.is_opening and is_same and question.mode in self._stored["modes"]
 
-    def _command(self, objective: Objective) -> str:
+    def _command(self, objective: Objective, *more: str) -> str:
         """Options that it leaves out would be the live build's, so it names any that differ."""
         live = self._reader.build.manifest.inputs.options
         live |= self._stored if self._stored["modes"] else {}
@@ -172,4 +189,4 @@ class Costs:
                 flags += switch[value] if known.type is bool else [known.flag, str(value)]
         if objective.mode not in live["modes"]:
             flags += ["--modes", ",".join([*self._stored["modes"], objective.mode])]
-        return self._reader.store.command("add", STEP, *flags)
+        return self._reader.store.command("add", STEP, *flags, *more)

@@ -20,7 +20,7 @@ from wordle_pipeline.query.no_fit import explain_no_fit, impossible_clue
 from wordle_pipeline.query.question import Question, read_question
 from wordle_pipeline.query.reader import Reader
 from wordle_pipeline.query.review import replay, review_game, with_prices
-from wordle_pipeline.query.strategies import best_pairs, games_of, totals_of, tree_of
+from wordle_pipeline.query.strategies import best_pairs, games_of, pairs_by_cost, totals_of, tree_of
 from wordle_pipeline.scoring.measures import known_measure
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.objective import Objective
@@ -178,7 +178,9 @@ class Dataset:
             return question.moves(f"{where} {order} limit {limit or 'all'}")
 
         question.check_unsolved()
-        return self._costs(workers).priced(question, question.moves(where), limit or 0)
+        return self._costs(workers).priced(
+            question, question.moves(where, in_memory=True), limit or 0
+        )
 
     def board_guesses(
         self,
@@ -231,7 +233,7 @@ class Dataset:
         weighted: bool = False,
         allow_losses: bool = False,
     ) -> pa.Table:
-        """Rows of `opener_costs`, best first. A notice states their objective.
+        """Rows of `opener_costs`, best first, with `estimated_rank`. A notice states the objective.
 
         Words that are named get their exact totals, by a search if the build has not proven them.
         With no words and neither flag, this is the stored ranking, whatever its objective.
@@ -243,7 +245,7 @@ class Dataset:
             objective = _objective(mode, TURNS, *flags)
         if max_guesses is not None:
             objective = replace(objective, max_guesses=max_guesses)
-        return costs.openers(named, Question(self._reader, objective=objective))[: limit or None]
+        return costs.openers(named, Question(self._reader, objective=objective), limit)
 
     def buckets(self, guess: str, clues: Clues = "", *, exclude: Iterable[str] = ()) -> pa.Table:
         """How one guess splits the candidates: its buckets, largest first, with their patterns."""
@@ -278,13 +280,23 @@ class Dataset:
         return with_prices(turns, game, self._costs(workers)) if exact else turns
 
     def pairs(
-        self, *, limit: int | None = None, workers: int | None = None, common: bool = False
+        self,
+        *,
+        limit: int | None = None,
+        workers: int | None = None,
+        common: bool = False,
+        by: str = "expected_information",
     ) -> pa.Table:
         """The best fixed pairs of openers, up to 100. If they are not stored, this searches.
 
-        With `common`, both words are common ones or solutions.
+        With `common`, both words are common ones or solutions. `by="avg_guesses"` gives the rows of
+        `pair_costs` instead, which must be stored.
         """
-        return best_pairs(Question(self._reader, common=common), workers).slice(0, limit or None)
+        question = Question(self._reader, common=common)
+        if by not in (EXACT, "expected_information"):
+            raise InputError(f"Pairs are ranked by expected_information or {EXACT}, not {by!r}.")
+        rows = pairs_by_cost(question) if by == EXACT else best_pairs(question, workers)
+        return rows[: limit or None]
 
     def strategy(
         self,

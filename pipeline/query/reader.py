@@ -15,7 +15,7 @@ import pyarrow as pa
 from wordle_pipeline.base import interrupts
 from wordle_pipeline.base.errors import DamagedError, InputError, WordleError, first_few
 from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.schema import Schema, public
+from wordle_pipeline.base.schema import Row, Schema, public
 from wordle_pipeline.base.vocabulary import COMMON_ZIPF, IGNORES_WEIGHTS
 from wordle_pipeline.store import catalog
 from wordle_pipeline.store.builds import Build
@@ -69,9 +69,12 @@ class Reader:
                 registered.callback(self._connection.register(name, rows).unregister, name)
             return interruptible(self._connection, ask)
 
-    def column(self, query: str, *values: object) -> list[Any]:
+    def rows(self, query: str, *values: object) -> list[Row]:
         with self._using(query):
-            return [row[0] for row in fetch(self._connection, query, values)]
+            return fetch(self._connection, query, values)
+
+    def column(self, query: str, *values: object) -> list[Any]:
+        return [row[0] for row in self.rows(query, *values)]
 
     def check_guess(self, guess: str) -> None:
         self.column("select internal.known_guess(?)", guess)

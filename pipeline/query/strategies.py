@@ -29,6 +29,20 @@ def best_pairs(question: Question, workers: int | None) -> pa.Table:
     return find_pairs(question, workers)
 
 
+def pairs_by_cost(question: Question) -> pa.Table:
+    reader = question.reader
+    if question.common:
+        raise InputError("The pairs' true costs are proven over all words. Leave out --common.")
+    reader.require("pair_costs")
+    objective = objective_in(reader.build.manifest.parameters["pair-costs"])
+    state_objective(replace(question, objective=objective))
+    rows = reader.table("from pair_costs")
+    if "pair-costs" in reader.build.manifest.unfinished:
+        command = reader.store.command("add", "pair-costs")
+        notice(f"These are the best so far, so they have no ranks. To finish the search: {command}")
+    return rows if objective.allow_losses else rows.drop_columns("losses")
+
+
 def games_of(question: Question, words: list[str], policy: Policy, workers: int | None) -> pa.Table:
     """Rows of `strategy_games`."""
     if policy == "optimal" or question.objective.weighted:

@@ -14,6 +14,7 @@ from wordle_pipeline.base.errors import AuditError, DamagedError, InputError, Wo
 from wordle_pipeline.base.files import remove_temporaries, replacing, sha256, sync
 from wordle_pipeline.base.progress import progress, size
 from wordle_pipeline.base.remote import MissingError, Remote
+from wordle_pipeline.runner.journals import learn_from
 from wordle_pipeline.runner.stages import Outcome, prune_quietly, unchanged
 from wordle_pipeline.runner.verify import verify
 from wordle_pipeline.steps import SCHEMA
@@ -37,6 +38,7 @@ def pull(store: Store, url: str, workers: int | None = None) -> Outcome:
         mend_after_move(store, SCHEMA)
         folder = _local_twin(store, pointer)
         if folder and folder.name == store.current_id():
+            learn_from(store, store.current())
             return unchanged(store)
         if folder is None:
             folder = store.builds_folder / pointer.build
@@ -45,6 +47,7 @@ def pull(store: Store, url: str, workers: int | None = None) -> Outcome:
                 folder = store.new_build_folder()
             _fetch(remote, store, pointer, folder, workers)
         point_to(store, folder)
+        learn_from(store, store.current())
         prune_quietly(store)
         return Outcome(store, store.current(), True, f"It was pulled from {remote.url}.")
 

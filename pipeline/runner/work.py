@@ -9,16 +9,16 @@ import pyarrow as pa
 from pydantic import TypeAdapter
 
 from wordle_pipeline.base.files import fingerprint
-from wordle_pipeline.base.options import options_of
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.schema import Row
 from wordle_pipeline.execution.pool import Call, spread
 from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.runner.journals import step_journal
 from wordle_pipeline.runner.receipts import Receipts, as_data
 from wordle_pipeline.runner.workspace import Workspace
 from wordle_pipeline.steps.step import AnyStep
 from wordle_pipeline.store.connection import fetch
-from wordle_pipeline.store.journal import Journal, open_journal
+from wordle_pipeline.store.journal import Journal
 from wordle_pipeline.store.manifest import Files, by_table
 from wordle_pipeline.store.tables import arrow_table, write_arrow, write_query
 
@@ -29,10 +29,7 @@ class StepWork:
     def __init__(self, space: Workspace, step: AnyStep) -> None:
         self.space, self.step, self.folder, self.pool = space, step, space.folder, space.pool
         self.lists, self.shape, self.deadline = space.plan.lists, space.plan.shape, math.inf
-        parameters, own = space.plan.parameters[step.name], options_of(step.options)
-        self.options = step.options(
-            **{name: parameters[name] for name in own if name in parameters}
-        )
+        self.options = step.options_in(space.plan.parameters[step.name])
         self.files: Files = {}
         self.journals = set[Journal]()
 
@@ -79,9 +76,7 @@ class StepWork:
         self.space.keys[self.step.name] = fingerprint("unfinished", self.folder.name)
 
     def journal(self, *facts: object) -> Journal:
-        inputs = self.space.plan.inputs
-        words = inputs.guesses.sha256, inputs.solutions.sha256, inputs.spelling.letters
-        journal = open_journal(self.space.plan.store, self.step.name, words, facts)
+        journal = step_journal(self.space.plan.store, self.space.plan.inputs, self.step, facts)
         self.journals.add(journal)
         return journal
 

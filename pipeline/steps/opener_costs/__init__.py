@@ -8,13 +8,15 @@ from wordle_pipeline.base.options import option
 from wordle_pipeline.base.schema import Column, Row, Table
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.steps.columns import GAME, HOW_GAMES_COUNT, OPENER, STRATEGY
-from wordle_pipeline.steps.searching import Modes, plays_whole_games
-from wordle_pipeline.steps.step import Step, Work
-
-# Stored proofs outlive every other change to the code. Raise this, and so discard them all, only
-# in a release that corrects a wrong total or bound.
-PROOF_VERSION = 1
-
+from wordle_pipeline.steps.searching import (
+    Modes,
+    Proving,
+    are_current_proofs,
+    known_openers,
+    proving,
+)
+from wordle_pipeline.steps.step import Step, View, Work
+from wordle_pipeline.store.manifest import Parameters
 
 TABLES = {
     "opener_costs": Table(
@@ -61,14 +63,23 @@ TABLES = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(Modes):
-    prove: int = option(100, "For opener-costs: settle the best N; 0 for all.", "N", least=0)
+class Options(Modes, Proving):
+    settle: tuple[str, ...] = option(
+        (), "For opener-costs: also settle these openers' ranks.", "A,B", settle=known_openers
+    )
 
 
 def tasks(work: Work[Options]) -> tuple[Any, list[Row]]:
     from wordle_pipeline.steps.opener_costs.proofs import prove
 
-    return prove(work, work.options.prove, PROOF_VERSION)
+    return prove(work, work.options.prove or 0, work.options.settle)
+
+
+def learn(pulled: View[Options], parameters: Parameters) -> None:
+    from wordle_pipeline.steps.opener_costs.journal import take_in
+
+    if are_current_proofs(parameters):
+        take_in(pulled)
 
 
 def make(work: Work[Options], results: tuple[Any, list[Row]]) -> None:
@@ -82,9 +93,10 @@ def make(work: Work[Options], results: tuple[Any, list[Row]]) -> None:
 
 STEP = Step(
     options=Options,
-    facts=plays_whole_games,
+    facts=lambda options, lists: proving(options, lists, 100),
     tables=TABLES,
     tasks=tasks,
+    learn=learn,
     heeds_budget=True,
     make=make,
     audits=(

@@ -2,6 +2,7 @@
 
 import json
 import math
+import shlex
 import shutil
 import signal
 import time
@@ -19,7 +20,7 @@ from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search import best_moves
 from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.position import Verdict
-from wordle_pipeline.steps import opener_costs
+from wordle_pipeline.steps import searching
 
 pytestmark = pytest.mark.slow
 
@@ -62,7 +63,7 @@ def exhaustive(mode="normal", limit=6, guesses=GUESSES, solutions=SOLUTIONS):
 
 def stored(mode="normal"):
     with wp.open_dataset() as data:
-        return [tuple(row.values()) for row in data.openers(mode=mode).to_pylist()]
+        return [tuple(row.values())[:-1] for row in data.openers(mode=mode).to_pylist()]
 
 
 def assert_sound(rows, truth):
@@ -181,7 +182,7 @@ def test_proofs_survive_pruning_other_builds_and_an_upgrade(rank, wordle, judged
     rank(*EVERY, "--force")
     assert (stored(), judged) == (exhaustive(), [])
 
-    monkeypatch.setattr(opener_costs, "PROOF_VERSION", opener_costs.PROOF_VERSION + 1)
+    monkeypatch.setattr(searching, "PROOF_VERSION", searching.PROOF_VERSION + 1)
     rank(*EVERY, "--force")
     assert sorted(judged) == GUESSES
 
@@ -231,7 +232,7 @@ def test_add_carries_on_and_other_additions_leave_it_unfinished(rank, wordle, ju
 
 def test_the_commands(rank, wordle):
     def rows(*command):
-        return [tuple(row.values()) for row in wordle(*command, "--format", "json").json]
+        return [tuple(row.values())[:9] for row in wordle(*command, "--format", "json").json]
 
     truth = exhaustive()
     rank()
@@ -256,6 +257,93 @@ def test_the_commands(rank, wordle):
     wordle("openers", "--mode", "hard").refused("wordle add opener-costs --modes normal,hard")
 
 
+@pytest.mark.parametrize("mode", plain.MODES)
+@pytest.mark.parametrize("has_table", [False, True])
+def test_the_command_that_openers_names_settles_a_rank(rank, wordle, mode, has_table):
+    truth = [row for row in exhaustive(mode) if row[2] == "proven"]
+    middling, ask = truth[len(truth) // 2], ["--mode", mode, "--format", "json"]
+    rank(*[*COSTS, "--prove", 1, "--modes", mode] * has_table)
+    before = wordle("openers", middling[0], *ask)
+    [row] = before.json
+    assert list(row)[-1] == "estimated_rank"
+    assert row["best_rank"] <= row["estimated_rank"] <= row["worst_rank"] > row["best_rank"]
+
+    wordle(*shlex.split(before.err.splitlines()[-1])[1:], "--direct").ok()
+    after = wordle("openers", middling[0], *ask)
+    assert [tuple(row.values()) for row in after.json] == [(*middling, middling[6])]
+    assert "--settle" not in after.err
+    assert_sound(stored(mode), exhaustive(mode))
+    # With the best one already proven, no opener that is surely worse has to be.
+    assert ("--settle" in wordle("openers", "--limit", 0, *ask).err) == has_table
+
+
+def test_a_rank_is_settled_before_the_rest_and_under_a_budget(rank, wordle, judged):
+    judged.delay, second = 0.02, exhaustive()[1]
+    for _ in range(len(GUESSES) // 2):
+        rank(*EVERY, "--settle", second[0], "--budget", "0.01s", "--workers", 1)
+        if second in stored():
+            break
+    assert (judged[0], second in stored()) == (second[0], True)
+    assert "--prove 1 --settle" in wordle("openers").err
+
+
+def test_estimates_keep_the_order_of_proven_totals(rank, wordle):
+    rank()
+    rows = wordle("openers", *GUESSES[::3], "--format", "json").json
+    estimates = [row["estimated_rank"] for row in rows]
+    assert estimates == sorted(estimates)
+    assert len(set(estimates)) > 1
+
+
+class TestPull:
+    @pytest.fixture
+    def pulled(self, rank, wordle):
+        """Pull a ranking that was made elsewhere with some flags."""
+
+        def call(*flags):
+            rank(*flags, "--artifacts", "elsewhere")
+            wordle("push", "remote", "--artifacts", "elsewhere").ok()
+            return wordle("pull", "remote", "--name", "custom").ok()
+
+        return call
+
+    @pytest.mark.parametrize("objective", [[], ["--max-guesses", 3, "--allow-losses"]])
+    def test_what_it_brings_is_not_proven_again(self, rank, pulled, judged, objective):
+        flags = [*EVERY, "--modes", "normal,hard", *objective]
+        assert f"{len(GUESSES)} openers in hard mode" in pulled(*flags).err
+        theirs = stored(), stored("hard")
+        judged.clear()
+        rank(*flags, "--force")
+        assert (stored(), stored("hard"), judged) == (*theirs, [])
+
+    def test_what_is_proven_here_stays(self, rank, pulled, judged):
+        rank(*EVERY)
+        assert "Learnt" not in pulled(*COSTS, "--prove", 1).err
+        judged.clear()
+        rank(*EVERY)
+        assert (stored(), judged) == (exhaustive(), [])
+
+    def test_a_contradiction_is_reported_and_not_taken_in(self, rank, pulled, monkeypatch):
+        rank(*EVERY)
+        judge, worst = Solver.judge, GUESSES.index(exhaustive()[-1][0])
+
+        def faulty(self, position, guess, *rest):
+            verdict = judge(self, position, guess, *rest)
+            return Verdict(verdict.cost + (guess == worst), verdict.is_exact)
+
+        monkeypatch.setattr(Solver, "judge", faulty)
+        assert "contradicts" in pulled(*EVERY).err
+        rank(*EVERY, "--force")
+        assert stored() == exhaustive()
+
+    def test_proofs_of_another_version_are_left_out(self, pulled, wordle, monkeypatch):
+        pulled(*EVERY)
+        shutil.rmtree("artifacts/custom/proofs")
+        monkeypatch.setattr(searching, "PROOF_VERSION", searching.PROOF_VERSION + 1)
+        wordle("pull", "remote").ok()
+        assert not Path("artifacts/custom/proofs").exists()
+
+
 @pytest.mark.parametrize(
     ("flags", "phrase"),
     [
@@ -263,6 +351,7 @@ def test_the_commands(rank, wordle):
         (["--budget", "6 months"], "6h"),
         (["--budget", "0s"], "6h"),
         (["--prove", -1], "--prove"),
+        (["--settle", "zzzzz"], "'zzzzz'"),
         (["--guesses", "one.txt", "--exact-guesses"], "No game can end"),
     ],
 )

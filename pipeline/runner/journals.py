@@ -1,0 +1,46 @@
+"""The steps' journals, and adding to them what another machine has proven."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from wordle_pipeline.base.schema import Row
+from wordle_pipeline.steps import STEPS
+from wordle_pipeline.steps.step import AnyStep
+from wordle_pipeline.store.builds import Build
+from wordle_pipeline.store.connection import Connection, add_views, connect, fetch
+from wordle_pipeline.store.journal import Journal, open_journal
+from wordle_pipeline.store.layout import Store
+from wordle_pipeline.store.manifest import Inputs
+from wordle_pipeline.store.words import stored_lists
+
+
+def step_journal(store: Store, inputs: Inputs, step: AnyStep, facts: object) -> Journal:
+    words = inputs.guesses.sha256, inputs.solutions.sha256, inputs.spelling.letters
+    return open_journal(store, step.name, words, facts)
+
+
+def learn_from(store: Store, build: Build) -> None:
+    for name, parameters in build.manifest.parameters.items():
+        if (step := STEPS.get(name)) and step.learn:
+            tables = [table for needed in (name, *step.needs) for table in STEPS[needed].tables]
+            with connect(build.shape, temp_directory="") as connection:
+                add_views(connection, build.folder, build.files_of(*tables))
+                step.learn(_Pulled(store, build, step, connection), parameters)
+
+
+@dataclass
+class _Pulled:
+    store: Store
+    build: Build
+    step: AnyStep
+    connection: Connection
+
+    def __post_init__(self) -> None:
+        self.lists = stored_lists(self.build.folder, self.build.shape.spelling)
+        self.options: Any = self.step.options_in(self.build.manifest.parameters[self.step.name])
+
+    def journal(self, *facts: object) -> Journal:
+        return step_journal(self.store, self.build.manifest.inputs, self.step, facts)
+
+    def select(self, query: str) -> list[Row]:
+        return fetch(self.connection, query)
