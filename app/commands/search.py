@@ -49,14 +49,20 @@ def openers(
 
 def pairs(
     place: Place,
+    by: Annotated[
+        str, Option(metavar="COLUMN", help="Best first by: expected_information, avg_guesses.")
+    ] = "expected_information",
     limit: flags.Limit = 20,
     common: flags.Common = False,
     workers: flags.Workers = None,
     style: flags.Format = "table",
 ) -> None:
-    """Example: wordle pairs --limit 5"""
+    """--by avg_guesses lists the pairs that `--with pair-costs` has proven to be the best.
+
+    Example: wordle pairs --limit 5
+    """
     with place.open() as data:
-        print_arrow(data.pairs(limit=limit, workers=workers, common=common), style)
+        print_arrow(data.pairs(limit=limit, workers=workers, common=common, by=by), style)
 
 
 def strategy(

@@ -128,6 +128,27 @@ COST_FAULTS = [
         "update t set guesses = [opener] || guesses where len(guesses) > 1 and mode = 'normal'",
     ),
 ]
+WELL_FORMED = "pair_costs_are_well_formed", "pair_costs"
+SWAPPED = "first_guess = second_guess, second_guess = first_guess"
+PAIR_FAULTS = [
+    (*WELL_FORMED, f"insert into t from t {FIRST}; update t set rank = null"),
+    (*WELL_FORMED, f"update t set {SWAPPED} {FIRST}"),
+    (*WELL_FORMED, f"update t set second_guess = 'zzzz' {FIRST}"),
+    (*WELL_FORMED, f"update t set avg_guesses = 1 {FIRST}"),
+    (*WELL_FORMED, f"update t set rank = null {FIRST}"),
+    (*WELL_FORMED, "update t set losses = 1"),
+    (
+        "pair_costs_fit_buckets",
+        "pair_costs",
+        "update t set total_guesses = 80, avg_guesses = 2, rank = 1",
+    ),
+    (
+        "pair_trees_add_up",
+        "pair_costs",
+        "update t set total_guesses = total_guesses + 40, avg_guesses = avg_guesses + 1",
+    ),
+    ("games_are_complete", "pair_games", f"delete from t {FIRST}"),
+]
 # The lists weigh 820, and games are lost.
 OBJECTIVE_FAULTS = [
     ("totals_match_games", "strategies", "update t set losses = losses + 1"),
@@ -232,10 +253,20 @@ def test_a_fault_in_weighted_totals_or_losses_is_caught(build, monkeypatch, audi
     assert_refused(build, monkeypatch, audit, table, fault, weighted, *flags)
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("_a_good_build")
+@pytest.mark.parametrize(("audit", "table", "fault"), PAIR_FAULTS)
+def test_a_fault_in_the_pairs_is_caught(build, monkeypatch, audit, table, fault):
+    words = random_words(6, 40, 4)
+    assert_refused(build, monkeypatch, audit, table, fault, words, "--with", "pair-costs")
+    assert len(list(Path("artifacts").rglob("*.rejected"))) == 1
+
+
 def test_every_audit_is_run_and_has_a_planted_fault():
     files = {path.stem for path in sql.FOLDER.glob("audits/*.sql")}
     assert files == {audit.name for step in STEPS.values() for audit in step.audits}
-    planted = {audit for audit, _, _ in FAULTS + WEIGHTED_FAULTS + SEARCH_FAULTS + COST_FAULTS}
+    faults = FAULTS + WEIGHTED_FAULTS + SEARCH_FAULTS + COST_FAULTS + PAIR_FAULTS
+    planted = {audit for audit, _, _ in faults}
     assert planted == files | audits.RULES.keys()
 
 

@@ -8,6 +8,8 @@ from threading import Timer
 import pytest
 from support import plain
 from support.cases import solver_of
+from support.searchers import search_of
+from support.words import write_list
 
 from wordle_pipeline.execution.stop import Stop, Stopped
 from wordle_pipeline.scoring.modes import Mode
@@ -88,35 +90,8 @@ print(max(sizes) - sizes[0])
 
 def test_the_memory_estimate_is_enough_and_not_far_more(original):
     growth = int(subprocess.check_output([sys.executable, "-c", MEASURE_TWO_SOLVERS]))
-    estimate = memory_needed(len(original.guesses), len(original.solutions), 5, threads=2)
+    estimate = memory_needed(original.search.words, threads=2)
     assert 0.5 < growth / (estimate - COMPILER_BYTES) < 1
-
-
-SEARCH_AND_COUNT_COMPILES = """
-import sys
-from wordle_pipeline.scoring.kernel import encode
-from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.search.game import make_game
-from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.search.position import Verdict, after, start
-assert "numba" not in sys.modules
-
-from numba.core.event import install_recorder
-from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.exact.solver import Solver
-from wordle_pipeline.search.prices import prices_of
-words = [first + second for first in "abcdefg" for second in "abcdefg"]
-with install_recorder("numba:compile") as compiles:
-    game = make_game(*encode(words, words))
-    assert Solver(game, Mode.HARD, prices_of(Objective(), game)).games(start(game, 9), 0, Stop())
-print(len(compiles.buffer))
-"""
-
-
-def test_a_second_process_compiles_nothing():
-    command = [sys.executable, "-c", SEARCH_AND_COUNT_COMPILES]
-    subprocess.check_output(command)
-    assert subprocess.check_output(command, text=True).strip() == "0"
 
 
 SMALL_SEARCH = """
@@ -148,3 +123,22 @@ def test_searches_when_the_cache_cannot_be_written(tmp_path):
     full_disk = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
     assert run_with_cache_in(tmp_path, full_disk + SMALL_SEARCH) == "2"
     assert not list(tmp_path.rglob("*.nbc"))
+
+
+EVERY_SEARCH = """
+from numba.core.event import install_recorder
+from wordle_pipeline.app.main import run
+
+with install_recorder("numba:compile") as compiles:
+    everything = ["--with", "all,opener-costs,pair-costs", "--prove", "2", "--openers", "mamma"]
+    assert not run(["build", "--direct", "--guesses", "words.txt", *everything])
+    assert not run(["suggest", "mamma:BBBBB", "--by", "avg_guesses", "--mode", "hard"])
+print(len(compiles.buffer))
+"""
+
+
+def test_the_first_search_compiles_every_other(original):
+    search_of(["aa"], ["aa"]).game.get()
+    write_list("words.txt", ["mamma", *original.solutions[::5]])
+    output = subprocess.check_output([sys.executable, "-c", EVERY_SEARCH], text=True)
+    assert output.split()[-1] == "0"

@@ -1,0 +1,161 @@
+"""`pair_costs`: the two words that need the fewest total guesses, if played in every game."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from wordle_pipeline import sql
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.progress import counted, notice
+from wordle_pipeline.base.schema import Column, Table
+from wordle_pipeline.search.objective import Objective, objective_in
+from wordle_pipeline.sql import Audit
+from wordle_pipeline.steps.columns import GAME, HOW_GAMES_COUNT
+from wordle_pipeline.steps.searching import (
+    REPLAYED,
+    Proving,
+    are_current_proofs,
+    open_search,
+    proof_journal,
+    proving,
+    refuse_to_learn,
+)
+from wordle_pipeline.steps.step import Step, View, Work
+from wordle_pipeline.store.journal import Journal
+from wordle_pipeline.store.manifest import Parameters
+from wordle_pipeline.wordlists.lists import WordLists
+
+if TYPE_CHECKING:
+    from wordle_pipeline.search.leads import Leads
+
+MOST_PAIRS = 100_000
+LEADS_PER_LINE = 200
+
+TABLES = {
+    "pair_costs": Table(
+        "One row for each of the best pairs of words to open every game with, when the best play "
+        "follows: in normal mode, under the build's objective. Each pair is in its better order.",
+        {
+            "first_guess": Column("VARCHAR", "The word to play first."),
+            "second_guess": Column("VARCHAR", "The word to play next, unless the first wins."),
+            "total_guesses": Column("BIGINT", f"The minimum over all games. {HOW_GAMES_COUNT}"),
+            "avg_guesses": Column("DOUBLE", "The same for the average game."),
+            "rank": Column(
+                "BIGINT",
+                "1 plus the number of strictly better pairs. NULL if `--budget` ended the search: "
+                "the totals are then exact, but better pairs may remain to be found.",
+            ),
+            "losses": Column(
+                "BIGINT",
+                "The fewest games lost, or with `--weighted` their weight. 0 without "
+                "`--allow-losses`.",
+            ),
+        },
+    ),
+    "pair_games": Table("The optimal games of the best pairs.", GAME, is_public=False),
+}
+
+
+def facts(options: Proving, lists: WordLists) -> Parameters:
+    if options.max_guesses < 2:
+        raise InputError("A pair takes two turns. For pair-costs, raise --max-guesses.")
+    found = proving(options, lists, 10)
+    if min(found["prove"] or math.inf, math.comb(len(lists.guesses), 2)) > MOST_PAIRS:
+        raise InputError(
+            f"pair-costs lists {MOST_PAIRS:,} pairs at most, so give it a --prove of 1 or more, up "
+            "to that. To prove every opener too, add the two tables one after the other."
+        )
+    return found
+
+
+def tasks(work: Work[Proving]) -> tuple[Any, Any]:
+    from wordle_pipeline.search.fixed_pairs import settle_pairs
+    from wordle_pipeline.search.relations import pairs_table
+    from wordle_pipeline.search.strategies import game_rows, play_optimal
+
+    search, (objective, journal, leads) = open_search(work), _known(work)
+    settle_pairs(
+        search, objective, leads, lambda news: journal.append([*news.items()]), work.deadline
+    )
+    _compact(journal, leads)
+    if left := len(leads.open()):
+        work.leave_unfinished()
+        notice(
+            f"The budget is spent, with the pairs of {counted(left, 'word')} still open. The best "
+            "so far are published without ranks, and the next build carries on."
+        )
+    elif not leads.best():
+        notice("No pair is sure to win in time. Raise --max-guesses, or add --allow-losses.")
+    pairs = pairs_table(leads.best(), work.lists, objective, is_proven=not left)
+    # A tree cannot be cut short, so none is played once the budget is spent.
+    best = [] if left else pairs[:REPLAYED].to_pylist()
+    openers = [f"{pair['first_guess']} {pair['second_guess']}" for pair in best]
+    played = [play_optimal(search, opener, objective) for opener in openers]
+    return pairs, [row for games in played for row in game_rows(search.words, games)]
+
+
+def make(work: Work[Proving], results: tuple[Any, Any]) -> None:
+    from wordle_pipeline.search.relations import stakes_table
+
+    pairs, games = results
+    stakes = stakes_table(work.options, work.lists, work.options.max_guesses)
+    work.write("pair_costs", sql.load("tables/pair_costs"), found=pairs, stakes=stakes)
+    work.write("pair_games", games)
+
+
+def learn(pulled: View[Proving], parameters: Parameters) -> None:
+    from wordle_pipeline.search.prices import prices_of
+
+    rows = pulled.select(
+        "select first_guess, second_guess, losses, total_guesses, rank from pair_costs"
+    )
+    if not (rows and are_current_proofs(parameters)):
+        return
+    (objective, journal, leads), number = _known(pulled), pulled.lists.guesses.index
+    prices = prices_of(objective, pulled.lists)
+    pairs = [(prices.cost(*figures), number(a), number(b)) for a, b, *figures, _ in rows]
+    if leads.take_in(pairs, are_best=all(rank for *_, rank in rows)):
+        _compact(journal, leads)
+    else:
+        refuse_to_learn("pair_costs")
+
+
+def _known(view: View[Proving]) -> tuple[Objective, Journal, "Leads"]:
+    from wordle_pipeline.search.leads import Lead, Leads
+
+    objective, numbers = (
+        objective_in(vars(view.options)),
+        {w: n for n, w in enumerate(view.lists.guesses)},
+    )
+    # The journals depend on this order. Good pairs come early, and rule out the rest.
+    order = view.select("select guess from guess_stats order by bucket_count desc, guess")
+    leads = Leads([numbers[guess] for (guess,) in order], view.options.prove or 0)
+    journal = proof_journal(view, objective)
+    for entry in journal.read():
+        leads.of |= {
+            n: Lead(limit, tried, [*map(tuple, pairs)]) for n, (limit, tried, pairs) in entry
+        }
+    return objective, journal, leads
+
+
+def _compact(journal: Journal, leads: "Leads") -> None:
+    known = sorted(leads.of.items())
+    journal.rewrite(known[at : at + LEADS_PER_LINE] for at in range(0, len(known), LEADS_PER_LINE))
+
+
+STEP = Step(
+    needs=("scores",),
+    options=Proving,
+    facts=facts,
+    tables=TABLES,
+    tasks=tasks,
+    learn=learn,
+    heeds_budget=True,
+    make=make,
+    audits=(
+        Audit("pair_costs", "pair_costs_are_well_formed"),
+        Audit("pair_costs", "pair_costs_fit_buckets"),
+        Audit("pair_games", "games_are_complete", called="strategy_games"),
+        Audit("pair_games", "games_replay", called="strategy_games"),
+        Audit("pair_games", "pair_trees_add_up"),
+    ),
+)
