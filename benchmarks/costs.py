@@ -1,8 +1,6 @@
 """The benchmarks of exact costs. They take minutes, so only the quick ones run in every round."""
 
 import json
-import random
-import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,7 +14,6 @@ TOTALS = {
 HUNDREDTH = {"normal": 7983, "hard": 8193}
 # From these openers, no hard-mode strategy wins every game of `nyt-2023` in six guesses.
 NO_TREE = ["salet", "adieu"]
-SAMPLED_PER_TENTH = 8
 
 
 def run_positions(results: Results) -> None:
@@ -63,29 +60,17 @@ def report_ranking(results: Results) -> Iterator[str]:
 
 
 def run_totals(results: Results) -> None:
-    if "every opener" in results.figures:
+    if "nine openers" in results.figures:
         return
-    found = exact_costs("apart", "normal", list(TOTALS))
+    found = exact_costs("normal", list(TOTALS))
     assert {opener: total for opener, (total, _) in found.items()} == TOTALS
     results.figures["nine openers"].append(sum(seconds for _, seconds in found.values()))
 
-    # The same number from each tenth of the openers by information, the worst included.
-    listing = once([WORDLE, "rank", "--lists", "nyt-2022", "--limit", 0, "--format", "json"])
-    ranked, generator = [entry["guess"] for entry in json.loads(listing.output)], random.Random(1)
-    tenths = [ranked[len(ranked) * n // 10 : len(ranked) * (n + 1) // 10] for n in range(10)]
-    sample = [opener for tenth in tenths for opener in generator.sample(tenth, SAMPLED_PER_TENTH)]
-    each = statistics.mean(
-        seconds for _, seconds in exact_costs("together", "normal", sample).values()
-    )
-    results.figures["every opener"].append(each * len(ranked) / 2 / 3600)
-
 
 def report_totals(results: Results) -> Iterator[str]:
-    seconds, hours = results.figure("nine openers"), results.figure("every opener")
+    seconds = results.figure("nine openers")
     yield row("Nine openers' exact totals", None, f"{seconds:.1f} s of CPU")
-    result = f"{hours:.1f} hours on two cores, from {10 * SAMPLED_PER_TENTH} openers"
-    yield row("Every opener of `nyt-2022`, estimated", None, result, "8 hours", hours <= 8)
 
 
-def exact_costs(how: str, objective: str, openers: list[str]) -> dict[str, list[float]]:
-    return json.loads(once([PYTHON, HERE / "exact_costs.py", how, objective, *openers]).output)
+def exact_costs(objective: str, openers: list[str]) -> dict[str, list[float]]:
+    return json.loads(once([PYTHON, HERE / "exact_costs.py", objective, *openers]).output)

@@ -1,9 +1,8 @@
 """Print, as JSON, each opener's exact total on `nyt-2022` and the CPU seconds that it took.
 
-    python benchmarks/exact_costs.py apart|together MODE[,weighted][,allow_losses] OPENER...
+    python benchmarks/exact_costs.py MODE[,weighted][,allow_losses] OPENER...
 
-`apart` gives each opener a new solver, and `together` gives them all one, as a build does. The
-weights are those of `--weight-by frequency`.
+Each opener gets a new solver. The weights are those of `--weight-by frequency`.
 """
 
 import json
@@ -21,18 +20,16 @@ from wordle_pipeline.wordlists.frequency import weighed
 from wordle_pipeline.wordlists.read import ListOptions, load_lists
 
 
-def main(how: str, wanted: str, *openers: str) -> None:
+def main(wanted: str, *openers: str) -> None:
     mode, *flags = wanted.split(",")
     objective = Objective(mode=mode, **dict.fromkeys(flags, True))
     lists = weighed(load_lists(ListOptions(lists="nyt-2022")), "en")
-    game, solvers = make_game(*encode(lists.guesses, lists.solutions)), []
+    game = make_game(*encode(lists.guesses, lists.solutions))
     prices = prices_of(objective, lists)
 
     def total(opener: str) -> int:
-        if how == "apart" or not solvers:
-            solvers[:] = [Solver(game, objective.mode, prices)]
-        move = lists.guesses.index(opener)
-        return prices.figures(solvers[0].judge(start(game, 6), move, IMPOSSIBLE, Stop()).cost)[1]
+        solver, move = Solver(game, objective.mode, prices), lists.guesses.index(opener)
+        return prices.figures(solver.judge(start(game, 6), move, IMPOSSIBLE, Stop()).cost)[1]
 
     total("tarse")  # Compiles.
     results = {}

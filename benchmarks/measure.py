@@ -1,6 +1,7 @@
 """Timing whole processes, and collecting the table."""
 
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+LISTS = HERE.parent / "pipeline/wordlists/bundled"
 PYTHON = Path(sys.executable)
 WORDLE = PYTHON.with_name("wordle")
 DIRECT = [WORDLE, "build", "--direct"]
@@ -25,22 +27,35 @@ class Timing:
     output: str
 
 
-def once(command: Sequence[object], expect: str = "") -> Timing:
-    """Run a command, which must succeed and print `expect`: a wrong answer has no speed."""
+def once(command: Sequence[object], expect: str = "", status: int = 0) -> Timing:
+    """Run a command, which must end so and print `expect`: a wrong answer has no speed."""
     words = list(map(str, command))
     with tempfile.TemporaryFile("w+") as log:
         start = time.perf_counter()
         process = subprocess.Popen(words, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
+        _, ending, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         log.seek(0)
         output = log.read()
-    if status or expect not in output:
+    if os.waitstatus_to_exitcode(ending) != status or expect not in output:
         sys.exit(f"{' '.join(words)} failed, or did not print {expect!r}:\n{output}")
     print(f"{seconds:7.2f} s  {' '.join(Path(w).name for w in words)[:110]}", file=sys.stderr)
     return Timing(
         seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024), output
     )
+
+
+def made_up_words(count: int) -> list[str]:
+    """With the real list's letter frequencies at each position."""
+    places = list(zip(*(LISTS / "original-guesses.txt").read_text().split(), strict=True))
+    generator, words = random.Random(1), dict[str, None]()
+    while len(words) < count:
+        words["".join(map(generator.choice, places))] = None
+    return list(words)
+
+
+def scores_megabytes(dataset: str) -> float:
+    return sum(p.stat().st_size for p in Path("artifacts", dataset).glob("current/scores/*")) / 1e6
 
 
 def median(timings: Sequence[Timing]) -> Timing:
@@ -61,8 +76,8 @@ class Results:
         self.timings: dict[str, list[Timing]] = defaultdict(list)
         self.figures: dict[str, list[float]] = defaultdict(list)
 
-    def time(self, name: str, *command: object, expect: str = "") -> None:
-        self.timings[name].append(once(command, expect))
+    def time(self, name: str, *command: object, expect: str = "", status: int = 0) -> None:
+        self.timings[name].append(once(command, expect, status))
 
     def __getitem__(self, name: str) -> Timing:
         return median(self.timings[name])

@@ -41,7 +41,7 @@ def run_objectives(results: Results) -> None:
     for mode, openers in SAMPLES.items():
         totals = {}
         for objective in (mode, *(f"{mode},{flag}" for flag in FLAGS)):
-            found = exact_costs("apart", objective, openers).values()
+            found = exact_costs(objective, openers).values()
             totals[objective] = [total for total, _ in found]
             results.figures[objective].append(sum(seconds for _, seconds in found))
         assert totals[mode] == totals[f"{mode},allow_losses"]

@@ -8,7 +8,6 @@ Every round runs every command once, so that a slow spell on the machine falls o
 import argparse
 import json
 import os
-import random
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -16,10 +15,22 @@ from contextlib import chdir
 from pathlib import Path
 
 import costs
+import long_searches
 import objectives
-from measure import DIRECT, HERE, PYTHON, WORDLE, Results, once, row
+import reach
+from measure import (
+    DIRECT,
+    HERE,
+    LISTS,
+    PYTHON,
+    WORDLE,
+    Results,
+    made_up_words,
+    once,
+    row,
+    scores_megabytes,
+)
 
-LISTS = HERE.parent / "pipeline/wordlists/bundled"
 FILES = ["guesses.txt", "solutions.txt"]
 ORIGINAL = ["--name", "original"]
 
@@ -38,10 +49,6 @@ def stage_seconds(dataset: str) -> dict[str, float]:
     return json.loads(Path("artifacts", dataset, "current/manifest.json").read_text())[
         "stage_seconds"
     ]
-
-
-def scores_megabytes(dataset: str) -> float:
-    return sum(p.stat().st_size for p in Path("artifacts", dataset).glob("current/scores/*")) / 1e6
 
 
 def run_build(results: Results) -> None:
@@ -92,16 +99,9 @@ def report_peers(results: Results) -> Iterator[str]:
 
 
 def run_scale(results: Results) -> None:
-    # Made-up words, with the real list's letter frequencies at each position.
-    places, generator = (
-        list(zip(*Path(FILES[0]).read_text().split(), strict=True)),
-        random.Random(1),
-    )
-    words: dict[str, None] = {}
-    while len(words) < 41_000:
-        words["".join(map(generator.choice, places))] = None
+    words = made_up_words(41_000)
     Path("many.txt").write_text("\n".join(words))
-    Path("some.txt").write_text("\n".join(list(words)[:7320]))
+    Path("some.txt").write_text("\n".join(words[:7320]))
     lists = ["--guesses", "many.txt", "--solutions", "some.txt", "--name", "large"]
     results.time("large", *DIRECT, "--force", *lists, expect="300,120,000")
     lists = ["--guesses", LISTS / "nyt-guesses.txt", "--name", "square"]
@@ -177,17 +177,25 @@ GROUPS = {
     "totals": (costs.run_totals, costs.report_totals),
     "advice": (objectives.run_advice, objectives.report_advice),
     "objectives": (objectives.run_objectives, objectives.report_objectives),
+    "long": (long_searches.run_long, long_searches.report_long),
+    "words": (reach.run_words, reach.report_words),
+    "pairs": (reach.run_pairs, reach.report_pairs),
+}
+# These take an hour, or tens of gigabytes of disk, and so run only if they are named.
+LARGE = {
+    "every": (reach.run_every, reach.report_every),
+    "cluster": (reach.run_cluster, reach.report_cluster),
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("groups", nargs="*", help=f"any of {', '.join(GROUPS)}; all by default")
+    parser.add_argument("groups", nargs="*", help=f"any of {', '.join(GROUPS | LARGE)}")
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
-    if unknown := set(arguments.groups) - GROUPS.keys():
+    if unknown := set(arguments.groups) - (GROUPS | LARGE).keys():
         parser.error(f"unknown groups: {', '.join(unknown)}")
-    groups, results = [GROUPS[name] for name in arguments.groups or GROUPS], Results()
+    groups, results = [(GROUPS | LARGE)[name] for name in arguments.groups or GROUPS], Results()
 
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         for name in [name for name in os.environ if name.startswith(("PREFECT_", "WORDLE_"))]:
@@ -213,7 +221,7 @@ def main() -> None:
 
         print("| Work | Time | Peak memory | Result | Target |\n|---|--:|--:|---|---|")
         print(row("The baseline, on all cores", results["baseline"]))
-        print(results.against_baseline("`wordle build --direct`", "direct", 11))
+        print(results.against_baseline("`wordle build --direct`", "direct", 13))
         times = [(stage, results.figure(f"stage {stage}")) for stage in stage_seconds("original")]
         print(row("Its stages", None, ", ".join(f"{n} {s:.2f} s" for n, s in times if s >= 0.01)))
         for _, report in groups:

@@ -113,7 +113,9 @@ def score_partition(scorer: Scorer, partition: Partition, stop: Stop) -> Written
 
 def _tally(block: Block, words: Lexicon, weights: Floats | None) -> pa.RecordBatch:
     """A row for each bucket. Sorting each guess's scores is several times quicker than grouping."""
-    ordered, count = np.sort(block.scores), block.scores.shape[1]
+    # Four bytes hold the scores of nine letters, and sort a third faster than eight.
+    kind = np.int32 if words.guess_letters.shape[1] <= 9 else np.int64
+    ordered, count = np.sort(block.scores.astype(kind)), block.scores.shape[1]
     is_first = np.ones(ordered.shape, np.bool_)
     is_first[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
     starts = np.flatnonzero(is_first)

@@ -6,6 +6,7 @@ import shutil
 import signal
 import sys
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -19,7 +20,13 @@ from support.words import WORDS, bundled, random_words, write_list
 
 from wordle_pipeline import WordleError
 from wordle_pipeline.execution import cluster
+from wordle_pipeline.execution.choosing import open_pool
 from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.scoring.lexicon import make_lexicon
+from wordle_pipeline.search.objective import Objective
+from wordle_pipeline.search.position import start
+from wordle_pipeline.search.sharing import SharedPosition
+from wordle_pipeline.search.starting import make_search
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 WORKER = ["--nthreads", 1, "--no-nanny", *LOOPBACK]
@@ -42,12 +49,12 @@ def scheduler(tmp_path_factory):
 @contextmanager
 def workers(scheduler, count, *prefix, **environment):
     # A fork has our package already, and cannot be started by another program.
-    start = running if prefix or environment else forks.running
+    launch = running if prefix or environment else forks.running
     command = [*prefix, BIN / "dask", "worker", scheduler, *WORKER]
     with Client(scheduler) as client:
         with ExitStack() as stack:
             started = [
-                stack.enter_context(start(*command, log=f"log{n}", env=os.environ | environment))
+                stack.enter_context(launch(*command, log=f"log{n}", env=os.environ | environment))
                 for n in range(count)
             ]
             client.wait_for_workers(count, timeout=120)
@@ -79,12 +86,30 @@ def test_the_same_rows_as_a_local_build_though_a_worker_is_killed(scheduler, ori
 
 def test_searches_run_on_the_cluster(scheduler, build):
     words = random_words(11, 40)
-    flags = ["--with", "second-guesses,pairs,strategies,opener-costs", "--openers", words[0]]
+    flags = [
+        "--with",
+        "second-guesses,pairs,strategies,opener-costs,pair-costs",
+        "--openers",
+        words[0],
+    ]
     flags += ["--prove", 0, "--modes", "normal,hard,strict"]
     with workers(scheduler, 2):
         build(words, *flags, "--scheduler", scheduler).ok()
     build(words, *flags, "--name", "local").ok()
     assert files("artifacts/custom") == files("artifacts/local")
+
+
+def test_a_cluster_shares_one_position_as_threads_do(scheduler):
+    words = bundled("original-solutions")[::12]
+
+    def best(address):
+        with open_pool(1, address) as pool:
+            search = make_search(Shared(partial(make_lexicon, words, words)), pool)
+            shared = SharedPosition(search, Objective(mode="hard"), False, start(search.words, 5))
+            return (found := shared.solved()).least, shared.preferred(found)
+
+    with workers(scheduler, 2):
+        assert best(scheduler) == best(None)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
