@@ -32,12 +32,15 @@ ENDS_THE_OTHERS = "One piece without a tree ends the other tasks."
 
 
 def pieces(words: Lexicon, position: Position, guess: int) -> list[Position]:
-    """Each large bucket, largest first, and then the rest. The guess is yet to be played."""
+    """The small buckets together, and then each large one. The guess is yet to be played.
+
+    The smallest go first, as they show soonest that no tree fits.
+    """
     candidates = position.candidates
     [codes] = score_codes(words.guess_letters[guess, None], words.solution_letters[candidates])
     distinct, sizes = np.unique_counts(codes)
-    large = distinct[np.argsort(-sizes, kind="stable")][: (sizes >= LARGE_BUCKET).sum()]
-    members = [*(codes == code for code in large), ~np.isin(codes, large)]
+    large = distinct[np.argsort(sizes, kind="stable")][(sizes < LARGE_BUCKET).sum() :]
+    members = [~np.isin(codes, large), *(codes == code for code in large)]
     return [replace(position, candidates=candidates[some]) for some in members if some.any()]
 
 
@@ -111,7 +114,7 @@ def _trees(
 def _hard(
     search: Search, objective: Objective, parts: Sequence[Position], guess: int, found: list[Any]
 ) -> Iterator[tuple[int, Position]]:
-    """The places and buckets that were given up. A small one shows soonest that no tree fits."""
+    """The places and buckets that were given up, smallest first."""
     places = [place for place, result in enumerate(found) if result is None]
     with progress("The hardest buckets", len(places)) as advance:
         for place in sorted(places, key=lambda place: len(parts[place].candidates)):

@@ -113,16 +113,15 @@ def test_one_solution_can_be_won_in_one():
     assert optimal_games(search, "ab", "normal", 1) is None
 
 
-def test_opener_buckets_come_largest_first(original):
+def test_opener_buckets_come_smallest_first(original):
     buckets = plain.split("crane", original.solutions)
     words, crane = original.search.words, original.guesses.index("crane")
     found = [
         [words.solutions[n] for n in p.candidates] for p in pieces(words, start(words, 6), crane)
     ]
-    largest = sorted(buckets.values(), key=len, reverse=True)
-    large = sum(len(bucket) >= 50 for bucket in largest)
-    assert [*map(len, found[:-1])] == [*map(len, largest[:large])]
-    assert sorted(found) == sorted([*map(list, largest[:large]), sorted(sum(largest[large:], ()))])
+    small = sorted(word for bucket in buckets.values() if len(bucket) < 50 for word in bucket)
+    assert sorted(found[1:]) == sorted(list(b) for b in buckets.values() if len(b) >= 50)
+    assert found == [small, *sorted(found[1:], key=len)]
 
 
 def test_refuses_a_solution_that_cannot_be_guessed():
