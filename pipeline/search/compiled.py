@@ -17,6 +17,8 @@ from wordle_pipeline.base.sources import own_hash
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_VERSION = fingerprint(own_hash("search"), numba.__version__, sys.version)[:8]
+
 # A function takes any option that it does not state from its first caller.
 _ENTRY: dict[str, Any] = {
     "_nrt": True,
@@ -70,11 +72,7 @@ def inlined(function: Function) -> Function:
 def cache_file(name: str) -> Path | None:
     """A path beside this version's compiled code, or None if no folder can keep that."""
     folder = _OptionalCache(compiled).disk.cache_path
-    return Path(folder, f"{name}-{_version()}") if folder else None
-
-
-def _version() -> str:
-    return fingerprint(own_hash("search"), numba.__version__, sys.version)[:8]
+    return Path(folder, f"{name}-{_VERSION}") if folder else None
 
 
 class _OptionalCache(caching.NullCache):
@@ -109,9 +107,8 @@ class _PackageCache(caching.FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)  # type: ignore[no-untyped-call]
         # In the files' names, so that one version's index can never point to another's code.
-        code = _version()
-        name = f"{self._impl.filename_base}-{code}"
-        self._cache_file = caching.IndexDataCacheFile(self.cache_path, name, code)
+        name = f"{self._impl.filename_base}-{_VERSION}"
+        self._cache_file = caching.IndexDataCacheFile(self.cache_path, name, _VERSION)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # Numba would first import all that it can compile, which finished code has no use for.

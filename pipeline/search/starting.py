@@ -45,7 +45,7 @@ def _load_game(shared: Shared[Lexicon]) -> Game:
 
 
 def _compile_for(game: Game) -> None:
-    """Compile every search at once. Numba would wait for each one's first use, so pause again."""
+    """Compile every search at once. Left to itself, Numba would pause at each one's first use."""
     kinds = game.guesses.dtype, game.labels.dtype, lane_type(game)
     if (done := cache_file("-".join(["compiled", *map(str, kinds)]))) is None:
         notice(

@@ -46,12 +46,10 @@ def pieces(words: Lexicon, position: Position, guess: int) -> list[Position]:
 
 def cost_with(search: Search, objective: Objective, position: Position, guess: int) -> int:
     """One move's exact cost."""
-    parts, label = pieces(search.words, position, guess), f"Total of {search.words.guesses[guess]}"
+    parts = pieces(search.words, position, guess)
     weights = prices_of(objective, search.words).weights
     with suppress(NoTreeError):
-        costs = search.spread(
-            label, judge_piece, search.shelf, [(objective, p, guess) for p in parts]
-        )
+        costs = search.spread("", judge_piece, search.shelf, [(objective, p, guess) for p in parts])
         total = sum(filter(None, costs))
         for _, bucket in _hard(search, objective, parts, guess, costs):
             total += int(weights[bucket.candidates].sum())

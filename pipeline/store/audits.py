@@ -16,7 +16,7 @@ def prepare_audits(
     """Add what audits call. `internal.asked('$.inputs.word_length')` reads the manifest's facts."""
     facts = sql.literal(json.dumps({"inputs": inputs.model_dump(), "parameters": parameters}))
     connection.execute(f"create macro internal.asked(path) as json_extract_string({facts}, path)")
-    add_macros(connection, ["statistics", "allows", "stake"])
+    add_macros(connection, ["statistics", "allows", "stake", "tree_totals"])
 
 
 def run_audits(connection: Connection, audits: Iterable[sql.Audit]) -> None:

@@ -3,11 +3,12 @@
 import csv
 import os
 import shutil
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
+from playwright.sync_api import TimeoutError as PageTimeoutError
 from playwright.sync_api import expect, sync_playwright
 
 from support.processes import WORDLE, needs, running, wait_for
@@ -100,8 +101,15 @@ def enter(page, label, text):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).first.click()
-    page.get_by_role("option", name=option, exact=True).click()
+    """A rerun closes the list, and so does the scroll that brings it into view. So try again."""
+    box = page.get_by_role("combobox", name=label).first
+    wanted = page.get_by_role("option", name=option, exact=True)
+    for _ in range(10):
+        box.click()
+        with suppress(PageTimeoutError):
+            return wanted.click(timeout=5000)
+        page.keyboard.press("Escape")
+    raise AssertionError(f"{label} does not offer {option}.")
 
 
 def saved(page, button):

@@ -187,7 +187,6 @@ def test_strategies(site, datasets):
     before = palette()
     with wp.open_dataset("small", datasets) as data:
         other = data.sql("select opener from strategies group by 1 having count(*) = 4")[0][0]
-    settle(page)  # A rerun would close the list.
     choose(page, "Dataset", "small")
     has_address(page, dataset="small")
     settle(page)

@@ -112,7 +112,7 @@ def test_pyarrow_and_polars_see_plain_columns(built, current):
 @pytest.mark.slow
 def test_the_database_describes_every_table_column_and_macro(everything_folder):
     database = everything_folder / "original/current/wordle.duckdb"
-    tables = [name for name, table in SCHEMA.items() if table.step != "opener-costs"]
+    tables = [name for name, table in SCHEMA.items() if not table.step.endswith("-costs")]
     with duckdb.connect(database, read_only=True) as connection:
         columns = connection.execute(
             "select table_name, column_name, data_type, comment from duckdb_columns() "

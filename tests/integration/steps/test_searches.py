@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from support import forks
 from support.processes import WORDLE, on_a_terminal, run, wait_for
+from support.searchers import share_every_bucket
 from support.words import information, is_legal, marks, random_words
 
 import wordle_pipeline as wp
@@ -153,3 +154,14 @@ def test_ctrl_c_stops_a_search(original_folder):
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130
     assert Path("log").read_text().endswith("Interrupted.\n")
+
+
+@pytest.mark.slow
+def test_a_build_that_shares_its_buckets_stores_the_same_games(build, wordle, monkeypatch):
+    words = random_words(6, 40, 4)
+    flags, games = ["--with", "strategies", "--openers", words[0]], ["sql", "from strategy_games"]
+    build(words, *flags, "--name", "apart").ok()
+    shared = share_every_bucket(monkeypatch)
+    build(words, *flags).ok()
+    assert shared
+    assert wordle(*games, "--name", "custom").out == wordle(*games, "--name", "apart").out

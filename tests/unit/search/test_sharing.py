@@ -5,39 +5,16 @@ from itertools import product
 
 import pytest
 from support import plain
-from support.cases import as_if_large, family
-from support.searchers import optimal_games, search_of
+from support.cases import family
+from support.searchers import optimal_games, search_of, share_every_bucket
 
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.search import sharing, trees
+from wordle_pipeline.search import trees
 from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.position import start
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-def shared(monkeypatch):
-    """Makes every bucket that can be shared too hard for one task. Lists those that were."""
-    positions, solved, after = [], sharing.SharedPosition.solved, Stop.after
-
-    def note(self, *limit):
-        positions.append(self.position)
-        return solved(self, *limit)
-
-    def at_once(stop, seconds):
-        if not seconds:
-            stop.set()
-        return after(stop, seconds)
-
-    monkeypatch.setattr(Stop, "after", at_once)
-    monkeypatch.setattr(sharing.SharedPosition, "solved", note)
-    monkeypatch.setattr(sharing, "FIRST_ROUND_SECONDS", 1e-4)
-    monkeypatch.setattr(trees, "LARGE_BUCKET", 3)
-    monkeypatch.setattr(trees, "PATIENCE_SECONDS", 0)
-    as_if_large(monkeypatch)
-    return positions
 
 
 @pytest.mark.parametrize("mode", plain.MODES)
@@ -50,10 +27,11 @@ def shared(monkeypatch):
     ],
 )
 def test_any_number_of_workers_finds_the_exhaustive_cost_and_tree(
-    original, shared, word, weights, allow_losses, mode
+    original, monkeypatch, word, weights, allow_losses, mode
 ):
-    case, flags = family(original, word, mode, weights, allow_losses), {"weighted": True}
-    lists, flags["allow_losses"] = (case.guesses, case.solutions), allow_losses
+    case = family(original, word, mode, weights, allow_losses)
+    flags = {"weighted": True, "allow_losses": allow_losses}
+    lists, shared = (case.guesses, case.solutions), share_every_bucket(monkeypatch)
     opener = min(case.guesses, key=lambda guess: len(plain.split(guess, case.solutions)))
     for turns, threads in product([3, 4, 5, 14], [1, 3]):
         search = search_of(*lists, threads, case.game.weights)
@@ -66,11 +44,11 @@ def test_any_number_of_workers_finds_the_exhaustive_cost_and_tree(
 
 
 @pytest.mark.parametrize("mode", plain.MODES)
-def test_sharing_changes_no_tree_of_a_real_list(original, request, mode):
+def test_sharing_changes_no_tree_of_a_real_list(original, monkeypatch, mode):
     words = sorted(random.Random(0).sample(original.solutions, 400))
     opener = min(words, key=lambda word: len(plain.split(word, words)))
     expected = optimal_games(search_of(words, words), opener, mode, 6)
-    shared = request.getfixturevalue("shared")
+    shared = share_every_bucket(monkeypatch)
     assert optimal_games(search_of(words, words, 4), opener, mode, 6) == expected
     assert max(len(position.candidates) for position in shared) > 100
 
