@@ -23,7 +23,7 @@ def test_all_that_a_release_offered_is_offered_and_answers_alike():
     assert sorted(RELEASES) == ["1.0.0", "1.1.0"]
     for release in RELEASES.values():
         # Each step now fills in its own number, which for opener-costs is still 100.
-        offers = {offer.replace("prove=100", "prove") for offer in release["offers"]}
+        offers = {offer.replace("prove=100", "prove=null") for offer in release["offers"]}
         assert offers - set(today["offers"]) == set()
         for question, rows in release["answers"].items():
             answer = today["answers"][question]
