@@ -178,9 +178,7 @@ class Dataset:
             return question.moves(f"{where} {order} limit {limit or 'all'}")
 
         question.check_unsolved()
-        return self._costs(workers).priced(
-            question, question.moves(where, in_memory=True), limit or 0
-        )
+        return self._costs(workers).priced(question, question.moves(where), limit or 0)
 
     def board_guesses(
         self,

@@ -115,15 +115,12 @@ class Question:
         )
         return self.reader.table(query, [list(words), list(weights)])
 
-    def moves(self, ending: str = "", in_memory: bool = False) -> pa.Table:
-        """Each legal guess with its measures. `ending` is SQL that filters and orders them.
-
-        After a clue, scoring `in_memory` beats reading `scores`, if NumPy has to be loaded anyway.
-        """
+    def moves(self, ending: str = "") -> pa.Table:
+        """Each legal guess with its measures. `ending` is SQL that filters and orders them."""
         given = {"chances": self.probabilities()} if self.is_weighted else {}
         source = "next_guesses(?, mode := ?, exclude := ?)"
         values = [self.text, self.mode, list(self.exclude)]
-        if self.all_words or self.repeats or (in_memory and self.clues):
+        if self.all_words or self.repeats:
             source, values, given["moves"] = "moves", [], self._measured_now()
         if self.is_weighted:
             source = (

@@ -122,10 +122,8 @@ def learn(pulled: View[Proving], parameters: Parameters) -> None:
 def _known(view: View[Proving]) -> tuple[Objective, Journal, "Leads"]:
     from wordle_pipeline.search.leads import Lead, Leads
 
-    objective, numbers = (
-        objective_in(vars(view.options)),
-        {w: n for n, w in enumerate(view.lists.guesses)},
-    )
+    objective = objective_in(vars(view.options))
+    numbers = {word: number for number, word in enumerate(view.lists.guesses)}
     # The journals depend on this order. Good pairs come early, and rule out the rest.
     order = view.select("select guess from guess_stats order by bucket_count desc, guess")
     leads = Leads([numbers[guess] for (guess,) in order], view.options.prove or 0)
