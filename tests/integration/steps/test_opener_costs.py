@@ -5,28 +5,21 @@ import math
 import shlex
 import shutil
 import signal
-import time
 from pathlib import Path
 
 import pytest
 from support import forks, plain
 from support.files import copy_fixture
-from support.processes import wait_for
+from support.ranking import COSTS, EVERY, GUESSES, SOLUTIONS, exhaustive, stored
 from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline.base import sources
-from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search import best_moves
-from wordle_pipeline.search.exact.solver import Solver
-from wordle_pipeline.search.position import Verdict
 from wordle_pipeline.steps import searching
 
 pytestmark = pytest.mark.slow
 
-GUESSES, SOLUTIONS = plain.random_lists(2, 5, 16, 10)
-COSTS = ["--with", "opener-costs"]
-EVERY = [*COSTS, "--prove", 0]
 # `wordle`, judging one opener a task, and killed as it starts on the one after the N-th.
 KILLED = """
 import itertools, os, signal, sys
@@ -49,23 +42,6 @@ main()
 """
 
 
-def exhaustive(mode="normal", limit=6, guesses=GUESSES, solutions=SOLUTIONS):
-    """The rows of `opener_costs` once everything is proven."""
-    costs = {g: plain.cost_with(g, mode, tuple(solutions), tuple(guesses), limit) for g in guesses}
-    rows = []
-    for opener in sorted(guesses, key=lambda guess: (costs[guess], guess)):
-        cost = costs[opener]
-        rank = 1 + sum(other < cost for other in costs.values())
-        figures = ["proven", cost, cost, cost / len(solutions), rank, rank, 0]
-        rows.append((opener, mode, *(figures if cost < math.inf else ["impossible", *[None] * 6])))
-    return rows
-
-
-def stored(mode="normal"):
-    with wp.open_dataset() as data:
-        return [tuple(row.values())[:-1] for row in data.openers(mode=mode).to_pylist()]
-
-
 def assert_sound(rows, truth):
     true = {row[0]: row for row in truth}
     assert len(rows) == len(truth)
@@ -76,35 +52,6 @@ def assert_sound(rows, truth):
             assert bound <= true_total
             assert total in (None, true_total)
             assert best_rank <= true_rank <= (worst_rank or math.inf)
-
-
-@pytest.fixture
-def rank(build):
-    return lambda *flags: build(SOLUTIONS, *flags, guesses=GUESSES).ok()
-
-
-@pytest.fixture
-def judged(monkeypatch):
-    """The openers that the search is asked about. Any in `hard` use up their time to no effect."""
-
-    class Judged(list):
-        hard, delay = (), 0
-
-    asked, judge = Judged(), Solver.judge
-
-    def watched(self, position, guess, limit, stop, checkpoint=None):
-        if checkpoint is None:  # Playing a tree out.
-            return judge(self, position, guess, limit, stop)
-        asked.append(GUESSES[guess])
-        if GUESSES[guess] in asked.hard:
-            wait_for(lambda: stop.flag[0], 30)
-            return Verdict(1, False)
-        verdict = judge(self, position, guess, limit, Stop(), checkpoint)
-        time.sleep(asked.delay)
-        return verdict
-
-    monkeypatch.setattr(Solver, "judge", watched)
-    return asked
 
 
 @pytest.mark.parametrize(("seed", "length", "limit"), [(0, 2, 6), (1, 3, 4), (2, 5, 4), (3, 7, 3)])
@@ -293,55 +240,6 @@ def test_estimates_keep_the_order_of_proven_totals(rank, wordle):
     estimates = [row["estimated_rank"] for row in rows]
     assert estimates == sorted(estimates)
     assert len(set(estimates)) > 1
-
-
-class TestPull:
-    @pytest.fixture
-    def pulled(self, rank, wordle):
-        """Pull a ranking that was made elsewhere with some flags."""
-
-        def call(*flags):
-            rank(*flags, "--artifacts", "elsewhere")
-            wordle("push", "remote", "--artifacts", "elsewhere").ok()
-            return wordle("pull", "remote", "--name", "custom").ok()
-
-        return call
-
-    @pytest.mark.parametrize("objective", [[], ["--max-guesses", 3, "--allow-losses"]])
-    def test_what_it_brings_is_not_proven_again(self, rank, pulled, judged, objective):
-        flags = [*EVERY, "--modes", "normal,hard", *objective]
-        assert f"{len(GUESSES)} openers in hard mode" in pulled(*flags).err
-        theirs = stored(), stored("hard")
-        judged.clear()
-        rank(*flags, "--force")
-        assert (stored(), stored("hard"), judged) == (*theirs, [])
-
-    def test_what_is_proven_here_stays(self, rank, pulled, judged):
-        rank(*EVERY)
-        assert "Learnt" not in pulled(*COSTS, "--prove", 1).err
-        judged.clear()
-        rank(*EVERY)
-        assert (stored(), judged) == (exhaustive(), [])
-
-    def test_a_contradiction_is_reported_and_not_taken_in(self, rank, pulled, monkeypatch):
-        rank(*EVERY)
-        judge, worst = Solver.judge, GUESSES.index(exhaustive()[-1][0])
-
-        def faulty(self, position, guess, *rest):
-            verdict = judge(self, position, guess, *rest)
-            return Verdict(verdict.cost + (guess == worst), verdict.is_exact)
-
-        monkeypatch.setattr(Solver, "judge", faulty)
-        assert "contradicts" in pulled(*EVERY).err
-        rank(*EVERY, "--force")
-        assert stored() == exhaustive()
-
-    def test_proofs_of_another_version_are_left_out(self, pulled, wordle, monkeypatch):
-        pulled(*EVERY)
-        shutil.rmtree("artifacts/custom/proofs")
-        monkeypatch.setattr(searching, "PROOF_VERSION", searching.PROOF_VERSION + 1)
-        wordle("pull", "remote").ok()
-        assert not Path("artifacts/custom/proofs").exists()
 
 
 @pytest.mark.parametrize(
