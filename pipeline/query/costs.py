@@ -167,8 +167,7 @@ class Costs:
         return {guesses[number]: finding for number, finding in findings.of.items()}
 
     def _findings(self, question: Question, moves: Sequence[str]) -> Findings:
-        numbers = {word: number for number, word in enumerate(question.lists.guesses)}
-        findings = Findings([numbers[move] for move in moves])
+        findings = Findings([question.lists.guess_numbers[move] for move in moves])
         if self._has(question):
             rows = self._reader.rows(STORED_FINDINGS.format(mode=question.mode))
             findings.of = stored_findings(rows, question.lists, question.objective)

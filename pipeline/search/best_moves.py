@@ -45,6 +45,7 @@ class BestMoves:
     after_round: Callable[[], None] = lambda: None
     deadline: float = math.inf
     _rounds: int = 0
+    _is_surveyed: bool = False
 
     def settle(self, count: int, label: str) -> None:
         """Prove the best `count` moves and their ties, or all for 0, unless the time runs out."""
@@ -78,6 +79,9 @@ class BestMoves:
 
     def _survey(self) -> None:
         """Give every move a first bound, and put the likeliest first."""
+        if self._is_surveyed:
+            return
+        self._is_surveyed = True
         moves, known, lanes = self.findings.moves, self.findings.of, self._lanes()
         calls = [(self.objective, self.position, moves[lane::lanes]) for lane in range(lanes)]
         found: list[tuple[float, int, int]] = []
@@ -115,7 +119,7 @@ class BestMoves:
             )
             for lane, queue in enumerate(queues)
         ]
-        limit = max(limit_for(totals, count), below)
+        limit = limit_for(totals, count, below)
 
         def take(_: int, verdicts: dict[int, Verdict]) -> None:
             is_alone = len(verdicts) == 1

@@ -51,15 +51,15 @@ class Findings:
 
     def open(self, count: int, below: int = 0) -> list[int]:
         """The unproven moves that could be among the best `count`, or tie, or be `below` a cost."""
-        limit, unknown = max(limit_for(self.totals(count), count), below), Finding(0, False)
+        limit, unknown = limit_for(self.totals(count), count, below), Finding(0, False)
         findings = ((move, self.of.get(move, unknown)) for move in self.moves)
         return [move for move, found in findings if not found.is_exact and found.cost < limit]
 
 
-def limit_for(totals: Sequence[int], count: int) -> int:
-    """The least cost that puts a move outside the best `count`, given the lowest proven totals.
+def limit_for(totals: Sequence[int], count: int, below: int = 0) -> int:
+    """The least cost that is outside the best `count` and not `below`, given the lowest totals.
 
     >>> limit_for([7, 9, 9], 2), limit_for([7], 2) == limit_for([7], 0) == IMPOSSIBLE
     (10, True)
     """
-    return totals[count - 1] + 1 if 0 < count <= len(totals) else IMPOSSIBLE
+    return max(totals[count - 1] + 1, below) if 0 < count <= len(totals) else IMPOSSIBLE

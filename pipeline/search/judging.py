@@ -65,7 +65,7 @@ def judge_in_turn(
     `totals` are the lowest proven so far. A move matters only if it could be in the best `count`,
     or be `below` a cost.
     """
-    verdicts, limit = {}, max(limit_for(totals, count), below)
+    verdicts, limit = {}, limit_for(totals, count, below)
     with shelf.lent(objective, lane) as solver, stop.after(seconds):
         for move, bound, checkpoint in queue:
             if bound >= limit:
@@ -75,7 +75,7 @@ def judge_in_turn(
                 break
             if count and verdict.is_exact and verdict.cost < min(limit, IMPOSSIBLE):
                 totals = sorted([*totals, verdict.cost])[:count]
-                limit = max(limit_for(totals, count), below)
+                limit = limit_for(totals, count, below)
     return verdicts
 
 

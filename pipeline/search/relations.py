@@ -21,7 +21,7 @@ def stored_findings(
     rows: Iterable[Row], lists: WordLists, objective: ObjectiveOptions
 ) -> dict[int, Finding]:
     """From the rows of `STORED_FINDINGS`."""
-    numbers, prices = {word: n for n, word in enumerate(lists.guesses)}, prices_of(objective, lists)
+    numbers, prices = lists.guess_numbers, prices_of(objective, lists)
     return {
         numbers[word]: Finding(
             IMPOSSIBLE if status == "impossible" else prices.cost(losses, bound),

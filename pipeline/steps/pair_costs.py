@@ -110,9 +110,9 @@ def learn(pulled: View[Proving], parameters: Parameters) -> None:
     )
     if not (rows and are_current_proofs(parameters)):
         return
-    (objective, journal, leads), number = _known(pulled), pulled.lists.guesses.index
+    (objective, journal, leads), numbers = _known(pulled), pulled.lists.guess_numbers
     prices = prices_of(objective, pulled.lists)
-    pairs = [(prices.cost(*figures), number(a), number(b)) for a, b, *figures, _ in rows]
+    pairs = [(prices.cost(*figures), numbers[a], numbers[b]) for a, b, *figures, _ in rows]
     if leads.take_in(pairs, are_best=all(rank for *_, rank in rows)):
         _compact(journal, leads)
     else:
@@ -123,10 +123,9 @@ def _known(view: View[Proving]) -> tuple[Objective, Journal, "Leads"]:
     from wordle_pipeline.search.leads import Lead, Leads
 
     objective = objective_in(vars(view.options))
-    numbers = {word: number for number, word in enumerate(view.lists.guesses)}
     # The journals depend on this order. Good pairs come early, and rule out the rest.
     order = view.select("select guess from guess_stats order by bucket_count desc, guess")
-    leads = Leads([numbers[guess] for (guess,) in order], view.options.prove or 0)
+    leads = Leads([view.lists.guess_numbers[guess] for (guess,) in order], view.options.prove or 0)
     journal = proof_journal(view, objective)
     for entry in journal.read():
         leads.of |= {

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import repeat
 
 from wordle_pipeline.base.errors import InputError, first_few
@@ -35,6 +36,10 @@ class WordLists:
         weighed = zip(self.solutions, self.weights or repeat(1.0), strict=False)
         weights = (weight * share if word in past else weight for word, weight in weighed)
         return replace(self, weights=tuple(weights))
+
+    @cached_property
+    def guess_numbers(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.guesses)}
 
     @property
     def word_length(self) -> int:
