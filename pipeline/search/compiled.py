@@ -13,11 +13,10 @@ from numba.core.runtime.nrt import rtsys
 from numba.extending import register_jitable
 
 from wordle_pipeline.base.files import fingerprint
+from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.sources import own_hash
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-_VERSION = fingerprint(own_hash("search"), numba.__version__, sys.version)[:8]
 
 # A function takes any option that it does not state from its first caller.
 _ENTRY: dict[str, Any] = {
@@ -69,10 +68,21 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(inline="always")(function))
 
 
-def cache_file(name: str) -> Path | None:
-    """A path beside this version's compiled code, or None if no folder can keep that."""
-    folder = _OptionalCache(compiled).disk.cache_path
-    return Path(folder, f"{name}-{_VERSION}") if folder else None
+def compile_once(what: str, kind: str, run: Callable[[], object]) -> None:
+    """Call `run`, which uses some compiled code, unless the cache has that kind of it already."""
+    if not (folder := _OptionalCache(run).disk.cache_path):
+        notice(f"Compiling {what}. To keep the result, set NUMBA_CACHE_DIR to a writable folder.")
+    elif not (done := Path(folder, f"compiled-{kind}-{_version(run)}")).exists():
+        notice(f"Compiling {what}. This is slow, and happens only once.")
+        run()
+        with suppress(OSError):
+            done.touch()
+
+
+def _version(function: Callable[..., Any]) -> str:
+    """A hash of all that a function's compiled code can be made from."""
+    sources = own_hash("search"), own_hash(Path(function.__code__.co_filename).parent.name)
+    return fingerprint(*sources, numba.__version__, sys.version)[:8]
 
 
 class _OptionalCache(caching.NullCache):
@@ -99,7 +109,7 @@ class _OptionalCache(caching.NullCache):
 
 
 class _PackageCache(caching.FunctionCache):
-    """A cache that an edit to any module here makes stale.
+    """A cache that an edit to any module of the search, or of its own package, makes stale.
 
     Numba stores a function together with all that it calls, yet watches only its own file.
     """
@@ -107,8 +117,9 @@ class _PackageCache(caching.FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)  # type: ignore[no-untyped-call]
         # In the files' names, so that one version's index can never point to another's code.
-        name = f"{self._impl.filename_base}-{_VERSION}"
-        self._cache_file = caching.IndexDataCacheFile(self.cache_path, name, _VERSION)
+        version = _version(function)
+        name = f"{self._impl.filename_base}-{version}"
+        self._cache_file = caching.IndexDataCacheFile(self.cache_path, name, version)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # Numba would first import all that it can compile, which finished code has no use for.

@@ -3,19 +3,17 @@
 `make setup` runs this module, so that no question has to wait for the compiler.
 """
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import product
 
-from wordle_pipeline.base.progress import notice
 from wordle_pipeline.execution.pool import Pool, Spread, spread
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.kernel import encode
 from wordle_pipeline.scoring.lexicon import Lexicon
 from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.search.compiled import cache_file
+from wordle_pipeline.search.compiled import compile_once
 from wordle_pipeline.search.exact.grid import lane_type
 from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.game import IMPOSSIBLE, Game, make_game
@@ -46,27 +44,22 @@ def _load_game(shared: Shared[Lexicon]) -> Game:
 
 def _compile_for(game: Game) -> None:
     """Compile every search at once. Left to itself, Numba would pause at each one's first use."""
-    kinds = game.guesses.dtype, game.labels.dtype, lane_type(game)
-    if (done := cache_file("-".join(["compiled", *map(str, kinds)]))) is None:
-        notice(
-            "Compiling the search. To keep the result, set NUMBA_CACHE_DIR to a writable folder."
-        )
-    elif not done.exists():
-        notice("Compiling the search. This is slow, and happens only once.")
-        small = _small_game()
-        _run_every_search(
-            replace(
-                small,
-                **{
-                    name: getattr(small, name).astype(kinds[0])
-                    for name in ("guesses", "solutions", "spellings")
-                },
-                labels=small.labels.astype(kinds[1]),
-                label_count=max(game.label_count, small.label_count),
-            )
-        )
-        with suppress(OSError):
-            done.touch()
+    compile_once("the search", kind_of(game), lambda: _run_every_search(small_like(game)))
+
+
+def kind_of(game: Game) -> str:
+    """Games of one kind share their compiled code."""
+    return f"{game.guesses.dtype}-{game.labels.dtype}-{lane_type(game)}"
+
+
+def small_like(game: Game) -> Game:
+    small, letters = _small_game(), ("guesses", "solutions", "spellings")
+    return replace(
+        small,
+        **{name: getattr(small, name).astype(game.guesses.dtype) for name in letters},
+        labels=small.labels.astype(game.labels.dtype),
+        label_count=max(game.label_count, small.label_count),
+    )
 
 
 def _small_game() -> Game:

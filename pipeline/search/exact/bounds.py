@@ -4,6 +4,12 @@ Say that the candidates weigh W. A guess wins at once only if it is the solution
 at most one candidate of each bucket, at best the heaviest. The others take a third guess at least.
 So no guess leads to a cost below 2W, plus its waste, less its own weight if it is a candidate.
 
+A position's *branches* are the most buckets that any guess makes, less one if that guess is a
+candidate or has a candidate for its rival. Fewer candidates and guesses make no more buckets, so
+the figure serves every later position too. A guess with such a rival can leave one bucket more than
+that, but only by splitting just as its rival does, which leaves the rival alone in a bucket. Count
+the rival as won by that guess: this only lowers the cost, and leaves no more than the branches.
+
 A stop cuts this work short, so a caller must discard any bound that it gets after one.
 """
 
@@ -63,11 +69,22 @@ def known_bound(state: State, rows: Numbers, turns: int) -> tuple[int, int]:
 
 @helper
 def swept_bound(state: State, rows: Numbers, turns: int) -> tuple[int, int]:
-    """A bound and its grade from the least waste, for at least three candidates and two turns."""
+    """A bound and its grade from a sweep, for at least three candidates and two turns."""
+    cost, is_achieved, branches = bound_by_waste(state, rows, turns)
+    grade = EXACT
+    if not is_achieved:
+        cost, grade = max(cost, size_bound(state, rows, branches, turns)), SWEPT
+        if cost > cost_ceiling(weigh(state, rows), len(rows), turns, state.loss):
+            cost, grade = IMPOSSIBLE, EXACT
+    learn(state, rows, turns, cost, grade)
+    return cost, grade
+
+
+@small_helper
+def bound_by_waste(state: State, rows: Numbers, turns: int) -> tuple[int, bool, int]:
+    """The least of the guesses' bounds, whether one achieves it, and the position's branches."""
     weight = weigh(state, rows)
     excess, is_achieved, waste = _best_candidate(state, rows, turns, weight + 1)
-    # The most unsolved buckets that any guess leaves, here or below: later positions have fewer
-    # candidates and no new legal guesses.
     branches = len(rows)
     if excess > 0:
         branches = most_buckets(state, rows, waste) - 1
@@ -82,14 +99,7 @@ def swept_bound(state: State, rows: Numbers, turns: int) -> tuple[int, int]:
             if found:
                 repeats = count_waste(state, rows, state.scratch.found[found - 1, 0], IMPOSSIBLE)[1]
                 is_achieved = _achieves_bound(state, repeats, turns)
-
-    cost, grade = 2 * weight + excess, EXACT
-    if not is_achieved:
-        cost, grade = max(cost, size_bound(state, rows, branches, turns)), SWEPT
-        if cost > cost_ceiling(weight, len(rows), turns, state.loss):
-            cost, grade = IMPOSSIBLE, EXACT
-    learn(state, rows, turns, cost, grade)
-    return cost, grade
+    return 2 * weight + excess, is_achieved, branches
 
 
 @helper

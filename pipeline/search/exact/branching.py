@@ -24,8 +24,8 @@ GROWTH = 4
 def list_moves(state: State, rows: Numbers, limit: int) -> tuple[Indices, int, int]:
     """The *moves* that might cost less than `limit`: rows of (guess, bound), least bound first.
 
-    Also returns a bound on the cost of every other guess, and the most unsolved buckets that any
-    guess leaves. A higher limit only adds moves to the end. A stop leaves all three unsound.
+    Also returns a bound on the cost of every other guess, and the position's branches. A higher
+    limit only adds moves to the end. A stop leaves all three unsound.
     """
     weight, found = weigh(state, rows), state.scratch.found
     # No guess wastes the first row.
@@ -104,7 +104,7 @@ def try_moves(
             members, bound = rows_of(buckets, bucket), buckets.bounds[bucket]
             others, part, rest = total - bound, bound, 0
             if is_family:
-                size = largest_family(state, members, family)
+                size = largest_family(state, members, family)[0]
                 if not turns - 1 < size < len(members):
                     continue
                 rest = weigh(state, members) - weigh(state, family[:size])

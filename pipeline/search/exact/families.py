@@ -11,8 +11,8 @@ from wordle_pipeline.search.game import Numbers
 
 
 @small_helper
-def largest_family(state: State, rows: Numbers, members: Numbers) -> int:
-    """Write out the largest family among the rows, and say how many it has."""
+def largest_family(state: State, rows: Numbers, members: Numbers) -> tuple[int, int]:
+    """Write out the largest family among the rows. Returns its size, and where its words differ."""
     sizes, families = state.scratch.family_sizes, state.families
     largest = place = most = 0
     for row in rows:
@@ -27,4 +27,4 @@ def largest_family(state: State, rows: Numbers, members: Numbers) -> int:
         count += families[row, place] == largest
         for blank in range(families.shape[1]):
             sizes[families[row, blank]] = 0
-    return count
+    return count, place

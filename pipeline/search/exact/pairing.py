@@ -21,7 +21,7 @@ class Split(NamedTuple):
 
     rows: Numbers  # bucket i is rows[edges[i] : edges[i + 1]]
     edges: Indices
-    branches: Indices  # bucket -> the most unsolved buckets that any guess leaves of it
+    branches: Indices  # bucket -> its branches
     bounds: Indices  # (bucket, guess) -> the bound by waste on its cost with that guess next
 
 

@@ -44,8 +44,8 @@ def bound_guess(
 ) -> tuple[int, int]:
     """A bound on the cost with a guess that has been asked, and how many `buckets` it filled in.
 
-    The bound is tightened, cheapest way first, until it reaches `limit`. No guess below may leave
-    more than `branches` buckets. A stop leaves every bound sound.
+    The bound is tightened, cheapest way first, until it reaches `limit`. A stop leaves every bound
+    sound.
     """
     total, count = split(state, rows, turns, guess, branches, buckets)
     for sweeping in range(2):
