@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from wordle_pipeline.search.search import Search
 
 # Stored proofs outlive every other change to the code. Raise this, and so discard them all, only
-# in a release that corrects a wrong total or bound.
+# in a release that corrects a wrong total or bound. A test asks, whenever the solver changes.
 PROOF_VERSION = 1
 # How many of the best have their trees played out, for the audits to replay.
 REPLAYED = 3
