@@ -19,6 +19,7 @@ from wordle_pipeline.search.findings import Finding, Findings
 from wordle_pipeline.search.memory import check_search_memory
 from wordle_pipeline.search.pairs import pair_rows
 from wordle_pipeline.search.position import start
+from wordle_pipeline.search.regrets import Regret, regrets
 from wordle_pipeline.search.search import Search
 from wordle_pipeline.search.starting import make_search
 from wordle_pipeline.search.strategies import (
@@ -40,7 +41,7 @@ from wordle_pipeline.wordlists.lists import WordLists, check_playable
 
 def find_pairs(question: Question, workers: int | None) -> pa.Table:
     reader = question.reader
-    with _searching(question.lists, question.turns, workers) as search:
+    with searching(question.lists, question.turns, workers) as search:
         pairs = arrow_table(reader.schema["pairs"], pair_rows(search))
     with _auditing(reader.build, "scores", pairs=pairs) as connection:
         run_audits(connection, [Audit("pairs", "pairs_match_scores")])
@@ -50,7 +51,7 @@ def find_pairs(question: Question, workers: int | None) -> pa.Table:
 def settle_moves(question: Question, findings: Findings, count: int, workers: int | None) -> None:
     """Search until the findings settle the best `count` of their moves, or all for 0."""
     check_playable(question.lists)
-    with _searching(question.lists, question.turns, workers) as search:
+    with searching(question.lists, question.turns, workers) as search:
         known = search, question.objective, start(search.words, question.turns)
         # With a move each, the workers would soon be waiting for the hardest.
         if len(moves := findings.open(count)) <= search.pool.slots():
@@ -67,7 +68,7 @@ def play_strategy(
     # A fixed word need not be among the question's guesses, which may be just the common ones.
     lists = replace(question.lists, guesses=tuple(sorted(allowed.union(fixed))))
     legal = np.array([word in allowed for word in lists.guesses])
-    with _searching(lists, question.turns, workers) as search:
+    with searching(lists, question.turns, workers) as search:
         first = replace(start(search.words, question.turns), legal=legal)
         if not fixed and policy != "optimal":
             fixed = [greedy_opener(search, policy)]
@@ -100,11 +101,23 @@ def play_strategy(
     return games
 
 
+def price_decisions(question: Question, games: pa.Table, workers: int | None) -> list[Regret]:
+    """The games must be in the order of their solutions."""
+    lists = question.lists
+    plays = enumerate(games["guesses"].to_pylist())
+    tree = {solution: tuple(map(lists.guess_numbers.__getitem__, game)) for solution, game in plays}
+    with searching(lists, question.turns, workers) as search:
+        return regrets(search, question.objective, start(search.words, question.turns), tree)
+
+
 @contextmanager
-def _searching(lists: WordLists, turns: int, workers: int | None) -> Iterator[Search]:
+def searching(
+    lists: WordLists, turns: int, workers: int | None, searches: int = 1
+) -> Iterator[Search]:
+    """There must be memory for so many `searches` on each thread."""
     words = Shared(partial(lexicon_of, lists))
     with open_pool(workers) as pool:
-        check_search_memory(words.get(), pool.threads, turns)
+        check_search_memory(words.get(), searches * pool.threads, turns)
         yield make_search(words, pool)
 
 

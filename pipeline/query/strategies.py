@@ -9,11 +9,13 @@ from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.vocabulary import COULD_WEIGH, TURNS, Policy
 from wordle_pipeline.query.costs import Costs, check_turns_left, state_objective
+from wordle_pipeline.query.given_strategy import given_games
 from wordle_pipeline.query.no_fit import explain_no_fit
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.search.objective import objective_in
 from wordle_pipeline.search.prices import prices_of
 from wordle_pipeline.search.relations import stakes_table
+from wordle_pipeline.wordlists.decode import TextFile
 
 
 def best_pairs(question: Question, workers: int | None) -> pa.Table:
@@ -43,12 +45,20 @@ def pairs_by_cost(question: Question) -> pa.Table:
     return rows if objective.allow_losses else rows.drop_columns("losses")
 
 
-def games_of(question: Question, words: list[str], policy: Policy, workers: int | None) -> pa.Table:
+def games_of(
+    question: Question,
+    words: list[str],
+    policy: Policy,
+    file: TextFile | None,
+    workers: int | None,
+) -> pa.Table:
     """Rows of `strategy_games`."""
     if policy == "optimal" or question.objective.weighted:
         state_objective(question)
     elif question.is_weighted:
         notice(COULD_WEIGH)
+    if file:
+        return given_games(question, file)
     return _stored(question, words, policy) or _searched(question, words, policy, workers)
 
 

@@ -7,6 +7,7 @@ holds. A mode is a rule about each of those, and a word is legal if it passes fo
 `sql/macros/allows.sql` and the compiled solver say the same in other ways. A test holds them to it.
 """
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any, NoReturn
 
@@ -32,6 +33,26 @@ class Mode(StrEnum):
             case Mode.STRICT:
                 return in_word == in_solution
 
+    def allows_after(
+        self, guess: Sequence[str], solution: Sequence[str], word: Sequence[str]
+    ) -> bool:
+        """Whether a word is legal after a guess has been played against a solution.
+
+        >>> [mode.allows_after("light", "night", "tight") for mode in Mode]
+        [True, True, True]
+        >>> [mode.allows_after("light", "night", "light") for mode in Mode]
+        [True, True, False]
+        """
+        held, shown = _features(word), _features(solution)
+        return all(self.allows(each in held, each in shown) for each in _features(guess))
+
     @classmethod
     def _missing_(cls, value: object) -> NoReturn:
         raise InputError(f"Unknown mode {value!r}. Choose from {', '.join(cls)}.")
+
+
+def _features(word: Sequence[str]) -> set[tuple[int, str] | tuple[str, int]]:
+    return {
+        *enumerate(word),
+        *((letter, word[:at].count(letter)) for at, letter in enumerate(word)),
+    }

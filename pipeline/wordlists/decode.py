@@ -5,9 +5,12 @@ import gzip
 import io
 import re
 import zlib
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
 
 from wordle_pipeline.base.errors import InputError
-from wordle_pipeline.base.urls import STDIN, Location, shown
+from wordle_pipeline.base.urls import STDIN, Location, locate, shown
 from wordle_pipeline.wordlists.fetch import fetch
 from wordle_pipeline.wordlists.source import Source
 
@@ -28,10 +31,25 @@ def read_text(location: Location, source: Source) -> str:
     text = decode(fetch(location, MAX_BYTES), source)
     if re.match(r"\s*<(!doctype|html|head|body|\?xml|!--)", text, re.IGNORECASE):
         raise InputError(
-            f"{source.name} is a web page, not a list. Use the address of the raw file, "
+            f"{source.name} is a web page. Use the address of the raw file, "
             "and check that it needs no sign-in."
         )
     return text
+
+
+class TextFile(NamedTuple):
+    """A file of games. It is read just once, as it may be a pipe."""
+
+    name: str
+    text: str
+
+
+def read_file(given: str | PathLike[str] | TextFile) -> TextFile:
+    if isinstance(given, TextFile):
+        return given
+    location = locate(given if isinstance(given, str) else Path(given))
+    source = Source(list_name(location), advice="Save it as UTF-8.")
+    return TextFile(source.name, read_text(location, source))
 
 
 def list_name(location: Location) -> str:

@@ -31,7 +31,7 @@ def _from_file(path: Path, limit: int) -> bytes:
             return file.read(limit + 1)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
-        raise InputError(f"Cannot read the word list {path}: {reason}. Check the path.") from None
+        raise InputError(f"Cannot read {path}: {reason}. Check the path.") from None
 
 
 def _from_stdin(limit: int) -> bytes:

@@ -106,6 +106,7 @@ def read_past_answers(
 ) -> set[str]:
     """Such a file outlives the word lists, so a stranger in it is worth a notice only."""
     source = Source(list_name(path), spelling, weight_column="none", encoding=encoding, known=known)
+    source = replace(source, advice="Save just the words, one a line, as UTF-8.")
     entries = _entries(decide_layout(read_text(path, source), source), source)
     words = {spelling.normalise(entry.text) for entry in entries}
     if unknown := sorted(word for word in words if word not in known):

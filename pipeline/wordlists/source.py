@@ -61,6 +61,8 @@ class Source:
     skip_invalid: bool = False
     # For a file of past answers, which no flag describes: the words that it is expected to hold.
     known: Container[str] | None = None
+    # For a file that no flag describes: the remedy to give in place of any flag.
+    advice: str = ""
 
     @property
     def is_weighed(self) -> bool:
@@ -82,12 +84,11 @@ class Source:
         return self.name if line is None else f"{self.name}, line {line}"
 
     def error(self, cause: str, remedy: str, line: int | None = None) -> InputError:
-        if self.known is not None and "--" in remedy:
-            remedy = "Save just the words, one a line, as UTF-8."
+        remedy = self.advice if self.advice and "--" in remedy else remedy
         return InputError(f"{self.place(line)}: {cause}. {remedy}")
 
     def note(self, choice: str, flag: str = "") -> str:
-        return f"{self.name}: {choice}{f'; {flag}' if flag and self.known is None else ''}."
+        return f"{self.name}: {choice}{f'; {flag}' if flag and not self.advice else ''}."
 
     def limited(self, items: Iterable[T], allowance: int = 0) -> list[T]:
         """Collect `items`, but stop as soon as they are too many to be a word list."""
