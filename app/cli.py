@@ -34,7 +34,11 @@ _GROUPS = {
         "solutions": ("play", "The solutions that fit every clue."),
         "suggest": ("play", "The best next guesses."),
         "review": ("play", "The skill and luck in each turn of a finished game."),
-        "strategy": ("search", "Play every solution, from fixed words or clues."),
+        "strategy": ("search", "Play every solution, from fixed words, clues or a file."),
+    },
+    "Prove": {
+        "certify": ("certificates", "Write a proof of openers' totals that anyone can check."),
+        "check": ("certificates", "Check such a proof, without the solver."),
     },
     "Explore": {
         "sql": ("query", "Run a query or standard input, or else open the duckdb shell."),

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from rich.cells import cell_len
 
-from wordle_pipeline.api.basics import MEASURES, printable
+from wordle_pipeline.api.basics import MEASURES, counted, printable
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -61,7 +61,16 @@ def print_tree(decisions: Sequence[Mapping[str, Any]]) -> None:
         depth, pattern = row["turn"] - decisions[0]["turn"], row["clues"].rpartition(":")[2]
         tiles = pattern if os.environ.get("NO_COLOR") else _tiles(pattern)
         lead = f"{' ' * (len(pattern) + 1) * (depth - 1)}  {tiles} " if depth else ""
-        print(f"{lead}{row['guess']}  {row['candidates']:,}")
+        print(f"{lead}{row['guess']}  {row['candidates']:,}{_regret(row)}")
+
+
+def _regret(row: Mapping[str, Any]) -> str:
+    if not (best := row.get("optimal_guess")):
+        return ""
+    if row["guesses_lost"] is None:
+        return f"  ← {best} is sure to win"
+    games = f"{counted(row['games_lost'], 'game')} and " if row.get("games_lost") else ""
+    return f"  ← {best} saves {games}{counted(row['guesses_lost'], 'guess', 'guesses')}"
 
 
 def bars(counts: Sequence[int]) -> list[str]:

@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from contextlib import chdir
 from pathlib import Path
 
+import certificates
 import costs
 import long_searches
 import objectives
@@ -180,6 +181,7 @@ GROUPS = {
     "long": (long_searches.run_long, long_searches.report_long),
     "words": (reach.run_words, reach.report_words),
     "pairs": (reach.run_pairs, reach.report_pairs),
+    "certificates": (certificates.run_certificates, certificates.report_certificates),
 }
 # These take an hour, or tens of gigabytes of disk, and so run only if they are named.
 LARGE = {

@@ -13,6 +13,7 @@ __all__ = [
     "InputError",
     "WordleError",
     "build",
+    "check",
     "datasets",
     "expected_information",
     "list_builds",
@@ -27,6 +28,7 @@ __all__ = [
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from wordle_pipeline.api.building import build
+    from wordle_pipeline.api.checking import check
     from wordle_pipeline.api.opening import datasets, list_builds, list_runs, open_dataset
     from wordle_pipeline.api.ranking import expected_information, rank
     from wordle_pipeline.api.scoring import pattern, score
@@ -36,6 +38,7 @@ else:
     # Each name loads when it is first used, so that scoring a word does not wait for DuckDB.
     _MODULES = {
         "api.building": ["build"],
+        "api.checking": ["check"],
         "api.opening": ["datasets", "list_builds", "list_runs", "open_dataset"],
         "api.ranking": ["expected_information", "rank"],
         "api.scoring": ["pattern", "score"],

@@ -11,7 +11,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from wordle_pipeline import InputError
-from wordle_pipeline.api.basics import Mode, Objective, Policy, replacing
+from wordle_pipeline.api.basics import Mode, Objective, Policy, read_file, replacing
 from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import bars, print_arrow, print_rows, print_tree
@@ -76,6 +76,12 @@ def strategy(
     after: Annotated[
         list[str] | None, Option(metavar="CLUES", help="Start from these clues, in quotes.")
     ] = None,
+    source: Annotated[
+        str | None, Option("--from", metavar="FILE", help="Check and total this strategy.")
+    ] = None,
+    exact: Annotated[
+        bool, Option("--exact", help="With --from: compare it with the optimum.")
+    ] = False,
     games: Annotated[bool, Option("--games", help="Print every game, not the totals.")] = False,
     tree: Annotated[bool, Option("--tree", help="Print the decision tree.")] = False,
     depth: Annotated[
@@ -99,9 +105,10 @@ def strategy(
             after=after or [],
             **asdict(objective),
             common=common,
+            source=None if source is None else read_file(source),
             workers=workers,
         )
-        rows = play(games=games, tree=tree, depth=depth)
+        rows = play(games=games, tree=tree, depth=depth, exact=exact)
         lines = play(games=True)["guesses"].to_pylist()
     if export:
         _export(export, "".join(",".join(game) + "\n" for game in lines))

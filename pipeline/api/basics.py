@@ -11,4 +11,5 @@ from wordle_pipeline.runner.run_options import RunOptions, seconds_in
 from wordle_pipeline.scoring.measures import MEASURES
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.objective import Objective
+from wordle_pipeline.wordlists.decode import read_file
 from wordle_pipeline.wordlists.read import LOCATIONS, ListOptions

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,6 +21,7 @@ from wordle_pipeline.query.no_fit import explain_no_fit, impossible_clue
 from wordle_pipeline.query.question import Question, read_question
 from wordle_pipeline.query.reader import Reader
 from wordle_pipeline.query.review import replay, review_game, with_prices
+from wordle_pipeline.query.shortfall import with_optimum, with_regrets
 from wordle_pipeline.query.strategies import best_pairs, games_of, pairs_by_cost, totals_of, tree_of
 from wordle_pipeline.scoring.measures import known_measure
 from wordle_pipeline.scoring.modes import Mode
@@ -28,12 +30,14 @@ from wordle_pipeline.sql import parquet
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store
+from wordle_pipeline.wordlists.decode import TextFile, read_file
 from wordle_pipeline.wordlists.lists import check_repeat_weight
 
 # The one ranking that comes from the exact search, and not from `guess_stats`.
 EXACT = "avg_guesses"
 
 Clues = str | Iterable[str]
+File = str | PathLike[str] | TextFile
 
 
 @typed_methods
@@ -311,13 +315,22 @@ class Dataset:
         weighted: bool = False,
         allow_losses: bool = False,
         common: bool = False,
+        source: File | None = None,
+        exact: bool = False,
     ) -> pa.Table:
         """Play every solution that fits the clues `after`: the fixed words, and then the policy.
 
         Gives a row of `strategies`; with `games`, every game; with `tree`, the decisions of the
         first `depth` turns. If the build has not stored the strategy, this searches. With `common`,
         the policy plays only common words and solutions.
+
+        With a `source`, the strategy is the one in that file. `exact` then adds the optimum from
+        the same opener, or with `tree`, what each decision loses.
         """
+        if source is not None and (words or common or policy != "information"):
+            raise InputError("--from gives every guess. Leave out words, --policy and --common.")
+        if exact and (source is None or games):
+            raise InputError("--exact prices the totals or --tree of a strategy given by --from.")
         if (games and tree) or (depth is not None and not tree):
             raise InputError("Ask for --games or --tree, not both, and give --depth with --tree.")
         if depth == 0:
@@ -325,11 +338,38 @@ class Dataset:
         objective = _objective(mode, max_guesses, weighted, allow_losses)
         clues = split_clues(_text(after))
         question = Question(self._reader, clues, objective=objective, common=common)
-        if (latest := self._latest)[0] != (request := (question, self._spelled(words), policy)):
+        file = None if source is None else read_file(source)
+        request = question, self._spelled(words), policy, file
+        if (latest := self._latest)[0] != request:
             latest = self._latest = request, games_of(*request, workers)
-        if tree:
-            return tree_of(question, latest[1], depth)
-        return latest[1] if games else totals_of(question, latest[1])
+        if games:
+            return latest[1]
+        rows = tree_of(question, latest[1], depth) if tree else totals_of(question, latest[1])
+        compared = with_regrets if tree else with_optimum
+        return compared(question, latest[1], rows, workers) if exact else rows
+
+    def certify(
+        self,
+        words: str | Iterable[str] = (),
+        *,
+        out: str | PathLike[str],
+        best: int | None = None,
+        mode: str = "normal",
+        max_guesses: int = TURNS,
+        weighted: bool = False,
+        allow_losses: bool = False,
+        workers: int | None = None,
+    ) -> pa.Table:
+        """Write a proof of these openers' totals to a new folder, for `check`. Returns the totals.
+
+        `best` adds the best so many, and a proof that no other opener beats the last of them.
+        """
+        # Other questions must not wait for Numba and Dask.
+        from wordle_pipeline.query.certifying import certify
+
+        objective = _objective(mode, max_guesses, weighted, allow_losses)
+        start = Question(self._reader, objective=objective)
+        return certify(start, self._spelled(words), best, Path(out), workers)
 
     def diff(self, since: str | None = None, *, openers: int = 10) -> pa.Table:
         """What changed from the build with this id, by default the one that this one replaced."""
