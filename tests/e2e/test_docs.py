@@ -83,7 +83,7 @@ def test_every_block_runs_as_printed(wordle, page):
 @pytest.mark.usefixtures("checkout")
 def test_every_command_has_an_example_that_runs(wordle):
     wordle("build", "--direct").ok()  # A second build, for `diff` and `rollback`.
-    for command in sorted(COMMANDS, key=lambda name: (name != "diff", name == "pull")):
+    for command in sorted(COMMANDS, key=lambda name: (name != "diff", name in ("pull", "check"))):
         [example] = re.findall(rf"Example:\n +(wordle {command}\b.*)", wordle(command, "-h").out)
         if command in SERVERS:
             check_without_running(wordle, example)
@@ -122,3 +122,10 @@ def test_the_help_groups_every_command(wordle):
     listed = wordle("--help").ok().out.partition("\nBuild:\n")[2]
     assert sorted(re.findall(r"^  (\w+) ", listed, re.M)) == sorted(COMMANDS)
     assert re.search(r"^Play:\n(  .*\n)*  suggest ", listed, re.M)
+
+
+def test_each_lemma_names_tests_that_exist():
+    text = (ROOT / "docs/lemmas.md").read_text()
+    tests = "".join(path.read_text() for path in ROOT.glob("tests/**/test_*.py"))
+    assert [n for n in re.findall(r"`(test_\w+)`", text) if f"def {n}(" not in tests] == []
+    assert all("`test_" in lemma for lemma in text.split("\n\n") if lemma.startswith("**"))
