@@ -16,7 +16,7 @@ from wordle_pipeline.search.game import IMPOSSIBLE, make_game
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.position import start
 from wordle_pipeline.search.prices import prices_of
-from wordle_pipeline.wordlists.frequency import weighed
+from wordle_pipeline.steps.frequencies.weights import weighed
 from wordle_pipeline.wordlists.read import ListOptions, load_lists
 
 

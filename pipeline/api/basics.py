@@ -6,10 +6,10 @@ from wordle_pipeline.base.files import replacing
 from wordle_pipeline.base.loopback import OwnPagesOnly
 from wordle_pipeline.base.options import Option, listed, options_of, with_parameters
 from wordle_pipeline.base.progress import counted, log, notice
+from wordle_pipeline.base.text_files import read_file
 from wordle_pipeline.base.vocabulary import GRACE_HOURS, KEEP, TURNS, Letters, Policy
 from wordle_pipeline.runner.run_options import RunOptions, seconds_in
 from wordle_pipeline.scoring.measures import MEASURES
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.wordlists.decode import read_file
 from wordle_pipeline.wordlists.read import LOCATIONS, ListOptions

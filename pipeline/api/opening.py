@@ -1,5 +1,6 @@
 """Finding and opening published datasets."""
 
+from dataclasses import replace
 from itertools import islice
 from os import PathLike
 from typing import Any
@@ -12,6 +13,7 @@ from wordle_pipeline.steps import SCHEMA
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.layout import artifacts_folder, dataset_names, find_store
 from wordle_pipeline.store.runs import recent_runs
+from wordle_pipeline.store.words import stored_lists
 from wordle_pipeline.wordlists.lists import check_repeat_weight
 from wordle_pipeline.wordlists.read import read_past_answers
 from wordle_pipeline.wordlists.spelling import Spelling
@@ -73,5 +75,6 @@ def past_answers(
     if file is None:
         return []
     spelling = Spelling(**data.manifest["inputs"]["spelling"])
-    known = set(data.candidates(all_words=all_words))
-    return sorted(read_past_answers(locate(file), spelling, known))
+    lists = stored_lists(data.path, spelling)
+    lists = replace(lists, solutions=(*lists.solutions, *lists.guesses * all_words))
+    return sorted(read_past_answers(locate(file), lists))

@@ -8,9 +8,9 @@ from wordle_pipeline.base.arguments import typed
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.vocabulary import Letters
 from wordle_pipeline.query.ranking import rank_lists
+from wordle_pipeline.wordlists.fields import Entry
 from wordle_pipeline.wordlists.lists import pair_up
 from wordle_pipeline.wordlists.normalise import WeightByWord, playable_words
-from wordle_pipeline.wordlists.parse import Entry
 from wordle_pipeline.wordlists.read import ListOptions, load_lists
 from wordle_pipeline.wordlists.source import Source
 from wordle_pipeline.wordlists.spelling import Spelling, make_spelling

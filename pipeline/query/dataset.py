@@ -14,6 +14,7 @@ from wordle_pipeline.base.arguments import typed_methods
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.schema import Schema
+from wordle_pipeline.base.text_files import File, read_file
 from wordle_pipeline.base.vocabulary import HAS_NO_WEIGHTS, TURNS, Policy, split_clues
 from wordle_pipeline.query.costs import BEST_FIRST, Costs
 from wordle_pipeline.query.listing import describe_builds
@@ -30,14 +31,12 @@ from wordle_pipeline.sql import parquet
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.wordlists.decode import TextFile, read_file
 from wordle_pipeline.wordlists.lists import check_repeat_weight
 
 # The one ranking that comes from the exact search, and not from `guess_stats`.
 EXACT = "avg_guesses"
 
 Clues = str | Iterable[str]
-File = str | PathLike[str] | TextFile
 
 
 @typed_methods

@@ -9,13 +9,13 @@ import pyarrow as pa
 
 from wordle_pipeline.base.errors import InputError, first_few
 from wordle_pipeline.base.progress import counted, notice
+from wordle_pipeline.base.text_files import TextFile
 from wordle_pipeline.base.vocabulary import split_clues
 from wordle_pipeline.query.no_fit import explain_no_fit
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.store.tables import arrow_table
-from wordle_pipeline.wordlists.decode import TextFile
 from wordle_pipeline.wordlists.spelling import Spelling
 
 POLICY = "file"

@@ -7,6 +7,7 @@ import pyarrow as pa
 from wordle_pipeline import sql
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.text_files import TextFile
 from wordle_pipeline.base.vocabulary import COULD_WEIGH, TURNS, Policy
 from wordle_pipeline.query.costs import Costs, check_turns_left, state_objective
 from wordle_pipeline.query.given_strategy import given_games
@@ -15,7 +16,6 @@ from wordle_pipeline.query.question import Question
 from wordle_pipeline.search.objective import objective_in
 from wordle_pipeline.search.prices import prices_of
 from wordle_pipeline.search.relations import stakes_table
-from wordle_pipeline.wordlists.decode import TextFile
 
 
 def best_pairs(question: Question, workers: int | None) -> pa.Table:

@@ -11,11 +11,11 @@ from wordle_pipeline.runner.options import STEP_OPTIONS, AddOptions, as_inputs, 
 from wordle_pipeline.runner.plan import Plan
 from wordle_pipeline.runner.run_options import seconds_in
 from wordle_pipeline.steps import EXTRAS, SCHEMA, STEPS, steps_for
+from wordle_pipeline.steps.frequencies.weights import weighed
 from wordle_pipeline.steps.step import AnyStep
 from wordle_pipeline.store.builds import Build, changed_files
 from wordle_pipeline.store.layout import find_store
 from wordle_pipeline.store.manifest import Inputs, ObjectiveRecord, Parameters
-from wordle_pipeline.wordlists.frequency import weighed
 
 
 def plan_addition(extras: Sequence[str], options: AddOptions) -> Plan:

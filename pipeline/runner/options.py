@@ -10,8 +10,8 @@ from wordle_pipeline.base.options import Option, option, options_of
 from wordle_pipeline.base.urls import shown
 from wordle_pipeline.runner.run_options import RunOptions, how
 from wordle_pipeline.steps import ALL_EXTRAS, EXTRAS, STEPS
+from wordle_pipeline.steps.frequencies.weights import WeightOptions
 from wordle_pipeline.store.manifest import ObjectiveRecord
-from wordle_pipeline.wordlists.frequency import WeightOptions
 from wordle_pipeline.wordlists.read import ListOptions
 
 # The percentage of a list whose loss is taken for a sign of damage, unless --max-shrink is given.

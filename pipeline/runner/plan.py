@@ -10,12 +10,12 @@ from wordle_pipeline.runner.keys import settled, step_key, step_parameters
 from wordle_pipeline.runner.options import BuildOptions, as_inputs, content_flags, given
 from wordle_pipeline.runner.run_options import seconds_in
 from wordle_pipeline.steps import STEPS, steps_for
+from wordle_pipeline.steps.frequencies.weights import weighed
 from wordle_pipeline.steps.step import AnyStep
 from wordle_pipeline.store.builds import Build, Shape, shape_of
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store, find_store
 from wordle_pipeline.store.manifest import Inputs, ObjectiveRecord, Parameters
-from wordle_pipeline.wordlists.frequency import weighed
 from wordle_pipeline.wordlists.lists import WordLists, digest
 from wordle_pipeline.wordlists.read import load_lists
 

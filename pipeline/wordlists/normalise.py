@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from wordle_pipeline.base.errors import excerpt, first_few
-from wordle_pipeline.base.progress import counted, notice
+from wordle_pipeline.base.errors import InputError, excerpt, first_few
+from wordle_pipeline.base.progress import counted
 from wordle_pipeline.base.vocabulary import WORD_LENGTHS
-from wordle_pipeline.wordlists.parse import Entry
+from wordle_pipeline.wordlists.fields import Entry
 from wordle_pipeline.wordlists.source import Source
 from wordle_pipeline.wordlists.spelling import RESERVED
 
@@ -20,14 +20,11 @@ def valid_entries(entries: Sequence[Entry], source: Source) -> list[Entry]:
     invalid = [entry for entry in entries if entry.fault]
     count = counted(len(invalid), "invalid entry", "invalid entries")
     if invalid and not source.skip_invalid:
-        faults = [f"{excerpt(entry.text)} {entry.fault}" for entry in invalid[:5]]
-        more = (
-            f"{source.place(e.line)}: {f}" for e, f in zip(invalid[1:], faults[1:], strict=False)
-        )
-        cause = "\n".join([faults[0], *more, f"{count} in all. {source.spelling.rule[:-1]}"])
-        raise source.error(cause, _remedy(invalid, len(entries), source), invalid[0].line)
+        faults = (f"{source.place(e.line)}: {excerpt(e.text)} {e.fault}" for e in invalid[:5])
+        remedy = source.advice or _remedy(invalid, len(entries), source)
+        raise InputError("\n".join([*faults, f"{count} in all. {source.spelling.rule} {remedy}"]))
     if invalid:
-        notice(source.note(f"skipped {count}: {first_few([excerpt(e.text) for e in invalid])}"))
+        source.tell(f"skipped {count}: {first_few([excerpt(e.text) for e in invalid])}")
     return [entry for entry in entries if not entry.fault]
 
 
@@ -35,7 +32,7 @@ def _remedy(invalid: Sequence[Entry], count: int, source: Source) -> str:
     """Skipping is no remedy where it would lose most of the list."""
     texts = [entry.text for entry in invalid[:1000] if not source.is_word(entry.text)]
     odd = "".join(sorted({c for c in "".join(texts) + source.spelling.alphabet if not c.isalpha()}))
-    is_alphabet = odd.isprintable() and not {*odd} & {*RESERVED, " "}
+    is_alphabet = odd and odd.isprintable() and not {*odd} & {*RESERVED, " "}
     if texts and is_alphabet and all(map(replace(source.spelling, alphabet=odd).is_word, texts)):
         other = f" If those characters are tiles, pass --alphabet={shlex.quote(odd)}"
     else:
@@ -53,11 +50,9 @@ def distinct_words(entries: Sequence[Entry], source: Source) -> WeightByWord:
             words[word] = max(words[word] or 0.0, weight or 0.0)
             conflicts.add(word)
     if len(words) < len(entries):
-        notice(source.note(f"dropped {counted(len(entries) - len(words), 'duplicate')}"))
+        source.tell(f"dropped {counted(len(entries) - len(words), 'duplicate')}")
     if conflicts:
-        notice(
-            source.note(f"kept the largest of several weights for {first_few(sorted(conflicts))}")
-        )
+        source.tell(f"kept the largest of several weights for {first_few(sorted(conflicts))}")
     return words
 
 
@@ -79,16 +74,10 @@ def playable_words(entries: Sequence[Entry], source: Source) -> WeightByWord:
         not others and by_length.keys() != {points} and source.spelling.letters != "codepoint"
     )
     by_points = f"Every word has {points} code points. If each is a tile, pass --letters codepoint."
-    if length is None:
-        if len(by_length) > 1:
-            remedy = (
-                "Fix the list, or keep one length with --length N. If it has a header or columns, "
-                "pass --header or --column."
-            )
-            raise source.error(
-                f"mixed word lengths: {census}", by_points if is_by_points else remedy
-            )
-        (length,) = by_length
+    if length is None and len(by_length) > 1:
+        remedy = "Fix the list, or pass --length N. For a header or columns, --header or --column."
+        raise source.error(f"mixed word lengths: {census}", by_points if is_by_points else remedy)
+    length = next(iter(by_length)) if length is None else length
     if length not in WORD_LENGTHS:
         remedy = by_points if is_by_points else "Use words of 2 to 15 letters."
         raise source.error(f"the word length is {length}", remedy)
@@ -96,9 +85,9 @@ def playable_words(entries: Sequence[Entry], source: Source) -> WeightByWord:
         remedy = by_points if is_by_points else "Change --length."
         raise source.error(f"no word has {length} letters; found {census}", remedy)
     if is_by_points:
-        notice(f"{source.note(f'read words of {length} tiles')} {by_points}")
+        source.tell(f"read words of {length} tiles. {by_points[:-1]}")
     if dropped := len(words) - len(by_length[length]):
-        notice(source.note(f"left out {counted(dropped, 'word')} of other lengths than {length}"))
+        source.tell(f"left out {counted(dropped, 'word')} of other lengths than {length}")
     return {word: words[word] for word in by_length[length]}
 
 

@@ -1,25 +1,26 @@
 """Reading the lists that the options name: decode, parse, normalise."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from wordle_pipeline.base.errors import InputError, first_few
 from wordle_pipeline.base.options import option
 from wordle_pipeline.base.progress import counted, notice
+from wordle_pipeline.base.text_files import file_name, read_file
 from wordle_pipeline.base.urls import STDIN, Location, locate
 from wordle_pipeline.base.vocabulary import BundledLists, DecimalMark, Letters
 from wordle_pipeline.wordlists.bundle import bundled_file, bundled_words
-from wordle_pipeline.wordlists.decode import list_name, read_text
+from wordle_pipeline.wordlists.fields import Entry, entries_of
 from wordle_pipeline.wordlists.lists import WordLists, check_repeat_weight, pair_up
-from wordle_pipeline.wordlists.names import Role
+from wordle_pipeline.wordlists.names import Role, names_words
 from wordle_pipeline.wordlists.normalise import WeightByWord, playable_words, valid_entries
-from wordle_pipeline.wordlists.parse import Entry, decide_layout, parse
-from wordle_pipeline.wordlists.source import Layout, Source
+from wordle_pipeline.wordlists.source import Source
 from wordle_pipeline.wordlists.spelling import Spelling, make_spelling
 
 # The options that say where a list is.
 LOCATIONS = ("guesses", "solutions", "exclude")
+_ENCODING = "Name its encoding with --encoding, such as --encoding cp1252, or save it as UTF-8."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,8 +88,8 @@ def load_lists(
 
 
 def _without_past(lists: WordLists, path: Location, options: ListOptions) -> WordLists:
-    past = read_past_answers(path, lists.spelling, set(lists.solutions), options.encoding)
-    name, listed = list_name(path), counted(len(past), "solution")
+    past = read_past_answers(path, lists, options.encoding)
+    name, listed = file_name(path), counted(len(past), "solution")
     if (share := options.repeat_weight) is not None:
         notice(f"{name}: kept {listed}, at {share:g} of their weight.")
         lists, past = lists.with_repeats(past, share), set()
@@ -101,16 +102,20 @@ def _without_past(lists: WordLists, path: Location, options: ListOptions) -> Wor
     return replace(pair_up(lists.guesses, left, lists.spelling), unfolded=lists.unfolded)
 
 
-def read_past_answers(
-    path: Location, spelling: Spelling, known: Container[str], encoding: str | None = None
-) -> set[str]:
+def read_past_answers(path: Location, lists: WordLists, encoding: str | None = None) -> set[str]:
     """Such a file outlives the word lists, so a stranger in it is worth a notice only."""
-    source = Source(list_name(path), spelling, weight_column="none", encoding=encoding, known=known)
-    source = replace(source, advice="Save just the words, one a line, as UTF-8.")
-    entries = _entries(decide_layout(read_text(path, source), source), source)
-    words = {spelling.normalise(entry.text) for entry in entries}
-    if unknown := sorted(word for word in words if word not in known):
-        notice(source.note(f"not among the solutions, so ignored: {first_few(unknown)}"))
+    known, advice = {*lists.guesses, *lists.solutions}, "Save just the words, one a line, as UTF-8."
+    source = Source(
+        file_name(path), lists.spelling, weight_column="none", advice=advice, known=known
+    )
+    entries = valid_entries(entries_of(read_file(path, encoding, advice).text, source)[0], source)
+    words = {lists.spelling.normalise(entry.text) for entry in entries}
+    is_just_a_header = len({entry.line for entry in entries}) == 1 and any(map(names_words, words))
+    if words and words.isdisjoint(known) and not is_just_a_header:
+        cause = f"holds no word of this dataset, but only {first_few(sorted(words))}"
+        raise source.error(cause, f"Check that it is the right file. {advice}")
+    if unknown := sorted(words.difference(lists.solutions)):
+        source.tell(f"not among the solutions, so ignored: {first_few(unknown)}")
     return words.difference(unknown)
 
 
@@ -133,40 +138,24 @@ def _read_both(
         else:
             path: Location = getattr(options, role) or alone or ""
             source = _source(path, role, spelling, options)
-            texts[path] = texts.get(path) or read_text(path, source)
-            layout = decide_layout(texts[path], source)
-            listed = _entries(layout, source)
+            texts[path] = texts.get(path) or read_file(path, options.encoding, _ENCODING).text
+            listed, is_by_role = entries_of(texts[path], source)
+            listed = valid_entries(listed, source)
         words[role] = playable_words(listed, source)
         entries += listed
         is_one_file = not bundle and (options.guesses or alone) == (options.solutions or alone)
-        if is_one_file and not layout.is_by_role and "," not in (options.column or ""):
-            return words[role], words[role], entries
-    return words["guesses"], words["solutions"], entries
-
-
-def _entries(layout: Layout, source: Source) -> list[Entry]:
-    for note in layout.notes:
-        notice(note)
-    return valid_entries(parse(layout, source), source)
+        if is_one_file and not is_by_role and "," not in (options.column or ""):
+            break
+    return words.get("guesses", words["solutions"]), words["solutions"], entries
 
 
 def _source(path: Location, role: Role, spelling: Spelling, options: ListOptions) -> Source:
-    return Source(
-        list_name(path),
-        spelling,
-        role,
-        column=_for_role(options.column, role),
-        weight_column=_for_role(options.weight_column, role),
-        header=options.header,
-        decimal=options.decimal,
-        length=options.length,
-        encoding=options.encoding,
-        skip_invalid=options.skip_invalid,
-    )
+    def for_role(choice: str | None) -> str | None:
+        """`A` chooses for both lists; `A,B` chooses A for the guesses and B for the solutions."""
+        parts = (choice or "").split(",", 1)
+        return parts[-1 if role == "solutions" else 0].strip() or None
 
-
-def _for_role(choice: str | None, role: Role) -> str | None:
-    """`A` chooses for both lists; `A,B` chooses A for the guesses and B for the solutions."""
-    if choice is None or "," not in choice:
-        return choice
-    return choice.split(",", 1)[role == "solutions"].strip() or None
+    names = "header", "decimal", "length", "skip_invalid"
+    flags = {name: getattr(options, name) for name in names}
+    columns = for_role(options.column), for_role(options.weight_column)
+    return Source(file_name(path), spelling, role, *columns, **flags)

@@ -1,18 +1,20 @@
-"""A list to read: what the user has said about it, and the layout that it turns out to have."""
+"""A list to read: what the user has said about it, and the records that it turns out to hold."""
 
+from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.vocabulary import DecimalMark
 from wordle_pipeline.wordlists.names import Role
 from wordle_pipeline.wordlists.spelling import Spelling
 
-MAX_WORDS = 1_000_000
-
-T = TypeVar("T")
+# A header may have this many rows above it, and this many rows show what a column holds.
+TITLE_ROWS, SAMPLE_ROWS = 10, 200
+# Wider rows are runs of words.
+MAX_COLUMNS = 100
 
 
 class Bare(str):
@@ -31,18 +33,15 @@ class Row(NamedTuple):
         return [cell for cell in self.cells if cell]
 
 
-class Layout(NamedTuple):
-    """A file's rows of data, and what their cells are."""
+class Records(NamedTuple):
+    """Without columns, every cell is a word. JSON's records come with their `names`."""
 
     rows: Sequence[Row]
-    # Columns count from 0. Without one for the words, every cell is a word.
-    words: int | None = None
-    weights: int | None = None
+    has_columns: bool
+    source: "Source"
+    names: Sequence[str] = ()
+    # The format's usual decimal mark.
     point: str = "."
-    # Each choice that was made, to tell the user, and any flag that changes it.
-    notes: Sequence[str] = ()
-    # Whether the file has one list for the guesses and another for the solutions.
-    is_by_role: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,22 +56,21 @@ class Source:
     header: bool | None = None
     decimal: DecimalMark | None = None
     length: int | None = None
-    encoding: str | None = None
     skip_invalid: bool = False
-    # For a file of past answers, which no flag describes: the words that it is expected to hold.
-    known: Container[str] | None = None
-    # For a file that no flag describes: the remedy to give in place of any flag.
+    # For a file that no flag describes: the remedy to give instead, and any words expected in it.
     advice: str = ""
-
-    @property
-    def is_weighed(self) -> bool:
-        return self.role == "solutions" and self.weight_column != "none"
+    known: Container[str] = ()
+    # Whether the file has one list for the guesses and another for the solutions.
+    is_by_role: bool = False
 
     def is_word(self, cell: str) -> bool:
         return self.spelling.is_word(cell) and not (isinstance(cell, Bare) and cell[0].isalpha())
 
     def tiles(self, text: str) -> int:
         return len(self.spelling.split(self.spelling.normalise(text)))
+
+    def usual_length(self, words: Iterable[str]) -> int:
+        return max(counts := Counter(map(self.tiles, words)), key=counts.__getitem__, default=0)
 
     def keeps(self, cell: str) -> bool:
         return self.is_word(cell) and (self.length is None or self.tiles(cell) == self.length)
@@ -87,15 +85,5 @@ class Source:
         remedy = self.advice if self.advice and "--" in remedy else remedy
         return InputError(f"{self.place(line)}: {cause}. {remedy}")
 
-    def note(self, choice: str, flag: str = "") -> str:
-        return f"{self.name}: {choice}{f'; {flag}' if flag and not self.advice else ''}."
-
-    def limited(self, items: Iterable[T], allowance: int = 0) -> list[T]:
-        """Collect `items`, but stop as soon as they are too many to be a word list."""
-        collected = list(islice(items, MAX_WORDS + allowance + 1))
-        if len(collected) > MAX_WORDS + allowance:
-            raise self.too_many()
-        return collected
-
-    def too_many(self) -> InputError:
-        return self.error(f"over the limit of a million ({MAX_WORDS:,}) words", "Shorten the list.")
+    def tell(self, choice: str, flag: str = "") -> None:
+        notice(f"{self.name}: {choice}{f'; {flag}' if flag and not self.advice else ''}.")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from wordle_pipeline.wordlists.source import Bare, Layout, Row, Source
+from wordle_pipeline.wordlists.source import Bare, Row, Source
 
 _NUMBER = re.compile(
     r"[-+−]?(?:[.,]?\d[\d.,'’_\s]*(?:e[-+]?\d+)?\s*%?|nan|inf|infinity|∞)", re.IGNORECASE
@@ -43,36 +43,33 @@ def ends_in_total(rows: Sequence[Row], words: int) -> bool:
     )
 
 
-def with_weights(layout: Layout, column: int, source: Source, usual_point: str = ".") -> Layout:
-    """Add a column of weights. A cell that can be read only one way, such as 0,5, settles it."""
+def decimal_mark(rows: Sequence[Row], words: int, column: int, source: Source, usual: str) -> str:
+    """Of a column of weights. A cell that can be read only one way, such as 0,5, settles it."""
     if source.decimal:
-        return layout._replace(weights=column, point={"point": ".", "comma": ","}[source.decimal])
+        return "." if source.decimal == "point" else ","
     # Cells that fit one mark, among the words that are kept and among the others.
     certain: dict[bool, dict[str, str]] = {True: {}, False: {}}
     doubtful = None
     # Misreading every weight alike would only rescale them. Beside whole numbers it does harm.
-    has_whole = any(row.cell(column).isdecimal() for row in layout.rows)
-    for row in layout.rows:
+    has_whole = any(row.cell(column).isdecimal() for row in rows)
+    for row in rows:
         if ("." in (cell := row.cell(column)) or "," in cell) and not isinstance(cell, Bare):
             # Only the layout of the digits matters, and a column has few layouts.
             fitting = _marks_that_fit(cell[:2] + cell[2:].translate(_ANY_DIGIT))
-            is_kept = source.keeps(row.cell(layout.words or 0))
+            is_kept = source.keeps(row.cell(words))
             if len(fitting) == 1:
                 certain[is_kept].setdefault(fitting[0], cell)
-            elif fitting and is_kept and (has_whole or usual_point not in cell):
+            elif fitting and is_kept and (has_whole or usual not in cell):
                 doubtful = doubtful or row
     if len(marks := certain[True]) > 1:
         cause = f"the weights mix decimal points and commas ({marks['.']} and {marks[',']})"
         raise source.error(cause, "Write them all one way.")
     marks = marks or certain[False]
     if doubtful and len(marks) != 1:
-        raise source.error(
-            f"the weight {doubtful.cell(column)} is ambiguous: its mark may group thousands or "
-            "start decimals",
-            "Name the decimal mark with --decimal point or --decimal comma.",
-            doubtful.line,
-        )
-    return layout._replace(weights=column, point=min(marks) if len(marks) == 1 else usual_point)
+        cause = f"the weight {doubtful.cell(column)} is ambiguous: its mark may group thousands"
+        remedy = "Name the decimal mark with --decimal point or --decimal comma."
+        raise source.error(cause, remedy, doubtful.line)
+    return min(marks) if len(marks) == 1 else usual
 
 
 @lru_cache(maxsize=1024)

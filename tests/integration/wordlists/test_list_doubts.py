@@ -6,9 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from wordle_pipeline.wordlists.parse import decide_layout, parse
 from wordle_pipeline.wordlists.read import ListOptions, load_lists
-from wordle_pipeline.wordlists.source import Source
 
 HEADS = ["flour", "house", "plumb", "rhyme", "spoon"]
 MEANINGS = ["milled wheat", "a place to live", "sound the depth", "words that end alike", "a tool"]
@@ -128,17 +126,6 @@ def test_a_hash_in_a_quoted_cell_is_no_comment(rank):
     assert words(rank("a.csv", "\n".join(rows))) == HEADS
 
 
-def test_deciding_and_parsing_are_pure():
-    source, text = Source("a.csv"), "word;count\nflour;1,5\nhouse;2\n"
-    layout = decide_layout(text, source)
-    assert (layout.words, layout.weights, layout.point) == (0, 1, ",")
-    assert (layout, source) == (decide_layout(text, source), Source("a.csv"))
-    assert [(e.text, e.line, e.weight) for e in parse(layout, source)] == [
-        ("flour", 2, 1.5),
-        ("house", 3, 2),
-    ]
-
-
 @pytest.mark.parametrize(
     "form",
     [
@@ -165,3 +152,19 @@ def test_a_bad_file_of_past_answers_is_not_told_of_flags(built, wordle, content)
     Path("past.txt").write_bytes(content)
     result = wordle("solutions", "--exclude", "past.txt").refused("past.txt", "one a line")
     assert "--" not in result.err
+
+
+@pytest.mark.parametrize("content", ["date\nwhat\n", '{"monday": "flour"}', '{"a": {"date": 1}}'])
+def test_a_file_of_past_answers_with_no_word_of_the_dataset(built, build, wordle, content):
+    built(HEADS)
+    Path("past.txt").write_text(content)
+    wordle("solutions", "--exclude", "past.txt").refused("past.txt", "no word of this dataset")
+    build(HEADS, "--exclude", "past.txt").refused("no word of this dataset")
+
+
+@pytest.mark.parametrize("content", ["", "# none yet\n", "date,word\n", "[]", "{}", "spoon\n"])
+def test_a_file_of_past_answers_may_rule_nothing_out(built, wordle, content):
+    built(HEADS[:-1], guesses=HEADS)
+    Path("past.txt").write_text(content)
+    left = wordle("solutions", "--exclude", "past.txt", "--format", "json").column("solution")
+    assert left == HEADS[:-1]

@@ -11,8 +11,7 @@ from support.servers import SECRET, web_server
 from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
-from wordle_pipeline.base import remote
-from wordle_pipeline.wordlists import decode, fetch
+from wordle_pipeline.base import fetch, remote, text_files
 
 
 @pytest.fixture
@@ -62,7 +61,7 @@ def test_every_list_can_be_a_url(wordle, site):
 @pytest.mark.usefixtures("_two_words")
 def test_a_server_that_fails(wordle, site, monkeypatch, faults, status, phrase, requests):
     monkeypatch.setattr(remote, "SILENCE_SECONDS", 2)
-    monkeypatch.setattr(decode, "MAX_BYTES", 10_000)
+    monkeypatch.setattr(text_files, "MAX_BYTES", 10_000)
     site.faults += faults
     result = wordle("build", "--direct", "--solutions", f"{site.url}/words.txt")
     assert (result.status, phrase in result.err, len(site.asked)) == (status, True, requests)

@@ -72,6 +72,23 @@ PLAIN = {
     "csv with dates": ("a.csv", rows("2021-06-1{2},{0}")),
     "numbered": ("a.txt", rows("{2}. {0}")),
     "a data frame's export": ("a.csv", rows("{2},{0}", ",word\n")),
+    "numbered from the midst": ("a.txt", rows("70{2}. {0}")),
+    "dated and numbered": ("a.txt", rows("2021-06-1{2} 36{2} {0}")),
+    "numbered and dated": ("a.csv", rows("{0},36{2},06/1{2}/21")),
+    "a hash in the header": ("a.tsv", rows("2023-05-2{2}\t70{2}\t{0}", "Date\tGame #\tWord\n")),
+    "json by number": ("a.json", json.dumps({f"70{n}": w for n, w in enumerate(WORDS)})),
+    "json by date": ("a.json", json.dumps({f"May {n}, 2023": w for n, w in enumerate(WORDS)})),
+    "json arrays by date": (
+        "a.json",
+        json.dumps({f"2023-05-2{n}": [w] for n, w in enumerate(WORDS)}),
+    ),
+    "json records by number": (
+        "a.json",
+        json.dumps({f"70{n}": {"date": "2023-05-21", "w": w} for n, w in enumerate(WORDS)}),
+    ),
+    "json lines": ("a.jsonl", rows('{{"id": 41{2}, "solution": "{0}", "editor": "Ed"}}')),
+    "json lines of words": ("a.jsonl", rows('"{0}"')),
+    "json with stray commas": ("a.json", json.dumps(WORDS).replace(",", "", 1).replace("]", ",]")),
     "an empty weight column": ("a.csv", rows("{0},", "word,weight\n")),
 }
 WEIGHTED = {
@@ -92,6 +109,16 @@ WEIGHTED = {
     "another language's header": ("a.csv", rows("{0};{1}", "vocable;fréquence\n")),
     "a repeated header": ("a.csv", rows("{0},{1}", "word,count\n") * 2),
     "a total": ("a.csv", rows("{0},{1}", "word,count\n") + "Total,4042.5\n"),
+    "a hash ends a name": ("a.csv", rows("{0},{2},{1}", "Word,Game #,Count\n")),
+    "a hash starts a name": ("a.csv", rows("{0}, {2}, {1}", "Word, # of games, Count\n")),
+    "a hash is a name": ("a.tsv", rows("9{2}\t{0}\t{1}", "#\tWord\tCount\n")),
+    "comments in a table": ("a.csv", rows("{0},{1} # or so, I think", "# from,me\n#brisk,3\n")),
+    "a rank and no header": ("a.csv", rows("{2},{0},{1}")),
+    "json lines": ("a.jsonl", rows('{{"word": "{0}", "count": {1}}}')),
+    "json records by number": (
+        "a.json",
+        json.dumps({str(n): {"word": w, "count": n} for w, n in WEIGHTS.items()}),
+    ),
     "json object": ("a.json", json.dumps(WEIGHTS)),
     "json pairs": ("a.json", json.dumps(list(WEIGHTS.items()))),
     "json records": ("a.json", json.dumps([{"word": w, "freq": n} for w, n in WEIGHTS.items()])),
@@ -162,6 +189,18 @@ def test_one_file_holds_both_lists():
     chosen = read(script, "main.js", column="Ta,La", exact_guesses=True)
     assert named == chosen
     assert (named.solutions, named.guesses) == (tuple(WORDS[:2]), tuple(WORDS[2:]))
+
+
+@pytest.mark.parametrize("more", [{}, {"guesses": ["parse", "groin"]}])
+def test_one_daily_record(more):
+    record = {"id": 412, "solution": "minor", "print_date": "2023-05-21", "editor": "Ed", **more}
+    lists = read(json.dumps(record), "a.json")
+    assert (lists.solutions, lists.weights) == (("minor",), None)
+
+
+def test_a_script_may_have_code_in_its_other_arrays():
+    code = '[{key:"x",value:function(e){return e?/[{]/:1}}]'
+    assert read(f"var f={code},La={json.dumps(WORDS)};", "main.js", column="La") == read(CLEAN)
 
 
 def test_another_encoding():

@@ -1,4 +1,4 @@
-"""A list's bytes: from a file, a URL or standard input."""
+"""A user's file's bytes: from a file, a URL or standard input."""
 
 import os
 import select
@@ -9,7 +9,7 @@ from pathlib import Path
 from wordle_pipeline.base.errors import InputError, WordleError
 from wordle_pipeline.base.urls import STDIN, Location
 
-# How long a list may take to arrive, so that a stalled source cannot hang a nightly build.
+# How long a file may take to arrive, so that a stalled source cannot hang a nightly build.
 FETCH_SECONDS = 120
 
 
@@ -36,7 +36,7 @@ def _from_file(path: Path, limit: int) -> bytes:
 
 def _from_stdin(limit: int) -> bytes:
     if sys.stdin is None or sys.stdin.isatty():
-        raise InputError("The list `-` is standard input, and nothing is piped in. Pipe it in.")
+        raise InputError("The file `-` is standard input, and nothing is piped in. Pipe it in.")
     data, deadline = bytearray(), time.monotonic() + FETCH_SECONDS
     while len(data) <= limit:
         if not select.select([sys.stdin], [], [], max(deadline - time.monotonic(), 0))[0]:

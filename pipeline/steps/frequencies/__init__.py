@@ -7,9 +7,9 @@ from wordle_pipeline.base.options import option
 from wordle_pipeline.base.schema import Column, Table
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.steps.columns import WORD
+from wordle_pipeline.steps.frequencies.weights import known_language, language_of, zipf_of
 from wordle_pipeline.steps.step import Step, Work
 from wordle_pipeline.store.manifest import Parameters
-from wordle_pipeline.wordlists.frequency import known_language, language_of, zipf_of
 from wordle_pipeline.wordlists.lists import WordLists
 
 TABLES = {
