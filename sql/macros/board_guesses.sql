@@ -2,7 +2,8 @@
 -- over the unsolved boards. A sure win comes first: board_guesses(['raise:YBBYY', 'raise:BBBBB']).
 create macro board_guesses(boards, exclude := []) as table
     with typed as materialized (
-        select unnest(boards) as board_clues, generate_subscripts(boards, 1) as board
+        select unnest(_boards) as board_clues, generate_subscripts(_boards, 1) as board
+        from (select boards as _boards)
     ),
 
     given as materialized (
@@ -20,24 +21,28 @@ create macro board_guesses(boards, exclude := []) as table
 
     fits as (
         select board, solution, count(*) as clues_fitted
-        from (from scores semi join given using (guess, score))
-        inner join given using (guess, score)
+        from given
+        inner join scores using (guess, score)
         group by board, solution
+    ),
+
+    possible as materialized (
+        from candidates('', exclude := exclude)
     ),
 
     candidate as materialized (
         select board, solution, count(*) over (partition by board) = 1 as is_alone
         from unsolved
-        cross join candidates('', exclude := exclude)
+        cross join possible
         left join fits using (board, solution)
         where coalesce(clues_fitted, 0) = clue_count
     ),
 
     board_buckets as (
         select board, guess, count(*) as solution_count
-        from (from scores semi join candidate using (solution)) as narrowed
-        inner join candidate using (solution)
-        group by board, guess, narrowed.score
+        from candidate
+        inner join scores using (solution)
+        group by board, guess, scores.score
     ),
 
     board_information as (

@@ -4,15 +4,21 @@ create macro buckets(played, clues := '', exclude := []) as table
         from candidates(clues, exclude := exclude)
     ),
 
+    scored as materialized (
+        select scores.guess, scores.solution, scores.score
+        from (select internal.spell(played) as _guess)
+        inner join scores on scores.guess = _guess
+    ),
+
     split as (
-        select scores.guess, scores.score, pattern(scores.score) as pattern, count(*) as solution_count
-        from (from scores semi join candidate using (solution)) as scores
-        where scores.guess = internal.spell(played)
-        group by scores.guess, scores.score
+        select scored.guess, scored.score, pattern(scored.score) as pattern, count(*) as solution_count
+        from scored
+        semi join candidate using (solution)
+        group by scored.guess, scored.score
         union all by name
         -- Adds no row, but is there to fail.
         select null as guess
-        where not internal.known_guess(played)
+        from (select 1 where not internal.known_guess(played))
     )
 
     from split

@@ -7,12 +7,12 @@ create macro candidates(clues, exclude := []) as table
 
     excluded as materialized (
         select known.word
-        from unnest(exclude::varchar[]) as typed (text)
-        left join words as known on known.word = internal.spell(typed.text)
+        from (select unnest(exclude::varchar[]) as _text)
+        left join words as known on known.word = internal.spell(_text)
         where case
             when known.word is not null then true
             else error(
-                coalesce('''' || typed.text || '''', 'NULL')
+                coalesce('''' || _text || '''', 'NULL')
                 || ' is not a word in this dataset. Take it out of exclude.'
             )
         end
@@ -20,8 +20,8 @@ create macro candidates(clues, exclude := []) as table
 
     fits as (
         select scores.solution, count(*) as clues_fitted
-        from scores
-        semi join given on given.guess = scores.guess and given.score = scores.score
+        from given
+        inner join scores on given.guess = scores.guess and given.score = scores.score
         group by all
     )
 

@@ -16,14 +16,14 @@ create macro internal.clues(text) as table
     with typed as (
         select unnest(internal.items(
             coalesce(internal.joined(text), error('The clues are NULL. Give '''' for no clues.'))
-        )) as clue
+        )) as _clue
     ),
 
     halves as (
         select
-            clue,
-            split_part(clue, ':', 1) as typed_guess,
-            split_part(clue, ':', 2) as typed_score
+            _clue as clue,
+            split_part(_clue, ':', 1) as typed_guess,
+            split_part(_clue, ':', 2) as typed_score
         from typed
     ),
 

@@ -1,26 +1,27 @@
 -- The measures of some fixed words taken together, as if all were played before any score was
 -- read: joint_stats(['parse', 'clint']).
 create macro joint_stats(fixed) as table
-    with typed as (
-        select unnest(internal.items(internal.joined(fixed))) as text
+    with asked as materialized (
+        select internal.items(internal.joined(fixed)) as _words
     ),
 
     played as materialized (
-        select distinct known.word as guess
-        from typed
+        select coalesce(known.word, internal.unknown_guess(typed.text)) as guess, typed.place
+        from (select unnest(_words) as text, generate_subscripts(_words, 1) as place from asked) as typed
         left join (from words where is_guess) as known on known.word = internal.spell(typed.text)
-        where case when known.word is null then internal.unknown_guess(typed.text) else true end
     ),
 
+    -- A score has 15 digits at most. Sorting a list afterwards is far quicker than `order by`.
     outcomes as (
-        select solution, list(scores.score order by guess) as all_scores
-        from (from scores semi join played using (guess)) as scores
+        select solution, list_sort(list(place * 1000000000000000 + scores.score)) as all_scores
+        from played
+        inner join scores using (guess)
         group by solution
     ),
 
     joint_buckets as materialized (
         select
-            array_to_string(internal.items(internal.spell(internal.joined(fixed))), ' ') as guess,
+            (select internal.spell(array_to_string(_words, ' ')) from asked) as guess,
             count(*) as solution_count,
             sum(words.weight) as weight
         from outcomes
@@ -32,7 +33,8 @@ create macro joint_stats(fixed) as table
     union all by name
     -- Adds no row, but is there to fail.
     select null as guesses
+    from asked
     where case
-        when len(internal.items(internal.joined(fixed))) > 0 then false
+        when len(_words) > 0 then false
         else error('The fixed words are NULL or missing. Give some, as in [''parse'', ''clint''].')
     end;

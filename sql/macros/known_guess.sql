@@ -7,6 +7,6 @@ create macro internal.unknown_guess(text) as
 
 create macro internal.known_guess(text) as (
     select case when count(*) > 0 then true else internal.unknown_guess(text) end
-    from words as known
-    where known.word = internal.spell(text) and known.is_guess
+    from (select word as _word from words where is_guess)
+    where _word = internal.spell(text)
 );

@@ -6,12 +6,12 @@ create macro internal.typed_letters(text) as table
     with joined as (
         select coalesce(array_to_string(internal.items(internal.spell(
             coalesce(internal.joined(text), error('The letters are NULL. Give '''' for none.'))
-        )), ''), '') as spelled
+        )), ''), '') as _letters
     ),
 
     cut as (
-        select place, internal.letter(spelled, place) as letter
-        from (select spelled, unnest(range(1, internal.letter_count(spelled) + 1)) as place from joined)
+        select place, internal.letter(_letters, place) as letter
+        from (select _letters, unnest(range(1, internal.letter_count(_letters) + 1)) as place from joined)
     )
 
     from cut
@@ -34,30 +34,46 @@ create macro matching(known, containing := '', without := '') as table
         select letter from internal.typed_letters(without)
     ),
 
-    faults as (
-        select words.word
-        from words, places
-        where case
-            when places.letter = '?' then words.letters[place] in (from absent)
-            else words.letters[place] <> places.letter
-        end
+    tiles as materialized (
+        select word, unnest(letters) as letter, generate_subscripts(letters, 1) as place from words
+    ),
+
+    demands as (
+        select tiles.word from places inner join tiles using (place, letter)
         union all
-        select words.word
-        from words, needed
-        where internal.copies(words.letters, needed.letter) < needed.copies
+        select held.word
+        from needed
+        inner join (select word, letter, count(*) as copies from tiles group by all) as held
+            on held.letter = needed.letter and held.copies >= needed.copies
+    ),
+
+    met as (
+        select word, count(*) as demands_met from demands group by word
+    ),
+
+    barred as (
+        select tiles.word
+        from (select place from places where letter = '?') as gaps
+        cross join absent
+        inner join tiles on tiles.place = gaps.place and tiles.letter = absent.letter
     )
 
     from (
         select words.word, words.is_solution
         from words
-        anti join faults using (word)
+        left join met using (word)
+        anti join barred using (word)
+        where coalesce(demands_met, 0) = (
+            select count(*) from (select letter from places where letter <> '?' union all select letter from needed)
+        )
         union all by name
         -- Adds no row, but is there to fail.
         select null as word
+        from (select known as _known)
         where case
             when (select count(*) from places) = internal.word_length() then false
             else error(
-                '''' || known || ''' is not a word of ' || internal.word_length()
+                '''' || _known || ''' is not a word of ' || internal.word_length()
                 || ' letters. Write ? for each place that is not known.'
             )
         end

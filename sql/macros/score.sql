@@ -2,7 +2,7 @@
 -- score('berth', 'frail') is 100.
 create macro score(played, hidden) as (
     with typed as (
-        select internal.spell(played) as first_word, internal.spell(hidden) as second_word
+        select internal.spell(played) as _played, internal.spell(hidden) as _hidden
     ),
 
     -- DuckDB cuts a few scripts into letters differently from the build, so listed words go by theirs.
@@ -11,21 +11,21 @@ create macro score(played, hidden) as (
             typed.*,
             first_listed.letters as first_letters,
             second_listed.letters as second_letters,
-            coalesce(len(first_letters), internal.letter_count(first_word)) as first_size,
-            coalesce(len(second_letters), internal.letter_count(second_word)) as second_size
+            coalesce(len(first_letters), internal.letter_count(_played)) as first_size,
+            coalesce(len(second_letters), internal.letter_count(_hidden)) as second_size
         from typed
-        left join words as first_listed on first_listed.word = first_word
-        left join words as second_listed on second_listed.word = second_word
+        left join words as first_listed on first_listed.word = _played
+        left join words as second_listed on second_listed.word = _hidden
     ),
 
     places as (
         select *, unnest(range(1, first_size + 1)) as place
         from pair
         where case
-            when first_word is null or second_word is null then false
+            when _played is null or _hidden is null then false
             when first_size = second_size and first_size between 2 and 15 then true
             else error(
-                '''' || first_word || ''' and ''' || second_word
+                '''' || _played || ''' and ''' || _hidden
                 || ''' cannot be scored. Give two words of the same length, from 2 to 15.'
             )
         end
@@ -34,8 +34,8 @@ create macro score(played, hidden) as (
     compared as (
         select
             place,
-            coalesce(first_letters[place], internal.letter(first_word, place)) as letter,
-            coalesce(second_letters[place], internal.letter(second_word, place)) as wanted,
+            coalesce(first_letters[place], internal.letter(_played, place)) as letter,
+            coalesce(second_letters[place], internal.letter(_hidden, place)) as wanted,
             letter = wanted as is_green
         from places
     ),

@@ -3,9 +3,11 @@
 -- They come in order, as they are stored. Comparing `guess` with a constant lets DuckDB read a
 -- single row group.
 create macro solutions_for(played, marks) as table
-    select scores.solution
-    from scores
-    where scores.guess = internal.spell(played) and scores.score = to_score(marks)
+    select _solution as solution
+    from (
+        from (select guess as _guess, solution as _solution, score as _score from scores)
+        where _guess = internal.spell(played) and _score = to_score(marks)
+    )
     union all
     -- Adds no row, but is there to fail: a mistyped word must not look like an empty bucket.
     select null

@@ -1,9 +1,9 @@
 -- A score as an integer, from an integer or from text with one tile for each letter: digits,
 -- B, Y and G in either case, or squares. to_score('BBYBB') is 100.
 create macro internal.digits(marks) as
-    -- Light mode's grey is ⬜, and high contrast has 🟦 for yellow and 🟧 for green. The last two
-    -- characters, which have no partner and so are dropped, are invisible ones that pasting adds.
-    translate(upper(trim(marks)), 'BYG⬛🟨🟩⬜🟦🟧' || chr(65039) || chr(65038), '012012012');
+    -- Light mode's grey is ⬜, and high contrast has 🟦 for yellow and 🟧 for green. Nerdle's yellow
+    -- is 🟪. The last two characters have no partner, and so are dropped: pasting adds them unseen.
+    translate(upper(trim(marks)), 'BYG⬛🟨🟩⬜🟦🟧🟪' || chr(65039) || chr(65038), '0120120121');
 
 create macro internal.is_pattern(text) as
     regexp_full_match(internal.digits(text), '[012]{' || internal.word_length() || '}');

@@ -1,14 +1,19 @@
 -- The decisions in one strategy's games, from the relation of this name, which has a row for each
 -- solution and its guesses. Each decision comes just before those that follow from it.
 create macro internal.tree(game_relation, deepest) as table
-    with turns as materialized (
+    with asked as (
+        select deepest as _deepest
+    ),
+
+    turns as materialized (
         select solution, unnest(guesses) as guess, generate_subscripts(guesses, 1) as turn
         from query_table(game_relation)
     ),
 
     played as materialized (
-        from scores
-        semi join turns using (guess, solution)
+        select guess, solution, scores.score
+        from (select distinct guess, solution from turns)
+        inner join scores using (guess, solution)
     ),
 
     decisions as (
@@ -29,7 +34,7 @@ create macro internal.tree(game_relation, deepest) as table
         coalesce(decisions.clues, '') as clues,
         guess,
         count(*)::bigint as candidates
-    from decisions
-    where deepest is null or turn <= deepest
+    from decisions, asked
+    where _deepest is null or turn <= _deepest
     group by turn, decisions.clues, guess, path
     order by path nulls first;

@@ -209,3 +209,48 @@ def two_datasets(tmp_path_factory):
         for name, alias in {"other": "n", "six": "six"}.items():
             connection.execute(f"attach '{folder}/{name}/current/wordle.duckdb' as {alias}")
         yield connection, folder
+
+
+# Each call, and the arguments for two rows. `{}` stands for an argument.
+CALLS = {
+    "score({}, {})": [("cigar", "focal"), ("awake", "evade")],
+    "is_legal({}, {}, mode := {})": [
+        ("focal", "cigar:YBBGB", "hard"),
+        ("sissy", "cigar:YBBGB", "hard"),
+    ],
+    "from solutions_for({}, {})": [("cigar", "BBBBB"), ("sissy", "BBBBB")],
+    "from candidates({}, exclude := [{}])": [("cigar:BBBBB", "blush"), ("", "cigar")],
+    "from probabilities({})": [("cigar:BBBBB",), ("sissy:BBBBB",)],
+    "from buckets({}, {})": [("awake", "sissy:BBBBB"), ("humph", "")],
+    "from next_guesses({}, mode := {})": [("cigar:BBBYB", "hard"), ("", "normal")],
+    "from board_guesses([{}, {}])": [("cigar:BBBBB", "sissy:BBBBB"), ("cigar:BBBYB", "")],
+    "from joint_stats([{}, {}])": [("cigar", "sissy"), ("humph", "blush")],
+    "from matching({}, containing := {}, without := {})": [("??a??", "e", "d"), ("?????", "s", "")],
+    "from decision_tree({}, policy := {}, depth := {}::int)": [
+        ("cigar", "optimal", 1),
+        ("sissy", "minimax", 9),
+    ],
+}
+
+
+@pytest.mark.parametrize("call", CALLS)
+def test_a_macro_takes_its_arguments_from_columns_of_any_name(built, call):
+    """DuckDB pastes arguments in, so a macro's own names could be taken for the caller's."""
+    built(WORDS, "--with", "strategies", "--openers", "cigar,sissy")
+    rows, names = (
+        CALLS[call],
+        ["guess", "solution", "word", "score", "clue", "text", "letter", "mode", "turn"],
+    )
+    whole = "(select list_sort(list(r::varchar)) from ({}) as r)" if "from" in call else "{}"
+    with wp.open_dataset() as data:
+        alone = [
+            data.sql(f"select {whole.format(call.format(*map(repr, row)))}")[0][0] for row in rows
+        ]
+        assert alone[0] != alone[1]
+        for first in range(0, len(names), 1 + (len(rows[0]) > 2)):
+            columns = (names * 2)[first : first + len(rows[0])]
+            values = ", ".join(f"({n}, {', '.join(map(repr, row))})" for n, row in enumerate(rows))
+            query = f"select {whole.format(call.format(*columns))} from (values {values}) "
+            assert (
+                list(data.sql(f"{query} as given(n, {', '.join(columns)}) order by n")[0]) == alone
+            )
