@@ -4,12 +4,11 @@ import re
 
 from wordle_pipeline.base.arguments import typed
 from wordle_pipeline.base.errors import InputError
-from wordle_pipeline.base.vocabulary import WORD_LENGTHS, Letters
+from wordle_pipeline.base.vocabulary import SQUARES, WORD_LENGTHS, Letters
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.wordlists.spelling import Spelling, make_spelling
 
-# As in the macro `to_score`: both colour schemes, and the invisible marks that pasting adds.
-_DIGITS = str.maketrans("BYG⬛🟨🟩⬜🟦🟧", "012012012", "\ufe0f\ufe0e")
+_DIGITS = str.maketrans("BYG", "012")
 
 
 @typed
@@ -39,7 +38,7 @@ def pattern(marks: int | str, length: int | None = None) -> str:
     >>> pattern(100), pattern(100, 6), pattern("⬛🟨🟩")
     ('BBYBB', 'BBBYBB', 'BYG')
     """
-    digits = str(marks).strip().upper().translate(_DIGITS)
+    digits = str(marks).strip().upper().translate(SQUARES).translate(_DIGITS)
     if length is None:
         length = len(digits) if isinstance(marks, str) else 5
     if length not in WORD_LENGTHS:

@@ -17,6 +17,9 @@ WORD_LENGTHS = range(2, 16)
 DECIMALS = 9
 # A word is common if it is used about once in a million words, or more.
 COMMON_ZIPF = 3
+# Squares as tiles: the dark, light and high-contrast schemes, and Nerdle's purple. Pasting adds the
+# last two, which are invisible. The macro `to_score` has the same.
+SQUARES = str.maketrans("⬛🟨🟩⬜🟦🟧🟪", "BYGBYGY", "\ufe0f\ufe0e")
 # How many builds pruning keeps, here or in a remote store.
 KEEP = 3
 # Long enough for anyone who opened a build just before it was superseded to finish.

@@ -146,7 +146,7 @@ def read_question(blank: Question, text: str) -> Question:
     reader = blank.reader
     if blank.all_words:
         reader.say_weights_are_ignored()
-    share = find_share(text, reader.build.shape.word_length)
+    share = find_share(reader, text)
     if share is None or share.guesses:
         return blank.after(share.clues() if share else split_clues(text))
     if blank.all_words:

@@ -3,19 +3,23 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from wordle_pipeline import sql
-from wordle_pipeline.base.errors import InputError
-from wordle_pipeline.base.progress import counted
-from wordle_pipeline.base.vocabulary import split_clues
+from wordle_pipeline.base.errors import InputError, excerpt
+from wordle_pipeline.base.progress import counted, notice
+from wordle_pipeline.base.vocabulary import SQUARES, split_clues
 from wordle_pipeline.query.reader import Reader
 
-# The puzzle's number has whatever separator the player's phone prefers.
-_HEADING = re.compile(r"(?i)#?\bwordle[\s#\d.,'’🎉]*\s(\d+|X)/(\d+)(\*?)")
-_LINKS = re.compile(r"(?<!\S)(?:https?://|#)\S+")
-_MARKS = str.maketrans("⬛🟨🟩⬜🟦🟧", "BYGBYG", "\ufe0f\ufe0e")
-_ROW = re.compile(r"[⬛🟨🟩⬜🟦🟧\ufe0f\ufe0e]+")
+_ROW = re.compile(f"([{''.join(map(chr, SQUARES))}]+)")
+_COUNT = r"(?<![\w/])(?P<used>\d\d?|X)/(?P<allowed>\d\d?)(?![\w/])(?P<star>\*?)"
+# A game's name and the puzzle's number, with whatever separator the player's phone prefers.
+_HEADING = re.compile(
+    rf"(?i)(?:(?:#?wordle|(?<!\S)\S{{1,30}}\s+#?\d)[\s#\d.,'’🎉]{{0,20}}\s)?{_COUNT}"
+)
+# Such as a bot's `Skill 80/99`, whose first word may well be a guess.
+_RATING = re.compile(r"(?<!\S)\S+\s+\d+/\d+")
+_CLUE = re.compile(rf"(?i)(?<![^\s,;])[^\s,;:]+:(?:[BYG012]{{3,}}|{_ROW.pattern})(?![^\s,;])")
 
 
 @dataclass(frozen=True)
@@ -31,35 +35,75 @@ class Share:
         if len(self.guesses) not in (rows, rows - is_won):
             raise InputError(
                 f"The share has {counted(rows, 'row')}, but beside it is "
-                f"{' '.join(self.guesses)!r}. Give one guess for each row, and nothing else."
+                f"{' '.join(self.guesses)!r}. Give one guess for each row."
             )
         return [f"{g}:{pattern}" for g, pattern in zip(self.guesses, self.patterns, strict=False)]
 
 
-def find_share(text: str, word_length: int) -> Share | None:
-    """
-    >>> find_share("parse\\nWordle 1,234 2/6*\\n\\n⬛🟨⬛⬛⬛\\n🟩🟩🟩🟩🟩", 5)
-    Share(patterns=['BYBBB', 'GGGGG'], is_hard=True, guesses=['parse'])
-    """
-    headings = _HEADING.findall(text)
-    items = split_clues(_LINKS.sub(" ", _HEADING.sub(" ", text)))
-    patterns = [item.translate(_MARKS) for item in items if _ROW.fullmatch(item)]
-    if not (headings or patterns):
+def find_share(reader: Reader, text: str) -> Share | None:
+    """Rows of squares are the share, and the last count before them is its heading."""
+    pieces = _ROW.split(_CLUE.sub("", text))
+    patterns = [row for piece in pieces[1::2] if (row := piece.translate(SQUARES))]
+    named = [found for found in _HEADING.finditer(text) if "wordle" in found[0].lower()]
+    if not (patterns or named):
         return None
-    if len(headings) > 1 or "G" * word_length in patterns[:-1]:
+    won, others = "G" * reader.build.shape.word_length, pieces[::2]
+    if clue := _CLUE.search(text):
+        raise InputError(f"Give clues or a share, not both. Leave out {clue[0]}, or its colours.")
+    if len(named) > 1 or won in patterns[:-1]:
         raise InputError("That is more than one share. Give one at a time.")
-    if wrong := [pattern for pattern in patterns if len(pattern) != word_length]:
+    if wrong := [pattern for pattern in patterns if len(pattern) != len(won)]:
         raise InputError(
             f"A row of the share has {len(wrong[0])} squares, and this dataset's words have "
-            f"{word_length} letters. Paste it again, with each row on its own line."
+            f"{len(won)} letters. Paste it again, with each row on its own line."
         )
-    used, allowed, star = headings[0] if headings else (str(len(patterns)), "", "")
-    if not patterns or len(patterns) != int(used if used.isdigit() else allowed):
+    headings = named or list(_HEADING.finditer(others[0]))
+    if heading := headings[-1] if headings else None:
+        _check_count(heading["used"].upper(), heading["allowed"], patterns, won)
+        others = [piece.replace(heading[0], " ") for piece in others]
+    counts = {len(patterns), len(patterns) - (won in patterns)}
+    return Share(patterns, bool(heading and heading["star"]), _guesses(reader, others, counts))
+
+
+def _check_count(used: str, allowed: str, patterns: list[str], won: str) -> None:
+    says = f"The share says {used}/{allowed}"
+    if not patterns or len(patterns) != int(allowed if used == "X" else used):
+        rows = counted(len(patterns), "row")
+        raise InputError(f"{says} but has {rows}. Paste all of it, between quotes.")
+    if (patterns[-1] == won) == (used == "X"):
         raise InputError(
-            f"The share says {used}/{allowed} but has {counted(len(patterns), 'row')}. "
-            "Paste all of it, between quotes."
+            f"{says}, but its last row reads as {patterns[-1]}, with 🟩 or 🟧 for green and 🟨, 🟦 "
+            "or 🟪 for yellow. If the game has other colours, give clues such as crane:BYBBG."
         )
-    return Share(patterns, bool(star), [item for item in items if not _ROW.fullmatch(item)])
+
+
+def _guesses(reader: Reader, texts: list[str], counts: set[int]) -> list[str]:
+    """The run of guesses that matches the rows in number, in the text around and between them."""
+    shape, ratings = reader.build.shape, _RATING.findall(texts[-1])
+    items = split_clues(" ".join([*texts[:-1], _RATING.sub(" ", texts[-1])]))
+    known = set(reader.column("select word from words where is_guess"))
+    # Chats hide spoilers between bars. Counts beside the rows, links and tags part no guesses.
+    spelt = [shape.spelling.normalise(item.strip("|")) for item in items]
+    words = [w for w in spelt if w in known or not re.fullmatch(r"[\d\W]*\d\W*|#.*|\w+://.*", w)]
+    runs = [[*run] for is_known, run in groupby(words, known.__contains__) if is_known]
+    fitting = [run for run in runs if len(run) in counts]
+    if len(fitting) > 1:
+        choices = " or ".join(map(" ".join, fitting))
+        raise InputError(f"The share's guesses could be {choices}. Leave out the other words.")
+    # Where nothing but words was typed, they were meant as guesses, so a slip must be reported.
+    if all(
+        shape.spelling.is_word(w) and len(shape.spelling.split(w)) == shape.word_length
+        for w in words
+    ):
+        fitting = [words]
+    [guesses] = fitting or [[]]
+    if (
+        ignored := [item for item, w in zip(items, spelt, strict=True) if w not in guesses]
+        + ratings
+    ):
+        took = f"took {' '.join(guesses)} for its guesses" if guesses else "found no guesses"
+        notice(f"Beside the share, {took}, and ignored {excerpt(' '.join(ignored))}.")
+    return guesses
 
 
 def could_have_made(reader: Reader, share: Share) -> set[str]:

@@ -33,12 +33,44 @@ GAME = played("awake", "sissy", "evade", "awake")
         share(GAME, colours=str.maketrans({"B": "⬜\ufe0f", "Y": "🟦", "G": "🟧"})),
         share(GAME).replace("\n", "\r\n"),
         share(GAME).replace("\n", " "),
+        share(GAME, colours=str.maketrans("BYG", "⬛🟪🟩")),
+        share(GAME, "[14/02/2026, 08:12:05] Player One: Wordle 1,234 {}/6"),
+        share(GAME, "blush #412 {}/6") + "\nexample.org/play",
+        share(GAME) + "\n\nWordleBot\nHumph 80/99\nLuck 52/99",
+        share(GAME) + "\nhumph 80/99",
+        share(GAME) + "\nWhat a focal point, 3/6 again",
+        share([f"{row} {n},315" for n, row in enumerate(GAME)], "Wordle 1 {}/6\n\n2,315"),
+        share([f"{row}{n}" for n, row in enumerate(GAME)]),
     ],
 )
 def test_a_share_goes_with_its_guesses(data, pasted):
     assert data.candidates(f"sissy evade {pasted}") == ["awake"]
     assert data.candidates([pasted, "sissy", "evade", "awake"]) == ["awake"]
     assert data.review("awake", ["sissy", "evade", pasted])["pattern"].to_pylist() == GAME
+
+
+def test_guesses_beside_their_rows_and_text_that_is_ignored(data, wordle):
+    beside = [
+        f"{row} ||{word}||" for row, word in zip(GAME, ["sissy", "evade", "awake"], strict=True)
+    ]
+    assert data.candidates(share(beside)) == ["awake"]
+    two_rows = share(played("awake", "sissy", "awake"))
+    result = wordle("solutions", f"{two_rows}\nHumph 80/99", "--format", "json")
+    assert (
+        result.column("solution")
+        == data.candidates(two_rows)
+        != data.candidates(f"humph {two_rows}")
+    )
+    assert "found no guesses, and ignored 'Humph 80/99'" in result.err
+
+
+def test_nerdles_purple_is_yellow(build):
+    build(["48-32=16", "12+35=47", "10+10=20"], "--alphabet", "0123456789+-=").ok()
+    with wp.open_dataset() as data:
+        assert data.candidates("48-32=16:🟪⬛⬛🟩🟪🟩🟪⬛") == ["12+35=47"]
+        pasted = "48-32=16 nerdlegame 728 2/6\n\n🟪⬛⬛🟩🟪🟩🟪⬛\n" + "🟩" * 8
+        assert data.candidates(pasted) == ["12+35=47"]
+    assert wp.pattern("🟪⬛🟩") == "YBG"
 
 
 @pytest.mark.usefixtures("data")
@@ -68,7 +100,13 @@ def test_a_star_means_hard_mode(wordle):
         (["solutions", "Wordle 1,234 4/6"], "has 0 rows"),
         (["solutions", share(GAME), share(GAME)], "more than one share"),
         (["solutions", share(["BBBB"])], "4 squares"),
-        (["solutions", share(["GGGGY"])], "could have made"),
+        (["solutions", share(["GGGGY", "GGGGG"])], "could have made"),
+        (["solutions", share(GAME, colours=str.maketrans("BYG", "⬛🟨🟦"))], "reads as YYYYY"),
+        (["solutions", share(GAME, "Wordle 1 X/3")], "reads as GGGGG"),
+        (["solutions", share(GAME, "Other 12 4/6")], "says 4/6 but has 3 rows"),
+        (["solutions", "sissy:BBBBB", share(GAME)], "not both"),
+        (["solutions", "sissy", "evede", share(GAME)], "'evede' is not a guess"),
+        (["solutions", "sissy evade or humph blush", share(GAME)], "sissy evade or humph blush"),
         (["solutions", share(GAME), "--all-words"], "Leave out --all-words"),
         (["review", "awake", "evade", "sissy", share(GAME)], "Row 1 of the share is BBBBB"),
         (["review", "awake", share(GAME)], "one guess for each row"),
@@ -98,7 +136,8 @@ def test_a_share_alone_gives_the_solutions_that_could_have_made_it(build, mode):
                 guess = generator.choice([g for g in guesses if is_legal(g, clues, mode)])
                 clues.append((guess, marks(guess, hidden)))
             rows = [row for _, row in clues]
-            found = data.candidates(share(rows, "Wordle 1 {}/6" + "*" * (mode == "hard")))
+            heading = "Wordle 1 {}/6" if hidden in dict(clues) else "Wordle 1 X/{}"
+            found = data.candidates(share(rows, heading + "*" * (mode == "hard")))
             assert found == [word for word in guesses[::2] if can_make(word, rows)]
             counts.add(len(found))
     assert len(counts) > 5
