@@ -48,6 +48,7 @@ Clues = Annotated[
         metavar="CLUE...", help="A guess and its score, as in raise:YBBYY, or a pasted share."
     ),
 ]
+Words = Annotated[list[str] | None, Argument(metavar="[WORD]...", help="Just these.")]
 AllWords = Annotated[
     bool, Option("--all-words", help="Count every legal guess as a possible answer.")
 ]

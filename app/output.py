@@ -6,6 +6,7 @@ import csv
 import json
 import math
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -26,6 +27,7 @@ Cells = Sequence[Any]
 BAR_WIDTH = 40
 # Columns are sized to fit this many rows. Any more are printed as they come.
 MEASURED_ROWS = 20_000
+_FORMULA = re.compile(r"(?![-+][\d.,]*$)[-+=@]")
 _MAIN_MEASURES = ("bucket_count", "expected_information")
 # Bold white on grey, black on yellow, and black on green.
 _TILE_STYLES = {"B": "1;37;48;5;59", "Y": "1;30;43", "G": "1;30;42"}
@@ -37,6 +39,16 @@ def print_arrow(table: pa.Table, style: Format) -> None:
             yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
 
     print_rows(table.column_names, rows(), style)
+
+
+def inert(table: pa.Table) -> pa.Table:
+    """For a user's cells in CSV: an apostrophe before any that a spreadsheet would run."""
+
+    def text(cell: Any) -> Any:
+        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+    columns = [list(map(text, column.to_pylist())) for column in table.columns]
+    return table.from_arrays(columns, names=list(map(text, table.column_names)))
 
 
 def print_ranking(table: pa.Table, style: Format) -> None:

@@ -18,6 +18,7 @@ import certificates
 import costs
 import long_searches
 import objectives
+import players
 import reach
 from measure import (
     DIRECT,
@@ -181,6 +182,7 @@ GROUPS = {
     "long": (long_searches.run_long, long_searches.report_long),
     "words": (reach.run_words, reach.report_words),
     "pairs": (reach.run_pairs, reach.report_pairs),
+    "players": (players.run_players, players.report_players),
     "certificates": (certificates.run_certificates, certificates.report_certificates),
 }
 # These take an hour, or tens of gigabytes of disk, and so run only if they are named.

@@ -11,7 +11,7 @@ from wordle_pipeline.api.basics import Objective, counted, first_few, notice
 from wordle_pipeline.api.opening import past_answers
 from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
-from wordle_pipeline.app.output import print_arrow, print_ranking
+from wordle_pipeline.app.output import inert, print_arrow, print_ranking
 
 # Under its full names, a review is too wide for a terminal.
 _SHORT_NAMES = {
@@ -103,11 +103,20 @@ def suggest(
 def review(
     place: Place,
     objective: Objective,
-    solution: Annotated[str, Argument(help="The hidden word.")],
+    solution: Annotated[str | None, Argument(help="The hidden word.")] = None,
     guesses: Annotated[
-        list[str],
+        list[str] | None,
         Argument(metavar="GUESS...", help="The words played, in order. The share may follow."),
-    ],
+    ] = None,
+    games: Annotated[
+        str | None, Option(metavar="FILE", help="Review every game in a file.")
+    ] = None,
+    summary: Annotated[
+        bool, Option("--summary", help="With --games: a row for each opener, and one for all.")
+    ] = False,
+    skip_invalid: Annotated[
+        bool, Option("--skip-invalid", help="With --games: drop bad rows.")
+    ] = False,
     exact: Annotated[
         bool, Option("--exact", help="Add the optimal guess, and the average guesses lost.")
     ] = False,
@@ -120,19 +129,26 @@ def review(
 
     Example: wordle review robin parse clint robin
     """
+    how = {"exact": exact, "all_words": all_words, "workers": workers, **asdict(objective)}
     with place.open() as data:
-        turns = data.review(
-            solution,
-            guesses,
-            exact=exact,
-            **asdict(objective),
-            workers=workers,
-            all_words=all_words,
+        if games is not None and solution is None:
+            turns = data.review_games(games, summary=summary, skip_invalid=skip_invalid, **how)
+        elif solution is not None and guesses and not (games or summary or skip_invalid):
+            turns = data.review(solution, guesses, **how)
+        else:
+            raise InputError(
+                "Give the solution and then the guesses, or else --games FILE. --summary and "
+                "--skip-invalid go with --games."
+            )
+    if style == "table" and summary:
+        turns = turns.set_column(0, "opener", turns["opener"].fill_null("(all)"))
+        turns = turns.rename_columns(
+            [n.replace("guesses_lost", "lost") for n in turns.column_names]
         )
-    if style == "table":
+    elif style == "table":
         turns = turns.drop_columns("score")
         turns = turns.rename_columns([_SHORT_NAMES.get(n, n) for n in turns.column_names])
-    print_arrow(turns, style)
+    print_arrow(inert(turns) if style == "csv" else turns, style)
 
 
 def _candidates(

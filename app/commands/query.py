@@ -10,7 +10,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from wordle_pipeline import WordleError
-from wordle_pipeline.api.basics import notice
+from wordle_pipeline.api.basics import Mode, notice
 from wordle_pipeline.api.places import Place
 from wordle_pipeline.api.upkeep import database
 from wordle_pipeline.app import flags
@@ -19,7 +19,9 @@ from wordle_pipeline.app.output import bars, print_arrow, print_ranking, print_r
 
 def top(
     place: Place,
+    words: flags.Words = None,
     by: flags.ByOrExact = "expected_information",
+    mode: flags.Mode = Mode.NORMAL,
     limit: flags.Limit = 20,
     solutions_only: Annotated[
         bool, Option("--solutions-only", help="Only words that can be the solution.")
@@ -27,9 +29,15 @@ def top(
     common: flags.Common = False,
     style: flags.Format = "table",
 ) -> None:
-    """Example: wordle top --by bucket_count --solutions-only"""
+    """Words that are named get their ranks. --mode goes with --by avg_guesses.
+
+    Example: wordle top --by bucket_count --solutions-only
+    """
     with place.open() as data:
-        best = data.top(by, solutions_only=solutions_only, common=common, limit=limit)
+        named, shown = words or [], None if words else limit
+        best = data.top(
+            by, solutions_only=solutions_only, common=common, limit=shown, words=named, mode=mode
+        )
     print_ranking(best, style)
 
 

@@ -19,7 +19,7 @@ from wordle_pipeline.app.output import bars, print_arrow, print_rows, print_tree
 
 def openers(
     place: Place,
-    words: Annotated[list[str] | None, Argument(metavar="[WORD]...", help="Just these.")] = None,
+    words: flags.Words = None,
     mode: flags.Mode = Mode.NORMAL,
     max_guesses: Annotated[int | None, flags.flag(Objective, "max_guesses")] = None,
     weighted: Annotated[bool, flags.flag(Objective, "weighted")] = False,
@@ -49,6 +49,7 @@ def openers(
 
 def pairs(
     place: Place,
+    words: flags.Words = None,
     by: Annotated[
         str, Option(metavar="COLUMN", help="Best first by: expected_information, avg_guesses.")
     ] = "expected_information",
@@ -57,12 +58,14 @@ def pairs(
     workers: flags.Workers = None,
     style: flags.Format = "table",
 ) -> None:
-    """--by avg_guesses lists the pairs that `--with pair-costs` has proven to be the best.
+    """--by avg_guesses lists the pairs that `--with pair-costs` has proven to be the best. Two
+    words give just their pair, with its rank.
 
     Example: wordle pairs --limit 5
     """
     with place.open() as data:
-        print_arrow(data.pairs(limit=limit, workers=workers, common=common, by=by), style)
+        rows = data.pairs(limit=limit, workers=workers, common=common, by=by, words=words or [])
+    print_arrow(rows, style)
 
 
 def strategy(

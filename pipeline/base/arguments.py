@@ -9,6 +9,8 @@ from wordle_pipeline.base.errors import InputError
 
 P = ParamSpec("P")
 T = TypeVar("T")
+# In NumPy and pandas, in Arrow, and in Polars.
+_TO_PYTHON = "tolist", "to_pylist", "as_py", "to_list"
 
 
 def typed(function: Callable[P, T]) -> Callable[P, T]:
@@ -34,8 +36,9 @@ def typed_methods(owner: type[T]) -> type[T]:
 
 
 def _accepted(name: str, value: Any, annotation: Any) -> Any:
-    # NumPy's and pandas's values become Python's. An iterator would be used up by a check.
-    value = value.tolist() if hasattr(value, "tolist") else value
+    # Other libraries' values and columns become Python's. An iterator would be used up by a check.
+    ways = (getattr(value, name) for name in _TO_PYTHON if hasattr(type(value), name))
+    value = next(ways, lambda: value)()
     value = list(value) if isinstance(value, Iterator) else value
     if annotation is bool and value in (None, 0, 1):
         return bool(value)

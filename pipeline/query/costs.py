@@ -58,10 +58,11 @@ class Costs:
     def stored_objective(self, mode: str) -> Objective:
         return objective_in(self._stored, mode)
 
-    def require(self, start: Question) -> None:
-        """State the stored ranking's objective if it is this one. Otherwise say how to store it."""
+    def ranking(self, start: Question) -> pa.Table:
+        """The stored rows, if they are for this objective. Otherwise say how to store them."""
         if self._has(start):
-            return state_objective(start)
+            state_objective(start)
+            return self._reader.table("from opener_costs where mode = ?", [start.mode])
         if start.objective.weighted and not start.is_weighted:
             raise InputError(NEEDS_WEIGHTS)
         objective, has, modes = start.objective, "does not rank openers", self._stored["modes"]
@@ -81,8 +82,7 @@ class Costs:
             state_objective(start)
             costs = self._with_totals(words, start)
         else:
-            self.require(start)
-            costs = self._reader.table("from opener_costs where mode = ?", [start.mode])
+            costs = self.ranking(start)
         query = (
             f"from (\n{sql.load('queries/estimated_ranks')}) "
             f"where len($1) = 0 or opener in $1::varchar[] order by {BEST_FIRST} limit $2"
@@ -149,7 +149,11 @@ class Costs:
         return [move for move in moves if known[move][:2] == (cost, True)]
 
     def cost(self, question: Question, move: str) -> int:
-        return self._settled(question, [move], 0)[move].cost
+        return self.costs(question, [move])[move]
+
+    def costs(self, question: Question, moves: Sequence[str]) -> dict[str, int]:
+        known = self._settled(question, moves, 0)
+        return {move: known[move].cost for move in moves}
 
     def missing_ranking(self, question: Question) -> str | None:
         """If the best opener for this objective is not stored, the command that would store it."""

@@ -16,14 +16,16 @@ from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.schema import Schema
 from wordle_pipeline.base.text_files import File, read_file
 from wordle_pipeline.base.vocabulary import HAS_NO_WEIGHTS, TURNS, Policy, split_clues
-from wordle_pipeline.query.costs import BEST_FIRST, Costs
+from wordle_pipeline.query.costs import Costs
 from wordle_pipeline.query.listing import describe_builds
 from wordle_pipeline.query.no_fit import explain_no_fit, impossible_clue
+from wordle_pipeline.query.pairs import best_pairs, one_pair, pairs_by_cost
 from wordle_pipeline.query.question import Question, read_question
 from wordle_pipeline.query.reader import Reader
 from wordle_pipeline.query.review import replay, review_game, with_prices
 from wordle_pipeline.query.shortfall import with_optimum, with_regrets
-from wordle_pipeline.query.strategies import best_pairs, games_of, pairs_by_cost, totals_of, tree_of
+from wordle_pipeline.query.strategies import games_of, totals_of, tree_of
+from wordle_pipeline.query.top import top_by_cost, top_by_measure
 from wordle_pipeline.scoring.measures import known_measure
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.objective import Objective
@@ -103,10 +105,13 @@ class Dataset:
         return self._build.shape.spelling.normalise(text)
 
     def sql(
-        self, query: str, parameters: Iterable[Any] | Mapping[str, Any] | None = None
+        self, query: str, parameters: Iterable[Any] | Mapping[str, Any] | None = None, **frames: Any
     ) -> pa.Table:
-        """Run DuckDB SQL over every table and macro. Pass words as `?` or `$name` parameters."""
-        return self._reader.table(query, parameters)
+        """Run DuckDB SQL over every table and macro. Pass words as `?` or `$name` parameters.
+
+        Each further keyword names a pandas, Polars or Arrow data frame for the query to read.
+        """
+        return self._reader.table(query, parameters, **self._reader.as_tables(frames))
 
     def solutions_for(self, guess: str, score: int | str) -> list[str]:
         """The solutions that give this guess this score, in order."""
@@ -206,22 +211,21 @@ class Dataset:
         solutions_only: bool = False,
         common: bool = False,
         limit: int | None = None,
+        words: str | Iterable[str] = (),
+        mode: str = "normal",
     ) -> pa.Table:
-        """`guess_stats`, best first. `by="avg_guesses"` adds normal mode's `opener_costs`."""
+        """`guess_stats`, best first. `by="avg_guesses"` adds that mode's `opener_costs`.
+
+        With `words`, just their rows, with their ranks.
+        """
+        where = f"(is_solution or not {solutions_only}) and {self._common(common)}"
         if by == EXACT:
-            costs = self._costs()
-            costs.require(Question(self._reader, objective=costs.stored_objective(Mode.NORMAL)))
-            rows = (
-                "select guess_stats.*, costs.* exclude (opener, mode) from guess_stats "
-                "inner join opener_costs as costs on opener = guess and mode = 'normal'"
-            )
+            rows = top_by_cost(self._reader, mode, where, self._spelled(words))
+        elif Mode(mode) == Mode.NORMAL:
+            rows = top_by_measure(self._reader, self._best_first(by), where, self._spelled(words))
         else:
-            rows = "from guess_stats"
-        query = (
-            f"{rows} where (is_solution or not ?) and {self._common(common)} "
-            f"order by {BEST_FIRST if by == EXACT else self._best_first(by)}, guess limit ?"
-        )
-        return self.sql(query, [solutions_only, limit or None])
+            raise InputError(f"An opener's measures are the same in every mode. Add --by {EXACT}.")
+        return rows[: limit or None]
 
     def openers(
         self,
@@ -280,6 +284,33 @@ class Dataset:
         turns = review_game(game)
         return with_prices(turns, game, self._costs(workers)) if exact else turns
 
+    def review_games(
+        self,
+        source: File,
+        mode: str = "normal",
+        *,
+        exact: bool = False,
+        summary: bool = False,
+        skip_invalid: bool = False,
+        max_guesses: int = TURNS,
+        workers: int | None = None,
+        all_words: bool = False,
+        weighted: bool = False,
+        allow_losses: bool = False,
+    ) -> pa.Table:
+        """The rows of `review` for each game in a file, after `game` and the file's other columns.
+
+        `summary` gives instead a row for each opener, and one for all, whose opener is NULL.
+        """
+        # Other questions must not wait for Numba and Dask.
+        from wordle_pipeline.query.review_games import review_games
+
+        objective = _objective(mode, max_guesses, weighted, allow_losses)
+        if not exact:
+            _refuse_idle(objective, "--exact")
+        start = self._question("", (), all_words, objective)
+        return review_games(start, read_file(source), exact, summary, skip_invalid, workers)
+
     def pairs(
         self,
         *,
@@ -287,15 +318,18 @@ class Dataset:
         workers: int | None = None,
         common: bool = False,
         by: str = "expected_information",
+        words: str | Iterable[str] = (),
     ) -> pa.Table:
         """The best fixed pairs of openers, up to 100. If they are not stored, this searches.
 
         With `common`, both words are common ones or solutions. `by="avg_guesses"` gives the rows of
-        `pair_costs` instead, which must be stored.
+        `pair_costs` instead, which must be stored. Two `words` give just their row, with its rank.
         """
         question = Question(self._reader, common=common)
         if by not in (EXACT, "expected_information"):
             raise InputError(f"Pairs are ranked by expected_information or {EXACT}, not {by!r}.")
+        if named := self._spelled(words):
+            return one_pair(question, named, by == EXACT, workers)
         rows = pairs_by_cost(question) if by == EXACT else best_pairs(question, workers)
         return rows[: limit or None]
 

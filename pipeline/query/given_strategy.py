@@ -60,7 +60,7 @@ def given_games(question: Question, file: TextFile) -> pa.Table:
                 raise InputError(f"the game must start with {' '.join(before)}. Check --after.")
             clues = _clues(line, spelling)
             games[solution] = game = line.guesses[len(before) * is_whole :]
-            _check_legal([*before, *game], len(before), question.mode, spelling)
+            check_legal([*before, *game], solution, len(before), question.mode, spelling)
             for turn, word in enumerate(line.guesses):
                 other, where = choices.setdefault(clues[:turn], (word, line.number))
                 if other != word:
@@ -106,9 +106,7 @@ def _clues(line: Line, spelling: Spelling) -> tuple[str, ...]:
     *earlier, solution = line.guesses
     if solution in earlier:
         raise InputError(f"the game goes on after {solution} has won it. Put the solution last.")
-    hidden = spelling.split(solution)
-    scores = (reference.score(spelling.split(word), hidden) for word in line.guesses)
-    patterns = [reference.pattern(score, len(hidden)) for score in scores]
+    patterns = [reference.marks(*map(spelling.split, (word, solution))) for word in line.guesses]
     for word, stated, pattern in zip(line.guesses, line.patterns, patterns, strict=False):
         if stated != pattern:
             raise InputError(
@@ -117,13 +115,13 @@ def _clues(line: Line, spelling: Spelling) -> tuple[str, ...]:
     return tuple(map(":".join, zip(line.guesses, patterns, strict=True)))
 
 
-def _check_legal(game: list[str], first: int, mode: Mode, spelling: Spelling) -> None:
-    words = list(map(spelling.split, game))
+def check_legal(game: list[str], solution: str, first: int, mode: Mode, spelling: Spelling) -> None:
+    """Of a game's guesses, from some turn on."""
+    words, hidden = list(map(spelling.split, game)), spelling.split(solution)
     for turn in range(first, len(game) * (mode != Mode.NORMAL)):
         for earlier in range(turn):
-            if not mode.allows_after(words[earlier], words[-1], words[turn]):
-                score = reference.score(words[earlier], words[-1])
-                clue = f"{game[earlier]}:{reference.pattern(score, len(words[-1]))}"
+            if not mode.allows_after(words[earlier], hidden, words[turn]):
+                clue = f"{game[earlier]}:{reference.marks(words[earlier], hidden)}"
                 raise InputError(
                     f"{game[turn]} is illegal in {mode} mode after {clue}. Check --mode."
                 )

@@ -52,12 +52,12 @@ class Reader:
     def close(self) -> None:
         self._connection.close()
 
-    def table(self, query: str, values: Values = None, **given: pa.Table) -> pa.Table:
+    def table(self, query: str, values: Values = None, /, **given: pa.Table) -> pa.Table:
         """The query can also read what is `given`, in place of any table of the same name."""
         with self._using(f"{query} {values}"):
             return self.derive(query, values, **given)
 
-    def derive(self, query: str, values: Values = None, **given: pa.Table) -> pa.Table:
+    def derive(self, query: str, values: Values = None, /, **given: pa.Table) -> pa.Table:
         """A query that reads only what is `given`."""
 
         def ask() -> pa.Table:
@@ -68,6 +68,18 @@ class Reader:
             for name, rows in given.items():
                 registered.callback(self._connection.register(name, rows).unregister, name)
             return interruptible(self._connection, ask)
+
+    def as_tables(self, frames: Mapping[str, Any]) -> dict[str, pa.Table]:
+        """A user's data frames. One with a table's name would stand in for it in the macros too."""
+        for name, frame in frames.items():
+            if name.lower() in self.schema:
+                raise InputError(f"A dataset has a table {name}. Give the data frame another name.")
+            if not hasattr(frame, "__arrow_c_stream__"):
+                raise InputError(f"`{name}` must be a data frame, not {frame!r:.60}.")
+        try:
+            return {name: pa.table(frame) for name, frame in frames.items()}
+        except (pa.ArrowException, TypeError, ValueError) as error:
+            raise InputError(f"A data frame needs columns, each of one type: {error}") from None
 
     def rows(self, query: str, *values: object) -> list[Row]:
         with self._using(query):

@@ -1,6 +1,8 @@
 """A finished game, turn by turn."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -11,19 +13,24 @@ from wordle_pipeline.base.vocabulary import split_clues
 from wordle_pipeline.query.costs import Costs, state_objective
 from wordle_pipeline.query.no_fit import ALL_WORDS
 from wordle_pipeline.query.question import Question
+from wordle_pipeline.query.reader import Reader
 from wordle_pipeline.query.shares import find_share
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.game import IMPOSSIBLE
-from wordle_pipeline.search.prices import prices_of
+from wordle_pipeline.search.objective import Objective
+from wordle_pipeline.search.prices import Prices, prices_of
 
-_PRICE_IT = "--allow-losses prices it."
+PRICE_IT = "--allow-losses prices it."
+BITS = "expected_information"
+
+Price = dict[str, str | float]
 
 
 def replay(start: Question, solution: str, text: str) -> Question:
     """The game that some guesses make. A share among them must agree with it."""
     shape = start.reader.build.shape
-    hidden, share = _hidden(start, solution), find_share(text, shape.word_length)
+    hidden, share = _hidden(start, solution), find_share(start.reader, text)
     played = [shape.spelling.word(word) for word in (share.guesses if share else split_clues(text))]
     if share and len(share.clues()) < len(share.patterns):
         played.append(hidden)
@@ -31,8 +38,7 @@ def replay(start: Question, solution: str, text: str) -> Question:
         raise InputError(f"Give the guesses as they were played, with none after {hidden!r}.")
     clues = []
     for turn, guess in enumerate(played):
-        score = reference.score(*shape.spelling.same_length(guess, hidden))
-        pattern = reference.pattern(score, shape.word_length)
+        pattern = reference.marks(*shape.spelling.same_length(guess, hidden))
         start.reader.check_guess(guess)
         if share and share.patterns[turn] != pattern:
             raise InputError(
@@ -40,51 +46,98 @@ def replay(start: Question, solution: str, text: str) -> Question:
                 f"{hidden} gives {pattern}. Check the words and their order."
             )
         clues.append(f"{guess}:{pattern}")
+    if played[-1] != hidden:
+        notice(
+            f"This game did not end in a win: the solution, which comes first, is {hidden}. If "
+            f"{played[-1]} won it, put {played[-1]} before the guesses."
+        )
+    elif len(played) > start.turns:
+        notice(f"This game did not end in a win {start.in_time}.")
     if share and share.is_hard and start.mode == Mode.NORMAL:
         notice("The share has a *, so this is a review of hard mode.")
         start = replace(start, objective=replace(start.objective, mode=Mode.HARD))
     return start.after(clues)
 
 
+class Turn(NamedTuple):
+    """A row of the relation `turns`."""
+
+    turn: int
+    guess: str
+    pattern: str
+    candidates_before: int
+    candidates_after: int
+    is_candidate: bool
+    expected_information: float
+    best_guess: str
+    best_information: float
+
+
+def reviewed(reader: Reader, turns: Sequence[Turn]) -> pa.Table:
+    rows = pa.table([*zip(*turns, strict=True)], names=Turn._fields)
+    return reader.derive(sql.load("queries/review_turns"), turns=rows)
+
+
 def review_game(game: Question) -> pa.Table:
     stages = [game.after(game.clues[:turn]) for turn in range(len(game.clues) + 1)]
-    counts = [len(stage.candidates()) for stage in stages]
-    turns = []
-    for turn, clue in enumerate(game.clues, start=1):
-        before = stages[turn - 1]
+    counts, turns = [len(stage.candidates()) for stage in stages], []
+    for turn, (clue, before) in enumerate(zip(game.clues, stages, strict=False), start=1):
         guess, pattern = clue.split(":")
-        facts = {"turn": turn, "guess": guess, "pattern": pattern}
-        facts |= {"before": counts[turn - 1], "after": counts[turn]}
-        query, moves = sql.load("queries/review_turn"), before.moves()
-        turns.append(game.reader.table(query, facts, moves=moves))
-        if not turns[-1].num_rows:
+        moves = before.moves(
+            "order by internal.rounded(expected_information) desc, is_candidate desc, guess"
+        )
+        if (place := moves["guess"].index(guess).as_py()) < 0:
             raise InputError(
                 f"{guess!r} is illegal in {game.mode} mode after {before.text}. Check --mode."
             )
-    return pa.concat_tables(turns)
+        played, best = moves.take([place, 0]).to_pylist()
+        figures = played["is_candidate"], played[BITS], best["guess"], best[BITS]
+        turns.append(Turn(turn, guess, pattern, counts[turn - 1], counts[turn], *figures))
+    return reviewed(game.reader, turns)
 
 
 def with_prices(turns: pa.Table, game: Question, costs: Costs) -> pa.Table:
-    """Add each turn's optimal guess, the guesses lost by the one played, and any chances."""
     state_objective(game.after(()))
     prices = [
         _price(game.after(game.clues[:turn]), guess, costs)
         for turn, guess in enumerate(turns["guess"].to_pylist())
     ]
+    return priced(turns, prices, game.objective)
+
+
+def priced(turns: pa.Table, prices: Sequence[Price], objective: Objective) -> pa.Table:
+    """Add each turn's optimal guess, the guesses lost by the one played, and any chances."""
     names = ["optimal_guess", "guesses_lost"]
-    for name in names + ["win_chance", "best_win_chance"] * game.objective.allow_losses:
+    for name in names + ["win_chance", "best_win_chance"] * objective.allow_losses:
         kind = pa.string() if name == "optimal_guess" else pa.float64()
         turns = turns.append_column(name, pa.array([price.get(name) for price in prices], kind))
     return turns
 
 
-def _price(question: Question, played: str, costs: Costs) -> dict[str, str | float]:
+def price_of(best: str, least: int, cost: int, prices: Prices, weight: int) -> Price:
+    """From the costs of the best move and the one played, where the candidates have this weight."""
+    if cost >= IMPOSSIBLE or not weight:
+        return {"optimal_guess": best} if least < IMPOSSIBLE else {}
+    (fewest, least), (losses, total) = prices.figures(least), prices.figures(cost)
+    return {
+        "optimal_guess": best,
+        "guesses_lost": (total - least) / weight,
+        "win_chance": (weight - losses) / weight,
+        "best_win_chance": (weight - fewest) / weight,
+    }
+
+
+def can_price_openers(start: Question, costs: Costs) -> bool:
+    if not start.is_opening:
+        notice("Turn 1 has no price: openers are ranked over the solutions only.")
+    elif command := costs.missing_ranking(start):
+        notice(f"Turn 1 needs the ranking of openers. Add it with:\n{command}")
+    return start.is_opening and not command
+
+
+def _price(question: Question, played: str, costs: Costs) -> Price:
     turn = f"Turn {len(question.clues) + 1}"
-    if not (question.clues or question.is_opening):
-        notice(f"{turn} has no price: openers are ranked over the solutions only.")
-        return {}
-    if question.is_opening and (command := costs.missing_ranking(question)):
-        notice(f"{turn} needs the ranking of openers. Add it with:\n{command}")
+    if not (question.clues or can_price_openers(question, costs)):
         return {}
     if question.turns < 1:
         notice(f"{turn} has no price: it is past the limit. Raise --max-guesses.")
@@ -92,20 +145,12 @@ def _price(question: Question, played: str, costs: Costs) -> dict[str, str | flo
     try:
         tied = costs.best_moves(question, question.lists.guesses, 1)
     except NoTreeError:
-        notice(f"{turn} has no price: no move was sure to win {question.in_time}. {_PRICE_IT}")
+        notice(f"{turn} has no price: no move was sure to win {question.in_time}. {PRICE_IT}")
         return {}
     best, prices = next(iter(tied)), prices_of(question.objective, question.lists)
     if (cost := tied.get(played) or costs.cost(question, played)) >= IMPOSSIBLE:
-        notice(f"{turn} has no price: {played} gave up a sure win {question.in_time}. {_PRICE_IT}")
-        return {"optimal_guess": best}
-    (fewest, least), (losses, total) = prices.figures(tied[best]), prices.figures(cost)
-    weight = int(prices.whole_weights.sum())
-    return {
-        "optimal_guess": best,
-        "guesses_lost": (total - least) / weight,
-        "win_chance": (weight - losses) / weight,
-        "best_win_chance": (weight - fewest) / weight,
-    }
+        notice(f"{turn} has no price: {played} gave up a sure win {question.in_time}. {PRICE_IT}")
+    return price_of(best, tied[best], cost, prices, int(prices.whole_weights.sum()))
 
 
 def _hidden(start: Question, solution: str) -> str:

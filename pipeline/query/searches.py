@@ -17,9 +17,9 @@ from wordle_pipeline.scoring import reference
 from wordle_pipeline.search.best_moves import BestMoves
 from wordle_pipeline.search.findings import Finding, Findings
 from wordle_pipeline.search.memory import check_search_memory
-from wordle_pipeline.search.pairs import pair_rows
+from wordle_pipeline.search.pairs import pair_rows, pairs_above
 from wordle_pipeline.search.position import start
-from wordle_pipeline.search.regrets import Regret, regrets
+from wordle_pipeline.search.regrets import Regret, decisions_in, regrets
 from wordle_pipeline.search.search import Search
 from wordle_pipeline.search.starting import make_search
 from wordle_pipeline.search.strategies import (
@@ -46,6 +46,11 @@ def find_pairs(question: Question, workers: int | None) -> pa.Table:
     with _auditing(reader.build, "scores", pairs=pairs) as connection:
         run_audits(connection, [Audit("pairs", "pairs_match_scores")])
     return pairs
+
+
+def rank_pair(question: Question, bits: float, workers: int | None) -> int:
+    with searching(question.lists, question.turns, workers) as search:
+        return 1 + pairs_above(search, bits)
 
 
 def settle_moves(question: Question, findings: Findings, count: int, workers: int | None) -> None:
@@ -101,13 +106,21 @@ def play_strategy(
     return games
 
 
-def price_decisions(question: Question, games: pa.Table, workers: int | None) -> list[Regret]:
-    """The games must be in the order of their solutions."""
-    lists = question.lists
+def price_decisions(
+    question: Question, games: pa.Table, workers: int | None
+) -> list[tuple[int, int, Regret]]:
+    """Rows of (a solution, the guesses before the decision in its game, the regret).
+
+    The games must be in the order of their solutions.
+    """
+    lists, objective = question.lists, question.objective
     plays = enumerate(games["guesses"].to_pylist())
     tree = {solution: tuple(map(lists.guess_numbers.__getitem__, game)) for solution, game in plays}
     with searching(lists, question.turns, workers) as search:
-        return regrets(search, question.objective, start(search.words, question.turns), tree)
+        first = start(search.words, question.turns)
+        decisions = decisions_in(search.game.get(), objective, first, tree)
+        priced = zip(decisions, regrets(search, objective, decisions), strict=True)
+        return [(int(p.candidates[0]), first.turns - p.turns, regret) for (p, _), regret in priced]
 
 
 @contextmanager

@@ -33,11 +33,12 @@ def with_regrets(
     _announced(question, games)
     lists, prices = question.lists, prices_of(question.objective, question.lists)
     played, found = games["guesses"].to_pylist(), dict[str, tuple[str, int | None, int | None]]()
-    for regret in price_decisions(question, games, workers):
-        hidden, clues = lists.spelling.split(lists.solutions[regret.solution]), [*question.clues]
-        for word in played[regret.solution][: regret.played]:
-            score = reference.score(lists.spelling.split(word), hidden)
-            clues.append(f"{word}:{reference.pattern(score, len(hidden))}")
+    for solution, turn, regret in price_decisions(question, games, workers):
+        if regret.cost == regret.least:
+            continue
+        hidden, clues = lists.spelling.split(lists.solutions[solution]), [*question.clues]
+        for word in played[solution][:turn]:
+            clues.append(f"{word}:{reference.marks(lists.spelling.split(word), hidden)}")
         (fewest, least), (losses, total) = map(prices.figures, (regret.least, regret.cost))
         more = (total - least, losses - fewest) if regret.cost < IMPOSSIBLE else (None, None)
         found[" ".join(clues)] = lists.guesses[regret.best], more[0], more[1]

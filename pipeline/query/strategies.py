@@ -1,4 +1,4 @@
-"""Pairs and whole strategies: the stored rows if the build has them, and otherwise a search."""
+"""Whole strategies: the stored rows if the build has them, and otherwise a search."""
 
 from dataclasses import replace
 
@@ -16,33 +16,6 @@ from wordle_pipeline.query.question import Question
 from wordle_pipeline.search.objective import objective_in
 from wordle_pipeline.search.prices import prices_of
 from wordle_pipeline.search.relations import stakes_table
-
-
-def best_pairs(question: Question, workers: int | None) -> pa.Table:
-    reader = question.reader
-    reader.say_weights_are_ignored()
-    if "pairs" in reader.tables and question.is_opening:
-        return reader.table("from pairs")
-    # A stored answer must not wait for Numba and Dask.
-    from wordle_pipeline.query.searches import find_pairs
-
-    if question.is_opening:
-        notice(f"Searching now. To store the result: {reader.store.command('add', 'pairs')}")
-    return find_pairs(question, workers)
-
-
-def pairs_by_cost(question: Question) -> pa.Table:
-    reader = question.reader
-    if question.common:
-        raise InputError("The pairs' true costs are proven over all words. Leave out --common.")
-    reader.require("pair_costs")
-    objective = objective_in(reader.build.manifest.parameters["pair-costs"])
-    state_objective(replace(question, objective=objective))
-    rows = reader.table("from pair_costs")
-    if "pair-costs" in reader.build.manifest.unfinished:
-        command = reader.store.command("add", "pair-costs")
-        notice(f"These are the best so far, so they have no ranks. To finish the search: {command}")
-    return rows if objective.allow_losses else rows.drop_columns("losses")
 
 
 def games_of(

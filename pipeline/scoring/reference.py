@@ -33,3 +33,8 @@ def pattern(score: int, length: int) -> str:
     'BBYBB'
     """
     return "".join("BYG"[int(digit)] for digit in str(score).zfill(length))
+
+
+def marks(guess: Sequence[str], solution: Sequence[str]) -> str:
+    """The pattern that a guess gets."""
+    return pattern(score(guess, solution), len(guess))

@@ -8,7 +8,7 @@ greedy, replies, pairs          the searches that go by information and the like
 exact/                          the solver, which proves a move's cost
 sharing, trees                  one move's cost or tree, found by many solvers at once
 strategies                      every game of a strategy, greedy or optimal
-regrets                         what each decision of a given tree costs
+replaying, regrets              what moves that someone played cost, against the best
 findings, judging, best_moves   the best moves of a position, likewise
 leads, fixed_pairs              the best two words to play in every game, likewise
 relations                       results, in the form that the SQL takes them

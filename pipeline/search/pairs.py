@@ -5,6 +5,7 @@ ranked below it, except those that a bound shows cannot reach the *floor*, which
 information of the worst pair still wanted.
 """
 
+from collections.abc import Callable, Iterator
 from dataclasses import astuple, dataclass
 
 import numpy as np
@@ -78,10 +79,32 @@ def best_pairs(
     return pairs
 
 
+def pairs_above(search: Search, bits: float) -> int:
+    """How many pairs tell more than this. The more there are, the fewer a bound can skip."""
+    calls = [(round(bits, DECIMALS), number) for number in range(4 * PAIR_SLICES)]
+    return sum(search.spread("Counting the better pairs", _count_above, search.game, calls))
+
+
+def _count_above(game: Game, bits: float, slice_index: int, stop: Stop) -> int:
+    scored = _scored(game, lambda: bits, slice(slice_index, None, 4 * PAIR_SLICES), stop)
+    return sum(int((joint.round(DECIMALS) > bits).sum()) for *_, joint in scored)
+
+
 def _search(game: Game, count: int, floor: float, lead_ranks: slice, stop: Stop) -> Found:
     found: Found = np.empty(0, _FOUND)
-    if not count:
-        return found
+
+    def floor_now() -> float:
+        return max(floor, float(found["bits"][-1])) if len(found) == count else floor
+
+    for scored in _scored(game, floor_now, lead_ranks, stop) if count else ():
+        found = _keep_best(found, *scored, count)
+    return found
+
+
+def _scored(
+    game: Game, floor: Callable[[], float], lead_ranks: slice, stop: Stop
+) -> Iterator[tuple[int, Indices, Floats]]:
+    """A lead, some partners that might reach the floor, and their `_joint_bits`."""
     bits = information(game, stop)
     ranking = np.argsort(-bits, kind="stable")
     for rank in range(len(ranking))[lead_ranks]:
@@ -89,7 +112,7 @@ def _search(game: Game, count: int, floor: float, lead_ranks: slice, stop: Stop)
         lead, partners = ranking[rank], ranking[rank + 1 :]
         # A pair tells at most the sum of what its words tell. When no partner makes up enough,
         # none will for the weaker leads that follow.
-        needed = floor - SLACK - bits[lead]
+        needed = floor() - SLACK - bits[lead]
         partners = partners[bits[partners] >= needed]
         if not len(partners):
             break
@@ -98,11 +121,8 @@ def _search(game: Game, count: int, floor: float, lead_ranks: slice, stop: Stop)
         order, ends = _largest_buckets_first(game.labels[lead])
         for block in blocks(len(partners), len(order)):
             stop.check()
-            joint = _joint_bits(game.labels, game.label_count, order, ends, partners[block], floor)
-            found = _keep_best(found, lead, partners[block], joint, count)
-            if len(found) == count:
-                floor = max(floor, float(found["bits"][-1]))
-    return found
+            some = partners[block]
+            yield lead, some, _joint_bits(game.labels, game.label_count, order, ends, some, floor())
 
 
 def _counted_twice(game: Game, lead: int, partners: Indices) -> Floats:

@@ -1,58 +1,66 @@
-"""What each decision of someone's tree costs, against the best move in its position."""
+"""What moves that someone played cost, against the best moves in their positions."""
 
+from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.search.game import IMPOSSIBLE
+from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Game
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.position import Plays, Position, after
-from wordle_pipeline.search.prices import prices_of
 from wordle_pipeline.search.search import Search, SolverShelf
-from wordle_pipeline.search.trees import pieces
+
+# Positions are dealt out in tasks of about this many candidates.
+TASK_CANDIDATES = 300
+
+# A position with a turn left, and the move played in it.
+Decision = tuple[Position, int]
 
 
 class Regret(NamedTuple):
-    """A decision that costs more than the best, if the best play follows both."""
+    """The best move and its cost, and that of the move played if the best play follows."""
 
-    # Where it is: in this solution's game, after so many guesses.
-    solution: int
-    played: int
     best: int
     least: int
     cost: int
 
 
-def regrets(search: Search, objective: Objective, first: Position, tree: Plays) -> list[Regret]:
-    """Of every decision but the first. Together they cost what the tree does above the optimum."""
-    parts = pieces(search.words, first, tree[0][0])[::-1]
-    calls = [(objective, part, {s: tree[s] for s in part.candidates.tolist()}) for part in parts]
-    return [*chain(*search.spread("Pricing the decisions", _price, search.shelf, calls))]
+def regrets(search: Search, objective: Objective, decisions: Sequence[Decision]) -> list[Regret]:
+    """Decisions that share their `Position` share the search for its best move."""
+    moves: dict[Position, set[int]] = {}
+    for position, move in decisions:
+        moves.setdefault(position, set()).add(move)
+    tasks, size = list[list[tuple[Position, set[int]]]](), TASK_CANDIDATES
+    for position in sorted(moves, key=lambda position: -len(position.candidates)):
+        if size >= TASK_CANDIDATES:
+            tasks, size = [*tasks, []], 0
+        tasks[-1].append((position, moves[position]))
+        size += len(position.candidates)
+    calls = [(objective, task) for task in tasks]
+    found = chain(*search.spread("Pricing the moves", _price, search.shelf, calls))
+    by_position = dict(zip((position for position, _ in chain(*tasks)), found, strict=True))
+    return [by_position[position][move] for position, move in decisions]
 
 
 def _price(
-    shelf: SolverShelf, objective: Objective, piece: Position, tree: Plays, stop: Stop
-) -> list[Regret]:
-    game, weights = shelf.game, prices_of(objective, shelf.game).weights
-    found, pending = [], [(piece, 0)]
+    shelf: SolverShelf, objective: Objective, task: list[tuple[Position, set[int]]], stop: Stop
+) -> list[dict[int, Regret]]:
+    found = []
     with shelf.lent(objective) as solver:
-        while pending:
-            position, played = pending.pop()
-            last = tree[int(position.candidates[0])][played]
-            for later in after(game, position, last, objective.mode):
-                solution = int(later.candidates[0])
-                if later.turns < 1 or (
-                    len(tree[solution]) == played + 2 and len(later.candidates) == 1
-                ):
-                    continue
-                pending.append((later, played + 1))
-                # The solver prices moves. A position costs what the move into it does, less a turn.
-                entry = Position(later.candidates, position.legal, position.turns)
-                least = solver.judge(entry, last, IMPOSSIBLE, stop).cost
-                cost = solver.judge(later, tree[solution][played + 1], IMPOSSIBLE, stop).cost
-                stop.check()
-                turn = int(weights[later.candidates].sum())
-                if least < IMPOSSIBLE and least - turn < cost:
-                    best = (solver.games(entry, last, stop) or {})[solution][1]
-                    found.append(Regret(solution, played + 1, best, least - turn, cost))
+        for position, moves in task:
+            best = solver.best(position, stop)
+            judged = () if best == ABSENT else [best, *moves - {best}]
+            costs = {move: solver.judge(position, move, IMPOSSIBLE, stop).cost for move in judged}
+            stop.check()
+            least = costs.get(best, IMPOSSIBLE)
+            found.append({move: Regret(best, least, costs.get(move, least)) for move in moves})
     return found
+
+
+def decisions_in(game: Game, objective: Objective, first: Position, tree: Plays) -> list[Decision]:
+    """All of a tree's after the first, as far as there are turns."""
+    decisions = [(first, tree[0][0])]
+    for position, move in decisions:
+        for later in after(game, position, move, objective.mode) if position.turns > 1 else ():
+            decisions.append((later, tree[int(later.candidates[0])][first.turns - later.turns]))
+    return decisions[1:]

@@ -100,4 +100,4 @@ def _before_last(
 
 def _clue(words: Lexicon, guess: int, position: Position) -> str:
     word, hidden = words.guesses[guess], words.split(words.solutions[position.candidates[0]])
-    return f"{word}:{reference.pattern(reference.score(words.split(word), hidden), len(hidden))}"
+    return f"{word}:{reference.marks(words.split(word), hidden)}"

@@ -69,7 +69,7 @@ def scan_share(
 
 
 def preferred_guess(state: State, rows: Numbers, turns: int) -> int:
-    """The optimal guess in a position that can be solved: a candidate if possible, then by word.
+    """The optimal guess: a candidate if possible, then by word. ABSENT if a search finds no tree.
 
     The search takes any optimal guess, since proving a tie costs more than ruling out a gain.
     Only here, for the positions that a tree really reaches, is the preferred one found.
@@ -80,6 +80,8 @@ def preferred_guess(state: State, rows: Numbers, turns: int) -> int:
     cost, grade = _known_bound(state, rows, turns)
     if grade != EXACT:
         cost = raise_bound(state, rows, turns, cost, IMPOSSIBLE, Scan())[0]
+    if cost == IMPOSSIBLE:
+        return ABSENT
 
     moves, branches = by_preference(state, rows, cost)
     # No move is dropped, since a dominated one can tie with its rival.

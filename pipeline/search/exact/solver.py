@@ -92,6 +92,12 @@ class Solver:
 
         return play_out(self._game, position, int(guess), self._mode, choose, stop)
 
+    def best(self, position: Position, stop: Stop) -> int:
+        """The move that the best tree starts with, or ABSENT. A stop raises `Stopped`."""
+        state = _after(self._scoped(position.legal), [], stop)
+        turns = min(position.turns, len(position.candidates))
+        return preferred_guess(state, _rows(state, position.candidates), turns)
+
     def scan(
         self, position: Position, limit: int, share: Sequence[int], stop: Stop
     ) -> tuple[Scan, list[int]]:

@@ -93,12 +93,13 @@ def public_calls(data):
     valid = {
         "guess": "cigar", "solution": "cigar", "guesses": ["cigar"], "solutions": ["cigar"],
         "score": 0, "marks": 0, "clues": "", "boards": [""], "table": "words", "text": "a",
-        "query": "select 1",
+        "query": "select 1", "folder": ".", "out": "proof", "source": "words.txt",
     }  # fmt: skip
     functions = [getattr(wp, name) for name in wp.__all__ if name != "build"]
     methods = [getattr(data, name) for name in dir(data) if name[0] != "_" and name != "close"]
     for call in filter(inspect.isroutine, functions + methods):
-        parameters = inspect.signature(call).parameters.values()
+        every = inspect.signature(call).parameters.values()
+        parameters = [p for p in every if p.kind != p.VAR_KEYWORD]
         yield call, parameters, {p.name: valid[p.name] for p in parameters if p.default is p.empty}
 
 
@@ -140,6 +141,31 @@ def test_numbers_and_words_from_other_libraries_are_accepted(build):
     with wp.open_dataset() as data:
         assert data.top(limit=np.int64(2), solutions_only=np.True_).num_rows == 2
         assert data.candidates(iter(["cigar:BBBBB"]), exclude=np.array(["blush"])) == ["humph"]
+
+
+def test_columns_and_data_frames_from_other_libraries(data):
+    import pandas as pd
+    import polars as pl
+
+    own, expected = data.top()["guess"], wp.rank(WORDS, WORDS)
+    for column in (own, own.combine_chunks(), pd.Series(WORDS), pd.Index(WORDS), pl.Series(WORDS)):
+        assert wp.rank(column, column) == expected
+        assert (
+            wp.expected_information(own[0], column) == expected["expected_information"][0].as_py()
+        )
+    games = {"guess": ["cigar", "awake"], "solution": ["focal", "evade"]}
+    query = "select score(guess, solution) from games where guess <> ?"
+    for frame in (
+        pd.DataFrame(games),
+        pl.DataFrame(games),
+        data.sql("from g", g=pl.DataFrame(games)),
+    ):
+        assert data.sql(query, ["awake"], games=frame)[0].to_pylist() == [10020]
+    for frames in ({"words": frame}, {"games": games}, {"games": pd.DataFrame({"a": [1, "x"]})}):
+        with pytest.raises(wp.InputError, match="data frame"):
+            data.sql("select 1", **frames)
+    with pytest.raises(wp.InputError, match="does not exist"):
+        data.sql("from games")
 
 
 def test_history_is_listed_even_if_the_live_build_is_damaged(build, wordle, current):
