@@ -64,13 +64,14 @@ def _records(items: list[Any], source: Source) -> Records:
 
 
 def _are_records(objects: list[Any], source: Source) -> bool:
-    """Whether some key has a word in each. If there is but one, the key must say so."""
-    wordy = ({k.text for k, v in pairs if source.is_word(_cell(v))} for pairs in objects)
-    shared, keys = set.intersection(*wordy), [key.text for key, _ in objects[0]]
+    """Their keys name fields if they recur beside text, or if one says that it holds the word."""
+    pairs = [(key.text, _cell(part)) for each in objects for key, part in each]
+    keys, wordy = [key for key, _ in pairs], [key for key, cell in pairs if source.is_word(cell)]
+    if len(objects) > 1 and len(set(keys)) < len(keys) and wordy:
+        return True
     if any(type(part) is not Value for _, part in objects[0]):
-        return named_for(source.role, keys) in shared
-    is_short = len(keys) <= MAX_COLUMNS
-    return any(len(objects) > 1 or (is_short and names_words(key)) for key in shared)
+        return named_for(source.role, keys) in wordy
+    return len(set(keys)) <= MAX_COLUMNS and any(map(names_words, wordy))
 
 
 def _chosen(names: list[str], source: Source) -> tuple[set[str], Source]:

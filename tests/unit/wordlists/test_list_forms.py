@@ -86,6 +86,10 @@ PLAIN = {
         "a.json",
         json.dumps({f"70{n}": {"date": "2023-05-21", "w": w} for n, w in enumerate(WORDS)}),
     ),
+    "json records with a gap": (
+        "a.json",
+        json.dumps({str(n): {"date": "1/2", "w": w} for n, w in enumerate([None, *WORDS])}),
+    ),
     "json lines": ("a.jsonl", rows('{{"id": 41{2}, "solution": "{0}", "editor": "Ed"}}')),
     "json lines of words": ("a.jsonl", rows('"{0}"')),
     "json with stray commas": ("a.json", json.dumps(WORDS).replace(",", "", 1).replace("]", ",]")),
