@@ -2,13 +2,13 @@
 -- number of candidates: decision_tree('salet', policy := 'optimal', mode := 'normal', depth := 2).
 -- Only builds with strategy_games have it.
 create macro decision_tree(first_guess, policy := 'optimal', mode := 'normal', depth := null) as table
-    with asked as materialized (
+    with named as materialized (
         select first_guess as _opener, policy as _policy, mode as _mode
     ),
 
     chosen as materialized (
         select games.solution, games.guesses
-        from asked
+        from named
         inner join strategy_games as games
             on games.opener = internal.spell(_opener) and games.policy = _policy and games.mode = _mode
     )
@@ -17,7 +17,7 @@ create macro decision_tree(first_guess, policy := 'optimal', mode := 'normal', d
     union all by name
     -- Adds no row, but is there to fail: a strategy that is not stored must not look like no tree.
     select null as guess
-    from asked
+    from named
     where case
         when (select count(*) from chosen) > 0 then false
         else error(
