@@ -54,7 +54,7 @@ def read_json(path: Path) -> dict[str, Any]:
     """A file's object, or an empty one if the file is missing or is not what we wrote."""
     try:
         value = json.loads(path.read_bytes())
-    except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError):
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError, RecursionError):
         return {}
     return value if isinstance(value, dict) else {}
 

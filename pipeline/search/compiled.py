@@ -99,8 +99,12 @@ class _OptionalCache(caching.NullCache):
             return caching.NullCache()
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        with suppress(OSError):
+        try:
             return self.disk.load_overload(sig, target_context)
+        except Exception:
+            # A damaged pickle can raise anything. An empty index lets the new code be saved.
+            with suppress(OSError):
+                self.disk.flush()
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:

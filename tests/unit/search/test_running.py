@@ -142,3 +142,14 @@ def test_the_first_search_compiles_every_other(original):
     write_list("words.txt", ["mamma", *original.solutions[::5]])
     output = subprocess.check_output([sys.executable, "-c", EVERY_SEARCH], text=True)
     assert output.split()[-1] == "0"
+
+
+@pytest.mark.parametrize("kind", ["*.nbi", "*.nbc"])
+def test_a_damaged_cache_is_mended(tmp_path, kind):
+    run_with_cache_in(tmp_path, SMALL_SEARCH)
+    files = list(tmp_path.rglob(kind))
+    assert files
+    for path in files:
+        path.write_bytes(b"")
+    assert run_with_cache_in(tmp_path, SMALL_SEARCH) == "2"
+    assert all(path.stat().st_size for path in files)
