@@ -28,7 +28,7 @@ IGNORES_WEIGHTS = "This search ignores the list's weights: every solution counts
 COULD_WEIGH = f"{IGNORES_WEIGHTS} --weighted uses them."
 NEEDS_WEIGHTS = (
     "--weighted needs weights, and these solutions have none. Give the list a column of them, or "
-    "run `wordle build` or `wordle add` with --weight-by frequency."
+    "give --weight-by frequency to `wordle add`, or to the command that built them."
 )
 HAS_NO_WEIGHTS = "These solutions have no weights, so this is the unweighted ranking."
 

@@ -81,7 +81,8 @@ def _with_cost(question: Question, words: list[str], workers: int | None) -> pa.
     weight_of = dict(zip(question.lists.solutions, weights, strict=True))
     words = sorted(words, key=lambda word: -weight_of.get(word, 0))
     totals = totals_of(question, games_of(question, words, "optimal", None, workers))
-    command = reader.store.command("add", "pair-costs", "--prove", "1000")
+    proven = reader.build.manifest.parameters.get("pair-costs", {}).get("prove", 1)
+    command = reader.store.command("add", "pair-costs", "--prove", str(10 * proven))
     notice(f"Only the pairs in pair_costs have ranks. To prove more of the best:\n{command}")
     query = (
         "select $1 as first_guess, $2 as second_guess, total_guesses, avg_guesses, "

@@ -5,7 +5,7 @@ import secrets
 import tempfile
 import threading
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from wordle_pipeline.base.vocabulary import COMMON_ZIPF, IGNORES_WEIGHTS
 from wordle_pipeline.store import catalog
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.connection import connect, fetch, interruptible
-from wordle_pipeline.store.layout import Store
+from wordle_pipeline.store.layout import Store, dataset_names
 from wordle_pipeline.wordlists.bundle import bundle_with
 from wordle_pipeline.wordlists.names import Role
 
@@ -94,14 +94,21 @@ class Reader:
     def bundled_hint(self, words: Collection[str], role: Role) -> str:
         """A paragraph that names the bundled lists with some of these words, if there are any."""
         bundle = bundle_with(words, role)
-        if bundle is None or bundle[0] == self.store.name:
+        if bundle is None or bundle[0] == self.build.manifest.inputs.lists:
             return ""
         name, found = bundle
-        command = Store(self.store.folder.with_name(name)).command("build", "--lists", name)
-        return (
-            f"\nThe bundled lists {name} have {first_few(found)} among their {role}. "
-            f"Build them, and then ask with --name {name}:\n{command}"
+        lead = f"\nThe bundled lists {name} have {first_few(found)} among their {role}."
+        root = self.store.folder.parent
+        for dataset in (taken := dataset_names(root)):
+            with suppress(WordleError):
+                if Store(root / dataset).current().manifest.inputs.lists == name:
+                    return f"{lead} They are built, so ask with --name {dataset}."
+        # Building under a name that is taken would replace that dataset's words and tables.
+        free = next(
+            n for n in (name, *(f"{name}-{k + 2}" for k in range(len(taken)))) if n not in taken
         )
+        command = Store(root / free).command("build", "--lists", name)
+        return f"{lead} Build them, and then ask with --name {free}:\n{command}"
 
     def say_weights_are_ignored(self) -> None:
         if self.build.shape.is_weighted:

@@ -36,7 +36,7 @@ def weighed(lists: WordLists, language: str | None) -> WordLists:
     if lists.weights is not None:
         raise InputError(
             "--weight-by is for lists with no weights, and these solutions have their own. Leave "
-            "it out, or run `wordle build` with --weight-column none to set theirs aside."
+            "it out, or build them again with --weight-column none added, to set theirs aside."
         )
     zipf = zipf_of(lists.solutions, lists, known_language(language_of(language, lists)))
     return replace(lists, weights=tuple(float(weight_of(zipf[word])) for word in lists.solutions))
@@ -83,7 +83,7 @@ def _report_doubts(lists: WordLists, zipf: dict[str, float], language: str) -> N
     if lists.spelling.fold and not lists.unfolded:
         notice(
             "This build did not keep its words' spellings from before folding, so accented words "
-            "will seem rare. Run `wordle build --with frequencies` again from the lists."
+            "will seem rare. Build it again from the lists, with frequencies added to --with."
         )
     # The wrong language knows many words, as names or loans, but few of them are common in it.
     known = sum(zipf[word] > 0 for word in lists.solutions)

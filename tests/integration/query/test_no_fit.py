@@ -33,6 +33,13 @@ def test_the_bundled_list_that_is_named_has_the_answer(wordle):
     message = wordle("review", "guano", "focal", "guano").refused("is a legal guess").err
     wordle(*shlex.split(message.splitlines()[-1])[1:], "--direct").ok()
     wordle("review", "guano", "focal", "guano", "--name", "nyt-2023").ok()
+    message = wordle("review", "guano", "focal", "guano", "--name", "custom").refused().err
+    assert message.endswith("They are built, so ask with --name nyt-2023.\n")
+
+
+def test_no_hint_would_replace_a_dataset(built, wordle):
+    built(WORDS, "--name", "nyt-2023")
+    wordle("review", "guano", "focal").refused("--lists nyt-2023 --name nyt-2023-2 ")
 
 
 @pytest.mark.slow
