@@ -23,7 +23,7 @@ from wordle_pipeline.execution.shared import Shared
 T = TypeVar("T")
 
 CONNECT_SECONDS = 4
-# Dask itself would wait for ever for a worker, and a nightly build must not.
+# Dask itself would wait for ever for a worker that is lost or paused, and a nightly build must not.
 NO_WORKER_SECONDS = 30
 
 
@@ -53,6 +53,10 @@ def _client(address: str) -> Client:
             f"Cannot reach a Dask scheduler at {address}. Check the address and that "
             "`dask scheduler` is running, or leave out --scheduler to build on this machine."
         ) from None
+
+
+def _is_working(worker: dict[str, Any]) -> bool:
+    return bool(worker["metrics"].get("task_counts", {}).get("executing"))
 
 
 @dataclass(frozen=True)
@@ -85,9 +89,9 @@ class Cluster:
         try:
             self.client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError:
-            raise WordleError(
-                "The cluster has no workers. Start some with `dask worker`."
-            ) from None
+            none = "The cluster has no workers. Start some with `dask worker`."
+            raise WordleError(self._why_idle() if self._workers() else none) from None
+        self._check_pythons()
         # A new name each time: a folder of the same path on another disk must not pass.
         probe = folder / TEMPORARY.format(secrets.token_hex(8))
         probe.touch()
@@ -107,6 +111,32 @@ class Cluster:
                     f"The worker {address} cannot see or write to {folder}. Choose an --artifacts "
                     "folder that every worker mounts at the same path."
                 )
+
+    def _check_pythons(self) -> None:
+        """A function that travels by value crashes any other version of Python."""
+        versions: Any = self.client.get_versions()
+        members = {f"worker {address}": each for address, each in versions["workers"].items()}
+        for member, each in (members | {"scheduler": versions["scheduler"]}).items():
+            ours, theirs = (v["host"]["python"].split(".")[:2] for v in (versions["client"], each))
+            if theirs != ours:
+                raise WordleError(
+                    f"The {member} runs Python {'.'.join(theirs)}, and this machine runs "
+                    f"{'.'.join(ours)}. Start the cluster with the same version."
+                )
+
+    def _workers(self) -> dict[str, Any]:
+        return dict(self.client.scheduler_info(n_workers=-1)["workers"])
+
+    def _why_idle(self) -> str:
+        workers = self._workers()
+        if paused := [address for address in workers if workers[address]["status"] == "paused"]:
+            return (
+                f"The worker {paused[0]} has paused, as it is short of memory. Give the workers "
+                "more memory or fewer threads, and retry."
+            )
+        if workers:
+            return "The cluster's workers are not taking tasks. Read their logs, and retry."
+        return "The cluster lost all its workers. Start some and retry."
 
     def run(
         self, task: Callable[..., T], shared: Shared[Any], calls: Sequence[Call], take: Receiver[T]
@@ -144,9 +174,9 @@ class Cluster:
                     done = set()
                 for future in done:
                     take(pending.pop(future), future.result())
-                if done or self.client.nthreads():
+                if done or any(map(_is_working, self._workers().values())):
                     last_seen = time.monotonic()
                 elif time.monotonic() - last_seen > NO_WORKER_SECONDS:
-                    raise StageError("The cluster lost all its workers. Start some and retry.")
+                    raise StageError(self._why_idle())
         finally:
             self.client.cancel(list(pending))

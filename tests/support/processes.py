@@ -118,3 +118,8 @@ def needs(available, what):
     if not available and not os.environ.get("CI"):
         pytest.skip(f"needs {what}")
     assert available, f"CI must provide {what}"
+
+
+def pause(_shared, seconds, _stop):
+    """A task that takes time."""
+    time.sleep(seconds)

@@ -14,7 +14,7 @@ import pytest
 from distributed import Client
 from support import forks
 from support.files import ROOT
-from support.processes import BIN, WORDLE, needs, run, running, wait_for
+from support.processes import BIN, WORDLE, needs, pause, run, running, wait_for
 from support.servers import free_port
 from support.words import WORDS, bundled, random_words, write_list
 
@@ -161,6 +161,35 @@ def test_no_workers(scheduler, build, monkeypatch):
     monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 1)
     with cluster.open_cluster(scheduler, 1) as pool, pytest.raises(WordleError, match="lost all"):
         pool.run(print, Shared(sys.getrecursionlimit), [()], print)
+
+
+def test_a_worker_that_has_paused_for_memory(scheduler, build, monkeypatch):
+    def starve(dask_worker):
+        dask_worker.memory_manager.memory_limit = 1
+
+    monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 2)
+    with workers(scheduler, 1), cluster.open_cluster(scheduler, 1) as pool:
+        # A task that merely takes long is no stall.
+        pool.run(pause, Shared(str), [(3,)], print)
+        pool.client.run(starve)
+        wait_for(lambda: "paused" in pool._why_idle())
+        with pytest.raises(WordleError, match="short of memory"):
+            pool.run(print, Shared(sys.getrecursionlimit), [()], print)
+        build(WORDS, "--scheduler", scheduler).refused("has paused", status=1)
+
+
+def test_a_worker_on_another_python(scheduler, build):
+    """It only says that it is, which is all that the check may go by."""
+
+    def pretend():
+        from distributed import versions
+
+        host = versions.get_system_info()
+        versions.get_system_info = lambda: host | {"python": "3.99.0.final.0"}
+
+    with workers(scheduler, 1), Client(scheduler) as client:
+        client.run(pretend)
+        build(WORDS, "--scheduler", scheduler).refused("runs Python 3.99", status=1)
 
 
 def test_a_scheduler_that_dies_part_way():
