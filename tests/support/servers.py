@@ -69,7 +69,7 @@ def webhook(status=200):
 
 @contextmanager
 def web_server(folder, password=None):
-    """Serves a folder. Each of `faults` spoils one answer, and `asked` lists the requests."""
+    """Serves a folder. Each of `faults` spoils or replaces an answer; `asked` lists requests."""
     site, closing = SimpleNamespace(faults=[], asked=[]), threading.Event()
     expected = password and "Basic " + base64.b64encode(f"me:{password}".encode()).decode()
 
@@ -85,6 +85,8 @@ def web_server(folder, password=None):
                 self.send_error(fault)
             elif fault == "silent":
                 closing.wait()
+            elif isinstance(fault, bytes):
+                self.wfile.write(fault)
             else:
                 self.send_response(200)
                 if fault == "cut short":
@@ -107,6 +109,38 @@ def web_server(folder, password=None):
         finally:
             closing.set()
             server.shutdown()
+
+
+@contextmanager
+def tap(port, answers=True):
+    """Stands before a server of the test's own. Yields its own port, and all that clients send."""
+    heard, connections = bytearray(), []
+
+    def relay(source, target, log):
+        with suppress(OSError):
+            while data := source.recv(2**16):
+                log += data
+                if answers:
+                    target.sendall(data)
+            target.shutdown(socket.SHUT_WR)
+
+    def serve():
+        with suppress(OSError):
+            while client := listener.accept()[0]:
+                connections.extend(
+                    [client, server := socket.create_connection(("127.0.0.1", port))]
+                )
+                for ends in (client, server, heard), (server, client, bytearray()):
+                    threading.Thread(target=relay, args=ends, daemon=True).start()
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=serve, daemon=True).start()
+        try:
+            yield listener.getsockname()[1], heard
+        finally:
+            listener.shutdown(socket.SHUT_RDWR)
+            for connection in connections:
+                connection.close()
 
 
 def ask(api, path, **body):

@@ -13,6 +13,9 @@ from support.words import WORDS, write_list
 import wordle_pipeline as wp
 from wordle_pipeline.base import fetch, remote, text_files
 
+MOVED = b"HTTP/1.0 302 Found\r\nLocation: %s\r\n\r\n"
+PACKED = b"HTTP/1.0 200 OK\r\nContent-Encoding: gzip\r\n\r\n"
+
 
 @pytest.fixture
 def site(monkeypatch):
@@ -56,6 +59,11 @@ def test_every_list_can_be_a_url(wordle, site):
         ([403], 2, "refused", 1),
         (["page"], 2, "is a web page", 1),
         (["endless"], 2, "over the limit", 1),
+        ([400], 2, "HTTP 400 Bad Request", 1),
+        ([b"SSH-2.0\r\n\r\n"] * 3, 1, "not valid HTTP", 3),
+        ([MOVED % b"/words.txt"] * 10, 2, "redirects without end", 10),
+        ([PACKED + gzip.compress("\n".join(WORDS).encode())], 0, "Published", 1),
+        ([PACKED + gzip.compress("\n".join(WORDS).encode(), 0)[:-20]], 2, "damaged gzip", 1),
     ],
 )
 @pytest.mark.usefixtures("_two_words")
@@ -66,6 +74,15 @@ def test_a_server_that_fails(wordle, site, monkeypatch, faults, status, phrase, 
     result = wordle("build", "--direct", "--solutions", f"{site.url}/words.txt")
     assert (result.status, phrase in result.err, len(site.asked)) == (status, True, requests)
     assert live_words() == (WORDS[:2] if status else WORDS)
+
+
+def test_a_signed_url_is_sent_as_it_is(wordle, site):
+    write_list("site/my wörds.txt", WORDS)
+    signed = "/w%6Frds.txt?Credential=a%2Fb%3Ac%7E&Signature=x%2By%3D"
+    site.faults += [None, MOVED % signed.encode()]
+    for path in (signed, "/moved", "/my wörds.txt"):
+        wordle("rank", "--solutions", site.url + path).ok()
+    assert site.asked == [signed, "/moved", signed, "/my%20w%C3%B6rds.txt"]
 
 
 def test_credentials_are_used_but_never_printed_or_stored(wordle):
