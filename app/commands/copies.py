@@ -18,7 +18,7 @@ def verify(place: Place, build_id: flags.BuildId = None, workers: flags.Workers 
     files = counted(len(build.files), "Parquet file")
     notice(f"Build {build.id} is intact: {files} match their hashes, and every audit passes.")
     if build.has_moved():
-        notice("It has been moved. The next `wordle build` fixes the paths in wordle.duckdb.")
+        notice("It has been moved. Its next build fixes the paths in wordle.duckdb.")
 
 
 def push(

@@ -11,8 +11,15 @@ from pathlib import Path
 import duckdb
 
 from wordle_pipeline.base.errors import AuditError, DamagedError, InputError, WordleError
-from wordle_pipeline.base.files import remove_temporaries, replacing, sha256, sync
-from wordle_pipeline.base.progress import progress, size
+from wordle_pipeline.base.files import (
+    read_json,
+    remove_temporaries,
+    replacing,
+    sha256,
+    sync,
+    write_json,
+)
+from wordle_pipeline.base.progress import notice, progress, size
 from wordle_pipeline.base.remote import MissingError, Remote
 from wordle_pipeline.runner.journals import learn_from
 from wordle_pipeline.runner.stages import Outcome, prune_quietly, unchanged
@@ -26,6 +33,9 @@ from wordle_pipeline.store.mirror import JSON_BYTES, POINTER, Pointer, read_docu
 from wordle_pipeline.store.pointer import mend_after_move, point_to
 from wordle_pipeline.store.prune import remove_build
 
+# For each URL, when the latest pointer that it has given was pushed.
+PULLED = "pulled.json"
+
 
 def pull(store: Store, url: str, workers: int | None = None) -> Outcome:
     remote = Remote(url)
@@ -36,9 +46,11 @@ def pull(store: Store, url: str, workers: int | None = None) -> Outcome:
         )
     with store.locked():
         mend_after_move(store, SCHEMA)
+        if _is_stale(store, remote, pointer):
+            return unchanged(store)
         folder = _local_twin(store, pointer)
         if folder and folder.name == store.current_id():
-            learn_from(store, store.current())
+            _took(store, remote, pointer)
             return unchanged(store)
         if folder is None:
             folder = store.builds_folder / pointer.build
@@ -47,9 +59,30 @@ def pull(store: Store, url: str, workers: int | None = None) -> Outcome:
                 folder = store.new_build_folder()
             _fetch(remote, store, pointer, folder, workers)
         point_to(store, folder)
-        learn_from(store, store.current())
+        _took(store, remote, pointer)
         prune_quietly(store)
         return Outcome(store, store.current(), True, f"It was pulled from {remote.url}.")
+
+
+def _is_stale(store: Store, remote: Remote, pointer: Pointer) -> bool:
+    """Whether a cache has served a pointer older than one that this URL has given before."""
+    if pointer.pushed_at is None:
+        return False
+    seen, now = read_json(path := store.folder / PULLED), pointer.pushed_at.timestamp()
+    if isinstance(then := seen.get(remote.url), float) and now < then and store.current_id():
+        notice(
+            f"{remote.name(f'{store.name}/{POINTER}')} is older than the last time, so it is taken "
+            f"for a cache's stale copy. To follow it all the same, delete {path}."
+        )
+        return True
+    return False
+
+
+def _took(store: Store, remote: Remote, pointer: Pointer) -> None:
+    if pointer.pushed_at:
+        seen = read_json(store.folder / PULLED)
+        write_json(store.folder / PULLED, seen | {remote.url: pointer.pushed_at.timestamp()})
+    learn_from(store, store.current())
 
 
 def _local_twin(store: Store, pointer: Pointer) -> Path | None:
@@ -84,8 +117,8 @@ def _fetch(
         remove_build(folder, SCHEMA)
         cause = error.cause if isinstance(error, DamagedError) else str(error).partition("\n")[0]
         raise WordleError(
-            f"The remote build is damaged: {cause}\nNothing changed here. Remove "
-            f"{remote.name(source)}, and push it again."
+            f"The remote build is damaged: {cause}\nNothing changed here. Push it again: that "
+            "replaces what is damaged."
         ) from None
     for inner in {folder.parent, *((folder / name).parent for name in build.files)}:
         remove_temporaries(inner)

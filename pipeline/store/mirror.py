@@ -35,6 +35,8 @@ class Pointer(_Document):
     manifest_sha256: Sha256
     # Each Parquet file's bytes: a download stops there.
     sizes: dict[TableFile, NonNegativeInt]
+    # Later at each change, a rollback included, so that a cache's stale copy can be told from one.
+    pushed_at: AwareDatetime | None = None
 
 
 class Pushed(_Document):
@@ -50,6 +52,8 @@ class Ledger(_Document):
     builds: dict[_BuildId, Pushed] = {}
     # The hash of each file in `latest/`, or None while it is being changed.
     latest: dict[TableFile, Sha256 | None] = {}
+    # For each of the live build's copies: the hash that it was found to have, and its stamp then.
+    stamps: dict[str, tuple[Sha256, str]] = {}
 
 
 Document = TypeVar("Document", bound=_Document)

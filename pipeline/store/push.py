@@ -1,6 +1,6 @@
 """Copying the live build to a remote store. A remote dataset must have one writer at a time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 from wordle_pipeline.base.errors import DamagedError, InputError
@@ -46,13 +46,15 @@ class _Push:
     dataset: str
     build: Build
     ledger: Ledger
+    stamps: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     def run(self, tables: list[str]) -> int:
         remote, build = self.remote, self.build
         sizes = {name: (build.folder / name).stat().st_size for name in build.files}
         digest = sha256(build.folder / MANIFEST)
-        pointer = Pointer(build=build.id, manifest_sha256=digest, sizes=sizes)
         old = read_document(remote, self._at(POINTER), Pointer)
+        then = old.pushed_at if old else None
+        pointer = Pointer(build=build.id, manifest_sha256=digest, sizes=sizes, pushed_at=then)
         # Each copy, by its remote name. The manifest follows the files that it vouches for.
         copies = {
             f"builds/{build.id}/{name}": name
@@ -69,16 +71,31 @@ class _Push:
             self._note_intent(old, [*stale, *dropped])
             with progress("Pushing", len(copies)) as advance:
                 for target, name in copies.items():
-                    remote.write(self._at(target), build.folder / name)
+                    remote.write(
+                        self._at(target), build.folder / name, target.startswith("latest/")
+                    )
+                    self.stamps[target] = self._digest(name), remote.stamp(self._at(target))
                     advance(1)
             for name in dropped:
                 remote.remove(self._at(f"latest/{name}"))
+            # Later than the last, even if the clock has been set back.
+            now = datetime.now(UTC)
+            pointer.pushed_at = max(now, then + timedelta(microseconds=1)) if then else now
             write_document(remote, self._at(POINTER), pointer)
         self._settle(latest)
         return len(copies)
 
     def _differs(self, target: str, name: str) -> bool:
-        return self.remote.size(self._at(target)) != (self.build.folder / name).stat().st_size
+        """A copy of the right size is read back, unless it is untouched since last time."""
+        at, size = self._at(target), (self.build.folder / name).stat().st_size
+        if self.remote.size(at) != size:
+            return True
+        self.stamps[target] = known = self._digest(name), self.remote.stamp(at)
+        return self.ledger.stamps.get(target) != known and self.remote.sha256(at, size) != known[0]
+
+    def _digest(self, name: str) -> str:
+        files = self.build.files
+        return files[name].sha256 if name in files else sha256(self.build.folder / name)
 
     def _is_stale(self, name: str, digest: str) -> bool:
         target = f"latest/{name}"
@@ -106,7 +123,7 @@ class _Push:
             self.ledger.builds,
             datetime.now(UTC),
         )
-        self.ledger.latest = dict(latest)
+        self.ledger.latest, self.ledger.stamps = dict(latest), self.stamps
         builds.setdefault(
             self.build.id, Pushed(files=list(self.build.files), used_at=now)
         ).was_live = True

@@ -17,7 +17,7 @@ import pytest
 from support import forks
 from support.files import ROOT, copy_fixture, damage, edit_json, runs_of, snapshot
 from support.processes import needs, run, running, wait_for
-from support.servers import SECRET, answers, free_port, web_server
+from support.servers import SECRET, answers, free_port, tap, web_server
 from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
@@ -69,7 +69,9 @@ def s3(rclone, monkeypatch, tmp_path_factory):
 
     with running(rclone, "serve", "s3", *flags, "--config", os.devnull, served, log=log):
         wait_for(lambda: answers(port), log=log)
-        yield SimpleNamespace(url="s3://team/wordle", folder=served / "team/wordle/custom")
+        yield SimpleNamespace(
+            url="s3://team/wordle", folder=served / "team/wordle/custom", port=port
+        )
 
 
 @pytest.fixture
@@ -214,9 +216,69 @@ def test_remote_damage_changes_nothing_here(built, build, wordle, far, file, har
     harm(far.folder / "builds" / remote_id(far) / file)
     wordle("pull", far.url, *THERE).refused("remote build is damaged", file, status=1)
     assert snapshot("there") == before
-    shutil.rmtree(far.folder / "builds" / remote_id(far))
-    wordle("push", far.url).ok()
+    assert "sent 1 file" in wordle("push", far.url).ok().err
     assert pulled_words(wordle, far.url) == WORDS
+
+
+def test_a_stale_pointer_is_not_followed_but_a_rollback_is(built, build, wordle, folder):
+    built()
+    wordle("push", folder.url).ok()
+    stale = b"HTTP/1.0 200 OK\r\n\r\n" + (folder.folder / "current.json").read_bytes()
+    build(OTHER).ok()
+    wordle("push", folder.url).ok()
+    with web_server("far") as site:
+        assert pulled_words(wordle, site.url) == sorted(OTHER)
+        site.faults += [stale, stale]
+        assert "stale copy" in wordle("pull", site.url, *THERE).ok().err
+        assert pulled_words(wordle, site.url) == sorted(OTHER)
+        wordle("rollback").ok()
+        wordle("push", folder.url).ok()
+        assert pulled_words(wordle, site.url) == WORDS
+
+
+def test_what_s3_is_sent(built, wordle, s3, monkeypatch):
+    built()
+    with tap(s3.port) as (port, heard):
+        monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{port}")
+        wordle("push", s3.url).ok()
+        puts = dict(re.findall(rb"PUT \S*/custom/(\S+) (.*?)\r\n\r\n", bytes(heard), re.DOTALL))
+        heard.clear()
+        wordle("push", s3.url).ok()
+    assert b"current.json" in puts
+    for name, headers in puts.items():
+        assert (b"Cache-Control: no-cache" in headers) != name.startswith(b"builds/")
+        assert b"checksum" not in headers.lower()
+    assert not re.search(rb"(GET|PUT) \S*\.parquet ", heard)
+
+
+def test_a_stalled_store_is_tried_just_three_times(wordle, s3, monkeypatch):
+    monkeypatch.setattr(remote, "SILENCE_SECONDS", 0.3)
+    with tap(s3.port, answers=False) as (port, heard):
+        monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{port}")
+        wordle("rank", "--solutions", "s3://team/words.txt").refused("timed out", status=1)
+    assert heard.count(b" HTTP/1.1") == 3
+
+
+def test_sftp(built, wordle, rclone, monkeypatch):
+    built()
+    Path("served").mkdir()
+    port, home = free_port(), str(Path().absolute())
+    monkeypatch.setenv("HOME", home)
+    monkeypatch.delenv("SSH_AUTH_SOCK", raising=False)
+    flags = ["--addr", f"127.0.0.1:{port}", "--user", "me", "--pass", SECRET, "--cache-dir", home]
+    url = f"sftp://me:{SECRET}@127.0.0.1:{port}/wordle"
+    wordle("push", url).refused("Cannot reach", status=1)
+    with running(rclone, "serve", "sftp", *flags, "--config", os.devnull, "served", log="log"):
+        wait_for(lambda: answers(port), log="log")
+        assert SECRET not in wordle("push", url).ok().err
+        assert pulled_words(wordle, url) == WORDS
+        wordle("push", url.replace(SECRET, "wrong")).refused("was refused")
+
+
+def test_a_folder_may_have_any_name(built, wordle):
+    built()
+    wordle("push", "the bucket does not exist").ok()
+    assert pulled_words(wordle, "the bucket does not exist") == WORDS
 
 
 def forge(far, change):
