@@ -28,7 +28,7 @@ def prune(
 ) -> None:
     """Example: wordle prune --keep 1 --grace-hours 0"""
     removed = upkeep.prune(place.store, keep, grace_hours)
-    notice("\n".join(f"Removed {build}." for build in removed) or "Nothing to prune.")
+    notice("\n".join(f"Removed {name}." for name in removed) or "Nothing to prune.")
 
 
 def rollback(place: Place, build_id: flags.BuildId = None) -> None:

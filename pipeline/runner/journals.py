@@ -10,13 +10,7 @@ from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.connection import Connection, add_views, connect, fetch
 from wordle_pipeline.store.journal import Journal, open_journal
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.store.manifest import Inputs
 from wordle_pipeline.store.words import stored_lists
-
-
-def step_journal(store: Store, inputs: Inputs, step: AnyStep, facts: object) -> Journal:
-    words = inputs.guesses.sha256, inputs.solutions.sha256, inputs.spelling.letters
-    return open_journal(store, step.name, words, facts)
 
 
 def learn_from(store: Store, build: Build) -> None:
@@ -40,7 +34,7 @@ class _Pulled:
         self.options: Any = self.step.options_in(self.build.manifest.parameters[self.step.name])
 
     def journal(self, *facts: object) -> Journal:
-        return step_journal(self.store, self.build.manifest.inputs, self.step, facts)
+        return open_journal(self.store, self.step.name, self.build.manifest.inputs, facts)
 
     def select(self, query: str) -> list[Row]:
         return fetch(self.connection, query)

@@ -13,12 +13,11 @@ from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.schema import Row
 from wordle_pipeline.execution.pool import Call, spread
 from wordle_pipeline.execution.shared import Shared
-from wordle_pipeline.runner.journals import step_journal
 from wordle_pipeline.runner.receipts import Receipts, as_data
 from wordle_pipeline.runner.workspace import Workspace
 from wordle_pipeline.steps.step import AnyStep
 from wordle_pipeline.store.connection import fetch
-from wordle_pipeline.store.journal import Journal
+from wordle_pipeline.store.journal import Journal, open_journal
 from wordle_pipeline.store.manifest import Files, by_table
 from wordle_pipeline.store.tables import arrow_table, write_arrow, write_query
 
@@ -76,7 +75,7 @@ class StepWork:
         self.space.keys[self.step.name] = fingerprint("unfinished", self.folder.name)
 
     def journal(self, *facts: object) -> Journal:
-        journal = step_journal(self.space.plan.store, self.space.plan.inputs, self.step, facts)
+        journal = open_journal(self.space.plan.store, self.step.name, self.space.plan.inputs, facts)
         self.journals.add(journal)
         return journal
 

@@ -6,27 +6,42 @@ alone, and no line can serve other facts, even if its file is renamed.
 
 import json
 import os
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wordle_pipeline.base.files import fingerprint, remove_temporaries, replacing, sync
+from wordle_pipeline.base.files import (
+    fingerprint,
+    read_json,
+    remove_temporaries,
+    replacing,
+    sync,
+    write_json,
+)
 from wordle_pipeline.base.progress import counted, notice
 from wordle_pipeline.store.layout import Store
+from wordle_pipeline.store.manifest import MANIFEST, Inputs
+
+# The lists of each journal, which its name and its lines do not show.
+INDEX = "proofs.json"
+IDLE_DAYS = 30
 
 
 @dataclass(frozen=True)
 class Journal:
     path: Path
     key: str
+    # Names the word lists that it is about.
+    lists: str
 
     def read(self) -> list[Any]:
         lines = self.path.read_bytes().split(b"\n") if self.path.exists() else []
         entries = []
         for line in filter(None, lines):
-            with suppress(ValueError, TypeError):
+            with suppress(ValueError, TypeError, RecursionError):
                 seal, entry = json.loads(line)
                 if seal == fingerprint(self.key, entry):
                     entries.append(entry)
@@ -35,14 +50,14 @@ class Journal:
         return entries
 
     def append(self, entry: Any) -> None:
-        self._make_folder()
+        self._prepare()
         with self.path.open("a", encoding="utf-8") as file:
             file.write(self._line(entry))
             file.flush()
             os.fsync(file.fileno())
 
     def rewrite(self, entries: Iterable[Any]) -> None:
-        self._make_folder()
+        self._prepare()
         remove_temporaries(self.path.parent)
         with replacing(self.path) as temporary:
             temporary.write_text("".join(map(self._line, entries)), "utf-8")
@@ -57,12 +72,44 @@ class Journal:
         # The newline comes first, so that a line torn by a kill cannot swallow the next one.
         return "\n" + json.dumps([fingerprint(self.key, entry), entry], separators=(",", ":"))
 
-    def _make_folder(self) -> None:
+    def _prepare(self) -> None:
         if not self.path.parent.exists():
             self.path.parent.mkdir()
             sync(self.path.parent.parent)
+        labels = read_json(index := self.path.parent.with_name(INDEX))
+        if labels.get(self.path.stem) != self.lists:
+            write_json(index, labels | {self.path.stem: self.lists})
 
 
-def open_journal(store: Store, *facts: object) -> Journal:
-    key = fingerprint(*facts)
-    return Journal(store.folder / "proofs" / f"{key[:16]}.jsonl", key)
+def open_journal(store: Store, step: str, inputs: Inputs, facts: object) -> Journal:
+    key = fingerprint(step, _words(inputs), facts)
+    return Journal(store.folder / "proofs" / f"{key[:16]}.jsonl", key, fingerprint(_words(inputs)))
+
+
+def prune_journals(store: Store) -> list[str]:
+    """Remove those for lists that no kept build has, and that have long had no work done on them.
+
+    The lists that were worked on last stay, as their run may have ended before it could publish. So
+    does any journal whose lists are not known.
+    """
+    labels, files = read_json(store.folder / INDEX), sorted(store.folder.glob("proofs/*"))
+    lists_of = {path: str(labels[path.stem]) for path in files if path.stem in labels}
+    worked = {
+        lists_of[path]: path.stat().st_mtime for path in sorted(lists_of, key=os.path.getmtime)
+    }
+    builds = store.builds()
+    # A build that cannot be read may be of any lists.
+    if not worked or len(builds) < len([*store.builds_folder.glob(f"*/{MANIFEST}")]):
+        return []
+    kept = {fingerprint(_words(build.manifest.inputs)) for build in builds}
+    kept |= {max(worked, key=worked.__getitem__)}
+    kept |= {lists for lists in worked if time.time() - worked[lists] < IDLE_DAYS * 86400}
+    if removed := [path for path, lists in lists_of.items() if lists not in kept]:
+        for path in removed:
+            path.unlink()
+        write_json(store.folder / INDEX, {k: v for k, v in labels.items() if str(v) in kept})
+    return [f"proofs/{path.name}" for path in removed]
+
+
+def _words(inputs: Inputs) -> tuple[str, ...]:
+    return inputs.guesses.sha256, inputs.solutions.sha256, inputs.spelling.letters

@@ -1,4 +1,4 @@
-"""Removing old builds, and nothing else."""
+"""Removing old builds, records and journals, and nothing else."""
 
 import shutil
 from contextlib import suppress
@@ -11,8 +11,10 @@ from wordle_pipeline.base.schema import Schema
 from wordle_pipeline.base.vocabulary import GRACE_HOURS, KEEP
 from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, WORK, read_build, table_files
 from wordle_pipeline.store.history import HISTORY, read_history, read_superseded, write_superseded
+from wordle_pipeline.store.journal import prune_journals
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.manifest import MANIFEST, NewerFormatError
+from wordle_pipeline.store.runs import prune_runs
 
 
 def prune(
@@ -33,7 +35,7 @@ def prune(
             remove_build(folder, schema)
             removed.append(folder.name)
     remove_temporaries(store.folder)
-    return removed
+    return removed + prune_journals(store) + prune_runs(store)
 
 
 def _last_uses(store: Store, now: datetime) -> dict[Path, datetime]:

@@ -1,4 +1,4 @@
-"""A record of every run, one JSON file each under `runs/`. Nothing prunes them.
+"""A record of every run, one JSON file each under `runs/`.
 
 A run's record is written as it starts, and locked until it ends. So a record that says `running`
 and is not locked is that of a run that was killed.
@@ -8,8 +8,8 @@ import fcntl
 import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from datetime import UTC, datetime
-from itertools import chain
+from datetime import UTC, datetime, timedelta
+from itertools import chain, dropwhile
 from pathlib import Path
 from typing import Literal
 
@@ -19,6 +19,7 @@ from wordle_pipeline.base.files import replacing
 from wordle_pipeline.store.layout import Store
 
 RUNS = "runs"
+KEPT_DAYS = 90
 KILLED = "The run was killed, or its machine stopped. The next one resumes its work."
 
 Command = Literal["build", "add", "pull"]
@@ -51,8 +52,9 @@ def marked_running(store: Store, run: Run) -> Iterator[None]:
             path.parent.mkdir(exist_ok=True)
             with replacing(path) as temporary:
                 temporary.write_text(run.model_dump_json(), "utf-8")
-                # Locked before it takes its name, so that it is never seen unlocked.
-                fcntl.flock(stack.enter_context(temporary.open("rb")), fcntl.LOCK_EX)
+                # Locked before it takes its name, so that it is never seen unlocked. NFS gives
+                # an exclusive lock only on a file that is open for writing.
+                fcntl.flock(stack.enter_context(temporary.open("r+b")), fcntl.LOCK_EX)
             stack.callback(path.unlink, missing_ok=True)
         yield
 
@@ -73,6 +75,17 @@ def close_killed_runs(store: Store) -> list[Run]:
         save_run(store, run)
         path.unlink(missing_ok=True)
     return list(killed.values())
+
+
+def prune_runs(store: Store) -> list[str]:
+    """Remove old records, but never the one that `wordle status` goes by, nor any after it."""
+    runs = ((path, run) for path in _ended(store) if (run := _read(path)))
+    earlier = [*dropwhile(lambda each: each[1].command == "add", runs)][1:]
+    oldest = datetime.now(UTC) - timedelta(days=KEPT_DAYS)
+    removed = [path for path, run in earlier if (run.finished_at or run.started_at) < oldest]
+    for path in removed:
+        path.unlink(missing_ok=True)
+    return [f"{RUNS}/{path.name}" for path in removed]
 
 
 def last_build_run(store: Store) -> Run | None:
