@@ -49,7 +49,7 @@ _GROUPS = {
         "diff": ("query", "Words added and removed, and how the top openers moved."),
         "verify": ("copies", "Check a build's hashes and run its audits again."),
         "rollback": ("upkeep", "Make the previous build, or the one named, current again."),
-        "prune": ("upkeep", "Remove old builds, but never the current one."),
+        "prune": ("upkeep", "Remove old builds, records and proofs that nothing uses."),
         "push": ("copies", "Copy the live build to object storage or another folder."),
         "pull": ("copies", "Fetch a pushed build, and make it the live one here."),
     },

@@ -38,7 +38,7 @@ class Launcher(ExitStack):
         if isinstance(options, AddOptions):
             make_plan, is_pipe = partial(plan_addition, extras, options), False
         else:
-            make_plan, is_pipe = partial(plan_build, options), _reads_a_pipe(options)
+            make_plan, is_pipe = partial(plan_build, options), reads_a_pipe(options)
         if self._is_direct:
             return run_build(make_plan)
         if not self._is_connected:
@@ -74,7 +74,7 @@ def _has_own_server() -> bool:
     return bool(get_current_settings().api.url)
 
 
-def _reads_a_pipe(options: BuildOptions) -> bool:
+def reads_a_pipe(options: BuildOptions) -> bool:
     """A pipe can be read only once, and the flow will need it."""
     if options.config:
         options = read_config(options.config).options(options)[0]

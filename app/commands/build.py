@@ -32,7 +32,7 @@ def build(
 
 
 def _build_each(launcher: Launcher, options: BuildOptions, names: list[str], style: Format) -> None:
-    rows, failures = [], {}
+    rows, failures, losses = [], {}, []
     for name in names:
         interrupts.next_job()
         notice(f"== {name}")
@@ -46,9 +46,12 @@ def _build_each(launcher: Launcher, options: BuildOptions, names: list[str], sty
             rows.append({"dataset": name, "build": None, "outcome": "failed"})
         else:
             notice(headline(outcome, time.perf_counter() - start))
+            losses += [f"\n{name}: {outcome.losses}"] * bool(outcome.losses)
             result = "built" if outcome.is_new else "unchanged"
             rows.append({"dataset": name, "build": outcome.build.id, "outcome": result})
     print_records(rows, style)
+    for text in losses:
+        notice(text)
     if failures:
         is_input = all(isinstance(error, InputError) for error in failures.values())
         raise (InputError if is_input else WordleError)(f"Could not build {', '.join(failures)}.")

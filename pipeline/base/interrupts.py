@@ -12,11 +12,12 @@ STATUS = 128 + signal.SIGINT
 # How long the program has to unwind, so that Prefect can record how the run ended.
 GRACE_SECONDS = 10
 
-_state = SimpleNamespace(asked=False, too_late=False, deferred=False)
+_state = SimpleNamespace(asked=False, too_late=False, deferred=False, watching=False, stuck=False)
 
 
 def watch() -> None:
     """Take over Ctrl-C for this process, unless its parent asked for that to be ignored."""
+    _state.watching = True
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _on_signal)
 
@@ -24,6 +25,19 @@ def watch() -> None:
 def stop_watching() -> None:
     """The command is done. Python would report a Ctrl-C during its exit with a traceback."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if _state.stuck:
+        signal.signal(signal.SIGALRM, lambda *_: os._exit(1))
+        signal.alarm(GRACE_SECONDS)
+
+
+def is_watching() -> bool:
+    """Whether this process is one of our commands, and not someone's program."""
+    return bool(_state.watching)
+
+
+def expect_stuck_threads() -> None:
+    """After a timeout, the command's exit must not wait for ever for its workers."""
+    _state.stuck = True
 
 
 def point_of_no_return() -> None:

@@ -77,6 +77,10 @@ class Config:
             raise InputError(f"{self.path}, dataset {name}: the key 'push' must be a URL.")
         return str(locate(self._path(self._expanded(target))))
 
+    def time(self, name: str, key: str) -> str | None:
+        """A dataset's `timeout` or `budget`, which must be known before anything else is read."""
+        return None if (value := self._table(name).get(key)) is None else self._expanded(str(value))
+
     def options(self, asked: BuildOptions) -> tuple[BuildOptions, list[str]]:
         """One dataset's options, and its flags as written. `asked` says which, and how to run."""
         name = asked.name or ""
@@ -143,7 +147,7 @@ def read_config(path: Path) -> Config:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check --config.") from None
     except UnicodeError:
         raise InputError(f"{path} is not UTF-8, which TOML must be. Save it as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}. Fix that line.") from None
     _refuse_unknown(document, [field.name for field in fields(_File)], str(path))
     if not document.get("datasets"):

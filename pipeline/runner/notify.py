@@ -25,7 +25,9 @@ def announce(config: Config, run: Run) -> None:
     for number in range(len(config.notify)):
         try:
             kind = "failure" if has_failed else "success"
-            is_sent = _recipient(config, number).notify(body, title=title, notify_type=kind)
+            # Told that it is plain text, Apprise escapes it for services that take HTML.
+            how = {"title": title, "notify_type": kind, "body_format": "text"}
+            is_sent = _recipient(config, number).notify(body, **how)
             fault = None if is_sent else "it did not accept the message"
         except InputError as error:
             fault = str(error)

@@ -1,19 +1,23 @@
 """What surrounds every run, however it is started: its record, and word of failure or recovery."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
+from typing import TypeVar
 
 from wordle_pipeline.base import interrupts
 from wordle_pipeline.base.errors import InputError, WordleError, tellable
-from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.progress import duration, notice
+from wordle_pipeline.base.time_limit import within
 from wordle_pipeline.runner.config import Config, read_config
 from wordle_pipeline.runner.notify import announce
 from wordle_pipeline.runner.options import AddOptions, BuildOptions
+from wordle_pipeline.runner.run_options import RunOptions, seconds_in
 from wordle_pipeline.runner.stages import Outcome
-from wordle_pipeline.steps import SCHEMA
+from wordle_pipeline.steps import SCHEMA, STEPS
 from wordle_pipeline.store.layout import Store, find_store
 from wordle_pipeline.store.runs import (
     Command,
@@ -25,13 +29,30 @@ from wordle_pipeline.store.runs import (
     save_run,
 )
 
+T = TypeVar("T")
+
 # The command records a run from before Prefect starts, and its flow must not do so again.
 _is_recording = ContextVar("is_recording", default=False)
+# Within `scheduled`, the runs that have been recorded.
+_scheduled = ContextVar[list[Run] | None]("scheduled", default=None)
+# The nightly's timeout for a run that has none, before any budget is added.
+SCHEDULED_HOURS = 6
+
+
+@contextmanager
+def scheduled() -> Iterator[list[Run]]:
+    """For the nightly's runs, which nobody watches. Yields those that get a record."""
+    token = _scheduled.set(recorded := list[Run]())
+    try:
+        yield recorded
+    finally:
+        _scheduled.reset(token)
 
 
 @dataclass(frozen=True)
 class Recorder:
     store: Store
+    options: RunOptions = field(default_factory=RunOptions)
     config: Config | None = None
     command: Command = "build"
 
@@ -43,17 +64,36 @@ class Recorder:
         run, token = new_run(self.store, self.command), _is_recording.set(True)
         with marked_running(self.store, run):
             try:
-                outcome = work()
-                run.top_openers = [next(iter(row.values())) for row in outcome.openers]
-                run.objective = outcome.objective
-                self._push()
+                outcome = self.in_time(partial(self._complete, run, work))
             except BaseException as error:
                 self.report_failure(run, _described(error))
                 raise
             finally:
                 _is_recording.reset(token)
-            run.outcome, run.message = "built" if outcome.is_new else "unchanged", outcome.reason
+            run.outcome, run.message = "built" if outcome.is_new else "unchanged", outcome.message
             self._end(run)
+        return outcome
+
+    def in_time(self, work: Callable[[], T]) -> T:
+        timeout, budget = self.options.timeout, self.options.budget
+        if self.config:
+            timeout = timeout or self.config.time(self.store.name, "timeout")
+            budget = budget or self.config.time(self.store.name, "budget")
+        seconds = seconds_in(timeout, "--timeout")
+        if timeout is None and _scheduled.get() is not None:
+            steps = sum(step.heeds_budget for step in STEPS.values())
+            seconds = 3600 * SCHEDULED_HOURS + (steps * seconds_in(budget) if budget else 0)
+        complaint = (
+            f"The run timed out after {duration(seconds)}. Its finished work is kept, and the next "
+            "run resumes it. If it needs longer, raise --timeout."
+        )
+        return within(seconds, work, complaint)
+
+    def _complete(self, run: Run, work: Callable[[], Outcome]) -> Outcome:
+        outcome = work()
+        run.top_openers = [next(iter(row.values())) for row in outcome.openers]
+        run.objective = outcome.objective
+        self._push()
         return outcome
 
     def report_failure(self, run: Run, message: str) -> None:
@@ -84,6 +124,8 @@ class Recorder:
             save_run(self.store, run)
         except OSError as error:
             notice(f"Could not record this run in {self.store.folder}: {error.strerror}.")
+        if (recorded := _scheduled.get()) is not None:
+            recorded.append(run)
         if run.outcome == "failed" or (last and last.outcome == "failed"):
             self._announce(run)
 
@@ -96,13 +138,13 @@ def recorder_for(options: BuildOptions | AddOptions) -> Recorder:
     if isinstance(options, AddOptions):
         store = find_store(options.name, options.artifacts)
         store.check_exists()
-        return Recorder(store, command="add")
+        return Recorder(store, options, command="add")
     if options.config is None:
-        return Recorder(find_store(options.dataset, options.artifacts))
+        return Recorder(find_store(options.dataset, options.artifacts), options)
     config = read_config(options.config)
     if options.name is None:
         raise InputError(f"Name one dataset of {config.path}: {', '.join(config.names)}.")
-    return Recorder(config.store(options.name, options.artifacts), config)
+    return Recorder(config.store(options.name, options.artifacts), options, config)
 
 
 def _described(error: BaseException) -> str:

@@ -24,6 +24,7 @@ class RunOptions(PlaceOptions):
     workers: int | None = how("Threads to use. The default is one a core.", "N", least=1)
     scheduler: str | None = how("Run the tasks on this Dask cluster.", "ADDRESS")
     budget: str | None = how("Stop opener-costs after, say, 6h. The next run goes on.", "TIME")
+    timeout: str | None = how("End a run that takes longer, say 8h, as a failure.", "TIME")
 
 
 def seconds_in(text: str | None, flag: str = "--budget") -> float:

@@ -1,6 +1,7 @@
 """The order of a build's stages. The Prefect flows, `--direct` and Python all run it from here."""
 
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,14 +13,17 @@ from wordle_pipeline.base.progress import counted, notice
 from wordle_pipeline.query.summary import top_openers
 from wordle_pipeline.runner.compare import reason_to_build
 from wordle_pipeline.runner.faults import explained
+from wordle_pipeline.runner.losses import losses
 from wordle_pipeline.runner.plan import Plan
 from wordle_pipeline.search.objective import objective_in
 from wordle_pipeline.steps import SCHEMA, STEPS
 from wordle_pipeline.store.builds import Build
+from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.prune import prune, remove_build
 
 T = TypeVar("T")
+_PRUNED = {"": "old build", "proofs": "old journal", "runs": "old record"}
 
 # Calls a named stage. A flow's wrapper makes a Prefect task of it.
 Wrapper = Callable[[str, Callable[[], Any]], Any]
@@ -32,6 +36,12 @@ class Outcome:
     is_new: bool
     # Why it was built, or was not.
     reason: str
+    # What the last build had and this one lacks, and how to get it back.
+    losses: str = ""
+
+    @property
+    def message(self) -> str:
+        return f"{self.reason}\n{self.losses}".strip()
 
     @cached_property
     def openers(self) -> list[dict[str, Any]]:
@@ -53,7 +63,9 @@ def run_build(make_plan: Callable[[], Plan], wrapper: Wrapper = lambda _, call: 
             return unchanged(plan.store)
         _make_and_publish(plan, stage)
         stage("prune", prune_quietly, plan.store)
-        return Outcome(plan.store, plan.store.current(), True, reason)
+        new = plan.store.current()
+        old = read_history(plan.store).before(new.id)
+        return Outcome(plan.store, new, True, reason, losses(plan.store, old, new) if old else "")
 
 
 def unchanged(store: Store) -> Outcome:
@@ -94,7 +106,8 @@ def prune_quietly(store: Store) -> None:
     # The build is live by now, so trouble with old files must not report it as failed.
     try:
         if removed := prune(store, SCHEMA):
-            notice(f"Pruned {counted(len(removed), 'old build')}.")
+            kinds = Counter(name.rpartition("/")[0] for name in removed)
+            notice(f"Pruned {', '.join(counted(n, _PRUNED[kind]) for kind, n in kinds.items())}.")
     except OSError as error:
         notice(f"Could not prune old builds: {error}. Run `wordle prune` when that is fixed.")
 

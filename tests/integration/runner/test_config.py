@@ -1,6 +1,7 @@
 """Several datasets from one file, and word of their failures."""
 
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -145,6 +146,23 @@ def test_a_failure_and_its_recovery_are_sent(configured, monkeypatch):
         ("success", "Wordle dataset one recovered"),
     ]
     assert "words.txt: No such file" in messages[0]["message"]
+
+
+def test_a_message_is_text_even_to_a_service_that_takes_html(configured):
+    with webhook() as (address, messages):
+        configured(f"notify = '{address}?format=html'\n[datasets.one]\nsolutions = '<b>.txt'")
+    assert "&lt;b&gt;.txt" in messages[0]["message"]
+
+
+def test_a_run_that_hangs_times_out_and_the_others_go_on(configured):
+    os.mkfifo("team/pipe")
+    with webhook() as (address, messages):
+        stuck = "[datasets.stuck]\nsolutions = 'pipe'\ntimeout = '0.2s'\n"
+        result = configured(f"notify = '{address}'\n{stuck}{ONE}")
+    assert result.status == 1
+    assert [run["outcome"] for run in runs_of("one", "team/artifacts")] == ["built"]
+    assert "timed out" in runs_of("stuck", "team/artifacts")[0]["message"]
+    assert [message["title"] for message in messages] == ["Wordle dataset stuck failed"]
 
 
 def test_a_failed_notification_fails_nothing_and_stops_no_other(configured, monkeypatch):

@@ -4,6 +4,7 @@ import errno
 import fcntl
 import json
 import os
+import shlex
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -110,6 +111,52 @@ def test_a_file_system_without_flock(build, monkeypatch, number):
 
     monkeypatch.setattr(fcntl, "flock", flock)
     assert "writable" not in build().refused("has no flock", "--artifacts").err
+
+
+def test_a_running_record_is_locked_as_nfs_allows(build, wordle, monkeypatch):
+    """NFS makes each flock a lock on a range, which must be open for writing to be exclusive."""
+    flock, locked = fcntl.flock, []
+
+    def as_nfs(file, how):
+        if how & fcntl.LOCK_EX:
+            fcntl.lockf(file, how)
+            locked.append(str(getattr(file, "name", "")))
+        flock(file, how)
+
+    monkeypatch.setattr(fcntl, "flock", as_nfs)
+    build().ok()
+    assert any("/runs/" in name for name in locked)
+
+
+def test_old_records_are_pruned_but_not_the_last_word(built, build, wordle):
+    built()
+    build(WORDS, "--length", 9).refused()
+    wordle("add", "frequencies", "--direct").ok()
+    for days, left in [(89, 3), (91, 2)]:
+        for record in Path("artifacts/custom/runs").iterdir():
+            edit_json(record, finished_at=(datetime.now(UTC) - timedelta(days=days)).isoformat())
+        wordle("prune").ok()
+        assert (len(runs_of("custom")), status(wordle)) == (left, (1, ["failed"]))
+
+
+def test_a_build_that_loses_tables_or_rows_ends_by_saying_so(built, build, wordle):
+    built(WORDS, "--with", "frequencies")
+    lines = build(WORDS[1:]).ok().err.splitlines()[-5:]
+    assert "no word_frequencies" in lines[0]
+    assert "no word_frequencies" in runs_of("custom")[-1]["message"]
+    assert "get back" not in wordle(*shlex.split(lines[4])[1:], "--direct").ok().err
+    wordle(*shlex.split(lines[2])[1:]).ok()
+    with wp.open_dataset() as data:
+        assert data.sql("from word_frequencies").num_rows == len(WORDS)
+
+
+@pytest.mark.slow
+def test_so_does_one_that_replaces_openers(built, wordle):
+    built(WORDS, "--with", "second-guesses")
+    for openers, is_loss in [("cigar", True), ("cigar,humph", False), ("sissy,awake", True)]:
+        said = wordle("add", "second-guesses", "--openers", openers, "--direct").ok().err
+        assert ("second_guesses has lost rows" in said) == is_loss
+        assert said.splitlines()[-1].startswith("wordle rollback") == is_loss
 
 
 def test_past_answers_stay_guessable(build, wordle):

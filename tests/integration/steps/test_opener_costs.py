@@ -2,9 +2,11 @@
 
 import json
 import math
+import os
 import shlex
 import shutil
 import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -154,6 +156,36 @@ def test_proofs_serve_no_other_game(rank, build, mode, limit, guesses, solutions
     first.replace(second)
     assert "damaged line" in build(solutions, *flags, guesses=guesses).ok().err
     assert stored(mode) == exhaustive(mode, limit, guesses, solutions)
+
+
+def test_only_journals_that_nothing_could_use_are_pruned(rank, build, wordle):
+    def journals():
+        return set(Path("artifacts/custom/proofs").iterdir())
+
+    def pruned(days):
+        for age, journal in enumerate([unpublished, kept, gone, unknown]):
+            if journal.exists():
+                os.utime(journal, (then := time.time() - 86400 * days - age, then))
+        wordle("prune", "--keep", 1, "--grace-hours", 0).ok()
+        return journals()
+
+    made = []
+    for lists in (SOLUTIONS[1:], SOLUTIONS, SOLUTIONS[2:]):
+        build(lists, *COSTS, "--prove", 1, guesses=GUESSES).ok()
+        made += journals() - {*made}
+    gone, kept, unpublished = made
+    (unknown := gone.with_name("0123456789abcdef.jsonl")).touch()
+    rank()
+    assert pruned(29) == {*made, unknown}
+    assert pruned(31) == {kept, unpublished, unknown}
+
+
+def test_a_line_nested_too_deep_is_dropped_like_any_other(rank):
+    rank(*EVERY)
+    [journal] = Path("artifacts/custom/proofs").iterdir()
+    journal.write_text(f"{journal.read_text()}\n{'[' * 100_000}")
+    Path("artifacts/custom/history.json").write_text("[" * 100_000)
+    assert "1 damaged line" in rank(*EVERY, "--force").err
 
 
 def test_a_changed_proof_is_proven_again(rank):
