@@ -10,6 +10,7 @@ from uuid import UUID
 
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas import FlowRun, filters
+from prefect.client.schemas.actions import DeploymentUpdate
 from prefect.client.schemas.objects import StateType
 from prefect.client.schemas.responses import DeploymentResponse
 from prefect.client.schemas.schedules import CronSchedule
@@ -27,6 +28,8 @@ from wordle_pipeline.runner.recording import Recorder
 from wordle_pipeline.store.runs import last_build_run
 
 POLL_SECONDS = 3
+# A deployment's version starts with this until a nightly pauses it, so any other pause is a user's.
+_SERVING = "serving-"
 _UNDER_WAY = [StateType.PENDING, StateType.RUNNING, StateType.CANCELLING]
 
 
@@ -37,7 +40,7 @@ class Deployment:
     schedule: CronSchedule
     recorder: Recorder
     # Stored as the deployment's version, so that this process can tell if another has taken it.
-    token: str = field(default_factory=lambda: secrets.token_hex(6))
+    token: str = field(default_factory=lambda: _SERVING + secrets.token_hex(6))
     # Its schedule's runs up to this time have been seen to, unless a later run is on record.
     served_until: datetime | None = None
 
@@ -59,18 +62,26 @@ class Deployment:
                 f"Something else has taken over the deployment {self.full_name}. Give each "
                 "nightly on one server its own --deployment, and start this one again."
             )
+        if _is_paused(found):
+            self.served_until = datetime.now(UTC)
         return found.id
 
-    def register(self) -> UUID:
+    def register(self, is_paused: bool = False) -> UUID:
         made = wordle_build.to_deployment(
             self.name,
             schedules=[self.schedule],
-            paused=False,
+            paused=is_paused,
             parameters=flow_parameters(self.options),
             version=self.token,
             entrypoint_type=EntrypointType.MODULE_PATH,
         )
         return cast(UUID, cast(RunnerDeployment, made).apply())
+
+    def stop(self, client: SyncPrefectClient) -> None:
+        own_id = self.own_id(client)
+        if not _is_paused(client.read_deployment(own_id)):
+            client.update_deployment(own_id, DeploymentUpdate(version="stopped"))
+            client.pause_deployment(own_id)
 
     def end_abandoned_runs(self, client: SyncPrefectClient, but: UUID | None = None) -> None:
         """A run whose process is gone would otherwise show as running for ever."""
@@ -93,7 +104,9 @@ class Deployment:
         return [FlowRun.model_validate(run.model_dump()) for run in runs if run not in missed]
 
     def make_up_missed_run(self, client: SyncPrefectClient) -> None:
-        """A server that was down, or a deployment that was paused, has scheduled nothing."""
+        """Nothing is scheduled while a server or the nightly is down. A user's pause is no miss."""
+        if _is_paused(client.read_deployment(self.own_id(client))):
+            return
         now, last = datetime.now(UTC), last_build_run(self.recorder.store)
         times = [time for time in (self.served_until, last and last.started_at) if time]
         self.served_until = self.served_until or now
@@ -117,4 +130,13 @@ def claim(client: SyncPrefectClient, deployments: list[Deployment], is_shared: b
                 "server. Give this one its own name with --deployment, or use --config."
             )
     for deployment in deployments:
-        deployment.register()
+        found = polled[deployment.full_name]
+        if is_paused := bool(
+            found and _is_paused(found) and str(found.version).startswith(_SERVING)
+        ):
+            notice(f"{deployment.full_name} stays paused, until you resume it in Prefect.")
+        deployment.register(is_paused)
+
+
+def _is_paused(found: DeploymentResponse) -> bool:
+    return found.paused or not any(schedule.active for schedule in found.schedules)

@@ -15,6 +15,7 @@ from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.urls import STDIN
 from wordle_pipeline.flows.deployments import Deployment, claim
+from wordle_pipeline.flows.launcher import reads_a_pipe
 from wordle_pipeline.flows.schedule import checked_schedule
 from wordle_pipeline.flows.server import Server
 from wordle_pipeline.flows.session import SERVER_FAULTS, complaint, connected, users_api
@@ -23,7 +24,8 @@ from wordle_pipeline.runner.config import read_config
 from wordle_pipeline.runner.notify import check_addresses
 from wordle_pipeline.runner.options import BuildOptions
 from wordle_pipeline.runner.plan import plan_build
-from wordle_pipeline.runner.recording import recorder_for
+from wordle_pipeline.runner.recording import recorder_for, scheduled
+from wordle_pipeline.store.layout import artifacts_folder
 
 DEFAULT_CRON = "0 3 * * *"
 
@@ -74,7 +76,8 @@ def _deployments(
             "A nightly reads its lists anew for each run. Give files or URLs, not `-`."
         )
     if config is None:
-        named = {name: replace(options, artifacts=plan_build(options).store.folder.parent)}
+        _try_out(options)
+        named = {name: replace(options, artifacts=artifacts_folder(options.artifacts))}
     else:
         check_addresses(config)
         datasets = [options.name] if options.name else config.names
@@ -83,13 +86,19 @@ def _deployments(
             config.options(dataset)
             # A list may be fixed by tonight, and must not keep the other datasets from building.
             try:
-                plan_build(dataset)
+                _try_out(dataset)
             except WordleError as error:
                 notice(f"As things stand, {dataset.name} will fail: {error}")
     deployments = [Deployment(n, own, schedule, recorder_for(own)) for n, own in named.items()]
     for deployment in deployments:
         deployment.recorder.store.create()
     return deployments
+
+
+def _try_out(options: BuildOptions) -> None:
+    """Even this must not hang. A pipe can be read only once, so it is left for the run."""
+    with scheduled():
+        recorder_for(options).in_time(lambda: reads_a_pipe(options) or plan_build(options))
 
 
 @contextmanager

@@ -1,4 +1,7 @@
-"""One flow run for `wordle nightly`, in a child process. Argument: the flow run's id."""
+"""One flow run for `wordle nightly`, in a child process. Argument: the flow run's id.
+
+It exits with 0 if the run is on record, however the run ended.
+"""
 
 import signal
 import sys
@@ -16,7 +19,8 @@ if __name__ == "__main__":
         # Prefect takes seconds to import, and the nightly may end in that time.
         from wordle_pipeline.flows.session import run_scheduled
 
-        run_scheduled(sys.argv[1])
+        is_recorded = run_scheduled(sys.argv[1])
         interrupts.stop_watching()
     finally:
         interrupts.end_if_asked()
+    sys.exit(not is_recorded)

@@ -22,6 +22,7 @@ from wordle_pipeline.flows.build import wordle_build
 from wordle_pipeline.flows.internals import run_here, send_what_is_queued
 from wordle_pipeline.flows.server import Server
 from wordle_pipeline.runner.options import AddOptions, BuildOptions, flow_parameters
+from wordle_pipeline.runner.recording import scheduled
 from wordle_pipeline.runner.stages import Outcome
 
 # What a call to a server can raise.
@@ -71,12 +72,14 @@ def complaint(error: BaseException) -> str:
     )
 
 
-def run_scheduled(flow_run_id: str) -> None:
+def run_scheduled(flow_run_id: str) -> bool:
+    """Whether the run is on record. Its parameters may have put that in any folder."""
     for handler in logging.getLogger().handlers:
         handler.addFilter(_brief_warnings)
     # Prefect has logged any failure, and the nightly sees to it that it is recorded.
-    with suppress(WordleError, RuntimeError, *SERVER_FAULTS):
+    with scheduled() as recorded, suppress(WordleError, RuntimeError, *SERVER_FAULTS):
         run_here(wordle_build, flow_run_id)
+    return bool(recorded)
 
 
 def _brief_warnings(record: logging.LogRecord) -> bool:

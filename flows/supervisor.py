@@ -60,6 +60,11 @@ class Supervisor:
                         notice(f"{complaint(error)} Builds wait until it answers.")
                     self._is_down = self._needs_review = True
                 time.sleep(POLL_SECONDS)
+        except Exception as error:
+            for recorder in (deployment.recorder for deployment in self.deployments):
+                message = f"The nightly has stopped, and must be started again. {error}"
+                recorder.report_failure(new_run(recorder.store, "build"), message)
+            raise
         finally:
             self._stop()
 
@@ -107,19 +112,21 @@ class Supervisor:
         self._child, self._needs_review = None, True
         recorder = child.deployment.recorder
         recorder.report_killed_runs()
-        if last_build_run(recorder.store) == child.earlier:
+        if child.process.returncode and last_build_run(recorder.store) == child.earlier:
             recorder.report_failure(child.record, _why_unrecorded(child))
 
     def _stop(self) -> None:
         if self._child:
             _let_go(self._child)
             self._child.process.wait()
+        if self.server and self.server.has_died():
+            return  # Whatever has its port now is not ours to talk to.
         # Paused, so that runs do not pile up with nothing to start them.
         with suppress(WordleError, *SERVER_FAULTS), get_client(sync_client=True) as client:
             for deployment in self.deployments:
                 with suppress(WordleError):
                     deployment.end_abandoned_runs(client)
-                    client.pause_deployment(deployment.own_id(client))
+                    deployment.stop(client)
 
 
 def _let_go(child: _Child) -> None:

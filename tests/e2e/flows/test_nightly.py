@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+import socket
 import sqlite3
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
@@ -15,7 +16,7 @@ from support import forks
 from support.files import edit_json, runs_of
 from support.nightly import YEARLY, copy_database, start_nightly
 from support.processes import WORDLE, is_gone, said, wait_for
-from support.servers import SECRET, ask, free_port, wait_for_server, webhook
+from support.servers import SECRET, answers, ask, free_port, wait_for_server, webhook
 from support.words import WORDS, write_list
 
 from wordle_pipeline.flows.server import Server
@@ -166,6 +167,58 @@ def test_no_run_ends_unseen_or_is_left_behind(api, wordle):
         wait_for(lambda: all(map(is_gone, family)), 30)
     assert wordle("status").status == 1
     assert outcomes("one") == ["failed"] * 4
+
+
+def test_a_paused_deployment_a_timeout_and_a_run_in_another_folder(api, built):
+    built()
+    [record] = Path("artifacts/custom/runs").iterdir()
+    flags = ["--solutions", "words.txt", "--deployment", "paused", *YEARLY]
+
+    def finished(**parameters):
+        run_id = ask(api, f"{address}/create_flow_run", parameters=parameters)["id"]
+        wait_for_server(lambda: state_of(api, run_id) in ("COMPLETED", "FAILED"), log="log")
+        wait_for(lambda: not child(process, "run_process"))
+        return state_of(api, run_id)
+
+    with start_nightly(*flags) as process:
+        said("UI:")
+        [deployment] = ask(api, "deployments/filter", deployments={"name": {"any_": ["paused"]}})
+        address = f"deployments/{deployment['id']}"
+        ask(api, f"{address}/pause_deployment")
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(60) == 0
+
+    edit_json(record, started_at=(datetime.now(UTC) - timedelta(days=20 * 365)).isoformat())
+    os.mkfifo("pipe")
+    with start_nightly(*flags) as process:
+        said("stays paused")
+        assert finished(artifacts=str(Path("other").absolute())) == "COMPLETED"
+        assert finished(solutions=str(Path("pipe").absolute()), timeout="1s") == "FAILED"
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(60) == 0
+    assert "Making up" not in Path("log").read_text()
+    assert outcomes("custom") == ["built", "failed"]
+    assert "timed out" in runs_of("custom")[-1]["message"]
+
+
+def test_a_nightly_whose_server_cannot_be_restarted_says_so(nightly):
+    write_list("words.txt", WORDS)
+    port = free_port()
+    with webhook() as (address, messages):
+        Path("wordle.toml").write_text(
+            f"notify = '{address}'\ndatasets.one.solutions = 'words.txt'"
+        )
+        flags = ["--config", "wordle.toml", "--port", port, *YEARLY]
+        with start_nightly(*flags, migrated=nightly.migrated) as process:
+            said("UI:")
+            process.suspend()
+            (server := child(process, "server_process")).kill()
+            wait_for(lambda: is_gone(server) and not answers(port))
+            with socket.create_server(("127.0.0.1", port)):
+                process.resume()
+                assert process.wait(120) == 2
+    assert "The nightly has stopped" in messages[0]["message"]
+    assert outcomes("one") == ["failed"]
 
 
 def test_a_missing_password(monkeypatch):
