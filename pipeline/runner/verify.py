@@ -27,7 +27,7 @@ def verify(build: Build, workers: int | None) -> None:
     try:
         _audit(build, workers)
     except AuditError as error:
-        lines = [*damage, str(error), "Run the command that built it again, with --force."]
+        lines = [*damage, str(error), "Run the same `wordle build` again, with --force."]
         raise AuditError("\n".join(lines)) from None
     if damage:
         raise DamagedError("\n".join(damage))

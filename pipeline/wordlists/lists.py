@@ -94,5 +94,5 @@ def check_playable(lists: WordLists) -> None:
     if missing := sorted(set(lists.solutions) - set(lists.guesses)):
         raise InputError(
             f"No game can end on {first_few(missing)}, as those solutions are not guesses. "
-            "To play whole games, run the same build without --exact-guesses."
+            "To play whole games, run the same `wordle build` without --exact-guesses."
         )

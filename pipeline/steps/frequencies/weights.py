@@ -83,7 +83,7 @@ def _report_doubts(lists: WordLists, zipf: dict[str, float], language: str) -> N
     if lists.spelling.fold and not lists.unfolded:
         notice(
             "This build did not keep its words' spellings from before folding, so accented words "
-            "will seem rare. Build it again from the lists, with frequencies added to --with."
+            "will seem rare. Run the same `wordle build` again, with frequencies added to --with."
         )
     # The wrong language knows many words, as names or loans, but few of them are common in it.
     known = sum(zipf[word] > 0 for word in lists.solutions)
