@@ -49,7 +49,8 @@ def printed(*arguments):
 def parameters(owner, function):
     """Each parameter with its default, and its place if it can be passed by position."""
     found = inspect.signature(function).parameters.values()
-    yield f"{owner} requires {[p.name for p in found if p.default is p.empty]}"
+    required = [p.name for p in found if p.default is p.empty and p.kind is not p.VAR_KEYWORD]
+    yield f"{owner} requires {required}"
     for place, p in enumerate(found):
         default = "" if p.default is p.empty else f"={json.dumps(p.default)}"
         yield f"{owner} takes {p.name}{default}"

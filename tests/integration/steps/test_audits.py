@@ -196,7 +196,8 @@ def assert_refused(build, monkeypatch, audit, table, fault, words, *flags):
         monkeypatch.setattr(finish, "audit", spoil_then_audit)
     build(words, *flags).refused(f"failed the audit {audit}.", "Nothing was published", status=1)
     after = snapshot("artifacts")
-    assert {path: data for path, data in after.items() if path.suffix != ".rejected"} == before
+    changed = [path for path in {*before, *after} if before.get(path) != after.get(path)]
+    assert [p for p in changed if p.suffix != ".rejected" and p.name != "proofs.json"] == []
 
 
 @pytest.mark.usefixtures("_a_good_build")

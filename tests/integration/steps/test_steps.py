@@ -39,7 +39,7 @@ def test_a_key_covers_all_that_its_step_imports():
 @pytest.mark.parametrize(
     ("file", "reused"),
     [
-        ("steps/frequencies.py", [CORE]),
+        ("steps/frequencies/weights.py", [CORE]),
         ("steps/scores/partitions.py", ["frequencies"]),
         ("sql/tables/buckets.sql", []),
         ("wordlists/spelling.py", []),

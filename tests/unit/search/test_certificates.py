@@ -299,15 +299,15 @@ def test_a_certificate_is_only_data_and_cannot_be_absurdly_large(original):
 
 
 def test_the_checker_catches_an_unsound_bound_in_the_solver(original, monkeypatch):
-    """The fault: a bound by waste that looks only at the candidates, as if they were dominant.
+    """The fault: a sweep that finds no guess, as if the candidates were dominant.
 
-    The prover borrows that bound, and so can be fooled along with the solver.
+    The prover borrows that sweep, and so can be fooled along with the solver.
     """
     case, layout_of = family(original, "wound", "normal"), solver.layout_of
 
     def unsound(game):
         features, families, grid = layout_of(game)
-        return features, families, grid._replace(leading=0)
+        return features, families, grid._replace(leading=0, allowed=0 * grid.allowed)
 
     monkeypatch.setattr(solver, "layout_of", unsound)
     monkeypatch.setattr(argument, "layout_of", unsound)
