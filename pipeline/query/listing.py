@@ -4,7 +4,7 @@ from typing import Any
 
 from wordle_pipeline.base.errors import DamagedError
 from wordle_pipeline.base.progress import notice
-from wordle_pipeline.store.history import read_history
+from wordle_pipeline.store.history import read_history, read_superseded
 from wordle_pipeline.store.layout import Store
 
 
@@ -20,6 +20,7 @@ def describe_builds(store: Store) -> list[dict[str, Any]]:
     except DamagedError as error:
         notice(f"The live build is not listed. {error}")
     readable = {build.id for build in builds}
+    left = {n: time.isoformat() for n, time in read_superseded(store).items() if n != current_id}
     return [
         {
             "id": build.id,
@@ -30,6 +31,7 @@ def describe_builds(store: Store) -> list[dict[str, Any]]:
             "seconds": round(sum(build.manifest.stage_seconds.values()), 2),
             "extras": build.manifest.inputs.extras,
             "replaced": history.earlier_id(build.id, readable),
+            "superseded_at": left.get(build.id),
         }
         for build in reversed(builds)
     ]

@@ -14,6 +14,7 @@ from wordle_pipeline.store.catalog import save_database
 from wordle_pipeline.store.history import read_history, read_superseded, write_superseded
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.prune import remove_build
+from wordle_pipeline.store.runs import new_run, save_run
 
 
 def point_to(store: Store, folder: Path) -> None:
@@ -51,7 +52,14 @@ def rollback(store: Store, build_id: str | None, schema: Schema) -> Build:
             )
         if target.has_moved() or target.database_damage():
             save_database(target.folder, target.files, target.shape, schema)
+        run, old_id = new_run(store, "rollback"), store.current_id()
         point_to(store, target.folder)
+        run.outcome, run.build, run.finished_at = "restored", target.id, datetime.now(UTC)
+        run.message = f"Rolled back from build {old_id} to {target.id}."
+        try:
+            save_run(store, run)
+        except OSError as error:
+            notice(f"Could not record this rollback in {store.folder}: {error.strerror}.")
     return target
 
 

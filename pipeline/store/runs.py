@@ -22,7 +22,9 @@ RUNS = "runs"
 KEPT_DAYS = 90
 KILLED = "The run was killed, or its machine stopped. The next one resumes its work."
 
-Command = Literal["build", "add", "pull"]
+Command = Literal["build", "add", "pull", "rollback"]
+# The success of any other would hide a nightly build's failure.
+_SCHEDULED = "build", "pull"
 
 
 class Run(BaseModel):
@@ -32,7 +34,7 @@ class Run(BaseModel):
     command: Command
     started_at: AwareDatetime
     finished_at: AwareDatetime | None = None
-    outcome: Literal["running", "built", "unchanged", "failed"] = "running"
+    outcome: Literal["running", "built", "unchanged", "restored", "failed"] = "running"
     message: str = ""
     build: str | None = None
     top_openers: list[str] = []
@@ -80,7 +82,7 @@ def close_killed_runs(store: Store) -> list[Run]:
 def prune_runs(store: Store) -> list[str]:
     """Remove old records, but never the one that `wordle status` goes by, nor any after it."""
     runs = ((path, run) for path in _ended(store) if (run := _read(path)))
-    earlier = [*dropwhile(lambda each: each[1].command == "add", runs)][1:]
+    earlier = [*dropwhile(lambda each: each[1].command not in _SCHEDULED, runs)][1:]
     oldest = datetime.now(UTC) - timedelta(days=KEPT_DAYS)
     removed = [path for path, run in earlier if (run.finished_at or run.started_at) < oldest]
     for path in removed:
@@ -89,12 +91,9 @@ def prune_runs(store: Store) -> list[str]:
 
 
 def last_build_run(store: Store) -> Run | None:
-    """The latest build or pull to end or, if none has, one that is running.
-
-    `wordle add` does not count: its success would hide a nightly build's failure.
-    """
+    """The latest build or pull to end or, if none has, one that is running."""
     runs = chain(_killed(store).values(), map(_read, _ended(store)), map(_read, _started(store)))
-    return next((run for run in runs if run and run.command != "add"), None)
+    return next((run for run in runs if run and run.command in _SCHEDULED), None)
 
 
 def recent_runs(store: Store) -> Iterator[Run]:

@@ -122,6 +122,10 @@ def test_builds_diff_and_rollback(built, build, wordle, current):
 
     wordle("rollback").ok()
     assert guesses_in(current / "wordle.duckdb") == WORDS
+    left = wordle("builds", "--format", "json").column("superseded_at")
+    assert (left[0] > old["superseded_at"], left[1]) == (True, None)
+    assert (wp.list_runs()[0]["outcome"], wp.list_runs()[0]["build"]) == ("restored", old["id"])
+    assert wordle("status", "--format", "json").column("outcome") == ["built"]
     wordle("rollback", new["id"]).ok()
     wordle("rollback", "../elsewhere").refused("wordle builds")
     damage(current.parent / "builds" / old["id"] / PART)
