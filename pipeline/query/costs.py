@@ -1,6 +1,7 @@
 """The exact costs of moves: from `opener_costs` where that has them, and otherwise searched."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pyarrow as pa
 
@@ -17,6 +18,7 @@ from wordle_pipeline.search.objective import Objective, ObjectiveOptions, object
 from wordle_pipeline.search.prices import describe, prices_of
 from wordle_pipeline.search.relations import (
     STORED_FINDINGS,
+    allowing_losses,
     findings_table,
     stakes_table,
     stored_findings,
@@ -52,7 +54,7 @@ def check_turns_left(question: Question) -> None:
 
 class Costs:
     def __init__(self, reader: Reader, workers: int | None = None) -> None:
-        self._reader, self._workers = reader, workers
+        self._reader, self.workers = reader, workers
         self._stored = reader.build.manifest.parameters.get(STEP, {"modes": []})
 
     def stored_objective(self, mode: str) -> Objective:
@@ -128,7 +130,8 @@ class Costs:
         Ties go to a candidate, then by word. A move that the objective forbids is left out.
         """
         check_turns_left(question)
-        if question.is_opening and not self._has(question):
+        is_unranked = question.is_opening and not self._has(question)
+        if is_unranked and self._findings(question, moves).open(count):
             command = self._command(question.objective)
             notice(f"Ranking every opener can take minutes. To store the result: {command}")
         known, candidates = self._settled(question, moves, count), set(question.lists.solutions)
@@ -167,14 +170,17 @@ class Costs:
             # A stored answer must not wait for Numba and Dask.
             from wordle_pipeline.query.searches import settle_moves
 
-            settle_moves(question, findings, count, self._workers)
+            settle_moves(question, findings, count, self.workers)
         return {guesses[number]: finding for number, finding in findings.of.items()}
 
     def _findings(self, question: Question, moves: Sequence[str]) -> Findings:
         findings = Findings([question.lists.guess_numbers[move] for move in moves])
-        if self._has(question):
+        sure = replace(question, objective=replace(question.objective, allow_losses=False))
+        if stored := next(filter(self._has, [question, sure]), None):
             rows = self._reader.rows(STORED_FINDINGS.format(mode=question.mode))
-            findings.of = stored_findings(rows, question.lists, question.objective)
+            findings.of = stored_findings(rows, question.lists, stored.objective)
+            if stored is sure:
+                findings.of = allowing_losses(findings.of, question.lists, question.objective)
         return findings
 
     def _has(self, question: Question) -> bool:

@@ -1,6 +1,7 @@
 """What the search hands to `sql/tables/`, which works out the totals and ranks; and back again."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import pyarrow as pa
 
@@ -29,6 +30,23 @@ def stored_findings(
         )
         for word, status, losses, bound in rows
     }
+
+
+def allowing_losses(
+    sure: dict[int, Finding], lists: WordLists, objective: ObjectiveOptions
+) -> dict[int, Finding]:
+    """What the findings for a sure win prove of the same objective with losses allowed.
+
+    A loss is priced above any total. So a move that can win every game costs just what it did, and
+    any other costs at least that price. This fails if a solution of weight zero can be lost for
+    nothing, or if the weights are rounded in another way.
+    """
+    prices = prices_of(objective, lists)
+    before = prices_of(replace(objective, allow_losses=False), lists)
+    if not prices.weights.all() or prices.scale != before.scale:
+        return {}
+    lost = Finding(prices.loss, False)
+    return {move: found if found.cost < IMPOSSIBLE else lost for move, found in sure.items()}
 
 
 def findings_table(rows: Iterable[tuple[str, Mode, Finding]], prices: Prices) -> pa.Table:

@@ -249,3 +249,25 @@ def test_common_words_only(build, wordle):
     pairs = wordle("pairs", "--common", "--limit", 0, "--format", "json").json
     expected = [(allowed[a], allowed[b]) for a, b, _ in plain.ranked_pairs(allowed, FAMILY)]
     assert [(row["first_guess"], row["second_guess"]) for row in pairs] == expected
+
+
+@pytest.mark.parametrize(
+    ("weights", "mode"), [("even", "hard"), ("small", "strict"), ("zeros", "hard")]
+)
+def test_a_ranking_for_sure_wins_serves_when_losses_are_allowed(build, weights, mode):
+    guesses, solutions = plain.random_lists(4, 4, 14, 6)
+    stakes = plain.Stakes(plain.random_weights(weights, solutions), True)
+    sure = stakes._replace(allow_losses=False)
+    # The tightest limit at which some opener is sure to win.
+    limit = next(n for n in range(2, 9) if ranked([], guesses, solutions, mode, n, sure)[0])
+    flags = ["--weighted", "--max-guesses", limit, "--prove", 1, "--modes", mode]
+    build(listed(stakes.weights), "--with", "opener-costs", *flags, guesses=guesses).ok()
+    truth, weight = ranked([], guesses, solutions, mode, limit, stakes)
+    fewest, worst = min(truth.values())[0], list(truth)[-1]
+    assert truth[worst][0] > fewest
+    objective = {"weighted": True, "allow_losses": True, "max_guesses": limit}
+    with wp.open_dataset() as data:
+        assert figures_of(data.openers(guesses, mode, **objective), "opener") == truth
+        [turn] = data.review(solutions[0], [worst], mode, exact=True, **objective).to_pylist()
+    chance = None if weights == "zeros" else pytest.approx(1 - truth[worst][0] / weight)
+    assert turn["win_chance"] == chance
