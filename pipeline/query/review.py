@@ -23,6 +23,8 @@ from wordle_pipeline.search.prices import Prices, prices_of
 
 PRICE_IT = "--allow-losses prices it."
 BITS = "expected_information"
+# With no more candidates than this, one task finds the best move sooner than many would.
+FEW = 100
 
 Price = dict[str, str | float]
 
@@ -142,15 +144,30 @@ def _price(question: Question, played: str, costs: Costs) -> Price:
     if question.turns < 1:
         notice(f"{turn} has no price: it is past the limit. Raise --max-guesses.")
         return {}
-    try:
-        tied = costs.best_moves(question, question.lists.guesses, 1)
-    except NoTreeError:
+    best, least, cost = _compared(question, played, costs)
+    if least >= IMPOSSIBLE:
         notice(f"{turn} has no price: no move was sure to win {question.in_time}. {PRICE_IT}")
-        return {}
-    best, prices = next(iter(tied)), prices_of(question.objective, question.lists)
-    if (cost := tied.get(played) or costs.cost(question, played)) >= IMPOSSIBLE:
+    elif cost >= IMPOSSIBLE:
         notice(f"{turn} has no price: {played} gave up a sure win {question.in_time}. {PRICE_IT}")
-    return price_of(best, tied[best], cost, prices, int(prices.whole_weights.sum()))
+    prices = prices_of(question.objective, question.lists)
+    return price_of(best, least, cost, prices, int(prices.whole_weights.sum()))
+
+
+def _compared(question: Question, played: str, costs: Costs) -> tuple[str, int, int]:
+    """The best move and its cost, and the cost of the one played."""
+    guesses = question.lists.guesses
+    if question.clues and len(question.lists.solutions) <= FEW:
+        # A stored answer must not wait for Numba and Dask.
+        from wordle_pipeline.query.searches import price_move
+
+        regret = price_move(question, played, costs.workers)
+        return guesses[regret.best], regret.least, regret.cost
+    try:
+        tied = costs.best_moves(question, guesses, 1)
+    except NoTreeError:
+        return "", IMPOSSIBLE, IMPOSSIBLE
+    best = next(iter(tied))
+    return best, tied[best], tied.get(played) or costs.cost(question, played)
 
 
 def _hidden(start: Question, solution: str) -> str:

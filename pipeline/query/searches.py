@@ -64,6 +64,13 @@ def settle_moves(question: Question, findings: Findings, count: int, workers: in
         BestMoves(*known, findings).settle(count, "Moves")
 
 
+def price_move(question: Question, move: str, workers: int | None) -> Regret:
+    check_playable(question.lists)
+    with searching(question.lists, question.turns, workers) as search:
+        decision = start(search.words, question.turns), question.lists.guess_numbers[move]
+        return regrets(search, question.objective, [decision], "")[0]
+
+
 def play_strategy(
     question: Question, fixed: Sequence[str], policy: Policy, workers: int | None
 ) -> pa.Table:

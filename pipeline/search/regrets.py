@@ -25,7 +25,12 @@ class Regret(NamedTuple):
     cost: int
 
 
-def regrets(search: Search, objective: Objective, decisions: Sequence[Decision]) -> list[Regret]:
+def regrets(
+    search: Search,
+    objective: Objective,
+    decisions: Sequence[Decision],
+    label: str = "Pricing the moves",
+) -> list[Regret]:
     """Decisions that share their `Position` share the search for its best move."""
     moves: dict[Position, set[int]] = {}
     for position, move in decisions:
@@ -37,7 +42,7 @@ def regrets(search: Search, objective: Objective, decisions: Sequence[Decision])
         tasks[-1].append((position, moves[position]))
         size += len(position.candidates)
     calls = [(objective, task) for task in tasks]
-    found = chain(*search.spread("Pricing the moves", _price, search.shelf, calls))
+    found = chain(*search.spread(label, _price, search.shelf, calls))
     by_position = dict(zip((position for position, _ in chain(*tasks)), found, strict=True))
     return [by_position[position][move] for position, move in decisions]
 
