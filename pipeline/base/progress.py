@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from wordle_pipeline.base.errors import tellable
 
 log = logging.getLogger("wordle_pipeline")
+# Its lines pass on to `log`. They are of no use once the work is done.
+_progress_log = log.getChild("progress")
 
 SECONDS_BETWEEN_LINES = 5
 RECENT_REPORTS = 20
@@ -80,9 +82,9 @@ def progress(label: str, total: int, work: str = "") -> Iterator[Callable[[int],
         nonlocal last_line
         news = report(more)
         if time.monotonic() - last_line >= SECONDS_BETWEEN_LINES:
-            notice(f"{label}: {news}")
+            _progress_log.info("%s", tellable(f"{label}: {news}"))
             last_line = time.monotonic()
 
     if work:
-        notice(f"{label}: {work}")
+        _progress_log.info("%s", tellable(f"{label}: {work}"))
     yield advance

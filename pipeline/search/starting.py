@@ -76,5 +76,11 @@ def _run_every_search(game: Game) -> None:
     best_pairs(game, 1, 0.0, 0, 1, Stop())
 
 
-if __name__ == "__main__":
+def get_ready() -> None:
+    """Compile the search for the usual kind of game if need be, and load it."""
     _compile_for(_small_game())
+    _run_every_search(_small_game())
+
+
+if __name__ == "__main__":
+    get_ready()
