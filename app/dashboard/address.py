@@ -1,13 +1,17 @@
 """The page's address, which holds all that the user has chosen, and the widgets that edit it."""
 
-from collections.abc import Callable, Iterable, Sequence
+import json
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
+from html import escape
 from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from wordle_pipeline.app.dashboard.assets import asset
 from wordle_pipeline.app.dashboard.messages import plain
 
 T = TypeVar("T", bound=str)
@@ -23,6 +27,8 @@ class _Session:
     # By key, each widget's value when it was last seen. Callbacks would be simpler, but the next
     # click can stop one half way, and its change would be lost.
     watched: dict[str, tuple[Any, Changes]] = field(default_factory=dict)
+    # The hidden container that `mark` writes to.
+    marks: Any = None
 
 
 def _session() -> _Session:
@@ -45,6 +51,8 @@ def arrive() -> None:
         session.values, session.is_new = st.query_params.to_dict(), False
     session.watched = {k: (drawn[k], c) for k, (_, c) in session.watched.items() if k in drawn}
     update(edits)
+    session.marks = st.container(key="marks")
+    session.marks.html(f"<script>{asset('reload.js')}</script>", unsafe_allow_javascript=True)
 
 
 def update(edits: dict[str, str]) -> None:
@@ -64,28 +72,56 @@ def watch(key: str, changes: Changes) -> None:
 
 
 def text(label: str, name: str, default: str = "", clears: Iterable[str] = (), **how: Any) -> str:
-    _show(name, values().get(name, default), str.strip, clears)
+    _show(name, name, values().get(name, default), str.strip, clears)
+    mark(name, name, st.session_state[name], clears=clears)
     return str(st.text_input(label, key=name, autocomplete="off", **how)).strip()
 
 
-def switch(label: str, name: str, **how: Any) -> bool:
-    _show(name, values().get(name) == "yes", lambda is_on: "yes" * is_on)
+def switch(label: str, name: str, default: bool = False, **how: Any) -> bool:
+    written = {True: "yes", False: "no", default: ""}
+    is_on = {"yes": True, "no": False}.get(values().get(name, ""), default)
+    _show(name, name, is_on, written.__getitem__)
+    mark(name, name, written[is_on], {str(on).lower(): text for on, text in written.items()})
     return st.toggle(label, key=name, **how)
 
 
-def choice(label: str, name: str, options: Sequence[T], default: T | None = None, **how: Any) -> T:
+def choice(
+    label: str,
+    name: str,
+    options: Sequence[T],
+    default: T | None = None,
+    format_func: Callable[[T], str] = str,
+    **how: Any,
+) -> T:
     wanted, fallback = values().get(name), default or options[0]
     chosen = next((option for option in options if option == wanted), fallback)
-    # When the options have just changed, Streamlit can hand back the label of an old one.
-    _show(name, chosen, lambda new: new if new in options else chosen)
-    st.selectbox(label, options, key=name, **how)
+    by_label = {format_func(option): option for option in options}
+    # A widget that outlived its options would go on showing, and handing back, an old one's label.
+    key = f"{name}-{zlib.crc32(repr(by_label).encode())}"
+    _show(key, name, chosen, str)
+    mark(key, name, chosen, by_label)
+    st.selectbox(label, options, key=key, format_func=format_func, **how)
     if wanted not in (None, chosen):
         st.caption(f":orange[{plain(f'There is no {wanted!r} here, so this shows another.')}]")
     return chosen
 
 
-def _show(name: str, value: Any, written: Callable[[Any], str], clears: Iterable[str] = ()) -> None:
+def mark(
+    key: str,
+    name: str,
+    value: str,
+    meanings: Mapping[str, str] | None = None,
+    clears: Iterable[str] = (),
+) -> None:
+    """Tell `reload.js` what a widget was drawn with, and what each thing that it can show means."""
+    facts = {"key": key, "name": name, "drawn": value, "meanings": meanings, "clears": [*clears]}
+    _session().marks.html(f'<i data-widget="{escape(json.dumps(facts))}"></i>')
+
+
+def _show(
+    key: str, name: str, value: Any, written: Callable[[Any], str], clears: Iterable[str] = ()
+) -> None:
     # Setting a field to what it holds already would wipe out what is being typed in it.
-    if st.session_state.get(name) != value:
-        st.session_state[name] = value
-    watch(name, lambda new: {name: written(new), **dict.fromkeys(clears, "")})
+    if st.session_state.get(key) != value:
+        st.session_state[key] = value
+    watch(key, lambda new: {name: written(new), **dict.fromkeys(clears, "")})

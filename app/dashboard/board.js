@@ -112,8 +112,11 @@ class Board {
   change() {
     this.edits += 1;
     this.draw();
-    const clues = this.rows.map(({ text, marks }) => `${text}:${marks}`).join(" ");
-    this.tell({ clues, edits: this.edits });
+    this.tell({ clues: this.clues(), edits: this.edits });
+  }
+
+  clues() {
+    return this.rows.map(({ text, marks }) => `${text}:${marks}`).join(" ");
   }
 
   focus() {
@@ -140,6 +143,8 @@ class Board {
       if (form.hidden) this.drawTiles(tiles, row, turn);
     });
     this.footer.hidden = !this.rows.length;
+    // For `reload.js`, which cannot see in here.
+    this.root.getRootNode().host.dataset.value = this.clues();
   }
 
   drawTiles(tiles, { letters, marks }, turn) {

@@ -50,11 +50,12 @@ def _time(time: datetime) -> str:
 
 def _compare(view: View, builds: list[dict[str, Any]]) -> None:
     data = view.data
-    others = [build["id"] for build in builds if build["id"] != data.build_id]
-    replaced = next((build["replaced"] for build in builds if build["id"] == data.build_id), None)
-    if not others:
+    left_at = {b["id"]: b["superseded_at"] or "" for b in builds if b["id"] != data.build_id}
+    if not left_at:
         st.info("No other build is kept, so there is nothing to compare with.")
         return
+    # After a rollback, this is not the build that the live one replaced when it was new.
+    others, replaced = list(left_at), max(left_at, key=left_at.__getitem__)
     since = address.choice(
         "The live build, compared with",
         "since",
@@ -94,8 +95,10 @@ def _runs(view: View) -> None:
     if not (runs := wp.list_runs(view.name, view.artifacts, limit=RUNS)):
         st.info("No run is on record.")
         return
-    if runs[0]["outcome"] == "failed":
-        say(f"The last run failed: {runs[0]['message']}", st.error)
+    # A rollback mends nothing in the lists, so the next run may well fail too.
+    last = next((run for run in runs if run["command"] != "rollback"), runs[0])
+    if last["outcome"] == "failed":
+        say(f"The last run failed: {last['message']}", st.error)
     rows = [run | {"started": _time(run["started_at"])} for run in runs]
     table(pa.Table.from_pylist(rows), "runs", ["started", "command", "outcome", "message"], lines=6)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import takewhile
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 import wordle_pipeline as wp
@@ -45,6 +46,13 @@ def played(rows: list[Row]) -> list[Row]:
     """The rows that count: those before any that is wrong, up to a win or the last turn."""
     sound = list(takewhile(lambda row: not row.error, rows[:TURNS]))
     return sound[: next((turn for turn, row in enumerate(sound, 1) if row.is_win), TURNS)]
+
+
+def shortlist(moves: pa.Table, count: int) -> pa.Table:
+    """The best few useful moves and the best few candidates, which others can far outnumber."""
+    moves = moves.filter(IS_USEFUL)
+    best = [*moves["guess"][:count], *moves.filter(CAN_WIN)["guess"][:count]]
+    return moves.filter(pc.field("guess").isin(pa.array(best, pa.string())))
 
 
 def letters_of(view: View, text: str) -> list[str]:

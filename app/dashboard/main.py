@@ -9,8 +9,9 @@ import streamlit as st
 
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address, builds, openers, play, review, strategies, word
-from wordle_pipeline.app.dashboard.board import asset
+from wordle_pipeline.app.dashboard.assets import asset
 from wordle_pipeline.app.dashboard.messages import explained, plain, say
+from wordle_pipeline.app.dashboard.searches import warm_up
 from wordle_pipeline.app.dashboard.view import MODES, View
 
 PAGES: dict[str, tuple[str, Callable[[View], None]]] = {
@@ -61,6 +62,7 @@ def _page(path: str, names: list[str], artifacts: str) -> None:
         st.warning(plain(f"There is no dataset {name!r} here. Choose another."))
         return
     with ExitStack() as cleanup, explained():
+        warm_up()
         show(View(name, artifacts, mode, cleanup))
 
 

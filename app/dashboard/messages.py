@@ -3,12 +3,16 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import groupby
+from typing import Any
 
 import streamlit as st
 
 import wordle_pipeline as wp
 
 ALL_WORDS = "Any guess can be the answer"
+EVEN = "Every answer counts the same."
+BY_WEIGHT = "Each answer counts by its weight."
 
 # The library advises flags, where a page has controls.
 _ON_A_PAGE = {
@@ -16,9 +20,26 @@ _ON_A_PAGE = {
     "Check --mode": "Check the mode",
     " Raise --max-guesses.": "",
     " Raise --max-guesses, or add --allow-losses for the best chance of a win.": "",
-    " --allow-losses prices it.": "",
+    "with no sure win (see --allow-losses), ": "",
     "ask with --name": "choose the dataset",
+    "Fix the file, or pass --skip-invalid": "Fix the file",
 }
+_SQUARES = str.maketrans("BYG", "⬜🟨🟩")
+
+
+def squares(pattern: str) -> str:
+    return pattern.translate(_SQUARES)
+
+
+def chance(part: float) -> str:
+    """It is never rounded to a certainty."""
+    return f"{part:.0%}" if part in (0, 1) else f"{min(max(part, 0.001), 0.999):.1%}"
+
+
+def chance_with(move: dict[str, Any]) -> str:
+    """The chance of a win, from a row with a move's losses, total and average."""
+    weight = round(move["total_guesses"] / move["avg_guesses"])
+    return chance(1 - move["losses"] / weight)
 
 
 def plain(text: str) -> str:
@@ -31,15 +52,24 @@ def counted(count: int, noun: str) -> str:
 
 
 def say(message: str, box: Callable[[str], object] = st.info) -> None:
-    """Show a message, with the commands in it set apart for copying."""
-    lines = message.splitlines()
-    commands = [line for line in lines if line.startswith("wordle ")]
-    prose = " ".join(line for line in lines if line not in commands)
+    """Show a message, a paragraph for each line, and each command under its own sentence."""
+    for is_command, lines in groupby(message.splitlines(), lambda line: line.startswith("wordle ")):
+        if is_command:
+            st.code("\n".join(lines), None, wrap_lines=True)
+        else:
+            box("\n\n".join(map(_on_a_page, lines)))
+
+
+def _on_a_page(prose: str) -> str:
     for flag, control in _ON_A_PAGE.items():
         prose = prose.replace(flag, control)
-    box(plain(prose))
-    for command in commands:
-        st.code(command, None, wrap_lines=True)
+    # Isolated, so that a clue's squares run in the direction of its word.
+    prose = re.sub(r"(\S+):([BYG]{2,})\b", lambda m: f"\u2068{m[1]} {squares(m[2])}\u2069", prose)
+    return plain(prose)
+
+
+def objective_among(notices: list[str]) -> str:
+    return next((line for line in notices if line.startswith("Objective")), EVEN)
 
 
 @contextmanager

@@ -22,7 +22,8 @@ Row = dict[str, Any]
 def plot(ranking: list[Row], by: str, searched: list[Row]) -> None:
     """The leaders, and the first of the words searched for among a sample of the rest."""
     across = "max_bucket" if by == BITS else BITS
-    ranking = [row for row in ranking if _height(row, by) is not None]
+    # A bound can be far below the true figure, and would pass for it.
+    ranking = [row for row in ranking if row[by] is not None]
     wanted = {row["guess"] for row in searched[:LABELLED]}
     named = wanted | {row["guess"] for row in ranking[:LABELLED]}
     rest = ranking[BEST:]
@@ -35,16 +36,17 @@ def plot(ranking: list[Row], by: str, searched: list[Row]) -> None:
 
     st.subheader(f"{label(by)} against {label(across).lower()}")
     st.caption(
-        f"The best {min(BEST, len(ranking))}{', and an even sample of the rest' * is_wide}. "
-        "Higher on the chart is better."
-        + " A triangle is a bound: the true figure may be worse."
-        * any(p["bound"] for p in points)
+        f"The first {min(BEST, len(ranking))}{', and an even sample of the rest' * is_wide}. "
+        "Higher and further right is better."
+        + " Only openers with a proven average are drawn."
+        * (by == EXACT)
     )
     st.altair_chart(_drawing(points, across, by))
 
 
-def _height(row: Row, by: str) -> float | None:
-    return row[by] if row[by] is not None else row.get("avg_bound")
+def rank_text(opener: Row) -> str:
+    is_settled = opener.get("best_rank") == opener.get("worst_rank")
+    return f"{'' if is_settled else 'about '}{opener['rank']:,}"
 
 
 def _points(
@@ -53,7 +55,7 @@ def _points(
     """Words at one place make one point, so that hovering names them all."""
     places: dict[tuple[float, float], list[Row]] = {}
     for row in rows:
-        places.setdefault((round(row[across], 4), round(_height(row, by) or 0, 4)), []).append(row)
+        places.setdefault((round(row[across], 4), round(row[by], 4)), []).append(row)
     points = []
     for (x, y), there in places.items():
         words = [row["guess"] for row in there]
@@ -64,9 +66,8 @@ def _points(
                 "y": y,
                 "words": ", ".join(words),
                 "name": ", ".join(word for word in words if word in named),
-                "rank": str(there[0]["rank"]),
+                "rank": rank_text(there[0]),
                 "kind": "Searched" if wanted & set(words) else kind,
-                "bound": there[0][by] is None,
             }
         )
     return points
@@ -74,20 +75,18 @@ def _points(
 
 def _labels(points: list[Row]) -> list[Row]:
     """Each name gets a line of its own, from the top down, so that none overlap at any width."""
-    top, xs = points[0]["y"], [point["x"] for point in points]
+    top = points[0]["y"]
     line = max((point["y"] - top for point in points), key=abs) / LINES
-    edge = max(point["x"] for point in points[:LABELLED])
     labels, depth = [], -1.0
     for point in sorted((p for p in points if p["name"]), key=lambda p: abs(p["y"] - top)):
         depth = max(depth + 1, (point["y"] - top) / (line or 1))
-        beside = (edge if point in points[:LABELLED] else point["x"]) + (max(xs) - min(xs)) / 20
-        labels.append(point | {"label_x": beside, "label_y": top + depth * line})
+        labels.append(point | {"label_y": top + depth * line})
     return labels
 
 
 def _drawing(points: list[Row], across: str, by: str) -> Any:
     is_lower_better = points[0]["y"] < points[-1]["y"]
-    x = alt.X("x:Q", title=label(across)).scale(zero=False, padding=20)
+    x = alt.X("x:Q", title=label(across)).scale(zero=False, reverse=across != BITS, padding=20)
     y = alt.Y("y:Q", title=label(by)).scale(zero=False, reverse=is_lower_better, padding=12)
     kinds = [kind for kind in COLOURS if any(point["kind"] == kind for point in points)]
     colours = alt.Scale(domain=kinds, range=[COLOURS[kind] for kind in kinds])
@@ -97,24 +96,30 @@ def _drawing(points: list[Row], across: str, by: str) -> Any:
         alt.Tooltip("y:Q", title=label(by), format=",.4~f"),
         alt.Tooltip("x:Q", title=label(across), format=",.4~f"),
     ]
+    is_searched = alt.when(kind="Searched")
     # Later points cover earlier ones, so the named ones go last.
     dots = (
-        alt.Chart(pa.Table.from_pylist(sorted(points, key=lambda p: bool(p["name"]))))
+        alt.Chart(pa.Table.from_pylist(sorted(points, key=lambda p: (bool(p["name"]), p["kind"]))))
         .mark_point(filled=True, opacity=0.9)
         .encode(
             x,
             y,
             alt.Color("kind:N", title=None, scale=colours).legend(orient="bottom"),
-            alt.Shape("bound:N", legend=None).scale(
-                domain=[False, True], range=["circle", "triangle-down"]
-            ),
-            size=alt.when(kind="Searched").then(alt.value(150)).otherwise(alt.value(50)),
+            size=is_searched.then(alt.value(150)).otherwise(alt.value(50)),
             tooltip=tooltip,
         )
     )
-    labels = alt.Chart(pa.Table.from_pylist(_labels(points)))
-    ties = labels.mark_rule(color=GREY, opacity=0.6).encode(x, y, x2="label_x:Q", y2="label_y:Q")
-    names = labels.mark_text(align="left", dx=3, fontSize=13, color=INK).encode(
-        x="label_x:Q", y="label_y:Q", text="name:N", tooltip=tooltip
-    )
+    # The names stand in the margin, where there are no points.
+    labels, margin = alt.Chart(pa.Table.from_pylist(_labels(points))), alt.value("width")
+    tie_colour = is_searched.then(alt.value(ORANGE)).otherwise(alt.value(GREY))
+    ties = labels.mark_rule(opacity=0.6).encode(x, y, x2=margin, y2="label_y:Q", color=tie_colour)
+    weight = alt.expr("datum.kind == 'Searched' ? 'bold' : 'normal'")
+    names = labels.mark_text(
+        align="left",
+        dx=3,
+        fontSize=13,
+        fontWeight=weight,
+        limit=120,
+        color=INK,
+    ).encode(x=margin, y="label_y:Q", text="name:N", tooltip=tooltip)
     return (ties + dots + names).properties(height=HEIGHT + 90)

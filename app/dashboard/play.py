@@ -1,19 +1,43 @@
 """Help with a game in progress."""
 
+from dataclasses import dataclass
+from typing import Any
+
 import pyarrow as pa
 import pyarrow.compute as pc
 import streamlit as st
 
-from wordle_pipeline.app.dashboard import address
+import wordle_pipeline as wp
+from wordle_pipeline.app.dashboard import address, switches
 from wordle_pipeline.app.dashboard.board import board
-from wordle_pipeline.app.dashboard.game import CAN_WIN, IS_USEFUL, TURNS, Row, played, read_rows
-from wordle_pipeline.app.dashboard.messages import ALL_WORDS, counted, explained, plain, say
+from wordle_pipeline.app.dashboard.game import CAN_WIN, TURNS, Row, played, read_rows, shortlist
+from wordle_pipeline.app.dashboard.messages import (
+    chance_with,
+    counted,
+    explained,
+    objective_among,
+    plain,
+    say,
+)
 from wordle_pipeline.app.dashboard.searches import search
-from wordle_pipeline.app.dashboard.tabular import table
+from wordle_pipeline.app.dashboard.tabular import label, table
 from wordle_pipeline.app.dashboard.view import View, ask
 
-ADVISED = 10
+ADVISED = 7
 PROVEN = 3
+
+
+@dataclass(frozen=True)
+class Game:
+    turns: list[Row]
+    all_words: bool
+    weighted: bool
+    # If only common words and solutions may be played, the common ones.
+    common: set[str] | None
+
+    @property
+    def clues(self) -> str:
+        return _clues(self.turns)
 
 
 def show(view: View) -> None:
@@ -24,61 +48,76 @@ def show(view: View) -> None:
         board(view, rows)
     with right:
         result, optimal, controls, details = (st.container(key=f"play-{n}") for n in range(4))
-    with controls.container(horizontal=True):
-        wants_optimal = address.switch("Show the optimal move", "optimal")
-        all_words = address.switch(ALL_WORDS, "all_words")
+    with controls:
+        with st.container(horizontal=True):
+            wants_optimal = address.switch("Show the optimal move", "optimal")
+            all_words = switches.all_words()
+            weighted = switches.weighted(view, all_words)
+            only_common = not all_words and switches.common()
+        common = switches.common_words(view) if only_common else None
     st.caption(
         "Enter each guess, then click its tiles until they match your game: grey is not in the "
         "word, yellow ◐ is elsewhere in it, and green ✓ is in the right place. **Candidates** are "
         "the answers that still fit. **Bits** say how much a guess tells you on average: each bit "
-        "halves what is left. The **optimal** move needs the fewest guesses on average, among "
-        "those that are sure to win."
+        "halves what is left. The **optimal** move has the best chance of a win, and then needs "
+        "the fewest guesses on average. A lost game counts as one guess more than were left."
     )
-    turns = played(rows)
+    game = Game(played(rows), all_words, weighted, common)
     with result:
-        best = _result(view, turns, all_words)
-        _warn(view, rows, turns)
+        best = _result(view, game)
+        _warn(view, rows, game.turns)
     if best is not None:
         with details:
-            _details(view, turns, all_words, best)
+            _details(view, game, best)
         if wants_optimal:
             with optimal, explained(st.info):
-                _optimal(view, turns, all_words)
+                _optimal(view, game)
 
 
 def _clues(turns: list[Row]) -> str:
     return " ".join(row.clue for row in turns)
 
 
-def _result(view: View, turns: list[Row], all_words: bool) -> pa.Table | None:
+def _result(view: View, game: Game) -> pa.Table | None:
     """Say how the game stands. If it goes on, return the best next guesses."""
-    data, clues = view.data, _clues(turns)
-    if turns and turns[-1].is_win:
-        st.success(f"**Solved in {len(turns)}.** The Review page prices each turn.")
-        return None
-    candidates = ask(data.candidates, clues, all_words=all_words)
-    if len(turns) == TURNS:
+    data, turns = view.data, game.turns
+    is_won = bool(turns) and turns[-1].is_win
+    # A word that has won was the answer, even if it is not among the solutions.
+    candidates = ask(data.candidates, game.clues, all_words=game.all_words or is_won)
+    if len(turns) == TURNS and not is_won:
         st.error(f"**Game over.** All {TURNS} guesses are used.")
-        if candidates:
-            st.text(f"The answer was {' or '.join(candidates)}.")
-            return None
     if not candidates:
-        reason = ask(data.explain_no_fit, clues, all_words=all_words) or ""
+        reason = ask(data.explain_no_fit, game.clues, all_words=game.all_words) or ""
         for number, row in enumerate(turns, start=1):
             reason = reason.replace(f"the clue {row.clue}", row.clue)
             reason = reason.replace(row.clue, f"row {number} ({row.word})")
         say(reason, st.warning)
-        return None
+    elif is_won:
+        st.success(f"**Solved in {len(turns)}.** The Review page prices each turn.")
+    elif len(turns) == TURNS:
+        st.text(f"The answer was {' or '.join(candidates)}.")
+    else:
+        moves, why = _moves(view, game)
+        advice = f" Try **{plain(moves['guess'][0].as_py())}**{why}" if len(moves) else ""
+        st.success(f"**{counted(len(candidates), 'candidate')}.**{advice}")
+        return shortlist(moves, ADVISED)
+    return None
 
-    moves = ask(data.next_guesses, clues, view.mode, all_words=all_words)
-    is_last_turn = len(turns) == TURNS - 1
-    moves = moves.filter(CAN_WIN if is_last_turn else IS_USEFUL)
-    if is_last_turn and "probability" in moves.column_names:
-        moves = moves.sort_by([("probability", "descending")])
-    advice = f" Try **{plain(moves['guess'][0].as_py())}**." if len(moves) else ""
-    last = " This is the last turn, so only a candidate can win." * is_last_turn
-    st.success(f"**{counted(len(candidates), 'candidate')}.**{advice}{last}")
-    return moves.slice(0, ADVISED)
+
+def _moves(view: View, game: Game) -> tuple[pa.Table, str]:
+    """The moves, best first, and what the first is best by."""
+    by = "weighted_information" if game.weighted else "expected_information"
+    moves = ask(view.data.next_guesses, game.clues, view.mode, by=by, all_words=game.all_words)
+    if game.common is not None:
+        allowed = pa.array(game.common.union(ask(view.data.candidates)))
+        moves = moves.filter(pc.field("guess").isin(allowed))
+    if len(game.turns) < TURNS - 1:
+        among = " among common words" * (game.common is not None)
+        return moves, f", the best by {label(by).lower()}{among}."
+    moves, last = moves.filter(CAN_WIN), "This is the last turn, so only a candidate can win."
+    if "probability" in moves.column_names:
+        return moves.sort_by([("probability", "descending")]), f", the likeliest by weight. {last}"
+    return moves, f". {last}"
 
 
 def _warn(view: View, rows: list[Row], turns: list[Row]) -> None:
@@ -91,38 +130,56 @@ def _warn(view: View, rows: list[Row], turns: list[Row]) -> None:
         st.caption(f"This leaves out row {len(turns) + 1}{rest}.")
 
 
-def _details(view: View, turns: list[Row], all_words: bool, best: pa.Table) -> None:
-    chances = ask(view.data.probabilities, _clues(turns), all_words=all_words)
-    if view.inputs["weighted"] and not all_words:
+def _details(view: View, game: Game, best: pa.Table) -> None:
+    chances = ask(view.data.probabilities, game.clues, all_words=game.all_words)
+    if view.inputs["weighted"] and not game.all_words:
         table(chances, "candidates", lines=4)
     else:
         with st.container(height=110 if len(chances) > 30 else "content", key="candidates"):
             st.text(", ".join(chances["solution"].to_pylist()))
-    table(best, "next-guesses", ["guess", "is_candidate", *view.measures])
+    table(best, "next-guesses", ["guess", "is_candidate", *view.measures], lines=2 * ADVISED)
 
 
-def _optimal(view: View, turns: list[Row], all_words: bool) -> None:
-    if turns:
-        options = {"by": "avg_guesses", "limit": PROVEN, "all_words": all_words}
-        moves, _ = search(view, "next_guesses", _clues(turns), view.mode, **options)
-        words = moves["guess"].to_pylist()
-    elif all_words:
-        st.info(
-            "With every guess as a possible answer, enter a first guess to get the optimal move."
-        )
+def _optimal(view: View, game: Game) -> None:
+    if not game.turns and (game.all_words or game.common is not None):
+        st.info("With these switches, enter a first guess to get the optimal move.")
         return
-    else:
-        moves = ask(view.data.openers, mode=view.mode, limit=PROVEN)
-        moves = moves.filter(pc.field("worst_rank") == pc.field("best_rank"))
-        words = moves["opener"].to_pylist()
-    if not words:
+    moves, objective = _best_moves(view, game) if game.turns else _best_openers(view, game)
+    if not moves:
         st.info("This build has proven no best opener. The Openers page shows what is known.")
         return
-    best, *others = zip(map(plain, words), moves["avg_guesses"].to_pylist(), strict=True)
-    runners_up = ", ".join(f"{word} {average:.4f}" for word, average in others)
-    counting = " This counts every candidate as equally likely." * view.inputs["weighted"]
-    st.info(
-        f"**Optimal: {best[0]}**, with {best[1]:.4f} more guesses on average."
-        + f" Next come {runners_up}." * bool(others)
-        + (counting if turns else f" {view.stated('opener-costs')}")
+    best, *others = moves
+    odds = "No move is sure to win. This one has the best chance: **{}**."
+    odds = odds.format(chance_with(best)) if best["losses"] else "It is sure to win."
+    runners_up = ", ".join(
+        f"{plain(move['guess'])} {move['avg_guesses']:.4f}"
+        + f" (wins {chance_with(move)})" * bool(move["losses"])
+        for move in others
     )
+    st.info(
+        f"**Optimal: {plain(best['guess'])}**, with {best['avg_guesses']:.4f} more guesses on "
+        f"average. {odds}" + f" Next come {runners_up}." * bool(others)
+    )
+    only = " Only common words and answers are played." * (game.common is not None)
+    st.caption(f"{objective} This is {view.mode} mode.{only}")
+
+
+def _best_moves(view: View, game: Game) -> tuple[list[dict[str, Any]], str]:
+    how: dict[str, Any] = {"mode": view.mode, "weighted": game.weighted, "allow_losses": True}
+    if game.common is None:
+        how |= {"by": "avg_guesses", "limit": PROVEN, "all_words": game.all_words}
+        moves, notices = search(view, wp.Dataset.next_guesses, game.clues, **how)
+    else:
+        # Unlike `next_guesses`, this keeps to common words in the later turns too.
+        how |= {"policy": "optimal", "after": game.clues, "common": True}
+        moves, notices = search(view, wp.Dataset.strategy, **how)
+        moves = moves.rename_columns({"opener": "guess"})
+    return moves.to_pylist(), objective_among(notices)
+
+
+def _best_openers(view: View, game: Game) -> tuple[list[dict[str, Any]], str]:
+    # With neither flag this gives the stored ranking, and the page says what that is for.
+    objective: dict[str, Any] = view.objective | {"weighted": True} if game.weighted else {}
+    moves = ask(view.data.openers, mode=view.mode, limit=PROVEN, **objective)
+    moves = moves.filter(pc.field("worst_rank") == pc.field("best_rank"))
+    return moves.rename_columns({"opener": "guess"}).to_pylist(), view.stated("opener-costs")

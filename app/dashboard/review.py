@@ -1,109 +1,142 @@
 """The price of each turn in a finished game."""
 
-from html import escape
+import re
 from typing import Any
 
 import pyarrow as pa
 import streamlit as st
 
 import wordle_pipeline as wp
-from wordle_pipeline.app.dashboard import address
-from wordle_pipeline.app.dashboard.board import asset
-from wordle_pipeline.app.dashboard.game import Row, letters_of, played, read_rows
-from wordle_pipeline.app.dashboard.messages import ALL_WORDS, counted, plain, say
+from wordle_pipeline.app.dashboard import address, switches
+from wordle_pipeline.app.dashboard.game import TURNS, Row, played, read_rows
+from wordle_pipeline.app.dashboard.games import show_games
+from wordle_pipeline.app.dashboard.messages import chance, chance_with, objective_among, plain, say
 from wordle_pipeline.app.dashboard.searches import search
 from wordle_pipeline.app.dashboard.tabular import table
+from wordle_pipeline.app.dashboard.turns import Turn, as_html, cost_of, dearest
 from wordle_pipeline.app.dashboard.view import View, ask
 
-STYLE = """
-.turn {display: flex; flex-wrap: wrap; align-items: center; gap: .2rem 1.2rem; margin-bottom: .6rem}
-.turn > div {container-type: inline-size; flex: 0 1 calc(var(--length) * 3.4rem)}
-.turn p {flex: 1 1 18rem; margin: 0}
-.turn small {display: block; opacity: .75}
-"""
+SQUARES = re.compile("[⬛⬜🟨🟩🟦🟧🟪]")
+COLUMNS = [
+    *("turn", "guess", "candidates_before", "optimal_guess", "guesses_lost", "skill", "luck"),
+    *("expected_information", "best_guess", "win_chance", "best_win_chance"),
+]
 
 
 def show(view: View) -> None:
-    rows = played(read_rows(view))
+    fields = st.container()
+    with st.container(horizontal=True):
+        has_file = address.switch("Review a file of games", "file")
+        all_words = switches.all_words()
+        weighted = switches.weighted(view, all_words)
+    how = {"mode": view.mode, "all_words": all_words}
+    exact = how | {"exact": True, "allow_losses": True, "weighted": weighted}
+    if has_file:
+        show_games(view, how, exact)
+        return
+    board = played(read_rows(view))
+    with fields:
+        answer, guesses = _game(view, board, all_words)
+    if answer:
+        is_from_board = guesses.split() == [row.word for row in board]
+        _review(view, (answer, guesses), how, exact, board if is_from_board else [])
+
+
+def _game(view: View, board: list[Row], all_words: bool) -> tuple[str, str]:
+    """The answer, if it is known, and the guesses. What is assumed or left out is said."""
+    on_board = " ".join(row.word for row in board)
     left, right = st.columns([3, 2], vertical_alignment="bottom")
     with left:
-        typed = address.text(
-            "Your guesses, in order",
-            "guesses",
-            " ".join(row.word for row in rows),
-            placeholder="Words with spaces between",
-        )
-    guesses = typed.replace(",", " ").split()
-    is_from_board = guesses == [row.word for row in rows]
-    # On the board, the colours say whether the last guess won.
-    winner = guesses[-1] if guesses and (rows[-1].is_win if is_from_board else True) else ""
+        # An answer that was given with one game must not be held against the next.
+        clears = ["answer"] * bool(address.values().get("guesses", on_board))
+        hint = "Words with spaces between, and the share if you like"
+        label = "Your guesses, in order"
+        typed = address.text(label, "guesses", on_board, clears, placeholder=hint)
+    words, is_share = typed.replace(",", " ").split(), SQUARES.search(typed)
     with right:
-        answer = address.text("The answer", "answer", placeholder=winner) or winner
-    all_words = address.switch(ALL_WORDS, "all_words")
-    if guesses and answer:
-        _review(view, answer, guesses, all_words, rows if is_from_board else [])
+        given = address.text("The answer", "answer")
+    if not words:
+        st.info("Give a game, or finish one in Play along.")
+        return "", ""
+    guesses = typed if is_share else " ".join(words[:TURNS])
+    if not is_share and len(words) > TURNS:
+        extra = " ".join(words[TURNS:])
+        st.warning(plain(f"A game has only {TURNS} guesses, so this does not count {extra}."))
+    if given:
+        return given, guesses
+    if is_share:
+        fitting = ask(view.data.candidates, typed, all_words=all_words)
+        if not fitting:
+            raise wp.InputError(ask(view.data.explain_no_fit, typed, all_words=all_words) or "")
+    elif typed == on_board:
+        fitting = [board[-1].word] * board[-1].is_win
     else:
-        st.info(f"Give {'the answer' if guesses else 'a game'}, or finish one in Play along.")
+        fitting = words[-1:]
+        st.caption(plain(f"This takes {words[-1]} for the answer. If it was another, give it."))
+    if len(fitting) == 1:
+        return fitting[0], guesses
+    st.info("Give the answer." + " Beside the share, give each row's guess too." * bool(is_share))
+    return "", ""
 
 
-def _review(view: View, answer: str, guesses: list[str], all_words: bool, board: list[Row]) -> None:
-    game, shown = (answer, guesses, view.mode), st.empty()
-    status = st.container()
+def _review(
+    view: View, game: tuple[str, str], how: dict[str, Any], exact: dict[str, Any], board: list[Row]
+) -> None:
+    verdict, shown = st.empty(), st.empty()
+    # Against all words the prices can take minutes, and the rest need not wait for them.
+    if how["all_words"]:
+        shown.html(as_html(view, ask(view.data.review, *game, **how)))
+    turns, notices = search(view, wp.Dataset.review, *game, **exact)
+    shown.html(as_html(view, turns))
+    answer = view.data.spell(game[0])
+    if turns["guess"][-1].as_py() == answer:
+        verdict.success(f"**Won in {len(turns)}.**")
+    else:
+        ending = "was lost" if len(turns) >= TURNS else "is not finished"
+        verdict.error(f"**This game {ending}.** The answer was {plain(answer)}.")
+    for row, pattern in zip(board, turns["pattern"].to_pylist(), strict=False):
+        if row.marks != pattern:
+            differs = f"On the board, {row.word} has colours that {answer} would not give it."
+            st.warning(plain(f"{differs} This page uses the true colours."))
+    opening = st.container()
+    _sum_up(turns)
+    for notice in notices:
+        if notice.startswith(("Turn ", "The share", "Beside the share")):
+            say(notice)
     st.caption(
-        "A turn's **price** is how many more guesses it needs than the optimal move would have, "
-        "averaged over all the answers that were still possible. **Skill** is its expected bits as "
-        "a share of the most on offer. **Luck** is the bits that it gained beyond those expected."
-        + " Prices count every answer as equally likely."
-        * view.inputs["weighted"]
+        "A turn's **price** is the chance of a win that it gives up, and how many more guesses it "
+        "needs than the optimal move would have, averaged over all the answers that were still "
+        "possible. **Skill** is its expected bits as a share of the most on offer. **Luck** is the "
+        f"bits that it gained beyond those expected. {objective_among(notices)}"
     )
-    # The prices need a search, and the rest need not wait for it.
-    turns = ask(view.data.review, *game, all_words=all_words)
-    shown.html(_html(view, turns))
-    with status:
-        for row, score in zip(board, turns["score"].to_pylist(), strict=False):
-            if row.marks != wp.pattern(score, len(row.marks)):
-                differs = f"On the board, {row.word} has colours that {answer} would not give it."
-                st.warning(plain(f"{differs} This page uses the true colours."))
-        turns, notices = search(view, "review", *game, exact=True, all_words=all_words)
-        shown.html(_html(view, turns))
-        prices = [price for price in turns["guesses_lost"].to_pylist() if price is not None]
-        which = "This game" if len(prices) == len(turns) else "The turns that have a price"
-        if prices:
-            st.success(f"{which} lost **{sum(prices):.2f} guesses** against optimal play.")
-        if unpriced := [line for line in notices if line.startswith(("Turn ", "wordle "))]:
-            say("\n".join(unpriced))
-    shown_columns = ["turn", "guess", "candidates_before", "optimal_guess", "guesses_lost", "skill"]
-    table(turns, "review", [*shown_columns, "luck", "expected_information", "best_guess"])
+    table(turns, "review", COLUMNS)
+    if not how["all_words"]:
+        with opening:
+            _opening(view, turns.to_pylist(), exact["weighted"])
 
 
-def _html(view: View, turns: pa.Table) -> str:
-    rows = "".join(_turn(view, turn) for turn in turns.to_pylist())
-    length = view.inputs["word_length"]
-    return f"<style>{asset('tiles.css')}{STYLE}</style><div style='--length: {length}'>{rows}</div>"
-
-
-def _turn(view: View, turn: dict[str, Any]) -> str:
-    tiles = "".join(
-        f"<span class='tile' data-mark='{mark}'>{escape(letter)}</span>"
-        for letter, mark in zip(letters_of(view, turn["guess"]), turn["pattern"], strict=True)
-    )
-    facts = (
-        f"{counted(turn['candidates_before'], 'candidate')}, down to {turn['candidates_after']:,}. "
-        f"Skill {turn['skill']:.0%}, luck {turn['luck']:+.2f} bits."
-    )
-    return (
-        f"<div class='turn'><div><div class='tiles' dir='{view.direction}'>{tiles}</div></div>"
-        f"<p>{_price(turn)}<small>{facts}</small></p></div>"
+def _opening(view: View, turns: list[Turn], weighted: bool) -> None:
+    """With no ranking to price it against, an opener that led into a trap still has a chance."""
+    first, *later = turns
+    if first["win_chance"] is not None or not later or later[0]["best_win_chance"] in (None, 1):
+        return
+    how: dict[str, Any] = {"weighted": weighted, "allow_losses": True}
+    [row] = search(view, wp.Dataset.openers, first["guess"], view.mode, **how)[0].to_pylist()
+    st.warning(
+        f"**Turn 1, {plain(first['guess'])}, left no sure win.** With perfect play its chance is "
+        f"{chance_with(row)}, and these colours cut that to {chance(later[0]['best_win_chance'])}."
     )
 
 
-def _price(turn: dict[str, Any]) -> str:
-    if "guesses_lost" not in turn:
-        return "…"
-    lost, best = turn["guesses_lost"], escape(turn["optimal_guess"] or "")
-    if lost == 0:
-        return "<b>Optimal.</b>"
-    if not best:
-        return "No price."
-    cost = "Gave up a sure win." if lost is None else f"Lost {lost:.4f} guesses."
-    return f"<b>{cost}</b> The optimal move was <bdi>{best}</bdi>."
+def _sum_up(turns: pa.Table) -> None:
+    if not (prices := turns["guesses_lost"].drop_null().to_pylist()):
+        return
+    which = "This game's turns" if len(prices) == len(turns) else "The turns that have a price"
+    if worst := dearest(turns):
+        lost = f" {which} lost **{sum(prices):.2f} guesses** in all against optimal play."
+        named = f"Turn {worst['turn']}, {plain(worst['guess'])}, cost most."
+        # Once a win is put at risk, a count of guesses is not what the game came down to.
+        is_safe = worst["win_chance"] == worst["best_win_chance"]
+        st.info(f"**{named}** {cost_of(worst)}" + lost * is_safe)
+    else:
+        st.info(f"{which} were all optimal.")

@@ -1,47 +1,102 @@
-"""Exact searches. Each has a process of its own, so that the next click can end it at once."""
+"""Exact searches, in a process that waits with the code loaded and that a click can end at once."""
 
 import pickle
+import queue
 import subprocess
+import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import IO, Any, cast
+from contextlib import suppress
+from typing import IO, Any, Concatenate, ParamSpec, TypeVar, cast
 
-import pyarrow as pa
 import streamlit as st
 
 import wordle_pipeline as wp
 from wordle_pipeline.api.basics import start_child
 from wordle_pipeline.app.dashboard import search_process
+from wordle_pipeline.app.dashboard.search_process import Request
 from wordle_pipeline.app.dashboard.view import View
 
+P = ParamSpec("P")
+T = TypeVar("T")
 
-def search(view: View, method: str, *arguments: Any, **keywords: Any) -> tuple[pa.Table, list[str]]:
-    """The rows that a method of the dataset gives, and what it said on the way."""
-    build = view.name, view.artifacts, view.data.build_id
+# A search that is no longer wanted has this long to end, which saves starting another process.
+GRACE_SECONDS = 1
+# After a longer search, its process is replaced, to free the memory.
+LONG_SECONDS = 10
+
+_idle: "queue.Queue[subprocess.Popen[bytes]]" = queue.Queue(maxsize=1)
+
+
+@st.cache_resource(show_spinner=False)
+def warm_up() -> None:
+    _keep(_start())
+
+
+def search(
+    view: View,
+    function: Callable[Concatenate[wp.Dataset, P], T],
+    *arguments: P.args,
+    **keywords: P.kwargs,
+) -> tuple[T, list[str]]:
+    """What a function of the dataset gives, and what it said on the way."""
+    request = Request(view.name, view.artifacts, view.data.build_id, function, arguments, keywords)
     waiting = "Searching. The first search after an install also compiles, so it takes longer."
     with st.spinner(waiting, show_time=True):
-        answer, notices = _answer((*build, method, arguments, keywords))
+        key = str(view.data.path), function.__name__, arguments, keywords
+        answer, notices = _answer(key, request)
+    if isinstance(answer, str):
+        raise wp.WordleError(answer)
     return answer, notices
 
 
 @st.cache_data(max_entries=300, show_spinner=False)
-def _answer(request: tuple[Any, ...]) -> Any:
-    with (
-        start_child(search_process.__name__, stdout=subprocess.PIPE) as process,
-        ThreadPoolExecutor(1) as reader,
-    ):
+def _answer(key: tuple[Any, ...], _request: Request) -> Any:
+    process, began = _take(), time.monotonic()
+    with ThreadPoolExecutor(1) as thread:
+        reply = thread.submit(_exchange, process, _request)
         try:
-            requests, replies = cast(tuple[IO[bytes], IO[bytes]], (process.stdin, process.stdout))
-            pickle.dump(request, requests)
-            requests.flush()
-            reply = reader.submit(replies.read)
             while not wait([reply], timeout=0.1).done:
                 # If the user has moved on, Streamlit ends this view at any use of its state.
                 st.session_state.get("address")
         finally:
-            process.kill()
-    if not reply.result():
+            has_ended = wait([reply], timeout=GRACE_SECONDS).done and not reply.exception()
+            if not has_ended or time.monotonic() - began > LONG_SECONDS:
+                _end(process)
+                process = _start()
+            _keep(process)
+    if reply.exception():
         raise wp.WordleError("The search died. It may lack memory; see the dashboard's terminal.")
-    answer, notices = pickle.loads(reply.result())
-    if isinstance(answer, str):
-        raise wp.WordleError(answer)
-    return answer, notices
+    return reply.result()
+
+
+def _exchange(process: "subprocess.Popen[bytes]", request: Request) -> Any:
+    requests, replies = cast(tuple[IO[bytes], IO[bytes]], (process.stdin, process.stdout))
+    # Wrapped, so that the thread which listens has nothing to import.
+    pickle.dump(pickle.dumps(request), requests)
+    requests.flush()
+    return pickle.load(replies)
+
+
+def _start() -> "subprocess.Popen[bytes]":
+    return start_child(search_process.__name__, stdout=subprocess.PIPE)
+
+
+def _take() -> "subprocess.Popen[bytes]":
+    """Another tab's search must not hold this one up."""
+    with suppress(queue.Empty):
+        if (process := _idle.get(timeout=GRACE_SECONDS + 0.5)).poll() is None:
+            return process
+    return _start()
+
+
+def _keep(process: "subprocess.Popen[bytes]") -> None:
+    try:
+        _idle.put_nowait(process)
+    except queue.Full:
+        _end(process)
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    process.kill()
+    process.wait()

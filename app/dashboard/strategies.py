@@ -1,18 +1,32 @@
 """Whole strategies against the optimum, and the best pairs."""
 
+from typing import Any
+
 import altair as alt
+import pyarrow as pa
 import streamlit as st
 
-from wordle_pipeline.app.dashboard import address
+from wordle_pipeline.app.dashboard import address, switches
 from wordle_pipeline.app.dashboard.colours import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
-from wordle_pipeline.app.dashboard.messages import has_table, say
+from wordle_pipeline.app.dashboard.messages import (
+    BY_WEIGHT,
+    EVEN,
+    counted,
+    explained,
+    has_table,
+    objective_among,
+    plain,
+    say,
+)
+from wordle_pipeline.app.dashboard.search_process import whole_strategy
+from wordle_pipeline.app.dashboard.searches import search
 from wordle_pipeline.app.dashboard.tabular import table
 from wordle_pipeline.app.dashboard.trees import show_tree
 from wordle_pipeline.app.dashboard.view import MODES, View, ask
 
 # Each one's colour, and the guess that it plays.
 POLICIES = {
-    "optimal": (GREEN, "whichever leads to the fewest guesses in all, with no game lost"),
+    "optimal": (GREEN, "whichever loses the fewest games, and then takes the fewest guesses"),
     "information": (BLUE, "the one with the most bits, where each bit halves what is left"),
     "remaining": (ORANGE, "the one that leaves the fewest candidates on average"),
     "minimax": (PURPLE, "the one that leaves the fewest candidates at worst"),
@@ -25,62 +39,108 @@ def show(view: View) -> None:
         "A **strategy** is an opener and a **policy** for choosing each later guess, played "
         f"against every answer. This is **{view.mode} mode**: {MODES[view.mode]}."
     )
-    if has_table(view.data, "strategies"):
-        _strategies(view)
-    st.subheader("The best pairs")
-    st.write("Two words to open with, whatever the first one shows.")
-    if has_table(view.data, "pairs"):
-        table(ask(view.data.sql, "from pairs"), "pairs", lines=6)
+    stored = _stored(view)
+    with explained():
+        _strategy(view, stored)
+    st.subheader("The stored strategies, by total guesses")
+    if stored:
+        _totals(view, stored)
+    elif has_table(view.data, "strategies"):
+        modes = ",".join([*view.parameters("strategies")["modes"], view.mode])
+        command = view.command("add", "strategies", "--modes", modes)
+        say(f"This build has no strategies for {view.mode} mode. Add them with:\n{command}")
+    _pairs(view)
 
 
-def _strategies(view: View) -> None:
+def _stored(view: View) -> list[dict[str, Any]]:
+    if "strategies" not in view.data.tables:
+        return []
     query = (
         "select * exclude (mode), total_guesses - min(total_guesses) filter (policy = 'optimal') "
         "over (partition by opener) as over_the_optimum "
         "from strategies where mode = ? "
         f"order by {'losses, ' * view.objective['allow_losses']}total_guesses, opener, policy"
     )
-    if not len(totals := ask(view.data.sql, query, [view.mode])):
-        stored = view.data.sql("select distinct mode from strategies order by 1")[0].to_pylist()
-        command = view.command("add", "strategies", "--modes", ",".join([*stored, view.mode]))
-        say(f"This build has no strategies for {view.mode} mode. Add them with:\n{command}")
-        return
-    openers = list(dict.fromkeys(totals["opener"].to_pylist()))
-    opener = address.choice("Opener", "opener", openers, width=200)
-    has = {row["policy"] for row in totals.to_pylist() if row["opener"] == opener}
-    policies = [policy for policy in POLICIES if policy in has]
+    return list(ask(view.data.sql, query, [view.mode]).to_pylist())
 
+
+def _strategy(view: View, stored: list[dict[str, Any]]) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        best = stored[0]["opener"] if stored else ""
+        typed = address.text("Opener", "opener", best, placeholder="Any word", width=160)
+        opener = view.data.spell(typed)
+        policy = address.choice("Policy", "policy", list(POLICIES), width=160)
+        weighted, common = switches.weighted(view), switches.common()
+    common = common and switches.common_words(view) is not None
+    if len(opener.split()) != 1:
+        st.info("Type one word, to get its decision tree and a cheat sheet.")
+        return
+    is_as_stored = not common and weighted == view.objective["weighted"]
+    has = [row["policy"] for row in stored if row["opener"] == opener and is_as_stored]
+    named = {"policy": policy, "mode": view.mode}
+    if policy in has:
+        found = whole_strategy(view.data, opener, **named, **view.objective)
+        objective = view.stated("strategies")
+    else:
+        # With losses allowed, every opener has a tree.
+        how = {"common": common, "weighted": weighted, "allow_losses": policy == "optimal"}
+        found, notices = search(view, whole_strategy, opener, **named, **how)
+        objective = objective_among(notices)
+    if policy != "optimal":
+        objective = BY_WEIGHT if weighted else EVEN
+    [totals], games, tree = found[0].to_pylist(), found[1], found[2].to_pylist()
+    about = f"The {policy} policy in {view.mode} mode{', with common words only' * common}"
+    late = f"It loses {counted(totals['failures'], 'game')}." if totals["failures"] else ""
+    st.success(
+        f"**{plain(opener)}** needs **{totals['avg_guesses']:.4f}** guesses on average. "
+        f"{late or 'It wins every game.'} {about}. {objective}"
+    )
+    show_tree(view, opener, f"{about}, for the dataset {view.name}. {objective}", tree)
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        _lengths(view, opener, policies)
+        _lengths(view, games, [other for other in has if other != policy])
     right.markdown(
         "The guess that each policy plays:\n"
         + "".join(f"\n- **{policy}**: {plays}" for policy, (_, plays) in POLICIES.items())
     )
-    is_chosen = [name == opener for name in totals["opener"].to_pylist()]
-    table(
-        totals.take(sorted(range(len(totals)), key=lambda n: not is_chosen[n])),
-        "strategies",
-        lines=6,
-    )
+
+
+def _totals(view: View, stored: list[dict[str, Any]]) -> None:
+    table(pa.Table.from_pylist(stored), "strategies", lines=6)
     st.caption(
         "**Total guesses** adds up one game for each answer. A **failure** is a game of more than "
         "six. **Over the optimum** is how many more guesses the policy needs than optimal play "
         f"from the same opener, where the build has worked that out. {view.stated('strategies')}"
     )
-    show_tree(view, opener, policies)
 
 
-def _lengths(view: View, opener: str, policies: list[str]) -> None:
-    query = (
-        "select policy, len(guesses) as guesses, count(*) as games from strategy_games "
-        "where opener = ? and mode = ? group by all order by all"
-    )
-    lengths = ask(view.data.sql, query, [opener, view.mode])
+def _pairs(view: View) -> None:
+    about = "Two words to open with, whatever the first one shows."
+    st.subheader("The best pairs, by average guesses")
+    if has_table(view.data, "pair_costs"):
+        costs = ask(view.data.pairs, by="avg_guesses")
+        table(costs, "pair-costs", lines=6)
+        so_far = " The search is unfinished, so none has a rank." * bool(costs["rank"].null_count)
+        objective = view.stated("pair-costs")
+        st.caption(f"{about}{so_far} Optimal play follows, in normal mode. {objective}")
+    st.subheader("The best pairs, by bits")
+    if has_table(view.data, "pairs"):
+        table(ask(view.data.pairs), "pairs", lines=6)
+        st.caption(f"{about} {EVEN}")
+
+
+def _lengths(view: View, games: pa.Table, others: list[str]) -> None:
+    """The lengths of these games, beside those of the same opener's other stored policies."""
+    policy, opener = (games[name][0].as_py() for name in ("policy", "opener"))
+    query = "from strategy_games where opener = ? and mode = ? and policy = ?"
+    every = [games, *(ask(view.data.sql, query, [opener, view.mode, other]) for other in others)]
+    query = "select policy, len(guesses) as guesses, count(*) as games from played group by all"
+    lengths = view.data.sql(query, played=pa.concat_tables(t.cast(games.schema) for t in every))
+    policies = [each for each in POLICIES if each in (policy, *others)]
     colours = alt.Scale(domain=policies, range=[POLICIES[policy][0] for policy in policies])
     # The bars lie flat, so that each count has a line to itself.
     bars = alt.Chart(lengths).encode(
-        alt.Y("guesses:O", title="Guesses in the game"),
+        alt.Y("guesses:O", title="Guesses in the game").axis(labelOverlap=False),
         alt.YOffset("policy:N", sort=policies).scale(domain=policies),
         alt.X("games:Q", title="Games").axis(tickMinStep=1),
         tooltip=[alt.Tooltip(name, title=name[:-2].title()) for name in ("policy:N", "games:Q")],
@@ -89,5 +149,5 @@ def _lengths(view: View, opener: str, policies: list[str]) -> None:
     counts = bars.mark_text(
         align="left", baseline="top", dx=3, dy=-2, fontSize=11, color=INK
     ).encode(alt.Text("games:Q", format=","))
-    height = 18 * len(policies) * len(set(lengths["guesses"].to_pylist())) + 110
+    height = 18 * len(policies) * len(set(lengths["guesses"].to_pylist())) + 150
     st.altair_chart((bars.mark_bar().encode(colour) + counts).properties(height=height))

@@ -20,6 +20,10 @@ LABELS = {
     "is_current": "Live",
     "avg_guesses": "Average guesses",
     "avg_bound": "At least",
+    "best_rank": "Rank at best",
+    "worst_rank": "Rank at worst",
+    "win_chance": "Chance of a win",
+    "best_win_chance": "Best chance",
     "max_guesses": "Longest game",
     "old_information": "Old bits",
     "new_information": "New bits",
@@ -35,21 +39,22 @@ def label(column: str) -> str:
     return LABELS.get(column, column.replace("_", " ").capitalize())
 
 
-def table(rows: pa.Table, name: str, columns: Sequence[str] = (), lines: int = 10) -> None:
-    """Show `lines` rows at a time, above a button that saves them all as `name`.csv."""
+def table(
+    rows: pa.Table, name: str, columns: Sequence[str] = (), lines: int = 10, about: str = ""
+) -> None:
+    """Show `lines` rows at a time, above a button that saves them all as `about`-`name`.csv."""
     shown = rows.select(columns) if columns else rows
-    config = {field.name: _column(field) for field in shown.schema}
+    sortable = pa.table(list(map(_blanks_last, shown.columns)), shown.column_names)
+    config = {f.name: _column(f.name, f.type, sortable[f.name].type) for f in shown.schema}
     height = ROW_HEIGHT * (min(len(shown), lines) + 1) + 3
     with st.container(gap=None):
-        st.dataframe(shown, hide_index=True, column_config=config, placeholder="", height=height)
-        save("Save as CSV", lambda: as_csv(shown), f"{name}.csv", type="tertiary")
+        st.dataframe(sortable, hide_index=True, column_config=config, placeholder="", height=height)
+        save("Save as CSV", lambda: as_csv(shown), f"{name}.csv", about, type="tertiary")
 
 
-def save(title: str, content: Any, file_name: str, **how: Any) -> None:
-    icon = ":material/download:"
-    st.download_button(
-        title, content, file_name, key=file_name, on_click="ignore", icon=icon, **how
-    )
+def save(title: str, content: Any, name: str, about: str = "", **how: Any) -> None:
+    file_name, icon = f"{about}-{name}" if about else name, ":material/download:"
+    st.download_button(title, content, file_name, key=name, on_click="ignore", icon=icon, **how)
 
 
 def as_csv(rows: pa.Table) -> str:
@@ -66,9 +71,25 @@ def _cell(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@")) else value
 
 
-def _column(field: pa.Field) -> Any:
-    if pa.types.is_floating(field.type):
-        return st.column_config.NumberColumn(label(field.name), format="%.4f")
-    if pa.types.is_integer(field.type):
-        return st.column_config.NumberColumn(label(field.name), format="localized")
-    return label(field.name)
+def _blanks_last(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Streamlit sorts a null before every number. As text of one width, `n/a` follows them all."""
+    numbers = column.drop_null().to_pylist() if column.null_count else []
+    if not (_is_number(column.type) and numbers) or min(numbers) < 0:
+        return column
+    form = ".4f" if pa.types.is_floating(column.type) else ","
+    width = len(format(max(numbers), form))
+    texts = ("n/a" if n is None else format(n, form).rjust(width) for n in column.to_pylist())
+    return pa.chunked_array([[*texts]])
+
+
+def _is_number(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_floating(kind) or pa.types.is_integer(kind))
+
+
+def _column(name: str, kind: pa.DataType, shown_as: pa.DataType) -> Any:
+    if not _is_number(kind):
+        return label(name)
+    if shown_as != kind:
+        return st.column_config.TextColumn(label(name), alignment="right")
+    form = "%.4f" if pa.types.is_floating(kind) else "localized"
+    return st.column_config.NumberColumn(label(name), format=form)

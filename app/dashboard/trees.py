@@ -8,7 +8,7 @@ import streamlit as st
 
 from wordle_pipeline.app.dashboard import address
 from wordle_pipeline.app.dashboard.tabular import save, table
-from wordle_pipeline.app.dashboard.view import View, ask
+from wordle_pipeline.app.dashboard.view import View
 
 SHEET = """<!doctype html>
 <meta charset="utf-8">
@@ -25,16 +25,13 @@ span {{font-family: monospace}}
 """
 
 
-def show_tree(view: View, opener: str, policies: list[str]) -> None:
+def show_tree(view: View, opener: str, about: str, tree: list[dict[str, Any]]) -> None:
     st.subheader("The decision tree")
     st.write("Find the colours that your last guess got, and play the word beside them.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        policy = address.choice("Policy", "policy", policies, width=160)
-        query = "from decision_tree(?, policy := ?, mode := ?)"
-        tree = ask(view.data.sql, query, [opener, policy, view.mode]).to_pylist()
         depth = address.choice("Turns shown", "depth", ["2", "3", "4", "all"], width=120)
-        sheet = _sheet(view, opener, policy, tree)
-        save("Save a cheat sheet", sheet, "cheat-sheet.html", mime="text/html")
+        sheet = _sheet(view, opener, about, tree)
+        save("Save a cheat sheet", sheet, "cheat-sheet.html", opener, mime="text/html")
     rows = [
         {
             "turn": row["turn"],
@@ -46,21 +43,20 @@ def show_tree(view: View, opener: str, policies: list[str]) -> None:
         for row in tree
         if depth == "all" or row["turn"] <= int(depth)
     ]
-    table(pa.Table.from_pylist(rows), "decision-tree", lines=12)
+    table(pa.Table.from_pylist(rows), "decision-tree", lines=12, about=opener)
 
 
 def _squares(view: View, decision: dict[str, Any]) -> str:
     return view.squares(decision["clues"].rpartition(":")[2])
 
 
-def _sheet(view: View, opener: str, policy: str, tree: list[dict[str, Any]]) -> str:
+def _sheet(view: View, opener: str, about: str, tree: list[dict[str, Any]]) -> str:
     lines = "".join(
         f"\n<li><span>{_squares(view, row)}</span> <b><bdi>{escape(row['guess'])}</bdi></b> "
         f"{row['candidates']:,}"
         for row in tree
         if row["turn"] == 2
     )
-    about = f"The {policy} policy in {view.mode} mode, for the dataset {view.name}."
     return SHEET.format(
         title=escape(f"What to play after {opener}"), about=escape(about), lines=lines
     )

@@ -11,6 +11,8 @@ from typing import Any, Literal, ParamSpec, TypeVar
 import streamlit as st
 
 import wordle_pipeline as wp
+from wordle_pipeline.app.dashboard.messages import EVEN
+from wordle_pipeline.app.dashboard.messages import squares as as_squares
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -21,7 +23,6 @@ MODES: dict[Mode, str] = {
     "hard": "greens must stay in place and yellows must be used, as in the game's hard mode",
     "strict": "each guess must fit every clue so far",
 }
-_SQUARES = str.maketrans("BYG", "⬜🟨🟩")
 
 
 @dataclass
@@ -41,14 +42,16 @@ class View:
         return dict(self.data.manifest["inputs"])
 
     @cached_property
-    def objective(self) -> dict[str, bool]:
+    def objective(self) -> dict[str, Any]:
         """That of the stored tables. A build from an earlier release has the plain one."""
         return dict(self.inputs.get("objective", {"weighted": False, "allow_losses": False}))
 
+    def parameters(self, step: str) -> dict[str, Any]:
+        return dict(self.data.manifest.get("parameters", {}).get(step, {}))
+
     def stated(self, step: str) -> str:
         """The objective of a step's tables, in a sentence."""
-        parameters = self.data.manifest.get("parameters", {}).get(step, {})
-        return str(parameters.get("objective", "Every answer counts the same."))
+        return str(self.parameters(step).get("objective", EVEN))
 
     @cached_property
     def direction(self) -> Literal["ltr", "rtl"]:
@@ -64,7 +67,7 @@ class View:
     def squares(self, pattern: str) -> str:
         """A pattern as the game shows it, with letters for anyone who cannot see the colours."""
         shown = pattern[::-1] if self.direction == "rtl" else pattern
-        return f"{shown.translate(_SQUARES)} {shown}"
+        return f"{as_squares(shown)} {shown}"
 
     def command(self, *words: str) -> str:
         return shlex.join(["wordle", *words, "--name", self.name, "--artifacts", self.artifacts])

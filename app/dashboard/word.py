@@ -8,7 +8,7 @@ import streamlit as st
 
 from wordle_pipeline.app.dashboard import address
 from wordle_pipeline.app.dashboard.colours import GREEN, GREY
-from wordle_pipeline.app.dashboard.game import IS_USEFUL
+from wordle_pipeline.app.dashboard.game import shortlist
 from wordle_pipeline.app.dashboard.messages import counted, explained, has_table, plain
 from wordle_pipeline.app.dashboard.tabular import table
 from wordle_pipeline.app.dashboard.view import View, ask
@@ -30,7 +30,7 @@ def show(view: View) -> None:
             _word(view, side, ask(view.data.buckets, typed or default))
     st.caption(
         "B is grey, Y is yellow and G is green. **Bits** say how much a guess tells you on "
-        "average: each bit halves what is left."
+        "average: each bit halves what is left. Every answer counts the same."
     )
 
 
@@ -42,26 +42,32 @@ def _word(view: View, side: str, buckets: pa.Table) -> None:
         f"{counted(stats['bucket_count'], 'bucket')}. The largest holds {stats['max_bucket']:,}."
     )
     sizes = {row["pattern"]: row["solution_count"] for row in buckets.to_pylist()}
-    bars = st.container()
-    whole = len(sizes) > CHARTED and address.switch("Chart every bucket", f"{side}_all")
-    pattern = address.choice(
-        "Bucket",
-        f"{side}_bucket",
-        list(sizes),
-        format_func=lambda pattern: f"{view.squares(pattern)}: {sizes[pattern]:,}",
-    )
-    with bars:
-        _bars(view, side, guess, dict(list(sizes.items())[: None if whole else CHARTED]), pattern)
-    with st.container(height=130, key=f"{side}-solutions"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        pattern = address.choice(
+            "Bucket",
+            f"{side}_bucket",
+            list(sizes),
+            format_func=lambda pattern: f"{view.squares(pattern)}: {sizes[pattern]:,}",
+        )
+        whole = len(sizes) > CHARTED and address.switch("Chart every bucket", f"{side}_all")
+    charted = dict(list(sizes.items())[: None if whole else CHARTED])
+    # A long chart scrolls, so that the words stay in view. The inner box keeps its place meanwhile.
+    window = st.container(height=_height(CHARTED) if whole else "content", border=False)
+    with window.container(height=_height(len(charted)), border=False):
+        _bars(view, side, guess, charted, pattern)
+    with st.container(height=110, key=f"{side}-solutions"):
         st.text(", ".join(ask(view.data.solutions_for, guess, pattern)))
 
-    st.markdown("**The best second guesses for this bucket**")
-    best = ask(view.data.next_guesses, f"{guess}:{pattern}", view.mode, limit=5)
-    best = best.filter(IS_USEFUL)
+    st.markdown(f"**The best second guesses for this bucket, by bits, in {view.mode} mode**")
+    best = shortlist(ask(view.data.next_guesses, f"{guess}:{pattern}", view.mode), 4)
     table(best, f"{side}-second-guesses", ["guess", "is_candidate", "expected_information"])
-    st.markdown("**The best reply to each pattern, in normal mode**")
+    st.markdown("**The best reply to each pattern, by bits, in normal mode**")
     if has_table(view.data, "second_guesses"):
         _replies(view, side, guess)
+
+
+def _height(bars: int) -> int:
+    return 22 * bars + 66
 
 
 def _bars(view: View, side: str, guess: str, sizes: dict[str, int], chosen: str) -> None:
@@ -86,7 +92,7 @@ def _bars(view: View, side: str, guess: str, sizes: dict[str, int], chosen: str)
     key = f"{side} {guess} {chosen} {len(rows)}"
     address.watch(key, opened)
     bars = base.mark_bar(cursor="pointer").encode(color=colour).add_params(click)
-    st.altair_chart(bars.properties(height=24 * len(rows) + 60), key=key, on_select="rerun")
+    st.altair_chart(bars.properties(height=_height(len(rows)) - 10), key=key, on_select="rerun")
 
 
 def _replies(view: View, side: str, guess: str) -> None:
