@@ -2,8 +2,10 @@
 
 import csv
 import os
+import shlex
 import shutil
 from contextlib import contextmanager, suppress
+from itertools import combinations
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
@@ -11,6 +13,7 @@ from urllib.parse import parse_qsl, urlsplit
 from playwright.sync_api import TimeoutError as PageTimeoutError
 from playwright.sync_api import expect, sync_playwright
 
+from support import forks
 from support.processes import WORDLE, needs, running, wait_for
 from support.servers import answers, free_port, listening
 
@@ -112,9 +115,10 @@ def choose(page, label, option):
     raise AssertionError(f"{label} does not offer {option}.")
 
 
-def saved(page, button):
+def saved(page, button, name=None):
     with page.expect_download() as download:
         button.click()
+    assert name in (None, download.value.suggested_filename)
     return Path(download.value.path()).read_bytes()
 
 
@@ -151,3 +155,35 @@ def photograph(page, name):
     if SCREENSHOTS:
         page.wait_for_timeout(1500)
         page.screenshot(path=Path(SCREENSHOTS, f"{name}.png"))
+
+
+def drawn(page, kind, chart=0):
+    """A chart's marks of one kind, from the top down, each with its box."""
+    settle(page)
+    marks = page.get_by_test_id("stVegaLiteChart").nth(chart).locator(f".mark-{kind}.role-mark > *")
+    expect(marks.first).to_be_attached()
+    script = """marks => marks.map(m => ({
+        text: m.textContent, about: m.ariaLabel, fill: m.getAttribute('fill'),
+        ...m.getBoundingClientRect().toJSON()}))"""
+    return sorted(marks.evaluate_all(script), key=lambda mark: mark["top"])
+
+
+def assert_apart(labels):
+    for upper, lower in combinations(labels, 2):
+        is_beside = upper["right"] <= lower["left"] or lower["right"] <= upper["left"]
+        # A text's box is taller than its letters.
+        assert is_beside or upper["bottom"] - 5 <= lower["top"], (upper, lower)
+
+
+def reload_unheard(page, act):
+    """Do something that the server never hears of, and reload at once."""
+    page.evaluate("WebSocket.prototype.send = () => {}; 0")
+    act()
+    page.reload()
+
+
+def run_shown(page, start):
+    """Run the command that the page offers, just as it stands, and so through Prefect."""
+    command = page.get_by_test_id("stCode").filter(has_text=start).first.inner_text()
+    forks.run(WORDLE, *shlex.split(command)[1:]).ok()
+    page.reload()

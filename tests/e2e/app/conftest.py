@@ -2,10 +2,11 @@ import pytest
 from support import forks
 from support.browser import chromium, dashboard
 from support.processes import WORDLE
-from support.words import WORDS, write_list
+from support.words import WORDS, random_words, write_list
 
 DATASETS = {
     "small": (WORDS, "--with", "all,opener-costs", "--prove", 3),
+    "many": (random_words(1, 200), "--with", "opener-costs,pair-costs", "--prove", 2),
     "six": (["banana", "bandit", "candle", "handle", "mantle", "simple", "temple"],),
     "hebrew": (["שלומי", "מחברת", "תלמיד", "שולחן", "משפחה"],),
     "german": (["größe", "küche", "schön", "zwölf", "qxzzy"],),

@@ -12,6 +12,7 @@ from support.browser import (
     field,
     has_address,
     play,
+    reload_unheard,
     settle,
     shows,
     table,
@@ -20,6 +21,8 @@ from support.browser import (
 )
 from support.processes import is_gone, wait_for
 from support.words import marks
+
+import wordle_pipeline as wp
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -73,7 +76,26 @@ def test_other_pages_keep_their_choices(site):
     expect(page.get_by_role("combobox", name="Best by")).to_have_value("Buckets")
     visit(page, "A word")
     expect(field(page, "Compare with")).to_have_value("sissy")
-    assert address(page).get("compare_bucket") in (None, "BBBBB")
+    assert "compare_bucket" not in address(page)
+
+
+def test_a_reload_keeps_what_the_server_has_not_heard(site):
+    page = site.open("play?dataset=small&clues=focal:BBBBB&answer=cigar")
+    assert colours(page, 1) == "BBBBB"
+
+    def click():
+        tiles(page, 1).nth(3).click()
+        page.get_by_text("Show the optimal move").click()
+        choose(page, "Mode", "hard")
+
+    reload_unheard(page, click)
+    has_address(page, clues="focal:BBBYB", optimal="yes", mode="hard", answer=None)
+    shows(page, "Optimal: ")
+    visit(page, "Openers")
+    before = address(page)
+    reload_unheard(page, lambda: [choose(page, "Best by", "Buckets"), enter(page, "Search", "ci")])
+    has_address(page, **before, by="bucket_count", search="ci")
+    assert len(address(page)) == len(before) + 2
 
 
 def test_the_board_does_not_wait_for_the_server(site):
@@ -186,11 +208,43 @@ def test_the_next_click_ends_a_search(site):
     # Left alone, this search would take far longer than the wait below.
     page = site.open("play?dataset=original&clues=qajaq:BBBBB&all_words=yes")
     page.get_by_text("Show the optimal move").click()
-    [search] = wait_for(site.server.children)
     shows(page, "Searching.")
+    [search] = site.server.children()
     page.get_by_text("Show the optimal move").click()
     wait_for(lambda: is_gone(search), seconds=30)
-    settle(page)
+
+    # Short searches share one process, and its death while it waits does no harm.
+    [waiting] = wait_for(site.server.children)
+    shows(site.open("play?dataset=small&optimal=yes&clues=sissy:BBBBB"), "Optimal: ")
+    assert len(site.server.children()) == 1
+    site.server.children()[0].kill()
+    wait_for(lambda: is_gone(waiting))
+    shows(site.open("play?dataset=small&optimal=yes&clues=cigar:BBBBB"), "Optimal: ")
+
+
+def test_the_best_chance_when_no_win_is_sure(site):
+    page = site.open("play?dataset=weighted&optimal=yes&clues=bills:BGGGG")
+    shows(page, "the best by bits", "No move is sure to win", f"best chance: {5 / 7:.1%}")
+    page.get_by_text("Count answers by their weights").click()
+    shows(page, "the best by weighted bits", "Optimal: tills", f"best chance: {30 / 35:.1%}")
+    shows(page, "every solution counts by its weight")
+
+
+def test_common_words_and_every_last_candidate(site, datasets):
+    page = site.open(f"play?dataset=original&clues={GAME}")
+    assert {"groin", "minor", "robin"} < set(column(page, "next-guesses", "guess"))
+    page = site.open("play?dataset=original&clues=salet:BBBBB&common=yes&optimal=yes")
+    with wp.open_dataset("original", datasets) as data:
+        [best] = data.strategy((), "optimal", after="salet:BBBBB", common=True).to_pylist()
+    shows(page, "among common words", f"Optimal: {best['opener']}, with {best['avg_guesses']:.4f}")
+    assert "cornu" not in column(page, "next-guesses", "guess")
+
+
+def test_green_tiles_do_not_mend_impossible_colours(site):
+    page = site.open("play?dataset=original&clues=parse:GGGGY+robin:GGGGG")
+    shows(page, "No solution fits")
+    expect(page.get_by_text("Solved")).to_have_count(0)
+    shows(site.open("play?dataset=original&clues=guano:GGGGG"), "Solved in 1")
 
 
 def test_hebrew_runs_right_to_left(site):

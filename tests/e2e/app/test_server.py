@@ -6,11 +6,13 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from support.browser import column, dashboard, settle, shows, table, visit
+from support.browser import column, dashboard, run_shown, settle, shows, table, visit
 from support.files import copy_fixture, damage
 from support.processes import WORDLE, running, wait_for
 from support.servers import answers, free_port, status_of
 from support.words import WORDS, random_words, write_list
+
+import wordle_pipeline as wp
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -29,19 +31,23 @@ def test_what_is_missing_and_what_changed(browser, wordle, current):
         visit(page, "A word")
         shows(page, "wordle add second-guesses")
 
-        build(WORDS[:3])
+        second = build(WORDS[:3])
         wordle("rollback").ok()
+        visit(page, "Builds")
+        compared = page.get_by_role("combobox", name="compared with")
+        expect(compared).to_have_value(f"{second}, which it replaced")
+        shows(page, "5 words changed: 5 guesses added")
+        assert column(page, "runs", "message")[0] == f"Rolled back from build {second} to {first}."
         added = random_words(1, 13)
         build([*WORDS[1:], *added], "--with", "frequencies")
         wordle("build", "--direct", "--solutions", "=list", "--length", 9).refused()
-        visit(page, "Builds")
-        compared = page.get_by_role("combobox", name="compared with")
+        page.reload()
         expect(compared).to_have_value(f"{first}, which it replaced")
         shows(page, "14 words changed: 13 guesses added, 1 guess removed, 13 solutions added")
         shows(page, "Tables gained: word_frequencies", "Tables lost: pairs", "The last run failed")
         assert column(page, "changed-words", "word") == sorted([WORDS[0], *added])
         runs = table(page, "runs")
-        assert [row["outcome"] for row in runs] == ["failed", "built", "built", "built"]
+        assert [row["outcome"] for row in runs] == ["failed", "built", "restored", "built", "built"]
         assert not runs[0]["message"].startswith("=")
 
         for file, listed in [("words.parquet", 3), ("manifest.json", 2)]:
@@ -49,6 +55,26 @@ def test_what_is_missing_and_what_changed(browser, wordle, current):
             page.reload()
             shows(page, file, "Recent runs")
             assert len(table(page, "builds")) == listed
+
+
+def test_the_command_that_settles_a_rank_on_a_weighted_build(browser, build):
+    words = random_words(1, 120)
+    weighted = [f"{word} {1 + n % 7}" for n, word in enumerate(words)]
+    build(weighted, "--with", "opener-costs", "--prove", 1, "--weighted").ok()
+    with wp.open_dataset() as data:
+        word = data.openers()["opener"][60].as_py()
+        [before] = data.openers(word, weighted=True).to_pylist()
+    with dashboard(browser, "artifacts", "log") as site:
+        page = site.open(f"openers?search={word}&prove=yes")
+        between = f"between {before['best_rank']} and {before['worst_rank']}"
+        shows(page, f"ranks about {before['estimated_rank']} of 120", between, "by its weight")
+        run_shown(page, "wordle add opener-costs")
+        with wp.open_dataset() as data:
+            [rank] = data.openers(word, weighted=True)["worst_rank"].to_pylist()
+        shows(page, f"needs {before['avg_guesses']:.4f} guesses", f"ranks {rank} of 120")
+        # The other pages start from the build's objective, so its ranking prices the first turn.
+        page = site.open(f"review?guesses={word}")
+        shows(page, "Turn 1, ", "every solution counts by its weight")
 
 
 def test_every_page_opens_a_build_of_the_first_release(browser):

@@ -1,0 +1,135 @@
+"""The page Openers."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+from support.browser import (
+    PHONE,
+    assert_apart,
+    column,
+    drawn,
+    enter,
+    has_address,
+    settle,
+    shows,
+    table,
+)
+from support.words import WORDS
+
+import wordle_pipeline as wp
+
+pytestmark = pytest.mark.xdist_group("browser")
+
+
+def test_openers_by_their_true_cost(site, datasets):
+    page = site.open("openers?dataset=small")
+    expect(page.get_by_text("Page not found")).to_have_count(0)
+    shows(page, "Average guesses against bits")
+    with wp.open_dataset("small", datasets) as data:
+        costs, [worst] = data.openers().to_pylist(), data.openers("sissy").to_pylist()
+    rows = table(page, "openers")
+    assert {row["guess"]: int(row["rank"]) for row in rows} == {
+        row["opener"]: row["estimated_rank"] for row in costs
+    }
+    assert (rows[0]["rank"], rows[0]["avg_guesses"]) == ("1", str(costs[0]["avg_guesses"]))
+    assert (rows[-1]["guess"], rows[-1]["avg_guesses"]) == ("sissy", "")
+    assert rows[-1]["avg_bound"] == str(costs[-1]["lower_bound"] / len(WORDS))
+    enter(page, "Search", "sissy")
+    shows(
+        page, "sissy has no proven average yet", f"proven to be {costs[-1]['best_rank']} or worse"
+    )
+    page.get_by_text("Find its exact average").click()
+    shows(page, f"sissy needs {worst['avg_guesses']:.4f} guesses", "Objective: the fewest guesses")
+    expect(page.get_by_text("or worse")).to_have_count(0)
+    [row] = table(page, "openers")
+    assert (row["avg_guesses"], row["avg_bound"]) == (str(worst["avg_guesses"]), "")
+    assert [int(row["rank"]), int(row["worst_rank"])] == [
+        worst["estimated_rank"],
+        worst["worst_rank"],
+    ]
+    [point] = [point for point in drawn(page, "symbol") if "sissy" in point["about"]]
+    assert f"Average guesses: {worst['avg_guesses']:.4g}" in point["about"]
+
+
+def test_a_ranking_that_is_not_stored_is_not_stood_in_for(site, datasets):
+    page = site.open("openers?dataset=small&search=sissy&mode=hard&by=avg_guesses&prove=yes")
+    expect(page.get_by_role("combobox", name="Best by")).to_have_value("Bits")
+    with wp.open_dataset("small", datasets) as data:
+        [exact] = data.openers("sissy", "hard")["avg_guesses"].to_pylist()
+    shows(page, "--modes normal,hard", "sissy ranks 7 of 8 by bits. Every answer counts the same")
+    shows(page, f"sissy needs {exact:.4f} guesses on average in hard mode")
+
+
+def test_columns_sort_as_numbers_with_blanks_last(site):
+    page = site.open("openers?dataset=many")
+    grid = page.get_by_test_id("stDataFrame").locator("canvas").first
+
+    def first_cells(place):
+        return page.locator(f"[data-testid^='glide-cell-{place}-']").all_text_contents()
+
+    def sort_by(place, x):
+        settle(page)
+        grid.click(position={"x": x, "y": 17}, force=True)
+        header = page.get_by_role("columnheader", include_hidden=True).nth(place)
+        expect(header).to_contain_text("↑")
+        return first_cells(place)
+
+    ranks = column(page, "openers", "rank")
+    assert sorted(ranks)[:8] != ranks[:8] == sort_by(0, 20)[:8]
+    averages = sorted(filter(None, column(page, "openers", "avg_guesses")))
+    assert 0 < len(averages) < len(ranks)
+    assert sort_by(2, 170)[: len(averages) + 1] == [*(f"{float(a):.4f}" for a in averages), "n/a"]
+
+
+def test_no_toolbar_covers_a_switch_on_a_phone(site):
+    page = site.open("openers?dataset=small", PHONE, has_touch=True, is_mobile=True)
+    page.get_by_test_id("stDataFrame").tap()
+    box = page.get_by_text("Common words only").bounding_box()
+    page.touchscreen.tap(box["x"] + box["width"] - 5, box["y"] + box["height"] / 2)
+    has_address(page, common="yes")
+
+
+def test_the_chart_follows_the_measure_and_the_search(site, original):
+    page = site.open("openers?dataset=original&by=bucket_count")
+    shows(page, "Buckets against bits")
+    labels = drawn(page, "text")
+    leaders = original.top("bucket_count", limit=8)["guess"].to_pylist()
+    assert [label["text"] for label in labels] == leaders
+    assert_apart(labels)
+
+    page.get_by_test_id("stVegaLiteChart").scroll_into_view_if_needed()
+    top = drawn(page, "symbol")[0]
+    page.mouse.move(top["left"] + top["width"] / 2, top["top"] + top["height"] / 2)
+    expect(page.locator("#vg-tooltip-element")).to_have_text(re.compile(r"Guess\s*trace\s*Rank"))
+    # The button shows only while the pointer is on the chart, or while it has the focus.
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download as PNG").press("Enter")
+    assert download.value.path().read_bytes().startswith(b"\x89PNG")
+
+    enter(page, "Search", "ADIEU")
+    shows(page, "an even sample of the rest")
+    expect(page.locator(".role-mark text").last).to_have_text("adieu")
+    points, labels = drawn(page, "symbol"), drawn(page, "text")
+    assert len(points) > 300
+    assert_apart(labels)
+    assert max(point["right"] for point in points) < min(label["left"] for label in labels)
+    [marked] = [point for point in points if "adieu" in point["about"]]
+    assert labels[-1]["top"] < (marked["top"] + marked["bottom"]) / 2 < labels[-1]["bottom"]
+
+
+def test_ties_share_a_rank_and_hidden_words_are_explained(site):
+    page = site.open("openers?dataset=weighted&by=expected_information")
+    assert set(column(page, "openers", "rank")) == {"1"}
+    shows(page, "out of all 8 guesses")
+    page = site.open("openers?dataset=original&common=yes&search=soare")
+    shows(page, "soare ranks 1 of 12,972 by bits. It is hidden because it is not common", "“en”")
+    enter(page, "Search", "**zz")
+    shows(page, "No guess in original contains “**zz”")
+
+
+def test_common_words_ask_for_the_language(site):
+    page = site.open("openers?dataset=german&common=yes")
+    expect(page.get_by_text("wordle add frequencies")).to_have_count(0)
+    enter(page, "The words' language", "de")
+    shows(page, "wordle add frequencies --language de --name german")
