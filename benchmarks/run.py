@@ -16,6 +16,7 @@ from pathlib import Path
 
 import certificates
 import costs
+import dashboard
 import long_searches
 import objectives
 import players
@@ -183,6 +184,7 @@ GROUPS = {
     "words": (reach.run_words, reach.report_words),
     "pairs": (reach.run_pairs, reach.report_pairs),
     "players": (players.run_players, players.report_players),
+    "dashboard": (dashboard.run_dashboard, dashboard.report_dashboard),
     "certificates": (certificates.run_certificates, certificates.report_certificates),
 }
 # These take an hour, or tens of gigabytes of disk, and so run only if they are named.
