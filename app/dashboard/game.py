@@ -51,7 +51,8 @@ def played(rows: list[Row]) -> list[Row]:
 def shortlist(moves: pa.Table, count: int) -> pa.Table:
     """The best few useful moves and the best few candidates, which others can far outnumber."""
     moves = moves.filter(IS_USEFUL)
-    best = [*moves["guess"][:count], *moves.filter(CAN_WIN)["guess"][:count]]
+    candidates = moves.filter(CAN_WIN)["guess"][:count]
+    best = [*moves["guess"][: max(len(candidates), 3)], *candidates]
     return moves.filter(pc.field("guess").isin(pa.array(best, pa.string())))
 
 

@@ -117,7 +117,7 @@ def _moves(view: View, game: Game) -> tuple[pa.Table, str]:
     moves, last = moves.filter(CAN_WIN), "This is the last turn, so only a candidate can win."
     if "probability" in moves.column_names:
         return moves.sort_by([("probability", "descending")]), f", the likeliest by weight. {last}"
-    return moves, f". {last}"
+    return moves, f"; each is as likely. {last}"
 
 
 def _warn(view: View, rows: list[Row], turns: list[Row]) -> None:
@@ -141,7 +141,8 @@ def _details(view: View, game: Game, best: pa.Table) -> None:
 
 
 def _optimal(view: View, game: Game) -> None:
-    if not game.turns and (game.all_words or game.common is not None):
+    is_unweighted = view.objective["weighted"] and not game.weighted
+    if not game.turns and (game.all_words or game.common is not None or is_unweighted):
         st.info("With these switches, enter a first guess to get the optimal move.")
         return
     moves, objective = _best_moves(view, game) if game.turns else _best_openers(view, game)
@@ -150,7 +151,7 @@ def _optimal(view: View, game: Game) -> None:
         return
     best, *others = moves
     odds = "No move is sure to win. This one has the best chance: **{}**."
-    odds = odds.format(chance_with(best)) if best["losses"] else "It is sure to win."
+    odds = odds.format(chance_with(best)) if best["losses"] else "The chance of a win is 100%."
     runners_up = ", ".join(
         f"{plain(move['guess'])} {move['avg_guesses']:.4f}"
         + f" (wins {chance_with(move)})" * bool(move["losses"])
@@ -178,8 +179,7 @@ def _best_moves(view: View, game: Game) -> tuple[list[dict[str, Any]], str]:
 
 
 def _best_openers(view: View, game: Game) -> tuple[list[dict[str, Any]], str]:
-    # With neither flag this gives the stored ranking, and the page says what that is for.
-    objective: dict[str, Any] = view.objective | {"weighted": True} if game.weighted else {}
+    objective: dict[str, Any] = view.objective | {"weighted": game.weighted}
     moves = ask(view.data.openers, mode=view.mode, limit=PROVEN, **objective)
     moves = moves.filter(pc.field("worst_rank") == pc.field("best_rank"))
     return moves.rename_columns({"opener": "guess"}).to_pylist(), view.stated("opener-costs")

@@ -133,7 +133,7 @@ def _sum_up(turns: pa.Table) -> None:
         return
     which = "This game's turns" if len(prices) == len(turns) else "The turns that have a price"
     if worst := dearest(turns):
-        lost = f" {which} lost **{sum(prices):.2f} guesses** in all against optimal play."
+        lost = f" {which} lost **{sum(prices):.4f} guesses** in all against optimal play."
         named = f"Turn {worst['turn']}, {plain(worst['guess'])}, cost most."
         # Once a win is put at risk, a count of guesses is not what the game came down to.
         is_safe = worst["win_chance"] == worst["best_win_chance"]
