@@ -180,5 +180,5 @@ def test_history_is_listed_even_if_the_live_build_is_damaged(build, wordle, curr
     replaced = [(row["id"], row["replaced"]) for row in wp.list_builds()]
     assert replaced == [(ids[3], ids[0]), (ids[1], ids[0]), (ids[0], None)]
     runs = [(run["outcome"], run["build"]) for run in wp.list_runs(limit=3)]
-    assert [outcome for outcome, _ in runs] == ["failed", "built", "built"]
+    assert [outcome for outcome, _ in runs] == ["failed", "built", "restored"]
     assert runs[1][1] == ids[3]
