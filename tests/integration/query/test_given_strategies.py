@@ -34,6 +34,7 @@ def given(built, wordle):
     return lambda lines, *flags: wordle("strategy", "--from", write_list("s.txt", lines), *flags)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", plain.MODES)
 @pytest.mark.parametrize(
     "after", [[], ["--after", f"{GUESSES[3]}:{marks(GUESSES[3], SOLUTIONS[9])}"]]

@@ -19,6 +19,7 @@ def ranking(guesses, candidates, clues, mode):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["normal", "hard", "strict"])
 @pytest.mark.parametrize(("length", "alphabet"), [(5, "abcd"), (7, "aéç")])
 def test_random_games(built, wordle, current, mode, length, alphabet):
@@ -235,6 +236,7 @@ def test_buckets_has_a_chart_only_in_the_table(wordle, data):
     assert [line.count("█") for line in lines] == [20 * int(row["solution_count"]) for row in rows]
 
 
+@pytest.mark.slow
 def test_common_words(build, wordle):
     build(["raise", "house"], guesses=["soare"]).ok()
     message = wordle("top", "--common").refused("wordle add frequencies", "--language").err

@@ -116,6 +116,7 @@ def test_a_share_that_does_not_add_up(wordle, arguments, phrase):
     wordle(*arguments).refused(phrase)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["normal", "hard"])
 def test_a_share_alone_gives_the_solutions_that_could_have_made_it(build, mode):
     guesses, generator = random_words(3, 70, 4, "abcdef"), random.Random(mode)

@@ -113,6 +113,7 @@ def test_the_example_is_valid_with_or_without_its_comments():
     assert [config.options(BuildOptions(name=n))[0].max_shrink for n in config.names] == [20, 20, 5]
 
 
+@pytest.mark.slow
 def test_a_half_written_list_is_refused_unless_only_flags_are_used(configured, build):
     words = random_words(1, 300)
     write_list("team/words.txt", words)

@@ -85,6 +85,7 @@ def test_weights_by_frequency_level_off_and_fade(build):
     assert found["clast"] < 50 < 90 < found["cigar"]
 
 
+@pytest.mark.slow
 def test_weights_by_frequency_can_be_added_twice_but_replace_no_others(build, wordle):
     build(["haben", "about"], "--weight-by", "frequency", "--language", "de").ok()
     german = weights()

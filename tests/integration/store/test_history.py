@@ -65,6 +65,7 @@ def play(request, built, build, wordle, clock, current):
     return act
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("story", "back"),
     [
@@ -89,6 +90,7 @@ def test_diff_and_rollback_retrace_what_was_live(play, wordle, story, back):
     wordle("rollback").refused("no earlier build")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("play", "story"), [("stored", "+AB-CDE"), ("derived", "+A-BCDE")], indirect=["play"]
 )
@@ -104,6 +106,7 @@ def test_a_build_dated_ahead_is_pruned_in_its_turn(play, wordle, clock, story):
     assert kept() == {ids[name] for name in "CDE"}
 
 
+@pytest.mark.slow
 def test_pruning_spares_the_build_to_roll_back_to(play, wordle):
     play("AB<C<D<E")
     wordle("prune", "--grace-hours", 0).ok()

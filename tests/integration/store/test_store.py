@@ -150,6 +150,7 @@ def test_an_open_dataset_stays_on_its_build(built, build):
         data.candidates()
 
 
+@pytest.mark.slow
 def test_pruning(build, wordle, current):
     ids = []
     for count in range(2, 8):
@@ -183,6 +184,7 @@ def test_pruning(build, wordle, current):
     assert [path.read_text() for path in theirs] == ["mine", "mine"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["move", "copy", "copy following links"])
 def test_a_copied_or_moved_dataset(built, build, wordle, how):
     built(OTHER)

@@ -97,6 +97,7 @@ def test_bad_flags(wordle, flags, phrase):
     wordle("rank", "--solutions", save("word,count\ncigar,1\n"), *flags).refused(phrase)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "phrase"),
     [
