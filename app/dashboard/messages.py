@@ -19,10 +19,8 @@ _ON_A_PAGE = {
     "add --all-words": f"turn on “{ALL_WORDS}”",
     "Check --mode": "Check the mode",
     " Raise --max-guesses.": "",
-    " Raise --max-guesses, or add --allow-losses for the best chance of a win.": "",
     "with no sure win (see --allow-losses), ": "",
     "ask with --name": "choose the dataset",
-    "Fix the file, or pass --skip-invalid": "Fix the file",
 }
 _SQUARES = str.maketrans("BYG", "⬜🟨🟩")
 

@@ -45,8 +45,6 @@ def search(
     with st.spinner(waiting, show_time=True):
         key = str(view.data.path), function.__name__, arguments, keywords
         answer, notices = _answer(key, request)
-    if isinstance(answer, str):
-        raise wp.WordleError(answer)
     return answer, notices
 
 
@@ -67,7 +65,11 @@ def _answer(key: tuple[Any, ...], _request: Request) -> Any:
             _keep(process)
     if reply.exception():
         raise wp.WordleError("The search died. It may lack memory; see the dashboard's terminal.")
-    return reply.result()
+    answer, notices = reply.result()
+    # Raised in here, so that it is not cached: a lack of memory, say, may pass.
+    if isinstance(answer, str):
+        raise wp.WordleError(answer)
+    return answer, notices
 
 
 def _exchange(process: "subprocess.Popen[bytes]", request: Request) -> Any:
