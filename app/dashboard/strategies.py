@@ -8,6 +8,7 @@ import streamlit as st
 
 from wordle_pipeline.app.dashboard import address, switches
 from wordle_pipeline.app.dashboard.colours import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
+from wordle_pipeline.app.dashboard.game import TURNS
 from wordle_pipeline.app.dashboard.messages import (
     BY_WEIGHT,
     EVEN,
@@ -77,7 +78,8 @@ def _strategy(view: View, stored: list[dict[str, Any]]) -> None:
         return
     is_as_stored = not common and weighted == view.objective["weighted"]
     has = [row["policy"] for row in stored if row["opener"] == opener and is_as_stored]
-    named = {"policy": policy, "mode": view.mode}
+    limit = view.parameters("strategies").get("max_guesses", TURNS) if policy in has else TURNS
+    named = {"policy": policy, "mode": view.mode, "max_guesses": limit}
     if policy in has:
         found = whole_strategy(view.data, opener, **named, **view.objective)
         objective = view.stated("strategies")
@@ -90,10 +92,11 @@ def _strategy(view: View, stored: list[dict[str, Any]]) -> None:
         objective = BY_WEIGHT if weighted else EVEN
     [totals], games, tree = found[0].to_pylist(), found[1], found[2].to_pylist()
     about = f"The {policy} policy in {view.mode} mode{', with common words only' * common}"
-    late = f"It loses {counted(totals['failures'], 'game')}." if totals["failures"] else ""
+    lost = sum(len(game) > limit for game in games["guesses"].to_pylist())
+    late = f"It loses {counted(lost, 'game')}" if lost else "It wins every game"
     st.success(
         f"**{plain(opener)}** needs **{totals['avg_guesses']:.4f}** guesses on average. "
-        f"{late or 'It wins every game.'} {about}. {objective}"
+        f"{late}, with {limit} turns to play. {about}. {objective}"
     )
     show_tree(view, opener, f"{about}, for the dataset {view.name}. {objective}", tree)
     left, right = st.columns([3, 2], gap="medium")

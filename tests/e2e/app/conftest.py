@@ -7,6 +7,10 @@ from support.words import WORDS, random_words, write_list
 DATASETS = {
     "small": (WORDS, "--with", "all,opener-costs", "--prove", 3),
     "many": (random_words(1, 200), "--with", "opener-costs,pair-costs", "--prove", 2),
+    "short": (
+        [f"{first}ills" for first in "bfghk"],
+        *("--with", "strategies", "--openers", "bills", "--allow-losses", "--max-guesses", 3),
+    ),
     "six": (["banana", "bandit", "candle", "handle", "mantle", "simple", "temple"],),
     "hebrew": (["שלומי", "מחברת", "תלמיד", "שולחן", "משפחה"],),
     "german": (["größe", "küche", "schön", "zwölf", "qxzzy"],),

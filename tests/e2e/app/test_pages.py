@@ -133,6 +133,12 @@ def test_a_tree_for_any_opener(site, datasets):
     shows(page, "every solution counts by its weight")
 
 
+def test_a_stored_strategy_keeps_its_own_limit_of_turns(site):
+    # Five look-alikes are tried one at a time, and the two that are lost count as four guesses.
+    page = site.open("strategies?dataset=short")
+    shows(page, "bills needs 2.8000 guesses", "It loses 2 games, with 3 turns", "not won in 3")
+
+
 def test_pairs_by_their_true_cost(site, datasets):
     page = site.open("strategies?dataset=many")
     with wp.open_dataset("many", datasets) as data:
