@@ -1,5 +1,7 @@
 """Writing files so that neither a crash nor a power cut leaves half of one."""
 
+import errno
+import fcntl
 import hashlib
 import json
 import os
@@ -12,6 +14,8 @@ from typing import Any
 
 # Starts with a dot and has its own ending, so that no reader's `*.parquet` matches it.
 TEMPORARY = ".{}.wordle-tmp"
+# How a file system, such as a network share, says that it has no full flush.
+_UNSUPPORTED = (errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOTTY, errno.EINVAL)
 
 
 @contextmanager
@@ -40,9 +44,28 @@ def remove_temporaries(folder: Path) -> None:
 def sync(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
-        os.fsync(descriptor)
+        _flush(descriptor)
     finally:
         os.close(descriptor)
+
+
+def append(path: Path, text: str) -> None:
+    """Add to the end of a file, and wait until that is on the disk."""
+    with path.open("a", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        _flush(file.fileno())
+
+
+def _flush(descriptor: int) -> None:
+    os.fsync(descriptor)
+    # On macOS that reaches only the drive's cache, which a power cut empties.
+    if full_flush := getattr(fcntl, "F_FULLFSYNC", None):
+        try:
+            fcntl.fcntl(descriptor, full_flush)
+        except OSError as error:
+            if error.errno not in _UNSUPPORTED:
+                raise
 
 
 def write_json(path: Path, value: object) -> None:

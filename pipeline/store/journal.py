@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from wordle_pipeline.base.files import (
+    append,
     fingerprint,
     read_json,
     remove_temporaries,
@@ -51,10 +52,7 @@ class Journal:
 
     def append(self, entry: Any) -> None:
         self._prepare()
-        with self.path.open("a", encoding="utf-8") as file:
-            file.write(self._line(entry))
-            file.flush()
-            os.fsync(file.fileno())
+        append(self.path, self._line(entry))
 
     def rewrite(self, entries: Iterable[Any]) -> None:
         self._prepare()
