@@ -7,11 +7,12 @@ import os
 import re
 import tempfile
 import time
+import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 from urllib.parse import quote
 
 import fsspec
@@ -22,6 +23,9 @@ from wordle_pipeline.base.files import TEMPORARY
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.urls import revealed, shown
 
+if TYPE_CHECKING:
+    from wordle_pipeline.base.sftp import Server
+
 T = TypeVar("T")
 
 SILENCE_SECONDS = 30
@@ -30,6 +34,7 @@ _CHUNK = 2**20
 # Here a file appears whole or not at all, and making a folder could make a bucket.
 _S3 = {"s3", "s3a"}
 _OBJECT_STORES = {*_S3, "gs", "gcs", "az", "abfs"}
+_SFTP = {"sftp", "ssh"}
 
 
 class MissingError(InputError):
@@ -43,11 +48,18 @@ class Remote:
         self.url, whole = shown(url).rstrip("/"), revealed(url)
         self._scheme = whole.partition("://")[0].lower() if "://" in whole else "file"
         self.is_http = self._scheme in ("http", "https")
-        self._system, self._root = self._patiently("", partial(self._connect, whole))
+        self.hides_credentials = whole != shown(url)
+        self._whole_url = whole
+        self._sftp: Server | None = None
+        self._is_connected = False
+        self._patiently("", lambda: None)  # It connects, so that a bad URL shows at once.
 
-    def _connect(self, url: str) -> tuple[Any, str]:
+    def _connect(self) -> None:
         try:
-            system, root = fsspec.url_to_fs(url, skip_instance_cache=True, **_options(self._scheme))
+            options = _options(self._scheme) | self._sftp_options()
+            system, root = fsspec.url_to_fs(self._whole_url, skip_instance_cache=True, **options)
+        except WordleError:
+            raise
         except ImportError as error:
             needed = "the `s3` extra. Run: pip install s3fs" if self._scheme == "s3" else error
             raise WordleError(f"{self.url} needs another package: {needed}") from None
@@ -57,7 +69,20 @@ class Remote:
             ) from None
         if self._scheme in _S3:
             system.retries = 1  # Ours are enough, and theirs would multiply them.
-        return system, root
+        self._system, self._root, self._is_connected = system, root, True
+
+    def _sftp_options(self) -> dict[str, Any]:
+        """For whichever link of a URL such as `zip://words.txt::ssh://host/a.zip` needs them."""
+        for link in reversed(self._whole_url.split("::")):
+            if (scheme := link.partition("://")[0]) in _SFTP and "://" in link:
+                fsspec.get_filesystem_class(scheme)  # Its error names the package to install.
+                from wordle_pipeline.base.sftp import Server
+
+                self._sftp = Server(link, SILENCE_SECONDS)
+                # Paramiko's thread would keep the connection open for as long as the process lives.
+                weakref.finalize(self, self._sftp.hang_up)
+                return {scheme: self._sftp.options()}
+        return {}
 
     @property
     def local_folder(self) -> Path | None:
@@ -131,9 +156,12 @@ class Remote:
             self._patiently(name, lambda: self._system.rm_file(self._path(name)))
 
     def remove_if_empty(self, folder: str) -> None:
-        if self._scheme not in _OBJECT_STORES:
+        def remove() -> None:
             with suppress(OSError):
                 self._system.rmdir(self._path(folder))
+
+        if self._scheme not in _OBJECT_STORES:
+            self._patiently(folder, remove)
 
     def _path(self, name: str) -> str:
         base, mark, query = self._root.partition("?") if self.is_http else (self._root, "", "")
@@ -144,12 +172,18 @@ class Remote:
         waits = list(RETRY_SECONDS)
         while True:
             try:
+                if not self._is_connected:
+                    self._connect()
                 return action()
             except WordleError:
                 raise
             except Exception as error:
                 interrupts.reraise(error)
                 reason = _passing_reason(self.name(name), error)
+            # An SFTP file system is one connection, and never makes another by itself.
+            if self._sftp:
+                self._sftp.hang_up()
+                self._is_connected = False
             if not waits:
                 raise WordleError(
                     f"Cannot reach {self.name(name)}: {reason}. Check the server and the network, "
@@ -207,6 +241,9 @@ def _passing_reason(name: str, error: Exception) -> str:
         raise InputError(f"The bucket of {name} does not exist. Make it, or check the URL.")
     if isinstance(error, FileNotFoundError):
         raise MissingError(f"There is no {name}. Check the URL.")
+    # Paramiko gives these the same class as a wrong password.
+    if kind == "AuthenticationException" and ("shut down" in text or "timeout" in text):
+        return "the connection was lost while logging in"
     is_refused = isinstance(error, PermissionError) or status in (401, 403)
     if is_refused or "Credentials" in kind or "Authentication" in kind:
         raise InputError(

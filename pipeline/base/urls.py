@@ -20,8 +20,10 @@ def is_url(text: object) -> bool:
 
     >>> is_url("s3://team/wordle"), is_url(Path("https://host/a")), is_url("lists/a:/b")
     (True, True, False)
+    >>> is_url("simplecache::sftp://host/a")
+    True
     """
-    return re.match(r"[A-Za-z][\w+.-]+:/", str(text)) is not None
+    return re.match(r"([a-z]+::)*[A-Za-z][\w+.-]+:/", str(text)) is not None
 
 
 def locate(given: Location) -> Location:
