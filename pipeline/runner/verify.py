@@ -15,7 +15,8 @@ from wordle_pipeline.steps.scores.audits import audited_blocks
 from wordle_pipeline.store.audits import prepare_audits, run_audits
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.catalog import check_shape
-from wordle_pipeline.store.connection import add_views, connect
+from wordle_pipeline.store.connection import add_views
+from wordle_pipeline.store.spilling import spilling
 from wordle_pipeline.store.words import stored_lexicon
 
 
@@ -45,7 +46,7 @@ def _audit(build: Build, workers: int | None) -> None:
     ]
     words = Shared(partial(stored_lexicon, build.folder, shape.spelling))
 
-    with connect(shape, temp_directory="") as connection, open_pool(workers) as pool:
+    with open_pool(workers) as pool, spilling(shape, threads=pool.threads) as connection:
         add_views(connection, build.folder, build.files_of(*(t for s in steps for t in s.tables)))
         check_shape(connection, build.folder, shape)
         prepare_audits(connection, manifest.inputs, manifest.parameters)
