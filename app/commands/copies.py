@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from wordle_pipeline.api import copies
 from wordle_pipeline.api.basics import counted, notice
@@ -24,12 +24,15 @@ def verify(place: Place, build_id: flags.BuildId = None, workers: flags.Workers 
 def push(
     place: Place,
     url: Annotated[str, Argument(help="s3://bucket/folder, a folder, or any other fsspec store.")],
+    force: Annotated[
+        bool, Option("--force", help="Replace a remote build that was never pushed or pulled here.")
+    ] = False,
 ) -> None:
     """Sends only what is missing. Readers of the remote copy always find a whole build.
 
     Example: wordle push shared-folder
     """
-    copies.push(place.store, url)
+    copies.push(place.store, url, force)
 
 
 def pull(

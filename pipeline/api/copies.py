@@ -12,8 +12,8 @@ from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.push import push as push_store
 
 
-def push(store: Store, url: str) -> None:
-    push_store(store, str(locate(url)), SCHEMA)
+def push(store: Store, url: str, force: bool) -> None:
+    push_store(store, str(locate(url)), SCHEMA, force)
 
 
 def pull(store: Store, url: str, workers: int | None) -> Outcome:

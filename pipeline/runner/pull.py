@@ -27,6 +27,7 @@ from wordle_pipeline.runner.verify import verify
 from wordle_pipeline.steps import SCHEMA
 from wordle_pipeline.store.builds import WORK, Build, changed_files
 from wordle_pipeline.store.catalog import save_database
+from wordle_pipeline.store.exchanged import remember
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.manifest import MANIFEST, read_manifest
 from wordle_pipeline.store.mirror import JSON_BYTES, POINTER, Pointer, read_document
@@ -79,6 +80,7 @@ def _is_stale(store: Store, remote: Remote, pointer: Pointer) -> bool:
 
 
 def _took(store: Store, remote: Remote, pointer: Pointer) -> None:
+    remember(store, pointer)
     if pointer.pushed_at:
         seen = read_json(store.folder / PULLED)
         write_json(store.folder / PULLED, seen | {remote.url: pointer.pushed_at.timestamp()})

@@ -10,6 +10,7 @@ from wordle_pipeline.base.remote import Remote
 from wordle_pipeline.base.schema import Schema, public
 from wordle_pipeline.base.vocabulary import GRACE_HOURS, KEEP
 from wordle_pipeline.store.builds import Build
+from wordle_pipeline.store.exchanged import is_known, remember
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.manifest import MANIFEST
 from wordle_pipeline.store.mirror import (
@@ -23,8 +24,11 @@ from wordle_pipeline.store.mirror import (
 )
 
 
-def push(store: Store, url: str, schema: Schema) -> None:
-    """Copy what is missing, then `latest/`, and last the pointer. `url` is from `urls.locate`."""
+def push(store: Store, url: str, schema: Schema, force: bool = False) -> None:
+    """Copy what is missing, then `latest/`, and last the pointer. `url` is from `urls.locate`.
+
+    Only with `force` does it replace a live build that was never pushed or pulled here.
+    """
     build, remote = store.current(), Remote(url)
     if remote.is_http:
         raise InputError(f"{remote.url} can only be read. Push to the store behind it.")
@@ -35,9 +39,36 @@ def push(store: Store, url: str, schema: Schema) -> None:
     if damage := build.damage():
         raise DamagedError("\n".join(damage))
     ledger = read_document(remote, f"{store.name}/{LEDGER}", Ledger) or Ledger()
-    sent = _Push(remote, store.name, build, ledger).run(public(schema, build.tables))
+    old = read_document(remote, f"{store.name}/{POINTER}", Pointer)
+    if old and is_known(store, old):
+        remember(store, old)  # It may be known only by a record that will expire.
+    elif old and not force:
+        raise _refusal(store, remote, old)
+    pointer = Pointer(
+        build=build.id,
+        manifest_sha256=sha256(build.folder / MANIFEST),
+        sizes={name: (build.folder / name).stat().st_size for name in build.files},
+        pushed_at=old.pushed_at if old else None,
+    )
+    # Noted first, as a kill can fall just after the remote pointer has moved.
+    remember(store, pointer)
+    sent = _Push(remote, store.name, build, ledger).run(old, pointer, public(schema, build.tables))
     done = f"sent {counted(sent, 'file')}" if sent else "nothing to send"
     notice(f"{remote.name(store.name)} has build {build.id}: {done}.")
+
+
+def _refusal(store: Store, remote: Remote, old: Pointer) -> InputError:
+    url = str(remote.local_folder or remote.url)
+    lines = [
+        f"{remote.name(store.name)} has build {old.build}, which was never pushed from here or "
+        "pulled to here, so nothing was sent. Pull it first, and then build and push again:",
+        store.command("pull", url),
+        "Or replace it with the build that is live here:",
+        store.command("push", url, "--force"),
+    ]
+    if remote.hides_credentials:
+        lines.append("In either, write the URL in full: its credentials are not shown here.")
+    return InputError("\n".join(lines))
 
 
 @dataclass
@@ -48,13 +79,8 @@ class _Push:
     ledger: Ledger
     stamps: dict[str, tuple[str, str]] = field(default_factory=dict)
 
-    def run(self, tables: list[str]) -> int:
+    def run(self, old: Pointer | None, pointer: Pointer, tables: list[str]) -> int:
         remote, build = self.remote, self.build
-        sizes = {name: (build.folder / name).stat().st_size for name in build.files}
-        digest = sha256(build.folder / MANIFEST)
-        old = read_document(remote, self._at(POINTER), Pointer)
-        then = old.pushed_at if old else None
-        pointer = Pointer(build=build.id, manifest_sha256=digest, sizes=sizes, pushed_at=then)
         # Each copy, by its remote name. The manifest follows the files that it vouches for.
         copies = {
             f"builds/{build.id}/{name}": name
@@ -79,7 +105,7 @@ class _Push:
             for name in dropped:
                 remote.remove(self._at(f"latest/{name}"))
             # Later than the last, even if the clock has been set back.
-            now = datetime.now(UTC)
+            now, then = datetime.now(UTC), pointer.pushed_at
             pointer.pushed_at = max(now, then + timedelta(microseconds=1)) if then else now
             write_document(remote, self._at(POINTER), pointer)
         self._settle(latest)

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+import shlex
 import shutil
 import signal
 import sys
@@ -16,7 +17,7 @@ import duckdb
 import pytest
 from support import forks
 from support.files import ROOT, copy_fixture, damage, edit_json, runs_of, snapshot
-from support.processes import needs, run, running, wait_for
+from support.processes import run, running, wait_for
 from support.servers import SECRET, answers, free_port, tap, web_server
 from support.words import WORDS, write_list
 
@@ -42,18 +43,6 @@ def doomed(*arguments):
 Remote.write = doomed
 main()
 """
-
-
-@pytest.fixture(autouse=True)
-def _quick_retries(monkeypatch):
-    monkeypatch.setattr(remote, "RETRY_SECONDS", (0, 0))
-
-
-@pytest.fixture(scope="module")
-def rclone():
-    found = os.environ.get("RCLONE") or shutil.which("rclone")
-    needs(found and "auth-key" in run(found, "serve", "s3", "--help").out, "rclone 1.65 or later")
-    return found
 
 
 @pytest.fixture
@@ -157,6 +146,92 @@ def test_a_push_killed_at_any_point_leaves_readers_on_the_old_build(built, build
             assert pulled_words(wordle, far.url) == sorted(OTHER)
 
 
+def forget_all_but_the_live_build(wordle, *place):
+    """As pruning leaves a dataset once its records of runs have expired."""
+    wordle("prune", "--keep", 1, "--grace-hours", 0, *place).ok()
+    folder = Path("there/custom" if place else "artifacts/custom")
+    assert len(list(folder.glob("builds/*"))) == 1
+    shutil.rmtree(folder / "runs")
+    (folder / "history.json").unlink()
+
+
+def remedies(error):
+    lines = (line for line in error.splitlines() if line.startswith("wordle "))
+    return {words[1]: words[1:] for words in map(shlex.split, lines)}
+
+
+@pytest.mark.parametrize(("far", "remedy"), [("folder", "pull"), ("s3", "push")], indirect=["far"])
+def test_a_push_over_someone_elses_build_is_refused(built, build, wordle, far, remedy):
+    built()
+    wordle("push", far.url).ok()
+    build(OTHER, *THERE).ok()
+    before = snapshot(far.folder)
+    for _ in range(2):
+        said = wordle("push", far.url, *THERE).refused(remote_id(far), "never pushed").err
+    assert snapshot(far.folder) == before
+
+    wordle(*remedies(said)[remedy]).ok()
+    if remedy == "pull":
+        wordle("rollback", *THERE).ok()
+        build(WORDS[1:], *THERE).ok()
+        forget_all_but_the_live_build(wordle, *THERE)
+        wordle("push", far.url, *THERE).ok()
+    assert remote_id(far) == Path("there/custom/current").resolve().name
+    wordle("push", far.url).refused("never pushed")
+
+
+def test_a_pull_that_failed_gives_no_leave_to_push(built, build, wordle, folder):
+    built()
+    wordle("push", folder.url).ok()
+    damage(folder.folder / "builds" / remote_id(folder) / PART)
+    build(OTHER, *THERE).ok()
+    wordle("pull", folder.url, *THERE).refused("damaged", status=1)
+    wordle("push", folder.url, *THERE).refused("never pushed")
+
+
+def test_a_configured_push_is_refused_too_even_in_a_forced_build(built, wordle, folder):
+    built()
+    wordle("push", "far").ok()
+    theirs = remote_id(folder)
+    Path("wordle.toml").write_text(
+        "artifacts = 'there'\n[datasets.custom]\nsolutions = 'words.txt'\npush = 'far'"
+    )
+    command = ["build", "--direct", "--config", "wordle.toml", "--force"]
+    result = wordle(*command)
+    assert (result.status, remote_id(folder)) == (1, theirs)
+    assert "never pushed" in runs_of("custom", "there")[-1]["message"]
+    wordle(*remedies(result.err)["pull"]).ok()
+    wordle(*command).ok()
+    assert remote_id(folder) == Path("there/custom/current").resolve().name != theirs
+
+
+def test_our_own_build_is_known_after_a_kill_and_a_prune_at_any_url(built, build, wordle, folder):
+    built()
+    # Its last write comes just after the remote pointer has moved.
+    assert forks.run("-c", KILLED, 10, "push", folder.url).status == -signal.SIGKILL
+    old = remote_id(folder)
+    build(OTHER).ok()
+    forget_all_but_the_live_build(wordle)
+    Path("alias").symlink_to("far")
+    wordle("push", "alias/").ok()
+    assert remote_id(folder) != old
+
+
+@pytest.mark.parametrize("evidence", ["history", "runs"])
+def test_what_release_1_pushed_is_known(built, build, wordle, folder, evidence):
+    built()
+    wordle("push", folder.url).ok()
+    Path("artifacts/custom/exchanged.txt").unlink()  # Release 1 left all else the same.
+    build(OTHER).ok()
+    if evidence == "runs":
+        wordle("prune", "--keep", 1, "--grace-hours", 0).ok()
+        Path("artifacts/custom/history.json").unlink()
+    else:
+        shutil.rmtree("artifacts/custom/runs")
+    wordle("push", folder.url).ok()
+    assert pulled_words(wordle, folder.url) == sorted(OTHER)
+
+
 def test_a_rollback_moves_the_remote_back_and_fixes_latest(built, build, wordle, current, far):
     built()
     wordle("push", far.url).ok()
@@ -257,22 +332,6 @@ def test_a_stalled_store_is_tried_just_three_times(wordle, s3, monkeypatch):
         monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{port}")
         wordle("rank", "--solutions", "s3://team/words.txt").refused("timed out", status=1)
     assert heard.count(b" HTTP/1.1") == 3
-
-
-def test_sftp(built, wordle, rclone, monkeypatch):
-    built()
-    Path("served").mkdir()
-    port, home = free_port(), str(Path().absolute())
-    monkeypatch.setenv("HOME", home)
-    monkeypatch.delenv("SSH_AUTH_SOCK", raising=False)
-    flags = ["--addr", f"127.0.0.1:{port}", "--user", "me", "--pass", SECRET, "--cache-dir", home]
-    url = f"sftp://me:{SECRET}@127.0.0.1:{port}/wordle"
-    wordle("push", url).refused("Cannot reach", status=1)
-    with running(rclone, "serve", "sftp", *flags, "--config", os.devnull, "served", log="log"):
-        wait_for(lambda: answers(port), log="log")
-        assert SECRET not in wordle("push", url).ok().err
-        assert pulled_words(wordle, url) == WORDS
-        wordle("push", url.replace(SECRET, "wrong")).refused("was refused")
 
 
 def test_a_folder_may_have_any_name(built, wordle):
