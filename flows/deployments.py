@@ -1,6 +1,7 @@
 """One dataset's deployment on a Prefect server: claiming it, and finding its runs that are due."""
 
 import secrets
+import shlex
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,12 +11,13 @@ from uuid import UUID
 
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas import FlowRun, filters
-from prefect.client.schemas.actions import DeploymentUpdate
+from prefect.client.schemas.actions import DeploymentScheduleCreate, DeploymentUpdate
 from prefect.client.schemas.objects import StateType
 from prefect.client.schemas.responses import DeploymentResponse
 from prefect.client.schemas.schedules import CronSchedule
 from prefect.deployments.runner import RunnerDeployment
 from prefect.exceptions import ObjectNotFound
+from prefect.settings import get_current_settings
 from prefect.states import Cancelled, Crashed
 from prefect.types.entrypoint import EntrypointType
 
@@ -30,6 +32,10 @@ from wordle_pipeline.store.runs import last_build_run
 POLL_SECONDS = 3
 # A deployment's version starts with this until a nightly pauses it, so any other pause is a user's.
 _SERVING = "serving-"
+# Prefect has two ways to pause. Its UI switches the deployment off, while its command can pause and
+# resume only the schedule. The version ends with this while a nightly has made the second follow
+# the first, so that undoing either will do.
+_BOTH_OFF = "-paused"
 _UNDER_WAY = [StateType.PENDING, StateType.RUNNING, StateType.CANCELLING]
 
 
@@ -56,26 +62,57 @@ class Deployment:
     def own_id(self, client: SyncPrefectClient) -> UUID:
         """Make it again if the server has lost it, and stop rather than share it."""
         if (found := self.read(client)) is None:
-            return self.register()
-        if found.version != self.token:
+            return self._register(self.token, is_off=False, is_active=True)
+        if str(found.version).removesuffix(_BOTH_OFF) != self.token:
             raise WordleError(
                 f"Something else has taken over the deployment {self.full_name}. Give each "
                 "nightly on one server its own --deployment, and start this one again."
             )
         if _is_paused(found):
             self.served_until = datetime.now(UTC)
+        if _is_half_resumed(found):
+            _set_schedules(client, found, is_active=True)
+            client.update_deployment(found.id, DeploymentUpdate(version=self.token, paused=False))
         return found.id
 
-    def register(self, is_paused: bool = False) -> UUID:
+    def take_over(self, client: SyncPrefectClient, found: DeploymentResponse | None) -> None:
+        """Register it in place of what an earlier nightly left, keeping any pause by a user."""
+        is_off, is_active = False, True
+        if found and not _is_half_resumed(found):
+            is_off = found.paused and str(found.version).startswith(_SERVING)
+            is_active = _has_active_schedule(found) and not is_off
+        version = self.token + _BOTH_OFF if is_off else self.token
+        if found and [each.schedule for each in found.schedules] == [self.schedule]:
+            # A new schedule would have a new id, and Prefect's command names it by that.
+            _set_schedules(client, found, is_active)
+            own_id = self._register(version, is_off, is_active, keeps_schedule=True)
+        else:
+            own_id = self._register(version, is_off, is_active)
+        if not is_active:
+            schedule_id = client.read_deployment(own_id).schedules[0].id
+            notice(
+                f"{self.full_name} stays paused, until you resume it in Prefect's UI or with:\n"
+                f"PREFECT_API_URL={get_current_settings().api.url} prefect deployment schedule "
+                f"resume {shlex.quote(self.full_name)} {schedule_id}"
+            )
+
+    def _register(
+        self, version: str, is_off: bool, is_active: bool, keeps_schedule: bool = False
+    ) -> UUID:
         made = wordle_build.to_deployment(
             self.name,
-            schedules=[self.schedule],
-            paused=is_paused,
+            schedules=[DeploymentScheduleCreate(schedule=self.schedule, active=is_active)],
+            paused=is_off,
             parameters=flow_parameters(self.options),
-            version=self.token,
+            version=version,
             entrypoint_type=EntrypointType.MODULE_PATH,
         )
-        return cast(UUID, cast(RunnerDeployment, made).apply())
+        deployment = cast(RunnerDeployment, made)
+        if keeps_schedule:
+            # Prefect sends even an empty list if the field counts as set, and that would clear it.
+            deployment.schedules = []
+            deployment.model_fields_set.discard("schedules")
+        return cast(UUID, deployment.apply())
 
     def stop(self, client: SyncPrefectClient) -> None:
         own_id = self.own_id(client)
@@ -130,13 +167,23 @@ def claim(client: SyncPrefectClient, deployments: list[Deployment], is_shared: b
                 "server. Give this one its own name with --deployment, or use --config."
             )
     for deployment in deployments:
-        found = polled[deployment.full_name]
-        if is_paused := bool(
-            found and _is_paused(found) and str(found.version).startswith(_SERVING)
-        ):
-            notice(f"{deployment.full_name} stays paused, until you resume it in Prefect.")
-        deployment.register(is_paused)
+        deployment.take_over(client, deployment.read(client))
 
 
 def _is_paused(found: DeploymentResponse) -> bool:
-    return found.paused or not any(schedule.active for schedule in found.schedules)
+    return found.paused or not _has_active_schedule(found)
+
+
+def _is_half_resumed(found: DeploymentResponse) -> bool:
+    were_both_off = str(found.version).endswith(_BOTH_OFF)
+    return were_both_off and (_has_active_schedule(found) or not found.paused)
+
+
+def _has_active_schedule(found: DeploymentResponse) -> bool:
+    return any(schedule.active for schedule in found.schedules)
+
+
+def _set_schedules(client: SyncPrefectClient, found: DeploymentResponse, is_active: bool) -> None:
+    for schedule in found.schedules:
+        if schedule.active != is_active:
+            client.update_deployment_schedule(found.id, schedule.id, active=is_active)

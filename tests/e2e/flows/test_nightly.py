@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import signal
 import socket
 import sqlite3
@@ -15,7 +16,7 @@ import pytest
 from support import forks
 from support.files import edit_json, runs_of
 from support.nightly import YEARLY, copy_database, start_nightly
-from support.processes import WORDLE, is_gone, said, wait_for
+from support.processes import BIN, WORDLE, is_gone, said, wait_for
 from support.servers import SECRET, answers, ask, free_port, wait_for_server, webhook
 from support.words import WORDS, write_list
 
@@ -43,6 +44,11 @@ def start_run(api, name):
 
 def state_of(api, run_id):
     return ask(api, "flow_runs/filter", flow_runs={"id": {"any_": [run_id]}})[0]["state_type"]
+
+
+def scheduled_runs(api, deployment_id):
+    runs = ask(api, "flow_runs/filter", deployments={"id": {"any_": [deployment_id]}})
+    return [run for run in runs if run["state_type"] == "SCHEDULED"]
 
 
 @contextmanager
@@ -194,6 +200,10 @@ def test_a_paused_deployment_a_timeout_and_a_run_in_another_folder(api, built):
         said("stays paused")
         assert finished(artifacts=str(Path("other").absolute())) == "COMPLETED"
         assert finished(solutions=str(Path("pipe").absolute()), timeout="1s") == "FAILED"
+        [(url, command)] = re.findall(r"=(\S+) prefect (.* resume .*)", Path("log").read_text())
+        assert url == api
+        forks.run(BIN / "prefect", *shlex.split(command)).ok()
+        wait_for_server(lambda: scheduled_runs(api, deployment["id"]), log="log")
         process.send_signal(signal.SIGTERM)
         assert process.wait(60) == 0
     assert "Making up" not in Path("log").read_text()
