@@ -12,6 +12,8 @@ from wordle_pipeline.wordlists.lists import WordLists
 
 # By langcodes' measure, Croatian is 9 from Serbo-Croatian, and Welsh is 20 or more from English.
 SAME_LANGUAGE = 15
+# wordfreq's small lists stop at Zipf 3. A word that they lack is taken to be just below that.
+UNLISTED_ZIPF = 2.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,14 +34,28 @@ def weight_of(zipf: float) -> int:
     return round(100 / (1 + 10 ** (COMMON_ZIPF - 1 - zipf)))
 
 
+def small_list_weight_of(zipf: float) -> int:
+    """The weight in a language of which wordfreq lists only the common words.
+
+    There, most words that people know are missing, so a missing word must keep a fair weight. The
+    curve is moved up to where the data is, to be a half at the rarest word listed.
+
+    >>> [small_list_weight_of(zipf) for zipf in (0, 3, 3.5, 4, 5, 6)]
+    [24, 50, 76, 91, 99, 100]
+    """
+    return weight_of(max(zipf, UNLISTED_ZIPF) - 1)
+
+
 def weighed(lists: WordLists, language: str | None) -> WordLists:
     if lists.weights is not None:
         raise InputError(
             "--weight-by is for lists with no weights, and these solutions have their own. Leave "
             "it out, or build them again with --weight-column none added, to set theirs aside."
         )
-    zipf = zipf_of(lists.solutions, lists, known_language(language_of(language, lists)))
-    return replace(lists, weights=tuple(float(weight_of(zipf[word])) for word in lists.solutions))
+    language = known_language(language_of(language, lists))
+    zipf = zipf_of(lists.solutions, lists, language)
+    weigh = weight_of if _lists_rare_words(language) else small_list_weight_of
+    return replace(lists, weights=tuple(float(weigh(zipf[word])) for word in lists.solutions))
 
 
 def language_of(code: str | None, lists: WordLists) -> str:
@@ -79,6 +95,12 @@ def zipf_of(words: Iterable[str], lists: WordLists, language: str) -> dict[str, 
     return zipf
 
 
+def _lists_rare_words(language: str) -> bool:
+    from wordfreq import available_languages
+
+    return language in available_languages("large")
+
+
 def _report_doubts(lists: WordLists, zipf: dict[str, float], language: str) -> None:
     if lists.spelling.fold and not lists.unfolded:
         notice(
@@ -86,10 +108,16 @@ def _report_doubts(lists: WordLists, zipf: dict[str, float], language: str) -> N
             "will seem rare. Run the same `wordle build` again, with frequencies added to --with."
         )
     # The wrong language knows many words, as names or loans, but few of them are common in it.
-    known = sum(zipf[word] > 0 for word in lists.solutions)
     common = sum(zipf[word] >= COMMON_ZIPF for word in lists.solutions)
-    if 2 * common < len(lists.solutions):
-        notice(
-            f"Of {len(lists.solutions):,} solutions, {known:,} are known in the language "
-            f"{language!r}, and only {common:,} are common. For another language, pass --language."
+    total = len(lists.solutions)
+    if 2 * common >= total:
+        return
+    if _lists_rare_words(language):
+        known = sum(zipf[word] > 0 for word in lists.solutions)
+        found = f"{known:,} are known in the language {language!r}, and only {common:,} are common"
+    else:
+        found = (
+            f"only {common:,} are common in the language {language!r}. The rest may be rare or "
+            "foreign, as wordfreq lists none of its rare words"
         )
+    notice(f"Of {total:,} solutions, {found}. For another language, pass --language.")

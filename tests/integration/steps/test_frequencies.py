@@ -1,8 +1,10 @@
 """How common each word is: by its own spelling, in its own language."""
 
+import re
+
 import pytest
 import wordfreq
-from support.files import copy_fixture, runs_of
+from support.files import ROOT, copy_fixture, runs_of
 from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
@@ -83,6 +85,25 @@ def test_weights_by_frequency_level_off_and_fade(build):
     found = weights()
     assert (found["about"], found["qxzzy"]) == (10, 1)
     assert found["clast"] < 50 < 90 < found["cigar"]
+
+
+def test_weights_are_graded_in_a_language_with_no_rare_words(build):
+    # Their Zipf frequencies are none, 3.46, 3.83, 4.25 and 6.23.
+    expected = {"zamak": 24, "sedir": 74, "çekiç": 87, "limon": 95, "zaman": 100}
+    build(list(expected), "--weight-by", "frequency", "--language", "tr-TR").ok()
+    assert weights() == expected
+
+
+def test_the_doubt_does_not_call_a_small_lists_rare_words_unknown(build):
+    said = build(["zamak", "kitre", "kitap"], "--with", "frequencies", "--language", "tr").ok().err
+    assert "only 1 are common in the language 'tr'. The rest may be rare" in said
+
+
+def test_the_docs_name_the_languages_whose_lists_stop_at_common_words():
+    small = wordfreq.available_languages().keys() - wordfreq.available_languages("large").keys()
+    page = (ROOT / "docs/word-lists.md").read_text()
+    named = page.partition("only a small list")[2].partition(". ")[0]
+    assert set(re.findall(r"`(\w+)`", named)) == small
 
 
 @pytest.mark.slow
