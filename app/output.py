@@ -9,7 +9,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from itertools import chain, islice, zip_longest
 from typing import TYPE_CHECKING, Any, Literal
@@ -34,11 +34,10 @@ _TILE_STYLES = {"B": "1;37;48;5;59", "Y": "1;30;43", "G": "1;30;42"}
 
 
 def print_arrow(table: pa.Table, style: Format) -> None:
-    def rows() -> Iterator[Cells]:
-        for batch in table.to_batches(max_chunksize=10_000):
-            yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
+    # Only a command that has a table waits for PyArrow.
+    from wordle_pipeline.app.cells import rows_of
 
-    print_rows(table.column_names, rows(), style)
+    print_rows(table.column_names, rows_of(table), style)
 
 
 def inert(table: pa.Table) -> pa.Table:
