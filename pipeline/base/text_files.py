@@ -4,6 +4,7 @@ import gzip
 import io
 import re
 import zlib
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from wordle_pipeline.base.fetch import fetch
 from wordle_pipeline.base.urls import STDIN, Location, locate, shown
 
 MAX_BYTES = 64 * 2**20
+# A list may have a million words, and a spreadsheet's export a million empty rows.
+MAX_LINES = 2_000_000
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKED = "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8"
 
@@ -67,6 +70,22 @@ def read_file(
             "sign-in."
         )
     return TextFile(name, text)
+
+
+def lines_of(file: TextFile, longest: int) -> Iterator[str]:
+    """The lines of a file of games, one at a time and without their ends.
+
+    Too many lines are an error at once, and one of over `longest` characters is when it is reached.
+    """
+    if file.text.count("\n", 0, -1) + 1 > MAX_LINES:
+        raise InputError(f"{file.name}: over the limit of {MAX_LINES:,} lines. Shorten it.")
+    for number, match in enumerate(re.finditer(r"(?m)^.*", file.text), start=1):
+        if match.end() - match.start() > longest:
+            raise InputError(
+                f"{file.name}, line {number}: over the limit of {longest:,} characters a line. "
+                "Give one game a line."
+            )
+        yield match[0]
 
 
 def _encoding_of(data: bytes, requested: str | None) -> str:
