@@ -8,12 +8,12 @@ import numpy as np
 
 from support.searchers import optimal_games, search_of
 from wordle_pipeline.certificates import checker
-from wordle_pipeline.certificates.folder import write_certificate
+from wordle_pipeline.certificates.contents import make_certificate
 from wordle_pipeline.search.objective import Objective
 
 
-def certify(case, turns, openers, best=None, folder="proof", threads=2):
-    """For a `Case`. Returns rows of (opener, total, losses)."""
+def certificate_of(case, turns, openers, best=None, threads=2):
+    """For a `Case`."""
     search = search_of(case.guesses, case.solutions, threads, [w for _, w in case.stakes.weights])
     flags = {"weighted": True, "allow_losses": case.stakes.allow_losses}
     played = {
@@ -24,7 +24,29 @@ def certify(case, turns, openers, best=None, folder="proof", threads=2):
         for o, games in played.items()
     }
     objective = Objective(mode=case.mode, max_guesses=turns, **flags)
-    return write_certificate(Path(folder), search, objective, trees, best)
+    return make_certificate(search, objective, trees, best)
+
+
+def save(certificate, folder="proof"):
+    """Write its files, over any that a test has tampered with."""
+    Path(folder).mkdir(exist_ok=True)
+    for name, data in certificate.files.items():
+        Path(folder, name).write_bytes(data)
+
+
+def certify(case, turns, openers, best=None, folder="proof"):
+    """Returns rows of (opener, total, losses)."""
+    certificate = certificate_of(case, turns, openers, best)
+    save(certificate, folder)
+    return certificate.rows
+
+
+def load(name, folder="proof"):
+    path = Path(folder, name)
+    if path.suffix == ".json":
+        return json.loads(path.read_bytes())
+    with np.load(path) as arrays:
+        return dict(arrays)
 
 
 def check(folder="proof"):
@@ -35,7 +57,7 @@ def check(folder="proof"):
 def editing(name, folder="proof"):
     """Yield a file's contents, and then save them. The argument's columns are plain values."""
     path = Path(folder, name)
-    contents = checker.load(path)
+    contents = load(name, folder)
     if path.suffix == ".json":
         yield contents
         path.write_text(json.dumps(contents))
@@ -51,4 +73,4 @@ def editing(name, folder="proof"):
 def reseal(folder="proof"):
     """As a forger would, so that only the reasoning stands in the way."""
     with editing("argument.npz", folder) as argument:
-        argument["seal"] = checker.seal(checker.load(Path(folder, "claim.json")))
+        argument["seal"] = checker.seal(load("claim.json", folder))

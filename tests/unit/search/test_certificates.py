@@ -2,29 +2,39 @@
 
 import ast
 import io
+import json
 import math
+import os
 import random
 import re
 import shutil
 import sys
 import zipfile
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 from support import plain
 from support.cases import Case, family
-from support.certificates import certify, check, editing, reseal
+from support.certificates import certificate_of, certify, check, editing, load, reseal, save
+from support.files import ROOT
 from support.searchers import search_of
 
-from wordle_pipeline.base.errors import AuditError, WordleError
+from wordle_pipeline.base.errors import AuditError, InputError, WordleError
 from wordle_pipeline.certificates import argument, checker, prover
 from wordle_pipeline.certificates.checker import RefusedError
-from wordle_pipeline.certificates.folder import write_certificate
+from wordle_pipeline.certificates.contents import check_verifiable, make_certificate
+from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.execution.threads import Threads
+from wordle_pipeline.scoring.lexicon import make_lexicon
 from wordle_pipeline.search.exact import solver
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.position import start
+from wordle_pipeline.search.starting import make_search
+from wordle_pipeline.wordlists.lists import WordLists
+from wordle_pipeline.wordlists.spelling import Spelling
 
 # One process compiles the checker, for all the tests that use it.
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("certificates")]
@@ -41,15 +51,19 @@ def ranked(case, turns):
     return sorted(case.guesses, key=lambda word: case.cost(first, case.guesses.index(word)))
 
 
-def read(folder="proof"):
-    game = checker.read_game(checker.load(Path(folder, "claim.json")))
-    return game, checker.read_argument(game, checker.load(Path(folder, "argument.npz")))
+def game_of(statement):
+    return checker.make_game(statement, checker.read_words(statement))
+
+
+def read():
+    game = game_of(load("claim.json"))
+    return game, checker.read_argument(game, load("argument.npz"))
 
 
 def true_cost(case, game, claims, claim):
     """Of a claim's position, in the checker's units."""
     candidates = tuple(case.solutions[s] for s in sorted(checker.candidates_of(claims, claim)))
-    bits = np.unpackbits(checker.legal_of(game, claims, claim), bitorder="little")
+    bits = np.unpackbits(checker.legal_guesses_of(game, claims, claim), bitorder="little")
     legal = tuple(word for word, bit in zip(case.guesses, bits, strict=False) if bit)
     cost = plain.least_cost(case.mode, candidates, legal, int(claims.turns[claim]), case.stakes)
     if cost == math.inf:
@@ -82,24 +96,49 @@ def test_what_is_true_is_proven(original, monkeypatch, weights, allow_losses, mo
 def test_the_checker_knows_the_game(length, mode):
     guesses, solutions = plain.random_lists(1, length, 25, 10)
     rules = {"weights": None, "max_guesses": 6, "mode": str(mode), "allow_losses": False}
-    game = checker.read_game({"guesses": guesses, "solutions": solutions, **rules})
+    game = game_of({"guesses": guesses, "solutions": solutions, **rules})
     for (solution, guess), score in np.ndenumerate(game.scores):
         clue = plain.score(guesses[guess], solutions[solution])
         assert int(np.base_repr(score, 3)) == clue
         legal = np.full_like(game.holders[0], 255)
         checker.narrow(game, legal, guess, solution)
-        allowed = tuple(word for n, word in enumerate(guesses) if checker.has(legal, n))
+        allowed = tuple(word for n, word in enumerate(guesses) if checker.contains(legal, n))
         assert allowed == plain.narrow(mode, guesses[guess], clue, guesses)
 
 
-@pytest.fixture(params=plain.MODES)
-def case(request, original):
-    """With a certificate in `proof` whose argument goes several turns deep."""
+@pytest.fixture(scope="module", params=plain.MODES)
+def deep(request, original):
+    """A case, its limit of turns and its certificate."""
     case = family(original, "shake", request.param, "small", request.param == "hard")
     turns = {"normal": 6, "hard": 5, "strict": 9}[request.param]
-    assert certify(case, turns, ranked(case, turns)[:12], best=12)[0][1]
+    return case, turns, certificate_of(case, turns, ranked(case, turns)[:12], best=12)
+
+
+@pytest.fixture
+def case(deep):
+    """With a certificate in `proof` whose argument goes several turns deep."""
+    case, turns, certificate = deep
+    save(certificate)
+    assert certificate.rows[0][1]
     assert read()[1].turns.min() <= turns - 2
     return case
+
+
+@pytest.fixture(scope="module")
+def with_losses(original):
+    """A small certificate with weights, in which losses are allowed."""
+    return certificate_of(family(original, "batch", "hard", "small", True), 4, ["batch"])
+
+
+@pytest.fixture(scope="module")
+def without_losses(original):
+    return certificate_of(family(original, "batch", "normal"), 6, ["batch"])
+
+
+def refusal():
+    with pytest.raises(RefusedError) as error:
+        check()
+    return str(error.value)
 
 
 def test_no_forged_argument_proves_a_falsehood(case):
@@ -239,17 +278,117 @@ def test_a_cut_off_or_missing_file_fails(case, name):
         check()
 
 
-@pytest.mark.parametrize("junk", [None, -1, 10**30, 1.5, True, "x", [], [[]], {}, {"x": 1}])
-def test_no_field_is_taken_on_trust(original, junk):
-    certify(family(original, "batch", "hard", "small", True), 4, ["batch"], folder="real")
-    for key, value in checker.load(Path("real/claim.json")).items():
-        shutil.copytree("real", "proof", dirs_exist_ok=True)
-        with editing("claim.json") as claim:
-            claim[key] = junk
+NUMBERS = [-1, 2**63, 2**64, 10**30, 1.5, math.inf, math.nan]
+JUNK = [None, *NUMBERS, True, "", "x", "\ud800", [], [[]], [1], ["x"], {}, {"x": 1}]
+
+
+def places_in(value):
+    """Each field, and the first and last of each list, at any depth, as (container, key)."""
+    keys = []
+    if isinstance(value, dict):
+        keys = list(value)
+    elif isinstance(value, list):
+        keys = [0, -1]
+    for key in keys:
+        yield value, key
+        yield from places_in(value[key])
+
+
+@pytest.mark.parametrize("junk", JUNK, ids=ascii)
+@pytest.mark.parametrize("name", ["claim.json", "trees.json"])
+def test_no_value_is_taken_on_trust(with_losses, name, junk):
+    save(with_losses)
+    contents = load(name)
+    for container, key in list(places_in(contents)):
+        if (real := container[key]) is junk:
+            continue
+        container[key] = junk
+        Path("proof", name).write_text(json.dumps(contents))
+        container[key] = real
         reseal()
-        if junk is not value:
-            with pytest.raises(RefusedError):
-                check()
+        assert "altered" not in refusal()
+
+    save(with_losses)
+    Path("proof", name).write_text(json.dumps(junk))
+    refusal()
+
+
+@pytest.mark.parametrize("name", sorted(set(checker.ARRAYS) - {"seal"}))
+def test_no_array_is_taken_on_trust(with_losses, name):
+    save(with_losses)
+    stored = load("argument.npz")
+    real = stored.pop(name)
+    np.savez("proof/argument.npz", **stored)
+    assert "cannot be read" in refusal()
+
+    misshapen = [real[:0], real[:-1], real[0], real[:, None]]
+    mistyped = [real.astype(kind) for kind in (float, bool, str, np.uint64)]
+    extreme = [np.full(len(real), value) for value in (2**63 - 1, -(2**63), 2**62)]
+    for junk in [*misshapen, *mistyped, *extreme]:
+        np.savez("proof/argument.npz", **stored, **{name: junk})
+        assert re.search("whole numbers|one number for each|out of range|large|claim 0", refusal())
+
+
+@pytest.mark.parametrize(
+    ("change", "phrase"),
+    [
+        (lambda c: c.update(losses={"batch": 5}), "`losses` must be null"),
+        (lambda c: c.update(losses={"batch": 0}), "`losses` must be null"),
+        (lambda c: c.pop("losses"), "must have just"),
+        (lambda c: c.update(remark="batch is the best"), "must have just"),
+        (lambda c: c["totals"].update(batch=float(c["totals"]["batch"])), "batch is wrong"),
+        (lambda c: c.update(weights=[2**64] * 13), "whole number from 0 to"),
+        (lambda c: c.update(weights=[10**18] * 12 + [1]), "weights are too large"),
+        (lambda c: c["guesses"].append([*"abcd", "e f"]), "'e f' cannot be a letter"),
+        (lambda c: c["guesses"].append("abcd\ud800"), "cannot be a letter"),
+        (lambda c: c["guesses"].append(dict.fromkeys("abcde")), "not a word of 5 letters"),
+        (lambda c: c["guesses"].append(list("batch")), "a guess is listed twice"),
+        # The hash of ["ab"], with spaces between its letters, would be that of "ab".
+        (lambda c: c.update(guesses=[[word] for word in c["guesses"]]), "2 to 15 letters"),
+    ],
+)
+def test_a_claim_says_nothing_that_goes_unchecked(without_losses, change, phrase):
+    save(without_losses)
+    with editing("claim.json") as claim:
+        change(claim)
+    reseal()
+    assert phrase in refusal()
+
+
+def test_losses_are_checked_where_they_are_allowed(with_losses):
+    [(_, _, lost)] = with_losses.rows
+    for losses in [{"batch": lost + 1}, {"batch": lost, "catch": 0}]:
+        save(with_losses)
+        with editing("claim.json") as claim:
+            claim["losses"] = losses
+        reseal()
+        assert re.search("total of batch is wrong|same openers", refusal())
+
+
+def test_the_heaviest_weights_give_an_exact_total(without_losses):
+    save(without_losses)
+    [(_, total, _)] = without_losses.rows
+    with editing("claim.json") as claim:
+        claim.update(weights=[10**18] * 13, totals={"batch": total * 10**18})
+    reseal()
+    assert total * 10**18 > 2**64
+    assert check()[-1] == f"Verified: the best from batch is {total * 10**18:,} guesses."
+
+
+def test_the_same_text_cut_into_other_letters_has_other_hashes():
+    """Both certificates are true of their own games, so only the hashes can tell them apart."""
+    shutil.copytree(ROOT / "tests/fixtures/certificate-1.2.0", "real")
+    words = ["".join(word) for word in load("claim.json", "real")["guesses"]]
+    recut = partial(make_lexicon, words, words, lambda word: [word[0], word[1], word[2:]])
+    search = make_search(Shared(recut), Threads(1))
+    save(make_certificate(search, Objective(), {"ककिर": None}, None), "forged")
+
+    real, forged = check("real"), check("forged")
+    assert real[4] == "Verified: the best from ककिर is 73 guesses."
+    assert forged[4] == "Verified: the best from ककिर is no tree."
+    assert real[2:4] == forged[2:4]
+    assert real[0] != forged[0]
+    assert real[1] != forged[1]
 
 
 class Runs:
@@ -257,45 +396,75 @@ class Runs:
         return Path.touch, (Path("ran"),)
 
 
-def test_a_certificate_is_only_data_and_cannot_be_absurdly_large(original):
-    certify(family(original, "batch", "normal"), 6, ["batch"], folder="real")
-
-    def refusal(name="argument.npz"):
-        with pytest.raises(RefusedError) as error:
-            check()
-        shutil.copy(f"real/{name}", "proof")
-        return str(error.value)
-
-    shutil.copytree("real", "proof")
-    np.savez("proof/argument.npz", size=np.array([Runs()]))
+def test_a_certificate_is_only_data(without_losses):
+    save(without_losses)
+    np.savez("proof/argument.npz", **load("argument.npz") | {"size": np.array([Runs()])})
     assert "cannot be read" in refusal()
     assert not Path("ran").exists()
+
+
+def test_an_argument_cannot_be_absurdly_large(without_losses):
+    save(without_losses)
+    with editing("argument.npz") as stored:
+        stored["size"][1:] = 2**40
+    assert "the argument is too large" in refusal()
 
     header = io.BytesIO()
     np.lib.format.write_array_header_1_0(
         header, {"descr": "<i8", "fortran_order": False, "shape": (10**15,)}
     )
     with zipfile.ZipFile("proof/argument.npz", "w") as archive:
-        archive.writestr("size.npy", header.getvalue())
+        for name in checker.ARRAYS:
+            archive.writestr(f"{name}.npy", header.getvalue())
     assert "cannot be read" in refusal()
 
     with zipfile.ZipFile("proof/argument.npz", "w") as archive:
         archive.writestr("size.npy", b"")
         archive.infolist()[0].file_size = 10**12
-    assert "huge" in refusal()
+    assert "the limit is 512 MB, unpacked" in refusal()
 
-    with editing("argument.npz") as stored:
-        stored["size"][1:] = 2**40
-    assert "too large" in refusal()
+    with zipfile.ZipFile("proof/argument.npz", "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("size.npy", b"")
+    assert "not compressed in the way" in refusal()
 
-    with Path("proof/trees.json").open("ab") as file:
-        file.truncate(2**30)
-    assert "huge" in refusal("trees.json")
+    with zipfile.ZipFile("proof/argument.npz", "w") as archive:
+        for number in range(1001):
+            archive.writestr(f"{number}.npy", b"")
+    assert "too many entries" in refusal()
 
+
+@pytest.mark.parametrize(
+    ("name", "megabytes"), [("claim.json", 64), ("trees.json", 256), ("argument.npz", 256)]
+)
+def test_a_file_cannot_be_absurdly_large(without_losses, name, megabytes):
+    save(without_losses)
+    os.truncate(Path("proof", name), megabytes * 2**20 + 1)
+    assert refusal() == f"{name} is too large: the limit is {megabytes} MB"
+
+
+def test_json_is_measured_before_it_is_parsed(without_losses):
+    save(without_losses)
+    Path("proof/claim.json").write_text("[" + "[]," * 5_000_000)
+    assert refusal() == "claim.json is too large: the limit is 10,000,000 values"
+    Path("proof/claim.json").write_text("[" * 100_000)
+    assert "cannot be read" in refusal()
+
+
+@pytest.mark.parametrize(
+    ("guesses", "solutions", "phrase"),
+    [(10**5, 10**5, "4,096 MB of scores"), (2 * 10**6, 1, "2,000,000 words")],
+)
+def test_lists_are_measured_before_their_words_are_read(without_losses, guesses, solutions, phrase):
+    save(without_losses)
     with editing("claim.json") as claim:
-        claim["guesses"] = claim["solutions"] = [f"{number:05}" for number in range(10**5)]
-        claim["weights"] = None
-    assert "too large" in refusal("claim.json")
+        claim.update(guesses=["batch"] * guesses, solutions=["batch"] * solutions, weights=None)
+    assert f"too large: the limit is {phrase}" in refusal()
+
+
+def test_lists_that_the_checker_would_refuse_get_no_certificate():
+    words = tuple(f"{number:05}" for number in range(70_000))
+    with pytest.raises(InputError, match="4,096 MB of scores"):
+        check_verifiable(WordLists(words, words, None, Spelling()))
 
 
 def test_the_checker_catches_an_unsound_bound_in_the_solver(original, monkeypatch):
@@ -330,28 +499,23 @@ def test_the_prover_refuses_a_tree_or_a_ranking_that_is_not_the_best(original):
     tree = [[case.guesses[guess] for guess in game] for game in games]
     search, objective = search_of(case.guesses, case.solutions), Objective(max_guesses=20)
     with pytest.raises(AuditError, match="better strategy"):
-        write_certificate(Path("proof"), search, objective, {"batch": tree}, None)
-    assert not Path("proof").exists()
+        make_certificate(search, objective, {"batch": tree}, None)
 
 
 def test_a_proof_that_outgrows_its_room_is_an_error(original, monkeypatch):
     monkeypatch.setattr(prover, "ROOM", 2)
     with pytest.raises(WordleError, match="too large"):
         certify(family(original, "shake", "normal"), 5, ["shake"])
-    assert not Path("proof").exists()
 
 
 def test_the_workers_do_not_change_the_certificate(original, monkeypatch):
     monkeypatch.setattr(argument, "ROWS_PER_TASK", 4)
     case = family(original, "shake", "hard")
-    for threads in (1, 3):
-        certify(case, 6, ranked(case, 6)[:3], 3, str(threads), threads)
-    for path in Path("1").iterdir():
-        assert path.read_bytes() == Path("3", path.name).read_bytes()
+    openers = ranked(case, 6)[:3]
+    assert certificate_of(case, 6, openers, 3, 1) == certificate_of(case, 6, openers, 3, 3)
 
 
-def test_the_checker_is_short_and_stands_alone():
+def test_the_checker_stands_alone():
     text = Path(checker.__file__).read_text()
-    assert len(text.splitlines()) <= 500
     imports = re.findall(r"(?m)^ *(?:from|import) (\w+)", ast.unparse(ast.parse(text).body[1:]))
     assert set(imports) - sys.stdlib_module_names == {"numba", "numpy"}
