@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
-from dask.system import CPU_COUNT
-
 from wordle_pipeline.base.arguments import typed
 from wordle_pipeline.base.errors import InputError, WordleError
 from wordle_pipeline.base.progress import progress
 from wordle_pipeline.certificates import checker
+from wordle_pipeline.execution.machine import default_workers
 
 
 @typed
@@ -23,7 +22,9 @@ def check(folder: str | PathLike[str], *, workers: int | None = None) -> list[st
     if workers == 0:
         raise InputError("--workers must be at least 1.")
     try:
-        return list(map(checker.safe, checker.check(Path(folder), workers or CPU_COUNT, _shown)))
+        return list(
+            map(checker.safe, checker.check(Path(folder), workers or default_workers(), _shown))
+        )
     except checker.RefusedError as refusal:
         raise WordleError(checker.safe(f"Not verified: {refusal}.")) from None
 

@@ -16,7 +16,7 @@ from wordle_pipeline.execution.pool import Pool
 from wordle_pipeline.runner.disk import check_disk
 from wordle_pipeline.runner.plan import Plan
 from wordle_pipeline.runner.receipts import Receipts, file_receipts
-from wordle_pipeline.search.memory import check_search_memory
+from wordle_pipeline.search.memory import search_threads
 from wordle_pipeline.steps import SCHEMA, STEPS
 from wordle_pipeline.steps.step import AnyStep, Written
 from wordle_pipeline.store.builds import WORK, changed_files
@@ -99,6 +99,16 @@ class Workspace:
         return not changed_files(self.folder, files)
 
 
+def threads_for(plan: Plan) -> int | None:
+    """A search on this machine may leave room for fewer threads than there are cores."""
+    live_keys = plan.base.manifest.steps if plan.base else {}
+    to_make = [STEPS[name] for name, key in plan.keys.items() if live_keys.get(name) != key]
+    if plan.scheduler or "search" not in imported(*(step.code for step in to_make)):
+        return plan.workers
+    turns = max(step.get("max_guesses", TURNS) for step in plan.parameters.values())
+    return search_threads(lexicon_of(plan.lists), plan.workers, turns)
+
+
 def open_workspace(plan: Plan, pool: Pool) -> Workspace:
     """Resume the interrupted build of these lists, or start a new one, if the machine can do it."""
     store, key, folder = plan.store, plan.keys[CORE], None
@@ -113,11 +123,6 @@ def open_workspace(plan: Plan, pool: Pool) -> Workspace:
             remove_build(other, SCHEMA)
 
     counts = len(plan.lists.guesses), len(plan.lists.solutions), plan.lists.word_length
-    live_keys = plan.base.manifest.steps if plan.base else {}
-    to_make = [STEPS[name] for name, key in plan.keys.items() if live_keys.get(name) != key]
-    if plan.scheduler is None and "search" in imported(*(step.code for step in to_make)):
-        turns = max(step.get("max_guesses", TURNS) for step in plan.parameters.values())
-        check_search_memory(lexicon_of(plan.lists), pool.threads, turns)
     written = sum(path.stat().st_size for path in folder.rglob("*.parquet")) if folder else 0
     check_disk(store.builds_folder, *counts, written)
 

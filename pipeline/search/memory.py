@@ -1,14 +1,9 @@
-"""Refusing at once a search that the machine has too little memory for."""
-
-import resource
-from contextlib import suppress
-from pathlib import Path
-
-import psutil
+"""How much memory a search needs, and so how many threads can run one."""
 
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.progress import size
 from wordle_pipeline.base.vocabulary import TURNS
+from wordle_pipeline.execution.machine import default_workers, free_memory
 from wordle_pipeline.scoring.lexicon import Lexicon
 from wordle_pipeline.search.game import BLOCK_PAIRS, MEMO_BYTES, label_type, room_to_focus
 
@@ -33,22 +28,21 @@ def memory_needed(words: Lexicon, threads: int, turns: int = TURNS) -> int:
     return COMPILER_BYTES + matrix + grid + per_word + block + threads * solver
 
 
-def check_search_memory(words: Lexicon, threads: int, turns: int = TURNS) -> None:
-    needed, free = memory_needed(words, threads, turns), _free_memory()
-    guesses, solutions = len(words.guesses), len(words.solutions)
+def search_threads(
+    words: Lexicon, workers: int | None, turns: int = TURNS, searches: int = 1
+) -> int:
+    """The threads asked for, or else as many as fit, with so many `searches` on each.
+
+    Raises an InputError if there is too little memory for them.
+    """
+    shared = memory_needed(words, 0, turns)
+    each = memory_needed(words, searches, turns) - shared
+    needed, free = shared + each * (workers or 1), free_memory()
     if needed > free:
+        fitting = (free - shared) // each
+        remedy = f"Use --workers {fitting}" if fitting > 0 else "Free some, or use shorter lists"
         raise InputError(
-            f"Searching {guesses:,} × {solutions:,} words needs an estimated {size(needed)} of "
-            f"memory, and {size(free)} is available. Use shorter lists or fewer --workers."
+            f"Searching {len(words.guesses):,} × {len(words.solutions):,} words needs an estimated "
+            f"{size(needed)} of memory, and {size(free)} is available. {remedy}."
         )
-
-
-def _free_memory() -> int:
-    limits = [psutil.virtual_memory().available]
-    if (address_space := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
-        limits.append(address_space)
-    # A container's limit is what the out-of-memory killer goes by.
-    for name in ("memory.max", "memory/memory.limit_in_bytes"):
-        with suppress(OSError, ValueError):
-            limits.append(int(Path("/sys/fs/cgroup", name).read_text()))
-    return int(min(limits))
+    return default_workers(each, shared) if workers is None else workers
