@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import llvmlite.binding as llvm
 import numba
 from numba.core import caching
 from numba.core.runtime.nrt import rtsys
@@ -70,13 +71,28 @@ def inlined(function: Function) -> Function:
 
 def compile_once(what: str, kind: str, run: Callable[[], object]) -> None:
     """Call `run`, which uses some compiled code, unless the cache has that kind of it already."""
-    if not (folder := _OptionalCache(run).disk.cache_path):
+    if (mark := compiled_mark(kind, run)) is None:
         notice(f"Compiling {what}. To keep the result, set NUMBA_CACHE_DIR to a writable folder.")
-    elif not (done := Path(folder, f"compiled-{kind}-{_version(run)}")).exists():
+    elif not mark.exists():
         notice(f"Compiling {what}. This is slow, and happens only once.")
         run()
         with suppress(OSError):
-            done.touch()
+            mark.touch()
+
+
+def compiled_mark(kind: str, function: Callable[..., Any]) -> Path | None:
+    """The file that says that a module's code of some kind is in the cache, if there is a cache."""
+    if not (folder := _OptionalCache(function).disk.cache_path):
+        return None
+    return Path(folder, f"compiled-{kind}-{_version(function)}-{_processor()}")
+
+
+def _processor() -> str:
+    """Numba keeps code for each processor apart, and machines can share one install."""
+    settings = vars(numba.config)
+    name = settings["CPU_NAME"] or llvm.get_host_cpu_name()
+    features = settings["CPU_FEATURES"], settings["ENABLE_AVX"]
+    return fingerprint(name, features, llvm.get_host_cpu_features().flatten())[:8]
 
 
 def _version(function: Callable[..., Any]) -> str:

@@ -13,11 +13,11 @@ from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.kernel import encode
 from wordle_pipeline.scoring.lexicon import Lexicon
 from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.search.compiled import compile_once
+from wordle_pipeline.search.compiled import compile_once, compiled_mark
 from wordle_pipeline.search.exact.grid import lane_type
 from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.game import IMPOSSIBLE, Game, make_game
-from wordle_pipeline.search.memory import check_search_memory
+from wordle_pipeline.search.memory import search_threads
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.pairs import best_pairs
 from wordle_pipeline.search.position import start
@@ -36,7 +36,7 @@ def make_search(words: Shared[Lexicon], pool: Pool, keeping: Spread | None = Non
 def _load_game(shared: Shared[Lexicon]) -> Game:
     words = shared.get()
     # Checked here as well as before the build, because a cluster's worker has its own memory.
-    check_search_memory(words, threads=1)
+    search_threads(words, workers=1)
     game = make_game(words.guess_letters, words.solution_letters, words.weights)
     _compile_for(game)
     return game
@@ -45,6 +45,11 @@ def _load_game(shared: Shared[Lexicon]) -> Game:
 def _compile_for(game: Game) -> None:
     """Compile every search at once. Left to itself, Numba would pause at each one's first use."""
     compile_once("the search", kind_of(game), lambda: _run_every_search(small_like(game)))
+
+
+def is_compiled_for(game: Game) -> bool:
+    mark = compiled_mark(kind_of(game), _compile_for)
+    return mark is not None and mark.exists()
 
 
 def kind_of(game: Game) -> str:
@@ -72,8 +77,9 @@ def _run_every_search(game: Game) -> None:
     solver, first = Solver(game, Mode.NORMAL, prices_of(Objective(), game)), start(game, 9)
     solver.games(first, 0, Stop())
     next(solver.pairs(first, 0, [1], 0, lambda: IMPOSSIBLE, Stop()))
-    best_replies(game, 0, Stop())
-    best_pairs(game, 1, 0.0, 0, 1, Stop())
+    for each in (game, replace(game, weights=range(len(game.solutions)))):
+        best_replies(each, 0, Stop())
+        best_pairs(each, 1, 0.0, 0, 1, Stop())
 
 
 def get_ready() -> None:

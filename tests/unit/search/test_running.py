@@ -153,3 +153,16 @@ def test_a_damaged_cache_is_mended(tmp_path, kind):
         path.write_bytes(b"")
     assert run_with_cache_in(tmp_path, SMALL_SEARCH) == "2"
     assert all(path.stat().st_size for path in files)
+
+
+def test_code_compiled_for_another_processor_does_not_count(tmp_path, monkeypatch):
+    script = tmp_path / "compiling.py"
+    script.write_text(
+        "from wordle_pipeline.search.compiled import compile_once\n"
+        "def run(): print('compiled')\n"
+        "compile_once('it', 'kind', run)"
+    )
+    command = f"import runpy; runpy.run_path({str(script)!r})"
+    assert [run_with_cache_in(tmp_path, command) for _ in range(2)] == ["compiled", ""]
+    monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
+    assert run_with_cache_in(tmp_path, command) == "compiled"
