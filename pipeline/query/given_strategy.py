@@ -17,7 +17,7 @@ from wordle_pipeline.base.vocabulary import split_clues
 from wordle_pipeline.query.no_fit import explain_no_fit
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.scoring import reference
-from wordle_pipeline.scoring.modes import Mode, _features
+from wordle_pipeline.scoring.modes import Mode, features
 from wordle_pipeline.store.tables import arrow_table
 from wordle_pipeline.wordlists.lists import WordLists
 from wordle_pipeline.wordlists.spelling import Spelling
@@ -213,14 +213,14 @@ def check_legal(game: list[str], solution: str, first: int, mode: Mode, spelling
     if mode == Mode.NORMAL:
         return
     hidden = spelling.split(solution)
-    in_solution = _features(hidden)
+    in_solution = features(hidden)
     # What the clues so far demand, gathered so that no guess is compared with every earlier one.
     required: set[object] = set()
     forbidden: set[object] = set()
     for turn, word in enumerate(game):
         letters = spelling.split(word)
-        features = _features(letters)
-        if turn >= first and not (required <= features and forbidden.isdisjoint(features)):
+        held = features(letters)
+        if turn >= first and not (required <= held and forbidden.isdisjoint(held)):
             earlier = next(
                 guess
                 for guess in game[:turn]
@@ -228,9 +228,9 @@ def check_legal(game: list[str], solution: str, first: int, mode: Mode, spelling
             )
             clue = f"{earlier}:{reference.marks(spelling.split(earlier), hidden)}"
             raise InputError(f"{word} is illegal in {mode} mode after {clue}. Check --mode.")
-        required |= features & in_solution
+        required |= held & in_solution
         if mode == Mode.STRICT:
-            forbidden |= features - in_solution
+            forbidden |= held - in_solution
 
 
 @contextmanager

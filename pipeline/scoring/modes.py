@@ -7,7 +7,7 @@ holds. A mode is a rule about each of those, and a word is legal if it passes fo
 `sql/macros/allows.sql` and the compiled solver say the same in other ways. A test holds them to it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from enum import StrEnum
 from typing import Any, NoReturn
 
@@ -43,16 +43,19 @@ class Mode(StrEnum):
         >>> [mode.allows_after("light", "night", "light") for mode in Mode]
         [True, True, False]
         """
-        held, shown = _features(word), _features(solution)
-        return all(self.allows(each in held, each in shown) for each in _features(guess))
+        held, shown = features(word), features(solution)
+        return all(self.allows(each in held, each in shown) for each in features(guess))
 
     @classmethod
     def _missing_(cls, value: object) -> NoReturn:
         raise InputError(f"Unknown mode {value!r}. Choose from {', '.join(cls)}.")
 
 
-def _features(word: Sequence[str]) -> set[tuple[int, str] | tuple[str, int]]:
-    return {
-        *enumerate(word),
-        *((letter, word[:at].count(letter)) for at, letter in enumerate(word)),
-    }
+def features(word: Sequence[Hashable]) -> set[Hashable]:
+    """
+    >>> features("eel") == {(0, "e"), (1, "e"), (2, "l"), ("copy", 0, "e"), ("copy", 1, "e"),
+    ...                     ("copy", 0, "l")}
+    True
+    """
+    copies = {("copy", word[:place].count(letter), letter) for place, letter in enumerate(word)}
+    return {*enumerate(word), *copies}

@@ -5,7 +5,8 @@ game, position                  two lists, scored; and where a game on them stan
 search                          what every search is given: the game, and workers to run its tasks
 starting                        how that is made: memory checked, words scored, code compiled
 greedy, replies, pairs          the searches that go by information and the like
-exact/                          the solver, which proves a move's cost
+plain_solver                    the exact search in its plainest form, for small positions
+exact/                          the solver, which proves a move's cost in any position
 sharing, trees                  one move's cost or tree, found by many solvers at once
 strategies                      every game of a strategy, greedy or optimal
 replaying, regrets              what moves that someone played cost, against the best
