@@ -44,3 +44,8 @@ def known_measure(name: str, *others: str) -> Measure:
     if name not in MEASURES:
         raise InputError(f"Cannot rank by {name!r}. Choose from {', '.join([*MEASURES, *others])}.")
     return MEASURES[name]
+
+
+def information_measure(weighted: bool) -> str:
+    """What rankings go by, unless they are told otherwise."""
+    return "weighted_information" if weighted else "expected_information"

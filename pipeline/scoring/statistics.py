@@ -13,6 +13,16 @@ from wordle_pipeline.scoring.kernel import Integers
 Floats = NDArray[np.float64]
 
 
+def entropy(chances: NDArray[Any]) -> float:
+    """The bits in learning which of some outcomes is the true one.
+
+    >>> entropy(np.array([0.5, 0.25, 0.25, 0]))
+    1.5
+    """
+    possible = chances[chances > 0]
+    return abs(float(possible @ np.log2(possible)))
+
+
 def measure(codes: Integers, weights: Floats | None) -> dict[str, NDArray[Any]]:
     """Each measure as an array with one value for each row of `codes`."""
     guess_count, solution_count = codes.shape

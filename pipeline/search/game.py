@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordle_pipeline.scoring.kernel import Integers, score_codes
+from wordle_pipeline.scoring.statistics import entropy
 
 Indices = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -43,11 +45,22 @@ class Game:
     labels: Integers  # (guess, solution) -> label
     label_count: int
     guess_of: Indices  # solution -> the same word among the guesses, or ABSENT
-    weights: Sequence[float] | None  # the solutions', as listed
+    weights: Sequence[float] | None  # the solutions', or None if they count the same
 
     def codes(self, guess: int) -> Integers:
         """The kernel's code for one guess against each solution."""
         return score_codes(self.guesses[guess, None], self.solutions).ravel()
+
+    def chances(self, candidates: Indices) -> Floats:
+        """How likely each is to be the solution. If all weigh nothing, they are equally likely."""
+        weights = self._weight_array[candidates]
+        if not weights.any():
+            return np.full(len(candidates), 1 / len(candidates))
+        return weights / float(weights.sum())
+
+    @cached_property
+    def _weight_array(self) -> Floats:
+        return np.array(self.weights or [1] * len(self.solutions), np.float64)
 
 
 def make_game(
@@ -84,6 +97,15 @@ def buckets(game: Game, guess: int, solutions: Indices) -> list[Indices]:
     labels = game.labels[guess, solutions]
     order = np.argsort(labels, kind="stable")
     return np.split(solutions[order], np.flatnonzero(np.diff(labels[order])) + 1)
+
+
+def bits_of(game: Game, guess: int, candidates: Indices) -> tuple[float, float]:
+    """A guess's expected information: with the candidates equally likely, and by their weights."""
+    labels = game.labels[guess, candidates]
+    even = entropy(np.bincount(labels) / len(candidates))
+    if game.weights is None:
+        return even, even
+    return even, entropy(np.bincount(labels, game.chances(candidates)))
 
 
 def room_to_focus(matrix_bytes: int) -> int:

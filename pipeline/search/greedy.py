@@ -1,11 +1,15 @@
 """Strategies that look one guess ahead."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from wordle_pipeline.base.vocabulary import DECIMALS, GreedyPolicy
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.kernel import Integers
 from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.statistics import entropy
 from wordle_pipeline.search.compiled import compiled
 from wordle_pipeline.search.game import ABSENT, Floats, Game, Indices, Mask, blocks
 from wordle_pipeline.search.position import Plays, Position, play_out, require_winnable
@@ -17,52 +21,68 @@ def play_greedy(
     """Play this guess, and then follow the policy.
 
     Every game ends. A candidate is always legal and always splits itself off from the others,
-    so under each policy it beats any guess that would make no progress.
+    so under each policy it beats, or wins the tie with, any guess that would make no progress.
     """
     require_winnable(game)
 
     def choose(candidates: Indices, legal: Mask, _played: tuple[int, ...]) -> int:
-        return best_guess(game, candidates, legal, policy, stop)[0]
+        return best_guess(game, candidates, legal, policy, stop)
 
     return play_out(game, position, guess, mode, choose, stop)
 
 
 def best_guess(
     game: Game, candidates: Indices, legal: Mask, policy: GreedyPolicy, stop: Stop
-) -> tuple[int, float]:
-    """The legal guess of least penalty, and that penalty. Ties go to a candidate, then by word."""
-    by_size = bucket_penalties(policy, len(candidates))
-    largest_only = policy == "minimax"
-    perfect = np.round(by_size[1] * (1 if largest_only else len(candidates)), DECIMALS)
+) -> int:
+    """The legal guess of least penalty. Ties go to a candidate, the likelier, then by word."""
+    chances = game.chances(candidates)
+    penalties_of = _penalizer(game, candidates, policy)
+    perfect = np.round(_perfect_penalty(chances, policy), DECIMALS)
     words = game.guess_of[candidates]
+    words = words[np.lexsort((words, -chances))]
 
     best, least = ABSENT, np.inf
     for guesses in (words[words != ABSENT], np.flatnonzero(legal)):
         for block in blocks(len(guesses), len(candidates)):
             stop.check()
-            penalties = _penalties(
-                game.labels, game.label_count, guesses[block], candidates, by_size, largest_only
-            )
-            rounded = penalties.round(DECIMALS)
-            if rounded.min() < np.round(least, DECIMALS):
-                best, least = int(guesses[block][rounded.argmin()]), penalties[rounded.argmin()]
+            penalties = penalties_of(guesses[block]).round(DECIMALS)
+            if penalties.min() < least:
+                best, least = int(guesses[block][penalties.argmin()]), penalties.min()
             # Nothing beats a bucket for each candidate, and later guesses would lose the tie.
-            if rounded.min() <= perfect:
-                return best, float(least)
-    return best, float(least)
+            if least <= perfect:
+                return best
+    return best
 
 
 def information(game: Game, stop: Stop) -> Floats:
-    """Each guess's expected information over all the solutions."""
+    """Each guess's expected information over all the solutions, by any weights."""
     guesses, solutions = np.arange(len(game.guesses)), np.arange(len(game.solutions))
-    by_size = bucket_penalties("information", len(solutions))
+    penalties_of = _penalizer(game, solutions, "information")
     bits = np.empty(len(guesses))
     for block in blocks(len(guesses), len(solutions)):
         stop.check()
-        bits[block] = -_penalties(
-            game.labels, game.label_count, guesses[block], solutions, by_size, False
-        )
+        bits[block] = -penalties_of(guesses[block])
     return bits
+
+
+def _penalizer(
+    game: Game, candidates: Indices, policy: GreedyPolicy
+) -> Callable[[Indices], Floats]:
+    """A function that gives the penalties of some guesses."""
+    known = game.labels, game.label_count, candidates
+    chances = game.chances(candidates)
+    # The worst case and the number of buckets are no averages, so weights do not change them.
+    if policy in ("information", "remaining") and chances.min() < chances.max():
+        return partial(_weighted_penalties, *known, chances, policy == "information")
+    by_size = bucket_penalties(policy, len(candidates))
+    return partial(_penalties, *known, by_size, policy == "minimax")
+
+
+def _perfect_penalty(chances: Floats, policy: GreedyPolicy) -> float:
+    """That of a guess with a bucket for each candidate."""
+    if policy == "information":
+        return -entropy(chances)
+    return -len(chances) if policy == "buckets" else 1
 
 
 def bucket_penalties(policy: GreedyPolicy, candidate_count: int) -> Floats:
@@ -75,7 +95,7 @@ def bucket_penalties(policy: GreedyPolicy, candidate_count: int) -> Floats:
     shares = sizes / candidate_count
     penalties = {
         "information": shares * np.log2(shares),
-        "remaining": sizes**2,
+        "remaining": shares * sizes,
         "minimax": sizes,
         "buckets": -np.ones_like(sizes),
     }
@@ -86,10 +106,10 @@ def bucket_penalties(policy: GreedyPolicy, candidate_count: int) -> Floats:
 def _penalties(
     labels: Integers,
     label_count: int,
-    guesses: Indices,
     candidates: Indices,
     by_size: Floats,
     largest_only: bool,
+    guesses: Indices,
 ) -> Floats:
     """For each guess, the sum or else the largest of its buckets' penalties."""
     penalties = np.empty(len(guesses))
@@ -109,4 +129,38 @@ def _penalties(
             total = max(total, penalty) if largest_only else total + penalty
             sizes[seen[bucket]] = 0
         penalties[number] = total
+    return penalties
+
+
+@compiled
+def _weighted_penalties(
+    labels: Integers,
+    label_count: int,
+    candidates: Indices,
+    chances: Floats,
+    is_information: bool,
+    guesses: Indices,
+) -> Floats:
+    """For each guess, its expected bits negated, or else the candidates left on average."""
+    penalties = np.zeros(len(guesses))
+    sizes = np.zeros(label_count, np.uint32)
+    bucket_chances = np.zeros(label_count)
+    seen = np.empty(len(candidates), labels.dtype)
+    for number, guess in enumerate(guesses):
+        bucket_count = np.uint64(0)
+        for place, candidate in enumerate(candidates):
+            label = labels[guess, np.uint64(candidate)]
+            seen[bucket_count] = label
+            bucket_count += np.uint64(sizes[label] == 0)
+            sizes[label] += 1
+            bucket_chances[label] += chances[place]
+        for bucket in range(bucket_count):
+            label = seen[bucket]
+            chance = bucket_chances[label]
+            if not is_information:
+                penalties[number] += chance * sizes[label]
+            elif chance > 0:
+                penalties[number] += chance * np.log2(chance)
+            sizes[label] = 0
+            bucket_chances[label] = 0
     return penalties

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.options import option, options_of
 from wordle_pipeline.base.progress import counted
 from wordle_pipeline.base.vocabulary import TURNS
@@ -11,11 +12,15 @@ from wordle_pipeline.scoring.modes import Mode
 
 
 @dataclass(frozen=True, kw_only=True)
-class ObjectiveOptions:
+class Weighting:
+    weighted: bool = option(False, "Count solutions by weight: the default, if they have any.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ObjectiveOptions(Weighting):
     """All of an objective but its mode, since a build can have several modes."""
 
-    max_guesses: int = option(TURNS, "The longest game that optimal play allows.", "N", least=1)
-    weighted: bool = option(False, "In optimal play, count each solution by its weight.")
+    max_guesses: int = option(TURNS, "The turns in a game: 6, unless given.", "N", least=1)
     allow_losses: bool = option(False, "Play for the fewest losses, then the fewest guesses.")
 
     def __str__(self) -> str:
@@ -41,6 +46,17 @@ class Objective(ObjectiveOptions):
     def __post_init__(self) -> None:
         options_of(Objective)["max_guesses"].checked(self.max_guesses)
         object.__setattr__(self, "mode", Mode(self.mode))
+
+
+def counts_weights(asked: bool | None, has_weights: bool) -> bool:
+    """Weights count wherever there are any, unless the user says otherwise."""
+    if asked and not has_weights:
+        raise InputError(
+            "--weighted needs weights, and these solutions have none. Give the list a column of "
+            "them, or give --weight-by frequency to `wordle add`, or to the command that built "
+            "them."
+        )
+    return has_weights if asked is None else asked
 
 
 def objective_in(values: Mapping[str, Any], mode: str = Mode.NORMAL) -> Objective:

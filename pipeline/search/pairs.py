@@ -1,10 +1,11 @@
-"""The fixed pairs of guesses that give the most information together.
+"""The fixed pairs of guesses that give the most information together, by any weights.
 
 Guesses are ranked by their own information. Each in turn *leads*: it is tried with every partner
 ranked below it, except those that a bound shows cannot reach the *floor*, which is the
 information of the worst pair still wanted.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import astuple, dataclass
 
@@ -15,9 +16,10 @@ from wordle_pipeline.base.schema import Row
 from wordle_pipeline.base.vocabulary import DECIMALS
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.kernel import Integers
-from wordle_pipeline.search.compiled import compiled
+from wordle_pipeline.scoring.statistics import entropy
+from wordle_pipeline.search.compiled import compiled, small_helper
 from wordle_pipeline.search.game import Floats, Game, Indices, blocks
-from wordle_pipeline.search.greedy import bucket_penalties, information
+from wordle_pipeline.search.greedy import information
 from wordle_pipeline.search.search import Search
 
 PAIR_COUNT = 100
@@ -41,6 +43,7 @@ class Pair:
     max_bucket: int
     expected_remaining: float
     expected_information: float
+    weighted_information: float
 
 
 def pair_rows(search: Search) -> list[Row]:
@@ -54,7 +57,7 @@ def top_pairs(search: Search, count: int = PAIR_COUNT, slices: int = PAIR_SLICES
     [floor] = search.spread("A floor for pairs", pair_floor, search.game, [(count,)])
     calls = [(count, floor, number, slices) for number in range(slices)]
     found = [p for some in search.spread("Pairs", best_pairs, search.game, calls) for p in some]
-    found.sort(key=lambda p: (-round(p.expected_information, DECIMALS), p.first, p.second))
+    found.sort(key=lambda p: (-round(p.weighted_information, DECIMALS), p.first, p.second))
     return found[:count]
 
 
@@ -104,8 +107,8 @@ def _search(game: Game, count: int, floor: float, lead_ranks: slice, stop: Stop)
 def _scored(
     game: Game, floor: Callable[[], float], lead_ranks: slice, stop: Stop
 ) -> Iterator[tuple[int, Indices, Floats]]:
-    """A lead, some partners that might reach the floor, and their `_joint_bits`."""
-    bits = information(game, stop)
+    """A lead, some partners that might reach the floor, and each one's bits with the lead."""
+    bits, chances = information(game, stop), game.chances(np.arange(len(game.solutions)))
     ranking = np.argsort(-bits, kind="stable")
     for rank in range(len(ranking))[lead_ranks]:
         stop.check()
@@ -116,16 +119,21 @@ def _scored(
         partners = partners[bits[partners] >= needed]
         if not len(partners):
             break
-        partners = partners[bits[partners] - _counted_twice(game, lead, partners) >= needed]
+        counted_twice = _counted_twice(game, chances, lead, partners)
+        partners = partners[bits[partners] - counted_twice >= needed]
 
         order, ends = _largest_buckets_first(game.labels[lead])
         for block in blocks(len(partners), len(order)):
             stop.check()
             some = partners[block]
-            yield lead, some, _joint_bits(game.labels, game.label_count, order, ends, some, floor())
+            known = game.labels, game.label_count, order, ends, some, floor()
+            if game.weights is None:
+                yield lead, some, _joint_bits(*known)
+            else:
+                yield lead, some, _weighted_joint_bits(*known, chances[order])
 
 
-def _counted_twice(game: Game, lead: int, partners: Indices) -> Floats:
+def _counted_twice(game: Game, chances: Floats, lead: int, partners: Indices) -> Floats:
     """For each partner, bits that both it and the lead are sure to give.
 
     Either word reveals which of their shared letters the solution holds, so the pair tells at
@@ -133,7 +141,7 @@ def _counted_twice(game: Game, lead: int, partners: Indices) -> Floats:
     """
     tracked = game.guesses[lead, :TRACKED_LETTERS]
     held = _letters_held(game.solutions.T.copy(), tracked)
-    by_subset = _subset_bits(held, len(tracked), bucket_penalties("information", len(held)))
+    by_subset = _subset_bits(held, len(tracked), chances)
     return by_subset.take(_letters_held(game.spellings, tracked)[partners])
 
 
@@ -159,15 +167,20 @@ def _keep_best(found: Found, lead: int, partners: Indices, joint: Floats, count:
 
 def _describe(game: Game, first: int, second: int) -> Pair:
     joint_labels = game.labels[first].astype(np.int64) * game.label_count + game.labels[second]
-    sizes = np.sort(np.unique_counts(joint_labels).counts)
+    joint_buckets = np.unique_inverse(joint_labels).inverse_indices
+    sizes = np.sort(np.bincount(joint_buckets))
     total = len(joint_labels)
+    bits = weighted_bits = entropy(sizes / total)
+    if game.weights is not None:
+        weighted_bits = entropy(np.bincount(joint_buckets, game.chances(np.arange(total))))
     return Pair(
         first,
         second,
         bucket_count=len(sizes),
         max_bucket=int(sizes[-1]),
         expected_remaining=float((sizes**2).sum() / total),
-        expected_information=float((sizes / total * np.log2(total / sizes)).sum()),
+        expected_information=bits,
+        weighted_information=weighted_bits,
     )
 
 
@@ -183,19 +196,19 @@ def _letters_held(spellings: Integers, letters: Integers) -> Integers:
 
 
 @compiled
-def _subset_bits(held: Integers, letter_count: int, by_size: Floats) -> Floats:
+def _subset_bits(held: Integers, letter_count: int, chances: Floats) -> Floats:
     """For each subset of some letters, the information in knowing which the solution holds."""
     subsets = 1 << letter_count
-    holders = np.zeros(subsets, np.int64)
-    for letters in held:
-        holders[letters] += 1
+    holders = np.zeros(subsets)
+    for solution, letters in enumerate(held):
+        holders[letters] += chances[solution]
     bits = np.zeros(subsets)
     for subset in range(subsets):
-        sizes = np.zeros(subsets, np.int64)
+        outcomes = np.zeros(subsets)
         for letters in range(subsets):
-            sizes[letters & subset] += holders[letters]
-        for size in sizes:
-            bits[subset] -= by_size[size]
+            outcomes[letters & subset] += holders[letters]
+        for chance in outcomes:
+            bits[subset] += _surprise(chance)
     return bits
 
 
@@ -232,6 +245,52 @@ def _joint_bits(
                 break
         joint[number] = bits if bits >= floor - SLACK else -np.inf
     return joint
+
+
+@compiled
+def _weighted_joint_bits(
+    labels: Integers,
+    label_count: int,
+    order: Indices,
+    ends: Indices,
+    partners: Indices,
+    floor: float,
+    chances: Floats,
+) -> Floats:
+    """`_joint_bits`, given the chances of the solutions in `order`.
+
+    A joint bucket loses what its solutions would tell apart, less what they tell together.
+    """
+    apart = np.empty(len(order))
+    for place in range(len(order)):
+        apart[place] = _surprise(chances[place])
+    most = apart.sum()
+    joint = np.empty(len(partners))
+    bucket_chances, bucket_apart = np.zeros(label_count), np.zeros(label_count)
+    for number, partner in enumerate(partners):
+        bits, start = most, np.uint64(0)
+        for end in ends:
+            for place in range(start, np.uint64(end)):
+                label = labels[partner, np.uint64(order[place])]
+                bucket_chances[label] += chances[place]
+                bucket_apart[label] += apart[place]
+            for place in range(start, np.uint64(end)):
+                label = labels[partner, np.uint64(order[place])]
+                # A solution that is alone loses nothing, and its bucket needs no logarithm.
+                if bucket_chances[label] > 0 and bucket_apart[label] > apart[place]:
+                    bits -= bucket_apart[label] - _surprise(bucket_chances[label])
+                bucket_chances[label] = bucket_apart[label] = 0
+            start = np.uint64(end)
+            if bits < floor - SLACK:
+                break
+        joint[number] = bits if bits >= floor - SLACK else -np.inf
+    return joint
+
+
+@small_helper
+def _surprise(chance: float) -> float:
+    """An outcome's part of the expected information."""
+    return -chance * math.log2(chance) if chance > 0 else 0.0
 
 
 @compiled

@@ -70,6 +70,7 @@ def stakes_table(objective: ObjectiveOptions, lists: WordLists, turns: int) -> p
         {
             "solution": pa.array(lists.solutions, pa.string()),
             "weight": prices_of(objective, lists).whole_weights,
+            "is_weighted": [objective.weighted] * count,
             "turns": [turns] * count,
             "most_counted": [turns + 1 if objective.allow_losses else IMPOSSIBLE] * count,
         }

@@ -1,12 +1,13 @@
-"""Many finished games at once: their positions, and how much each guess in them tells."""
+"""Many finished games at once: their positions, and the most informative guess in each."""
 
 from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
 
+from wordle_pipeline.base.vocabulary import DECIMALS
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.search.game import Game
+from wordle_pipeline.search.game import ABSENT, Game, bits_of
 from wordle_pipeline.search.greedy import best_guess
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.position import Position, legal_after, start
@@ -43,10 +44,15 @@ def most_informative(search: Search, positions: Sequence[Position]) -> dict[Posi
 
 
 def _best_of(game: Game, positions: Sequence[Position], stop: Stop) -> list[int]:
-    return [best_guess(game, p.candidates, p.legal, "information", stop)[0] for p in positions]
+    return [_best(game, position, stop) for position in positions]
 
 
-def bits_of(game: Game, position: Position, guess: int) -> float:
-    sizes = np.bincount(game.labels[guess, position.candidates])
-    shares = sizes[sizes > 0] / len(position.candidates)
-    return abs(float(shares @ np.log2(shares)))
+def _best(game: Game, position: Position, stop: Stop) -> int:
+    """On the last turn, it is the most informative of the likeliest candidates."""
+    candidates = position.candidates
+    words = game.guess_of[candidates]
+    if position.turns != 1 or (words == ABSENT).all():
+        return best_guess(game, candidates, position.legal, "information", stop)
+    chances = np.where(words == ABSENT, -1, game.chances(candidates))
+    likeliest = np.sort(words[chances == chances.max()]).tolist()
+    return int(max(likeliest, key=lambda w: round(bits_of(game, w, candidates)[1], DECIMALS)))

@@ -14,6 +14,7 @@ from wordle_pipeline.search.exact.scanning import Scan
 from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.position import Position
+from wordle_pipeline.search.prices import prices_of
 from wordle_pipeline.search.search import Search, SolverShelf
 
 # Each round is longer than the last, so that in the end any move fits into one.
@@ -45,11 +46,13 @@ class SharedPosition:
         return found
 
     def preferred(self, found: Scan) -> int:
-        """Of the moves that tie with the one found, a candidate if possible, then by word."""
+        """Of the moves that tie with the one found, the likeliest candidate, then by word."""
         calls = [(*self._known(), found, *lane) for lane in enumerate(self._shares())]
         tied = self.search.spread("", break_tie, self.search.shelf, calls)
-        candidates = self.search.game.get().guess_of[self.position.candidates]
-        return min(tied, key=lambda move: (move not in candidates, move))
+        game, candidates = self.search.game.get(), self.position.candidates
+        weights = prices_of(self.objective, game).weights[candidates]
+        own_weights = dict(zip(game.guess_of[candidates].tolist(), weights.tolist(), strict=True))
+        return min(tied, key=lambda move: (-own_weights.get(move, -1), move))
 
     def _shares(self) -> list[list[int]]:
         """Guesses with the same useful letters have buckets in common, so they go together."""

@@ -28,7 +28,7 @@ class Strategy(NamedTuple):
 
 def greedy_opener(search: Search, policy: GreedyPolicy) -> str:
     first = start(search.words, 1)
-    guess, _ = best_guess(search.game.get(), first.candidates, first.legal, policy, Stop())
+    guess = best_guess(search.game.get(), first.candidates, first.legal, policy, Stop())
     return search.words.guesses[guess]
 
 

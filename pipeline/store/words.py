@@ -41,8 +41,9 @@ def stored_lists(folder: Path, spelling: Spelling) -> WordLists:
     return WordLists(guesses, solutions, None if None in weights else weights, spelling, unfolded)
 
 
-def stored_lexicon(folder: Path, spelling: Spelling) -> Lexicon:
-    return lexicon_of(stored_lists(folder, spelling))
+def stored_lexicon(folder: Path, spelling: Spelling, weighted: bool = True) -> Lexicon:
+    lists = stored_lists(folder, spelling)
+    return lexicon_of(lists if weighted else lists.unweighted())
 
 
 def lexicon_of(lists: WordLists) -> Lexicon:

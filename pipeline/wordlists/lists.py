@@ -1,6 +1,7 @@
 """The pair of word lists that a build or a ranking works on."""
 
 import hashlib
+import math
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,6 +24,8 @@ class WordLists:
     spelling: Spelling
     # Where there are folds, every word as it was listed: in lower case, but not yet folded.
     unfolded: tuple[str, ...] = ()
+    # How many solutions a file of past answers took out or made less likely, if there was one.
+    past_answers: int | None = None
 
     def spellings(self) -> dict[str, list[str]]:
         """Each word of either list, in order, with its spellings as listed."""
@@ -36,6 +39,15 @@ class WordLists:
         weighed = zip(self.solutions, self.weights or repeat(1.0), strict=False)
         weights = (weight * share if word in past else weight for word, weight in weighed)
         return replace(self, weights=tuple(weights))
+
+    def unweighted(self) -> "WordLists":
+        return replace(self, weights=None)
+
+    def chances(self) -> dict[str, float]:
+        """Each solution's probability. With no weights, or only zeros, they are equally likely."""
+        weights = self.weights if self.weights and any(self.weights) else [1] * len(self.solutions)
+        total = math.fsum(weights)
+        return {word: weight / total for word, weight in zip(self.solutions, weights, strict=True)}
 
     @cached_property
     def guess_numbers(self) -> dict[str, int]:

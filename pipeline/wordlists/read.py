@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import zip_longest
+from typing import Any
 
 from wordle_pipeline.base.errors import InputError, first_few
 from wordle_pipeline.base.options import option
@@ -89,6 +90,7 @@ def load_lists(
 
 def _without_past(lists: WordLists, path: Location, options: ListOptions) -> WordLists:
     past = read_past_answers(path, lists, options.encoding)
+    facts: dict[str, Any] = {"unfolded": lists.unfolded, "past_answers": len(past)}
     name, listed = file_name(path), counted(len(past), "solution")
     if (share := options.repeat_weight) is not None:
         notice(f"{name}: kept {listed}, at {share:g} of their weight.")
@@ -99,7 +101,7 @@ def _without_past(lists: WordLists, path: Location, options: ListOptions) -> Wor
         notice(f"{name}: excluded {listed}.")
     solutions = zip_longest(lists.solutions, lists.weights or ())
     left = {word: weight for word, weight in solutions if word not in past}
-    return replace(pair_up(lists.guesses, left, lists.spelling), unfolded=lists.unfolded)
+    return replace(pair_up(lists.guesses, left, lists.spelling), **facts)
 
 
 def read_past_answers(path: Location, lists: WordLists, encoding: str | None = None) -> set[str]:

@@ -57,7 +57,7 @@ def split(guess, candidates):
 
 
 def bits(sizes):
-    return sum(size / sum(sizes) * math.log2(sum(sizes) / size) for size in sizes)
+    return sum(size / sum(sizes) * math.log2(sum(sizes) / size) for size in sizes if size)
 
 
 @cache
@@ -74,11 +74,29 @@ def narrow(mode, guess, clue, legal):
     return tuple(word for word in legal if allows(mode, guess, clue, word))
 
 
+class Stakes(NamedTuple):
+    """How games count. Words that `weights` leaves out weigh 1."""
+
+    weights: tuple[tuple[str, int], ...] = ()
+    allow_losses: bool = False
+
+    def of(self, words):
+        weights = dict(self.weights)
+        return sum(weights.get(word, 1) for word in words)
+
+    def among(self, candidates):
+        """Candidates that all weigh nothing count the same."""
+        return self if self.of(candidates) else self._replace(weights=())
+
+
+EVEN = Stakes()
+
+# From a guess's buckets, each as its size and its weight.
 PENALTIES = {
-    "information": lambda sizes: -round(bits(sizes), 9),
-    "remaining": lambda sizes: sum(size**2 for size in sizes),
-    "minimax": max,
-    "buckets": lambda sizes: -len(sizes),
+    "information": lambda buckets: -round(bits([weight for _, weight in buckets]), 9),
+    "remaining": lambda buckets: sum(size * weight for size, weight in buckets),
+    "minimax": lambda buckets: max(size for size, _ in buckets),
+    "buckets": lambda buckets: -len(buckets),
 }
 
 
@@ -86,12 +104,26 @@ def sizes_of(guess, candidates):
     return [len(bucket) for bucket in split(guess, candidates).values()]
 
 
-def preferred(legal, candidates, penalty):
-    return min(legal, key=lambda word: (penalty(word), word not in candidates, word))
+def weights_of(guess, candidates, stakes):
+    stakes = stakes.among(candidates)
+    return [stakes.of(bucket) for bucket in split(guess, candidates).values()]
 
 
-def greedy_guess(policy, candidates, legal):
-    return preferred(legal, candidates, lambda word: PENALTIES[policy](sizes_of(word, candidates)))
+def preferred(legal, candidates, penalty, stakes=EVEN):
+    """Ties go to a candidate, the likelier, and then by word."""
+
+    def order(word):
+        return penalty(word), -stakes.of([word]) if word in candidates else 1, word
+
+    return min(legal, key=order)
+
+
+def greedy_guess(policy, candidates, legal, stakes=EVEN):
+    def penalty(word):
+        sizes, weights = sizes_of(word, candidates), weights_of(word, candidates, stakes)
+        return PENALTIES[policy](list(zip(sizes, weights, strict=True)))
+
+    return preferred(legal, candidates, penalty, stakes)
 
 
 def play(guesses, solutions, opener, mode, choose):
@@ -108,18 +140,6 @@ def play(guesses, solutions, opener, mode, choose):
     return games
 
 
-class Stakes(NamedTuple):
-    """How games count. Words that `weights` leaves out weigh 1."""
-
-    weights: tuple[tuple[str, int], ...] = ()
-    allow_losses: bool = False
-
-    def of(self, words):
-        weights = dict(self.weights)
-        return sum(weights.get(word, 1) for word in words)
-
-
-EVEN = Stakes()
 # A cost is its losses times this, plus its total. Python's integers have room for that.
 LOSS = 10**30
 
@@ -166,11 +186,11 @@ def optimal_games(guesses, solutions, opener, mode, max_guesses, stakes=EVEN):
     @cache
     def choose(candidates, legal, turn):
         if turn >= max_guesses:
-            return greedy_guess("information", candidates, legal)
+            return greedy_guess("information", candidates, legal, stakes)
         position = mode, candidates, legal, max_guesses - turn, stakes
         # On the last turn only a candidate can win, even one of no weight.
         moves = candidates if turn + 1 == max_guesses else useful(legal, candidates)
-        return preferred(moves, candidates, lambda word: cost_with(word, *position))
+        return preferred(moves, candidates, lambda word: cost_with(word, *position), stakes)
 
     if cost_with(opener, mode, tuple(solutions), tuple(guesses), max_guesses, stakes) == math.inf:
         return None
@@ -205,10 +225,13 @@ def random_weights(kind, words):
 WEIGHTS = ["even", "small", "close", "zeros", "apart"]
 
 
-def ranked_pairs(guesses, solutions):
-    """Every pair as (first, second, joint bucket sizes), best first."""
+def ranked_pairs(guesses, solutions, stakes=EVEN):
+    """Every pair as (first, second, joint bucket sizes, their weights), best first."""
     pairs = []
     for (first, one), (second, other) in combinations(enumerate(guesses), 2):
-        buckets = Counter((score(one, word), score(other, word)) for word in solutions)
-        pairs.append((first, second, list(buckets.values())))
-    return sorted(pairs, key=lambda pair: -round(bits(pair[2]), 9))
+        buckets = defaultdict(list)
+        for word in solutions:
+            buckets[score(one, word), score(other, word)].append(word)
+        sizes, weights = ([*map(measure, buckets.values())] for measure in (len, stakes.of))
+        pairs.append((first, second, sizes, weights))
+    return sorted(pairs, key=lambda pair: -round(bits(pair[3]), 9))

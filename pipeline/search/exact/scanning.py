@@ -69,7 +69,7 @@ def scan_share(
 
 
 def preferred_guess(state: State, rows: Numbers, turns: int) -> int:
-    """The optimal guess: a candidate if possible, then by word. ABSENT if a search finds no tree.
+    """The optimal guess: the likeliest candidate if possible, then by word. ABSENT if no tree fits.
 
     The search takes any optimal guess, since proving a tie costs more than ruling out a gain.
     Only here, for the positions that a tree really reaches, is the preferred one found.
@@ -91,10 +91,13 @@ def preferred_guess(state: State, rows: Numbers, turns: int) -> int:
 
 
 def by_preference(state: State, rows: Numbers, cost: int) -> tuple[Indices, int]:
-    """The moves that might cost just this, candidates first and then by word, and `branches`."""
+    """The moves that might cost just this, in the order that ties go, and `branches`."""
     moves, _, branches = list_moves(state, rows, cost + 1)
-    is_candidate = np.isin(moves[:, 0], state.guess_of[rows], kind="table")
-    return moves[np.lexsort((moves[:, 0], ~is_candidate))], branches
+    words = state.guess_of[rows]
+    # Below any candidate's weight, even zero.
+    own_weights = np.full(max(words.max(), moves[:, 0].max(initial=0)) + 1, -1)
+    own_weights[words] = state.weights[rows]
+    return moves[np.lexsort((moves[:, 0], -own_weights[moves[:, 0]]))], branches
 
 
 def first_to_tie(

@@ -75,8 +75,8 @@ class Solver:
     ) -> Plays | None:
         """The best tree with this first guess, played out, or None if none costs less than `limit`.
 
-        Ties go to a candidate, then by word. A lost game is played on to its solution, by the most
-        informative guesses. A stop raises `Stopped`.
+        Ties go to a candidate, the likelier, then by word. A lost game is played on to its
+        solution, by the most informative guesses. A stop raises `Stopped`.
         """
         whole = self._scoped(position.legal)
         verdict = _judge(whole, position, guess, limit, stop, ())
@@ -87,7 +87,7 @@ class Solver:
         def choose(candidates: Indices, legal: Mask, played: tuple[int, ...]) -> int:
             turns = min(position.turns - len(played), len(candidates))
             if turns < 1:
-                return best_guess(self._game, candidates, legal, "information", stop)[0]
+                return best_guess(self._game, candidates, legal, "information", stop)
             return preferred_guess(_after(whole, played, stop), _rows(whole, candidates), turns)
 
         return play_out(self._game, position, int(guess), self._mode, choose, stop)

@@ -15,36 +15,51 @@ from wordle_pipeline.search.replies import Reply, best_replies
 pytestmark = pytest.mark.slow
 
 
+def weighed(weights, guesses, solutions):
+    stakes = plain.Stakes(plain.random_weights(weights, solutions))
+    listed = None if weights == "even" else [weight for _, weight in stakes.weights]
+    return stakes, plain.game_of(guesses, solutions, listed)
+
+
 @pytest.mark.parametrize("mode", plain.MODES)
 @pytest.mark.parametrize("policy", plain.PENALTIES)
-@pytest.mark.parametrize("length", [2, 4, 7, 15])
-def test_greedy_play_equals_plain_play(monkeypatch, length, policy, mode):
+@pytest.mark.parametrize(("length", "weights"), zip([2, 4, 7, 15, 5], plain.WEIGHTS, strict=True))
+def test_greedy_play_equals_plain_play(monkeypatch, length, weights, policy, mode):
     # Small blocks, so that ties have to be settled between blocks as well as within them.
     monkeypatch.setattr(game_module, "BLOCK_PAIRS", 100)
 
-    @cache
-    def choose(candidates, legal, _turn):
-        return plain.greedy_guess(policy, candidates, legal)
-
     for seed in range(4):
         guesses, solutions = plain.random_lists(seed, length, 50, 30)
-        game = plain.game_of(guesses, solutions)
+        stakes, game = weighed(weights, guesses, solutions)
+
+        @cache
+        def choose(candidates, legal, _turn, stakes=stakes):
+            return plain.greedy_guess(policy, candidates, legal, stakes)
+
         games = play_greedy(game, start(game, 1), seed, policy, mode, Stop())
         assert list(games.values()) == plain.play(guesses, solutions, guesses[seed], mode, choose)
 
 
 @pytest.mark.parametrize("step", [1, 2], ids=["all guesses", "some solutions are not guesses"])
-@pytest.mark.parametrize(("length", "size"), [(2, 40), (5, 60), (6, 300), (12, 60)])
-def test_replies_equal_plain_replies(length, size, step):
+@pytest.mark.parametrize(
+    ("length", "size", "weights"),
+    [(2, 40, "even"), (5, 60, "zeros"), (6, 300, "even"), (12, 60, "small")],
+)
+def test_replies_equal_plain_replies(length, size, weights, step):
     guesses, solutions = plain.random_lists(length, length, size, 30)
     guesses = guesses[::step]
-    game = plain.game_of(guesses, solutions)
+    stakes, game = weighed(weights, guesses, solutions)
     for opener in range(0, len(guesses), len(guesses) // 3):
         expected = []
         for clue, bucket in plain.split(guesses[opener], solutions).items():
-            word = plain.greedy_guess("information", bucket, guesses)
-            bits = pytest.approx(plain.bits(plain.sizes_of(word, bucket)))
-            expected.append(Reply(clue, len(bucket), guesses.index(word), bits))
+            word = plain.greedy_guess("information", bucket, guesses, stakes)
+            figures = (
+                plain.bits(plain.sizes_of(word, bucket)),
+                plain.bits(plain.weights_of(word, bucket, stakes)),
+                stakes.of(bucket) / stakes.of(solutions),
+            )
+            reply = Reply(clue, len(bucket), guesses.index(word), *map(pytest.approx, figures))
+            expected.append(reply)
         assert best_replies(game, opener, Stop()) == expected
 
 

@@ -8,7 +8,8 @@ from wordle_pipeline.search.pairs import Pair, best_pairs, top_pairs
 pytestmark = pytest.mark.slow
 
 
-def check(guesses, solutions):
+def check(guesses, solutions, weights="even"):
+    stakes = plain.Stakes(plain.random_weights(weights, solutions))
     expected = [
         Pair(
             first,
@@ -17,10 +18,12 @@ def check(guesses, solutions):
             max(sizes),
             pytest.approx(sum(size**2 for size in sizes) / len(solutions)),
             pytest.approx(plain.bits(sizes)),
+            pytest.approx(plain.bits(bucket_weights), abs=1e-9),
         )
-        for first, second, sizes in plain.ranked_pairs(guesses, solutions)
+        for first, second, sizes, bucket_weights in plain.ranked_pairs(guesses, solutions, stakes)
     ]
-    search = search_of(guesses, solutions)
+    listed = None if weights == "even" else [weight for _, weight in stakes.weights]
+    search = search_of(guesses, solutions, weights=listed)
     for count, slice_count in [(0, 1), (1, 1), (7, 3), (100, 4), (10_000, 2)]:
         assert top_pairs(search, count, slice_count) == expected[:count]
 
@@ -32,8 +35,9 @@ def test_equals_exhaustive_search(length, solution_count):
     check(guesses[1:], solutions)
 
 
-def test_equals_exhaustive_search_on_real_words(original):
-    check(original.guesses[::220], original.solutions[::10])
+@pytest.mark.parametrize("weights", plain.WEIGHTS)
+def test_equals_exhaustive_search_on_real_words(original, weights):
+    check(original.guesses[::220], original.solutions[::10], weights)
 
 
 def test_one_guess_makes_no_pair():
