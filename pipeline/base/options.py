@@ -28,6 +28,8 @@ class Option:
     is_content: bool = True
     # Given the value and the word lists, checks the value and puts it in a standard form.
     settle: Callable[[Any, Any], Any] = lambda value, lists: value
+    # Given the live build's value and the one that `wordle add` was given, the new value.
+    grow: Callable[[Any, Any], Any] = lambda had, given: given
 
     @property
     def key(self) -> str:
@@ -69,6 +71,11 @@ def options_of(kind: Any) -> dict[str, Option]:
         f.name: Option(f.name, types[f.name], f.default, **f.metadata["option"])
         for f in fields(kind)
     }
+
+
+def joined(had: Sequence[str], given: Sequence[str]) -> tuple[str, ...]:
+    """The `grow` of a list that is only ever added to."""
+    return (*had, *given)
 
 
 def listed(texts: Iterable[str]) -> tuple[str, ...]:

@@ -12,8 +12,13 @@ WORD = Column("VARCHAR", "The word, normalised: in lower case and with any folds
 IS_SOLUTION = Column("BOOLEAN", "Whether the word can be the solution.")
 OPENER = Column("VARCHAR", "The first guess.")
 HOW_GAMES_COUNT = (
-    "With `--weighted`, each game counts as many times as its weight. With `--allow-losses`, a "
+    "Where weights count, each game counts as many times as its weight. With `--allow-losses`, a "
     "lost game counts as one guess more than `--max-guesses`."
+)
+WEIGHTED_INFORMATION = Column(
+    "DOUBLE",
+    "The same by the solutions' weights, or equal to it where none count. The best are chosen by "
+    "this. NULL in a table from before this column.",
 )
 STRATEGY = {
     "opener": OPENER,

@@ -46,7 +46,7 @@ TABLES = {
             ),
             "losses": Column(
                 "BIGINT",
-                "The fewest games lost, or with `--weighted` their weight. 0 without "
+                "The fewest games lost, or their weight where weights count. 0 without "
                 "`--allow-losses`.",
             ),
         },

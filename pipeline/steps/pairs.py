@@ -2,9 +2,11 @@
 
 from wordle_pipeline.base.schema import Column, Row, Table
 from wordle_pipeline.scoring.measures import MEASURES
+from wordle_pipeline.search.objective import Weighting
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.steps.searching import open_search
-from wordle_pipeline.steps.step import NoOptions, Step, Work
+from wordle_pipeline.steps.columns import WEIGHTED_INFORMATION
+from wordle_pipeline.steps.searching import open_search, weights_counted
+from wordle_pipeline.steps.step import Step, Work
 
 TABLES = {
     "pairs": Table(
@@ -17,19 +19,21 @@ TABLES = {
             "max_bucket": MEASURES["max_bucket"],
             "expected_remaining": MEASURES["expected_remaining"],
             "expected_information": MEASURES["expected_information"],
+            "weighted_information": WEIGHTED_INFORMATION,
         },
     ),
 }
 
 
-def tasks(work: Work[NoOptions]) -> list[Row]:
+def tasks(work: Work[Weighting]) -> list[Row]:
     from wordle_pipeline.search.pairs import pair_rows
 
     return pair_rows(open_search(work))
 
 
 STEP = Step(
-    options=NoOptions,
+    options=Weighting,
+    facts=weights_counted,
     tables=TABLES,
     tasks=tasks,
     make=lambda work, rows: work.write("pairs", rows),

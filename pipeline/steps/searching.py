@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.files import fingerprint
-from wordle_pipeline.base.options import option
+from wordle_pipeline.base.options import joined, option
 from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.vocabulary import COULD_WEIGH, IGNORES_WEIGHTS, NEEDS_WEIGHTS
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.search.objective import Objective, ObjectiveOptions, objective_in
+from wordle_pipeline.search.objective import Objective, ObjectiveOptions, Weighting, objective_in
 from wordle_pipeline.steps.step import View, Work
 from wordle_pipeline.store.journal import Journal
 from wordle_pipeline.store.manifest import Parameters
@@ -26,11 +24,18 @@ if TYPE_CHECKING:
 PROOF_VERSION = 1
 # How many of the best have their trees played out, for the audits to replay.
 REPLAYED = 3
+# Among --openers, this stands for those that the step would choose. No word is so short.
+USUAL = "*"
 
 
 def known_openers(words: Sequence[str], lists: WordLists) -> list[str]:
     check_openers(openers := sorted(set(map(lists.spelling.word, words))), lists)
     return openers
+
+
+def _known_or_usual(words: Sequence[str], lists: WordLists) -> list[str]:
+    named = known_openers([word for word in words if word != USUAL], lists)
+    return [USUAL, *named] if named and USUAL in words else named
 
 
 def _known_modes(names: Sequence[str], _: WordLists) -> list[Mode]:
@@ -40,8 +45,23 @@ def _known_modes(names: Sequence[str], _: WordLists) -> list[Mode]:
 @dataclass(frozen=True, kw_only=True)
 class Openers:
     openers: tuple[str, ...] = option(
-        (), "The openers for second-guesses and strategies.", "A,B", settle=known_openers
+        (),
+        f"The openers for second-guesses and strategies; '{USUAL}' is the usual ones.",
+        "A,B",
+        settle=_known_or_usual,
+        grow=lambda had, more: (*(had or [USUAL]), *more),
     )
+
+    @property
+    def named(self) -> list[str]:
+        return [word for word in self.openers if word != USUAL]
+
+    @property
+    def wants_usual(self) -> bool:
+        return USUAL in self.openers or not self.openers
+
+    def covered(self, usual: Sequence[str]) -> list[str]:
+        return sorted({*self.named, *usual}) if self.wants_usual else self.named
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +71,7 @@ class Modes(ObjectiveOptions):
         f"For strategies and opener-costs: {', '.join(Mode)}.",
         "A,B",
         settle=_known_modes,
+        grow=joined,
     )
 
     @property
@@ -66,19 +87,21 @@ class Proving(ObjectiveOptions):
     )
 
 
+def weights_counted(options: Weighting, lists: WordLists) -> Parameters:
+    return {"weights": fingerprint(lists.weights)} if options.weighted else {}
+
+
 def plays_whole_games(options: ObjectiveOptions, lists: WordLists) -> Parameters:
     """The objective in words, and what the weights become. Audits read the scale from here."""
     check_playable(lists)
     if not options.weighted:
         return {"objective": options.sentence}
-    if lists.weights is None:
-        raise InputError(NEEDS_WEIGHTS)
     # A plain build that has nothing to do must not wait for NumPy.
     from wordle_pipeline.search.prices import describe, prices_of
 
     return {
         "objective": describe(options, lists),
-        "weights": fingerprint(lists.weights),
+        **weights_counted(options, lists),
         "weight_scale": prices_of(options, lists).scale,
     }
 
@@ -110,18 +133,16 @@ def refuse_to_learn(table: str) -> None:
     )
 
 
-def best_openers(work: Work[Openers], highest: str, count: int) -> Sequence[str]:
-    """The openers that the user named, or else the best by a measure."""
+def best_by(view: View[Any], highest: str, count: int) -> list[str]:
+    """The best openers by a measure of which more is better."""
     order = f"internal.rounded({highest}) desc, guess"
-    best = work.select(f"select guess from guess_stats order by {order} limit {count}")
-    return work.options.openers or [guess for (guess,) in best]
+    best = view.select(f"select guess from guess_stats order by {order} limit {count}")
+    return [guess for (guess,) in best]
 
 
-def open_search(work: Work[Any]) -> "Search":
+def open_search(work: Work[Weighting]) -> "Search":
     from wordle_pipeline.search.starting import make_search
     from wordle_pipeline.store.words import stored_lexicon
 
-    if work.shape.is_weighted and not getattr(work.options, "weighted", False):
-        notice(COULD_WEIGH if isinstance(work.options, ObjectiveOptions) else IGNORES_WEIGHTS)
-    words = Shared(partial(stored_lexicon, work.folder, work.shape.spelling))
-    return make_search(words, work.pool, work.spread)
+    words = partial(stored_lexicon, work.folder, work.shape.spelling, work.options.weighted)
+    return make_search(Shared(words), work.pool, work.spread)

@@ -1,10 +1,14 @@
 """`second_guesses` and `two_step_stats`: the best reply to each score of the best openers."""
 
+from dataclasses import dataclass
+from typing import Any
+
 from wordle_pipeline import sql
-from wordle_pipeline.base.schema import Column, Row, Table
+from wordle_pipeline.base.schema import Column, Table
+from wordle_pipeline.search.objective import Weighting
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.steps.columns import OPENER, SCORE, SOLUTION_COUNT
-from wordle_pipeline.steps.searching import Openers, best_openers, open_search
+from wordle_pipeline.steps.columns import OPENER, SCORE, SOLUTION_COUNT, WEIGHTED_INFORMATION
+from wordle_pipeline.steps.searching import Openers, best_by, open_search, weights_counted
 from wordle_pipeline.steps.step import Step, Work
 
 # How many openers are covered, unless --openers names them.
@@ -20,6 +24,7 @@ TABLES = {
             "solution_count": SOLUTION_COUNT,
             "guess": Column("VARCHAR", "The best second guess."),
             "expected_information": Column("DOUBLE", "Its bits over the solutions that are left."),
+            "weighted_information": WEIGHTED_INFORMATION,
         },
     ),
     "two_step_stats": Table(
@@ -29,25 +34,33 @@ TABLES = {
             "two_step_information": Column(
                 "DOUBLE", "Bits learned on average from the opener and the best reply to its score."
             ),
+            "weighted_information": WEIGHTED_INFORMATION,
         },
     ),
 }
 
 
-def tasks(work: Work[Openers]) -> list[Row]:
-    from wordle_pipeline.search.replies import second_guesses
+@dataclass(frozen=True, kw_only=True)
+class Options(Openers, Weighting):
+    """It has none of its own."""
 
-    return second_guesses(open_search(work), best_openers(work, "expected_information", OPENERS))
+
+def tasks(work: Work[Options]) -> Any:
+    from wordle_pipeline.search.replies import replies_to
+
+    measure = "weighted_information" if work.options.weighted else "expected_information"
+    return replies_to(open_search(work), work.options.covered(best_by(work, measure, OPENERS)))
 
 
-def make(work: Work[Openers], rows: list[Row]) -> None:
-    work.write("second_guesses", rows)
-    work.write("two_step_stats", sql.load("tables/two_step_stats"))
+def make(work: Work[Options], replies: Any) -> None:
+    for table in TABLES:
+        work.write(table, sql.load(f"tables/{table}"), replies=replies)
 
 
 STEP = Step(
     needs=("scores",),
-    options=Openers,
+    options=Options,
+    facts=weights_counted,
     tables=TABLES,
     tasks=tasks,
     make=make,

@@ -13,11 +13,13 @@ from wordle_pipeline.steps.columns import GAME, HOW_GAMES_COUNT, STRATEGY
 from wordle_pipeline.steps.searching import (
     Modes,
     Openers,
-    best_openers,
+    best_by,
     open_search,
     plays_whole_games,
 )
 from wordle_pipeline.steps.step import Step, Work
+from wordle_pipeline.store.manifest import Parameters
+from wordle_pipeline.wordlists.lists import WordLists
 
 # How many openers each kind of policy covers, unless --openers names them.
 GREEDY_OPENERS = 10
@@ -35,8 +37,8 @@ TABLES = {
             "failures": Column("BIGINT", "Games of more than six guesses."),
             "losses": Column(
                 "BIGINT",
-                "Games of more than `--max-guesses`, or with `--weighted` their weight. NULL in a "
-                "table from before this column.",
+                "Games of more than `--max-guesses`, or their weight where weights count. NULL in "
+                "a table from before this column.",
             ),
         },
     ),
@@ -52,19 +54,36 @@ class Options(Modes, Openers):
     """It has none of its own."""
 
 
+def facts(options: Options, lists: WordLists) -> Parameters:
+    # Release 1.2 could count the games by weight, but its greedy policies never chose by it.
+    return plays_whole_games(options, lists) | {"policies_weighted": options.weighted}
+
+
 def tasks(work: Work[Options]) -> list[Row]:
     from wordle_pipeline.search.position import start
+    from wordle_pipeline.search.prices import prices_of
     from wordle_pipeline.search.strategies import Strategy, game_rows, play_greedily, play_optimal
 
-    search, played = open_search(work), dict[Strategy, dict[int, tuple[int, ...]]]()
-    openers = best_openers(work, "bucket_count", GREEDY_OPENERS)
-    for objective in work.options.objectives:
+    options, search = work.options, open_search(work)
+    weights = prices_of(options, work.lists).weights.tolist()
+    measure = "weighted_information" if options.weighted else "bucket_count"
+    usual = best_by(work, measure, GREEDY_OPENERS)
+    played = dict[Strategy, dict[int, tuple[int, ...]]]()
+
+    def total_of(strategy: Strategy) -> int:
+        return sum(weights[solution] * len(game) for solution, game in played[strategy].items())
+
+    for objective in options.objectives:
         mode, limit = objective.mode, objective.max_guesses
-        greedy = [Strategy(o, policy, mode) for o in openers for policy in get_args(GreedyPolicy)]
+        greedy = [
+            Strategy(opener, policy, mode)
+            for opener in options.covered(usual)
+            for policy in get_args(GreedyPolicy)
+        ]
         played |= play_greedily(search, greedy, start(search.words, limit))
-        greedy.sort(key=lambda each: (sum(map(len, played[each].values())), each.opener))
-        best = list(dict.fromkeys(strategy.opener for strategy in greedy))
-        for opener in best if work.options.openers else best[:OPTIMAL_OPENERS]:
+        greedy.sort(key=lambda each: (total_of(each), each.opener))
+        best = list(dict.fromkeys(each.opener for each in greedy if each.opener in usual))
+        for opener in options.covered(best[:OPTIMAL_OPENERS]):
             try:
                 played |= play_optimal(search, opener, objective)
             except NoTreeError:
@@ -86,7 +105,7 @@ def make(work: Work[Options], rows: list[Row]) -> None:
 STEP = Step(
     needs=("scores",),
     options=Options,
-    facts=plays_whole_games,
+    facts=facts,
     tables=TABLES,
     tasks=tasks,
     make=make,

@@ -1,6 +1,6 @@
 """DuckDB connections that know a dataset's shape, and views of its Parquet."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,7 +21,13 @@ Connection = duckdb.DuckDBPyConnection
 
 # The columns that tables have gained, and what they hold for a file that an earlier release stored.
 _GAINED = {
-    "opener_costs": {"losses": "(case when status <> 'impossible' then 0 end)::bigint"},
+    "opener_costs": {
+        "losses": "(case when status <> 'impossible' then 0 end)::bigint",
+        "rank": "(case when best_rank = worst_rank then best_rank end)::bigint",
+    },
+    "pairs": {"weighted_information": "null::double"},
+    "second_guesses": {"weighted_information": "null::double"},
+    "two_step_stats": {"weighted_information": "null::double"},
     "strategies": {"losses": "null::bigint"},
 }
 
@@ -92,3 +98,10 @@ def add_views(connection: Connection, folder: Path, files: Iterable[str]) -> Non
 def add_macros(connection: Connection, names: Iterable[str]) -> None:
     for name in names:
         connection.execute(sql.load(f"macros/{name}"))
+
+
+def add_frequencies(connection: Connection, tables: Container[str]) -> None:
+    """`internal.word_frequencies()` is the table of that name, or empty if there is none."""
+    nothing = "select null::varchar as word, null::double as zipf where false"
+    rows = "from word_frequencies" if "word_frequencies" in tables else nothing
+    connection.execute(f"create macro internal.word_frequencies() as table {rows}")

@@ -8,10 +8,11 @@ split as materialized (
     select
         pairs.first_guess || ' ' || pairs.second_guess as guess,
         count(*) as solution_count,
-        null::double as weight
+        sum(internal.counted_weight('pairs', words.weight)) as weight
     from pairs
     left join played as one on one.guess = pairs.first_guess
     left join played as other on other.guess = pairs.second_guess and other.solution = one.solution
+    left join words on words.word = one.solution
     group by pairs.first_guess, pairs.second_guess, one.score, other.score
 )
 
@@ -25,4 +26,5 @@ where (
     and pairs.max_bucket = measured.max_bucket
     and abs(pairs.expected_remaining - measured.expected_remaining) < 1e-9
     and abs(pairs.expected_information - measured.expected_information) < 1e-9
+    and internal.is_weighted_figure('pairs', pairs.weighted_information, measured.weighted_information)
 ) is not true;

@@ -19,8 +19,9 @@ expected as (
     group by all
 )
 
-select opener, mode, best_rank, worst_rank
+select opener, mode, best_rank, worst_rank, rank
 from opener_costs
 left join expected using (mode, losses, lower_bound)
 where best_rank is distinct from best
-    or worst_rank is distinct from if(status = 'proven', worst, null);
+    or worst_rank is distinct from if(status = 'proven', worst, null)
+    or rank is distinct from if(status = 'proven' and best = worst, best, null);

@@ -20,9 +20,10 @@ split as materialized (
     select
         replies.opener || ':' || replies.score as guess,
         count(*) as solution_count,
-        null::double as weight
+        sum(internal.counted_weight('second-guesses', words.weight)) as weight
     from replies
     left join second_turn using (guess, solution)
+    left join words on words.word = replies.solution
     group by replies.opener, replies.score, second_turn.score
 )
 
@@ -31,5 +32,8 @@ from internal.statistics('split') as measured
 full join second_guesses as stored on stored.opener || ':' || stored.score = measured.guess
 where (
     abs(stored.expected_information - measured.expected_information) < 1e-9
+    and internal.is_weighted_figure(
+        'second-guesses', stored.weighted_information, measured.weighted_information
+    )
     and stored.solution_count = round(measured.avg_bucket * measured.bucket_count)
 ) is not true;

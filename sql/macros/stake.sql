@@ -21,3 +21,14 @@ create macro internal.counted(step, guesses) as
         when internal.allows_losses(step) then least(len(guesses), internal.turns(step) + 1)
         else len(guesses)
     end::bigint;
+
+-- A solution's weight as listed if the step counts weights, and otherwise 1.
+create macro internal.counted_weight(step, weight) as
+    case when internal.option(step, 'weighted')::boolean then weight else 1 end::double;
+
+-- Whether a stored figure of weighted information is right. An earlier release stored none.
+create macro internal.is_weighted_figure(step, stored, expected) as
+    case
+        when internal.option(step, 'weighted') is null then stored is null
+        else abs(stored - expected) < 1e-9
+    end;

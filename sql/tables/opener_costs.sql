@@ -23,6 +23,8 @@ select
     (total_guesses / (select sum(weight) from stakes))::double as avg_guesses,
     case when status <> 'impossible' then 1 + surely_better end::bigint as best_rank,
     case when status = 'proven' then 1 + perhaps_better end::bigint as worst_rank,
-    losses::bigint as losses
+    losses::bigint as losses,
+    case when best_rank = worst_rank then best_rank end::bigint as rank
 from rivals
-order by mode, status <> 'proven', cost nulls last, opener;
+left join stakes on stakes.solution = opener
+order by mode, status <> 'proven', cost nulls last, if(is_weighted, weight, 0) desc, opener;

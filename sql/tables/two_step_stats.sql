@@ -1,13 +1,18 @@
 -- What an opener and the best reply to each of its scores tell together: one row for each opener.
-with second_step as (
-    select opener, weighted_avg(expected_information, solution_count) as information
-    from second_guesses
+--
+-- `replies` has the rows of `second_guesses`, and the chance of each one's score.
+with both_steps as (
+    select
+        opener,
+        sum(share * (expected_information - log2(share))) as bits,
+        sum(chance * (weighted_information - log2(nullif(chance, 0)))) as weighted_bits
+    from (select *, solution_count / internal.solution_count() as share from replies)
     group by opener
 )
 
 select
-    second_step.opener::varchar as opener,
-    (guess_stats.expected_information + second_step.information)::double as two_step_information
-from second_step
-inner join guess_stats on guess_stats.guess = second_step.opener
-order by internal.rounded(two_step_information) desc, opener;
+    opener::varchar as opener,
+    bits::double as two_step_information,
+    weighted_bits::double as weighted_information
+from both_steps
+order by internal.rounded(weighted_bits) desc, opener;

@@ -17,11 +17,12 @@ def exhaustive(mode="normal", limit=6, guesses=GUESSES, solutions=SOLUTIONS):
     for opener in sorted(guesses, key=lambda guess: (costs[guess], guess)):
         cost = costs[opener]
         rank = 1 + sum(other < cost for other in costs.values())
-        figures = ["proven", cost, cost, cost / len(solutions), rank, rank, 0]
-        rows.append((opener, mode, *(figures if cost < math.inf else ["impossible", *[None] * 6])))
+        figures = ["proven", cost, cost, cost / len(solutions), rank, rank, 0, rank]
+        rows.append((opener, mode, *(figures if cost < math.inf else ["impossible", *[None] * 7])))
     return rows
 
 
 def stored(mode="normal"):
     with wp.open_dataset() as data:
-        return [tuple(row.values())[:-1] for row in data.openers(mode=mode).to_pylist()]
+        rows = data.openers(mode=mode).drop_columns("estimated_rank")
+        return [tuple(row.values()) for row in rows.to_pylist()]

@@ -18,7 +18,9 @@ TABLES = {
         {
             "word": WORD,
             "zipf": Column(
-                "DOUBLE", "log10 of its uses in a billion words: 3 is once a million, 0 is unseen."
+                "DOUBLE",
+                "log10 of its uses in a billion words: 3 is once a million. 0 is unseen, or below "
+                "3 in a language of which wordfreq lists only the common words.",
             ),
         },
     ),

@@ -18,8 +18,8 @@ UNLISTED_ZIPF = 2.5
 
 @dataclass(frozen=True, kw_only=True)
 class WeightOptions:
-    weight_by: Literal["frequency"] | None = option(
-        None, "Weigh solutions that have no weights by how common they are."
+    weight_by: Literal["frequency", "none"] | None = option(
+        None, "Weigh solutions that have no weights by how common they are, or no longer."
     )
 
 

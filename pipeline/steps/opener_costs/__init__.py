@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wordle_pipeline import sql
-from wordle_pipeline.base.options import option
+from wordle_pipeline.base.options import joined, option
 from wordle_pipeline.base.schema import Column, Row, Table
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.steps.columns import GAME, HOW_GAMES_COUNT, OPENER, STRATEGY
@@ -41,16 +41,18 @@ TABLES = {
             "avg_guesses": Column("DOUBLE", "The same for the average game."),
             "best_rank": Column(
                 "BIGINT",
-                "The best rank that it can still have. A rank is 1 plus the number of strictly "
-                "better openers. NULL if impossible.",
+                "A bound, and not the rank: the best that it can still have. NULL if impossible.",
             ),
             "worst_rank": Column(
                 "BIGINT", "The worst, which equals best_rank once settled. NULL unless proven."
             ),
             "losses": Column(
                 "BIGINT",
-                "The fewest games lost, or with `--weighted` their weight; at least this, if "
+                "The fewest games lost, or their weight where weights count; at least this, if "
                 "bounded. 0 without `--allow-losses`; NULL if impossible.",
+            ),
+            "rank": Column(
+                "BIGINT", "1 plus the number of strictly better openers. NULL until it is settled."
             ),
         },
     ),
@@ -65,7 +67,11 @@ TABLES = {
 @dataclass(frozen=True, kw_only=True)
 class Options(Modes, Proving):
     settle: tuple[str, ...] = option(
-        (), "For opener-costs: also settle these openers' ranks.", "A,B", settle=known_openers
+        (),
+        "For opener-costs: also settle these openers' ranks.",
+        "A,B",
+        settle=known_openers,
+        grow=joined,
     )
 
 

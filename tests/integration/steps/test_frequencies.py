@@ -110,7 +110,7 @@ def test_the_docs_name_the_languages_whose_lists_stop_at_common_words():
 def test_weights_by_frequency_can_be_added_twice_but_replace_no_others(build, wordle):
     build(["haben", "about"], "--weight-by", "frequency", "--language", "de").ok()
     german = weights()
-    build(["haben", "about"], "--language", "de").ok()
+    build(["haben", "about"], "--language", "de", "--weight-by", "none").ok()
     add = ["add", "frequencies", "--direct", "--weight-by", "frequency"]
     wordle(*add).ok()
     assert weights() == german
@@ -119,5 +119,5 @@ def test_weights_by_frequency_can_be_added_twice_but_replace_no_others(build, wo
 
     own = ["haben 1", "about 2"]
     build(own, "--weight-by", "frequency").refused("have their own", "--weight-column none")
-    build(own, "--weight-by", "frequency", "--weight-column", "none").ok()
+    build(own, "--weight-by", "frequency", "--weight-column", "none", "--language", "en").ok()
     assert weights()["haben"] < weights()["about"] == 100

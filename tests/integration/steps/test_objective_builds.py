@@ -23,22 +23,21 @@ def manifest():
     return json.loads(Path("artifacts/custom/current/manifest.json").read_text())
 
 
-def test_each_objective_has_its_own_journal_and_format(build, wordle):
+def test_each_objective_has_its_own_journal(build, wordle):
     reweighed = [*WEIGHTED[:-1], "wight 90"]
-    seen = []
-    for words, flags, version, total in [
-        (WEIGHTED, [], 2, 45),
-        (WEIGHTED, ["--weighted"], 3, 165),
-        (reweighed, ["--weighted"], 3, 246),
-        (WEIGHTED, ["--allow-losses"], 3, 45),
+    afresh, seen = [*BOTH, "--without", "all"], []
+    for words, flags, total in [
+        (WEIGHTED, ["--no-weighted"], 45),
+        (WEIGHTED, [], 165),
+        (reweighed, [], 246),
+        (WEIGHTED, ["--no-weighted", "--allow-losses"], 45),
     ]:
-        assert "to settle" in build(words, *BOTH, *flags).ok().err
-        assert manifest()["format_version"] == version
+        assert "to settle" in build(words, *afresh, *flags).ok().err
         assert wordle("openers", *JSON).json[0]["total_guesses"] == total
         seen.append((words, flags))
     assert len(list(Path("artifacts/custom/proofs").iterdir())) == len(seen)
-    for words, flags in [*seen, (reweighed, [])]:
-        assert "to settle" not in build(words, *BOTH, *flags).ok().err
+    for words, flags in [*seen, (reweighed, ["--no-weighted"])]:
+        assert "to settle" not in build(words, *afresh, *flags).ok().err
 
 
 def test_a_journal_of_release_1_1_serves_the_plain_objective_alone(build, wordle):
@@ -75,9 +74,9 @@ def test_stored_figures_answer_only_their_own_objective(build, wordle):
         ["suggest", "--by", "avg_guesses"],
         ["strategy", "light", "--policy", "optimal"],
     ):
-        assert wordle(*command, *limit).json[0]["total_guesses"] == 45
-        assert wordle(*command, *limit, "--weighted").json[0]["total_guesses"] >= 165
-    for other in (["--allow-losses"], ["--max-guesses", 10]):
+        assert wordle(*command, *limit, "--no-weighted").json[0]["total_guesses"] == 45
+        assert wordle(*command, *limit).json[0]["total_guesses"] >= 165
+    for other in (["--allow-losses"], ["--no-weighted"], ["--max-guesses", 10]):
         wordle("openers", *other).refused("another objective", "wordle add opener-costs")
 
 
@@ -89,7 +88,7 @@ def test_openers_takes_a_limit_and_says_which_it_used(build, wordle):
 
 
 def test_adding_under_another_objective_remakes_the_other_tables(build, wordle):
-    build(WEIGHTED, *BOTH).ok()
+    build(WEIGHTED, *BOTH, "--no-weighted").ok()
     add = ["add", "opener-costs", "--direct"]
     assert "strategies is made again" in wordle(*add, "--weighted").ok().err
     query = ["sql", "select min(total_guesses) as least from strategies", *JSON]

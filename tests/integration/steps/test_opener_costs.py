@@ -1,6 +1,5 @@
 """The true ranking of openers, against an exhaustive search."""
 
-import json
 import math
 import os
 import shlex
@@ -47,13 +46,14 @@ main()
 def assert_sound(rows, truth):
     true = {row[0]: row for row in truth}
     assert len(rows) == len(truth)
-    for opener, _, status, bound, total, _, best_rank, worst_rank, _ in rows:
+    for opener, _, status, bound, total, _, best_rank, worst_rank, _, rank in rows:
         _, _, true_status, _, true_total, _, true_rank, *_ = true[opener]
         assert status in ("bounded", true_status)
         if true_status == "proven":
             assert bound <= true_total
             assert total in (None, true_total)
             assert best_rank <= true_rank <= (worst_rank or math.inf)
+        assert rank == (true_rank if best_rank == worst_rank else None)
 
 
 @pytest.mark.parametrize(("seed", "length", "limit"), [(0, 2, 6), (1, 3, 4), (2, 5, 4), (3, 7, 3)])
@@ -122,7 +122,7 @@ def test_hard_openers_neither_overrun_nor_block_the_rest(rank, judged, monkeypat
 
 def test_proofs_survive_pruning_other_builds_and_an_upgrade(rank, wordle, judged, monkeypatch):
     rank(*EVERY)
-    rank()
+    rank("--without", "all")
     wordle("prune", "--keep", 0, "--grace-hours", 0).ok()
     package = shutil.copytree(sources.PACKAGE, Path("new"), ignore=shutil.ignore_patterns("*.nb?"))
     (package / "search/exact/solver.py").write_text("# A later release.")
@@ -146,7 +146,7 @@ def test_proofs_survive_pruning_other_builds_and_an_upgrade(rank, wordle, judged
     ],
 )
 def test_proofs_serve_no_other_game(rank, build, mode, limit, guesses, solutions):
-    flags = [*EVERY, "--modes", mode, "--max-guesses", limit, "--force"]
+    flags = [*EVERY, "--modes", mode, "--max-guesses", limit, "--force", "--max-shrink", 100]
     rank(*EVERY)
     [first] = Path("artifacts/custom/proofs").iterdir()
     build(solutions, *flags, guesses=guesses).ok()
@@ -175,7 +175,7 @@ def test_only_journals_that_nothing_could_use_are_pruned(rank, build, wordle):
         made += journals() - {*made}
     gone, kept, unpublished = made
     (unknown := gone.with_name("0123456789abcdef.jsonl")).touch()
-    rank()
+    rank("--without", "all")
     assert pruned(29) == {*made, unknown}
     assert pruned(31) == {kept, unpublished, unknown}
 
@@ -211,7 +211,8 @@ def test_add_carries_on_and_other_additions_leave_it_unfinished(rank, wordle, ju
 
 def test_the_commands(rank, wordle):
     def rows(*command):
-        return [tuple(row.values())[:9] for row in wordle(*command, "--format", "json").json]
+        found = wordle(*command, "--format", "json").json
+        return [(*list(row.values())[:9], row["rank"]) for row in found]
 
     truth = exhaustive()
     rank()
@@ -233,7 +234,7 @@ def test_the_commands(rank, wordle):
     assert 2 < row[6] <= worst[6] <= row[7]
     top = wordle("top", "--by", "avg_guesses", "--limit", 0, "--format", "json")
     assert top.column("guess") == [row[0] for row in stored()]
-    wordle("openers", "--mode", "hard").refused("wordle add opener-costs --modes normal,hard")
+    wordle("openers", "--mode", "hard").refused("wordle add opener-costs --modes hard")
 
 
 @pytest.mark.parametrize("mode", plain.MODES)
@@ -244,7 +245,7 @@ def test_the_command_that_openers_names_settles_a_rank(rank, wordle, mode, has_t
     rank(*[*COSTS, "--prove", 1, "--modes", mode] * has_table)
     before = wordle("openers", middling[0], *ask)
     [row] = before.json
-    assert list(row)[-1] == "estimated_rank"
+    assert list(row.items())[-1] == ("rank", None)
     assert row["best_rank"] <= row["estimated_rank"] <= row["worst_rank"] > row["best_rank"]
 
     wordle(*shlex.split(before.err.splitlines()[-1])[1:], "--direct").ok()
@@ -266,10 +267,22 @@ def test_a_rank_is_settled_before_the_rest_and_under_a_budget(rank, wordle, judg
     assert "--prove 1 --settle" in wordle("openers").err
 
 
-def test_estimates_keep_the_order_of_proven_totals(rank, wordle):
-    rank()
-    rows = wordle("openers", *GUESSES[::3], "--format", "json").json
-    estimates = [row["estimated_rank"] for row in rows]
+@pytest.mark.parametrize("stored_flags", [[], [*COSTS, "--prove", 3]])
+def test_an_estimate_does_not_depend_on_the_other_words_named(rank, stored_flags):
+    rank(*stored_flags)
+    with wp.open_dataset() as data:
+        together = data.openers(GUESSES[::3]).to_pylist()
+        alone = [data.openers(row["opener"]).to_pylist()[0] for row in together]
+    estimates = [row["estimated_rank"] for row in together]
+    assert estimates == [row["estimated_rank"] for row in alone]
+    assert len(set(estimates)) > 1
+    assert all(row["best_rank"] <= row["estimated_rank"] <= row["worst_rank"] for row in alone)
+
+
+def test_estimates_keep_the_order_of_the_stored_totals(rank, wordle):
+    rank(*COSTS, "--prove", 1, "--settle", exhaustive()[6][0])
+    rows = wordle("openers", "--limit", 0, "--format", "json").json
+    estimates = [row["estimated_rank"] for row in rows if row["status"] == "proven"]
     assert estimates == sorted(estimates)
     assert len(set(estimates)) > 1
 
@@ -288,12 +301,6 @@ def test_estimates_keep_the_order_of_proven_totals(rank, wordle):
 def test_mistakes(build, flags, phrase):
     write_list("one.txt", ["cigar"])
     build(WORDS, *COSTS, *flags).refused(phrase)
-
-
-def test_only_this_table_needs_format_2(build, current):
-    for extras, version in [("all", 1), ("opener-costs", 2), ("pairs", 1)]:
-        build(["cigar"], "--with", extras).ok()
-        assert json.loads((current / "manifest.json").read_text())["format_version"] == version
 
 
 def test_format_version_2_opens_whole(wordle, judged):

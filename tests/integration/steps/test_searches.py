@@ -107,7 +107,7 @@ def test_each_step_is_reused_until_its_own_inputs_change(build):
         "scores", "second-guesses", "pairs",
     ]  # fmt: skip
     assert reused("--with", "pairs", "--force") == []
-    assert "leaves out pairs" in build(SOLUTIONS, guesses=GUESSES).ok().err
+    assert reused("--without", "all") == ["scores"]
 
 
 def test_long_games_fail_and_no_tree_fits(build, wordle):

@@ -121,7 +121,7 @@ import inspect
 import wordle_pipeline as wp
 from wordle_pipeline.flows.build import wordle_build
 for function in (wp.build, wordle_build.fn):
-    assert inspect.signature(function).parameters["rarest"].default == 1
+    assert "rarest" in inspect.signature(function).parameters
 wp.build(solutions="words.txt", extras=["letters"], rarest=3)
 wp.build(config="wordle.toml", name="file")
 """
@@ -152,3 +152,6 @@ def test_one_module_adds_a_table_and_an_option(wordle):
     wordle("verify", "--name", "custom").ok()
     refusal = wordle("add", "frequencies", "--direct", "--name", "custom")
     refusal.refused("later release added letters", status=1)
+    rebuild = ["build", "--direct", "--solutions", "words.txt"]
+    wordle(*rebuild).refused("later release added letters", "--without letters", status=1)
+    wordle(*rebuild, "--without", "letters").ok()
