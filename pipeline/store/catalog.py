@@ -15,7 +15,13 @@ from wordle_pipeline.base.files import TEMPORARY, replacing, sha256, write_json
 from wordle_pipeline.base.schema import Schema, Table, public
 from wordle_pipeline.sql import literal, parquet
 from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, Shape
-from wordle_pipeline.store.connection import Connection, add_macros, add_views, connect
+from wordle_pipeline.store.connection import (
+    Connection,
+    add_frequencies,
+    add_macros,
+    add_views,
+    connect,
+)
 from wordle_pipeline.store.letter_macros import spelling_macros
 from wordle_pipeline.store.manifest import MANIFEST, by_table
 
@@ -33,6 +39,8 @@ MACRO_FILES = (
     "statistics",
     "allows",
     "legal_guesses",
+    "weight_of",
+    "zipf_of",
     "next_guesses",
     "board_guesses",
     "buckets",
@@ -64,6 +72,7 @@ def fill(
         # Every macro looks words up, which is quicker in a table than in a file.
         connection.execute(f"create table words as from {parquet([folder / 'words.parquet'])}")
         check_shape(connection, folder, shape)
+        add_frequencies(connection, tables)
         add_macros(connection, ["spell"])
         connection.execute(spelling_macros(shape.spelling))
         connection.execute(f"create macro internal.build() as {literal(folder.name)}")

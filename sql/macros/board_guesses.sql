@@ -1,7 +1,12 @@
 -- Each guess for a game of several boards, such as Dordle or Quordle, with its information summed
 -- over the unsolved boards. A sure win comes first: board_guesses(['raise:YBBYY', 'raise:BBBBB']).
-create macro board_guesses(boards, exclude := []) as table
-    with typed as materialized (
+-- Any weights count, unless weighted := false.
+create macro board_guesses(boards, exclude := [], weighted := true) as table
+    with asked as materialized (
+        select weighted as _weighted
+    ),
+
+    typed as materialized (
         select unnest(_boards) as board_clues, generate_subscripts(_boards, 1) as board
         from (select boards as _boards)
     ),
@@ -27,11 +32,18 @@ create macro board_guesses(boards, exclude := []) as table
     ),
 
     possible as materialized (
-        from candidates('', exclude := exclude)
+        select solution, words.weight
+        from (from candidates('', exclude := exclude)) as kept
+        inner join words on words.word = kept.solution
     ),
 
     candidate as materialized (
-        select board, solution, count(*) over (partition by board) = 1 as is_alone
+        select
+            board,
+            solution,
+            weight,
+            weight / nullif(sum(weight) over (partition by board), 0) as probability,
+            count(*) over (partition by board) = 1 as is_alone
         from unsolved
         cross join possible
         left join fits using (board, solution)
@@ -39,14 +51,17 @@ create macro board_guesses(boards, exclude := []) as table
     ),
 
     board_buckets as (
-        select board, guess, count(*) as solution_count
+        select board, guess, count(*) as solution_count, sum(weight) as weight
         from candidate
         inner join scores using (solution)
         group by board, guess, scores.score
     ),
 
     board_information as (
-        select guess, internal.information(solution_count) as bits
+        select
+            guess,
+            internal.information(solution_count) as bits,
+            case when sum(weight) > 0 then internal.information(weight) else bits end as weighted_bits
         from board_buckets
         group by board, guess
     ),
@@ -56,7 +71,8 @@ create macro board_guesses(boards, exclude := []) as table
             guess,
             guess in (select solution from candidate where is_alone) as is_sure_win,
             guess in (select solution from candidate) as is_candidate,
-            sum(bits) as expected_information
+            sum(bits) as expected_information,
+            sum(weighted_bits) as weighted_information
         from board_information
         group by guess
         union all by name
@@ -72,5 +88,17 @@ create macro board_guesses(boards, exclude := []) as table
         end
     )
 
+    select ranked.*
     from ranked
-    order by is_sure_win desc, internal.rounded(expected_information) desc, is_candidate desc, guess;
+    left join (select solution, sum(probability) as wins from candidate group by solution) as own
+        on own.solution = ranked.guess
+    cross join asked
+    order by
+        is_sure_win desc,
+        internal.rounded(
+            case when _weighted then weighted_information else expected_information end
+        ) desc,
+        is_candidate desc,
+        case when _weighted then internal.rounded(wins) end desc,
+        internal.zipf_of(guess) desc,
+        guess;

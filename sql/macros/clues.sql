@@ -1,5 +1,5 @@
 -- One row for each clue in a text such as 'parse:BBYBB clint:BBYYB', or in a list of clues, or an
--- error that names the first one that is wrong.
+-- error that names the first one that is wrong, or whose colours no word can give.
 
 -- A list as one text, which is NULL if any of its items is.
 create macro internal.joined(items) as
@@ -11,6 +11,12 @@ create macro internal.joined(items) as
 
 create macro internal.items(text) as
     regexp_extract_all(text, '[^\s\pZ,;]+');
+
+create macro internal.clue(played, digits) as
+    played || ':' || translate(digits, '012', 'BYG');
+
+create macro internal.recoloured(digits, place, colour) as
+    left(digits, place - 1) || colour || substr(digits, place + 1);
 
 create macro internal.clues(text) as table
     with typed as (
@@ -42,7 +48,54 @@ create macro internal.clues(text) as table
             when known.word is null then internal.unknown_guess(typed_guess)
             else true
         end
+    ),
+
+    tiles as (
+        select
+            guess,
+            letters,
+            digits,
+            unnest(letters) as letter,
+            unnest(string_split(digits, '')) as colour,
+            generate_subscripts(letters, 1) as place
+        from (select distinct guess, letters, internal.digits(typed_score) as digits from checked)
+    ),
+
+    -- Some word gives a score unless one of the guess's letters breaks one of the two rules below.
+    copies as (
+        select
+            guess,
+            letters,
+            digits,
+            letter,
+            min(place) filter (colour = '0') as first_grey,
+            max(place) filter (colour = '1') as last_yellow,
+            count(*) filter (colour = '1') as yellows,
+            len(replace(digits, '2', '')) - count(*) filter (colour <> '2') as other_places
+        from tiles
+        group by guess, letters, digits, letter
+    ),
+
+    possible as materialized (
+        select guess, letters, digits
+        from copies
+        where case
+            when first_grey < last_yellow then error(
+                'No word gives the colours ' || internal.clue(guess, digits) || ': a repeated '
+                || letter || ' is yellow before it is grey, and never after. Did you mean '
+                || internal.clue(guess, internal.recoloured(
+                    internal.recoloured(digits, first_grey, '1'), last_yellow, '0'
+                )) || '?'
+            )
+            when yellows > other_places then error(
+                'No word gives the colours ' || internal.clue(guess, digits) || ': the yellow '
+                || letter || ' has no other place to go. Did you mean '
+                || internal.clue(guess, internal.recoloured(digits, last_yellow, '0'))
+                || ', or is a green wrong?'
+            )
+            else true
+        end
     )
 
-    select distinct guess, letters, internal.digits(typed_score)::bigint as score
-    from checked;
+    select distinct guess, letters, digits::bigint as score
+    from possible;

@@ -1,7 +1,17 @@
 -- Each legal guess with its measures over the candidates, best first:
 -- next_guesses('raise:YBBYY', mode := 'hard'). The modes are normal, hard and strict.
-create macro next_guesses(clues, mode := 'normal', exclude := []) as table
-    with is_opening as materialized (
+-- Any weights count, unless weighted := false. On the last of max_guesses := 6 turns it gives only
+-- the candidates, likeliest first.
+create macro next_guesses(
+    clues, mode := 'normal', exclude := [], weighted := true, max_guesses := 6
+) as table
+    with asked as materialized (
+        select
+            weighted as _weighted,
+            coalesce(len(internal.items(internal.joined(clues))) + 1 = max_guesses, false) as _is_last
+    ),
+
+    is_opening as materialized (
         select internal.joined(clues) = '' and len(exclude::varchar[]) = 0
     ),
 
@@ -49,5 +59,15 @@ create macro next_guesses(clues, mode := 'normal', exclude := []) as table
         where not internal.known_mode(_mode)
     )
 
-    from ranked
-    order by internal.rounded(expected_information) desc, is_candidate desc, guess;
+    select ranked.*
+    from ranked, asked
+    where is_candidate or not _is_last
+    order by
+        case when _is_last and _weighted then internal.weight_of(guess) end desc,
+        internal.rounded(
+            case when _weighted then weighted_information else expected_information end
+        ) desc,
+        is_candidate desc,
+        case when _weighted and is_candidate then internal.weight_of(guess) end desc,
+        internal.zipf_of(guess) desc,
+        guess;

@@ -139,7 +139,7 @@ def test_several_boards(ask, wordle, folder, seed):
         for g in GUESSES
     ]
     rows.sort(key=lambda row: (not row[1], -round(row[3], 9), not row[2], row[0]))
-    expected = [(*row[:3], pytest.approx(row[3])) for row in rows]
+    expected = [(*row[:3], *[pytest.approx(row[3])] * 2) for row in rows]
     assert ask("from board_guesses(?)", boards) == expected
     flags = [part for board in boards for part in ("--board", board)]
     result = wordle("suggest", *flags, "--artifacts", folder, "--format", "json")
@@ -153,7 +153,7 @@ def test_a_sure_win_comes_before_more_information(build, wordle):
     assert result.column("guess")[:2] == ["mound", "bfhzz"]
     assert "Board 1: 3 candidates" in result.err
     wordle("suggest", *boards, "--mode", "hard").refused("leave out --mode")
-    wordle("suggest", *boards, "--board", "bills:GGGGY").refused("No solution fits board 3")
+    wordle("suggest", *boards, "--board", "bills:GGGGB").refused("No solution fits board 3")
 
 
 def test_help_lists_all_that_the_dataset_has(ask):
