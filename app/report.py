@@ -19,8 +19,6 @@ def report(outcome: Outcome, seconds: float, style: Format, hint: str = "") -> N
     openers = outcome.openers
     print_records(openers, style)
     notice(_next_steps(outcome, next(iter(openers[0].values()))))
-    if outcome.losses:
-        notice(f"\n{outcome.losses}")
 
 
 def headline(outcome: Outcome, seconds: float) -> str:

@@ -32,8 +32,6 @@ def run_stages(options: BuildOptions | AddOptions, make_plan: Callable[[], Plan]
     with _notices_in_run_log():
         outcome = recorder_for(options).run(partial(run_build, make_plan, _run_as_task))
         _attach_openers(outcome)
-    if outcome.losses:
-        get_run_logger().warning(outcome.losses)
     return outcome
 
 

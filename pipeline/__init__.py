@@ -7,7 +7,7 @@
 
 from importlib import import_module
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 __all__ = [
     "Dataset",
     "InputError",

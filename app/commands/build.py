@@ -19,7 +19,8 @@ from wordle_pipeline.flows.launcher import Launcher
 def build(
     options: BuildOptions, direct: flags.Direct = False, style: flags.Format = "table"
 ) -> None:
-    """Beside --config, give only flags that say how to run, such as --force.
+    """The live build's extras and their options are kept, unless a flag names them. Beside
+    --config, give only flags that say how to run, such as --force.
 
     Example: wordle build --lists nyt-2023 --direct
     """
@@ -32,7 +33,7 @@ def build(
 
 
 def _build_each(launcher: Launcher, options: BuildOptions, names: list[str], style: Format) -> None:
-    rows, failures, losses = [], {}, []
+    rows, failures = [], {}
     for name in names:
         interrupts.next_job()
         notice(f"== {name}")
@@ -46,12 +47,9 @@ def _build_each(launcher: Launcher, options: BuildOptions, names: list[str], sty
             rows.append({"dataset": name, "build": None, "outcome": "failed"})
         else:
             notice(headline(outcome, time.perf_counter() - start))
-            losses += [f"\n{name}: {outcome.losses}"] * bool(outcome.losses)
             result = "built" if outcome.is_new else "unchanged"
             rows.append({"dataset": name, "build": outcome.build.id, "outcome": result})
     print_records(rows, style)
-    for text in losses:
-        notice(text)
     if failures:
         is_input = all(isinstance(error, InputError) for error in failures.values())
         raise (InputError if is_input else WordleError)(f"Could not build {', '.join(failures)}.")
@@ -65,7 +63,8 @@ def add(
     direct: flags.Direct = False,
     style: flags.Format = "table",
 ) -> None:
-    """The list files are not read again. An option that is left out keeps the live build's value.
+    """The list files are not read again. An option that is left out keeps the live build's value,
+    and modes and openers are added to those that it has.
 
     Example: wordle add frequencies --direct
     """

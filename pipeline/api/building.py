@@ -9,7 +9,6 @@ from pydantic import TypeAdapter, ValidationError
 import wordle_pipeline as wp
 from wordle_pipeline.base.errors import InputError, first_few
 from wordle_pipeline.base.options import listed, options_of, takes_options
-from wordle_pipeline.base.progress import notice
 from wordle_pipeline.runner.config import read_config
 from wordle_pipeline.runner.options import AddOptions, BuildOptions, refuse_beside_config  # noqa: F401
 from wordle_pipeline.runner.plan import plan_build
@@ -26,8 +25,6 @@ def build(**parameters: Any) -> "wp.Dataset":
     """
     options = _options(parameters)
     outcome = recorder_for(options).run(partial(run_build, partial(plan_build, options)))
-    if outcome.losses:
-        notice(outcome.losses)
     # By its public name, which loads on first use: the command never waits for PyArrow.
     return wp.open_dataset(outcome.store.name, outcome.store.folder.parent, build=outcome.build.id)
 

@@ -6,7 +6,6 @@ from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.schema import CORE
 from wordle_pipeline.runner.keys import word_facts
-from wordle_pipeline.runner.options import MAX_SHRINK
 from wordle_pipeline.runner.plan import Plan
 from wordle_pipeline.steps import SCHEMA
 from wordle_pipeline.store.builds import Build
@@ -18,8 +17,11 @@ from wordle_pipeline.store.pointer import mend_after_move
 def reason_to_build(plan: Plan) -> str | None:
     """None if the live build is whole, and is just what the plan would make. Hold the lock."""
     store = plan.store
-    if plan.base and store.current_id() != plan.base.id:
-        raise WordleError(f"Another build of {store.name!r} went live just now. Add to it again.")
+    if store.current_id() != plan.follows:
+        raise WordleError(
+            f"Another build of {store.name!r} went live just now, and this one would lose what it "
+            "added. Run this again."
+        )
     mend_after_move(store, SCHEMA)
     if not store.pointer.is_symlink():
         return "This is the first build."
@@ -31,10 +33,6 @@ def reason_to_build(plan: Plan) -> str | None:
         return _repairing([error.cause.removesuffix(".")])
 
     _check_shrinkage(plan, live.manifest.inputs)
-    if dropped := [extra for extra in live.manifest.inputs.extras if extra not in plan.keys]:
-        notice(
-            f"This build leaves out {', '.join(dropped)}, which the last had. --with keeps them."
-        )
     return (
         _repairing(live.manifest_damage())
         or _change(plan, live)
@@ -49,6 +47,8 @@ def _change(plan: Plan, live: Build) -> str | None:
     if had.inputs.extras != plan.inputs.extras:
         return "The extras changed."
     if had.fingerprint == fingerprint(plan.keys):
+        if _choices(had.inputs) != _choices(plan.inputs):
+            return "The options changed."
         return "It was forced." if plan.force else None
     if had.versions.get("wordle-pipeline") != __version__:
         return "The live build is from another version of wordle-pipeline."
@@ -63,6 +63,11 @@ def _change(plan: Plan, live: Build) -> str | None:
     return "The code changed."
 
 
+def _choices(inputs: Inputs) -> object:
+    """Later runs take these over, even if no table depends on them yet."""
+    return inputs.objective, inputs.ignores_weights, inputs.weight_by
+
+
 def _repairing(damage: list[str]) -> str | None:
     for line in damage:
         notice(f"Rebuilding: {line}.")
@@ -71,14 +76,15 @@ def _repairing(damage: list[str]) -> str | None:
 
 def _check_shrinkage(plan: Plan, had: Inputs) -> None:
     """A list that was read while half written is still a valid list, and only its size tells."""
-    limit = MAX_SHRINK if plan.max_shrink is None else plan.max_shrink
-    for name in ("solutions", "guesses"):
-        before, now = getattr(had, name).count, getattr(plan.inputs, name).count
-        if 100 * (before - now) > limit * before:
-            loss = f"The {name} shrank by {1 - now / before:.0%}, from {before:,} words to {now:,}"
-            if plan.max_shrink is not None:
-                raise InputError(
-                    f"{loss}, which is over the limit of {limit:g}%. Nothing was published. "
-                    "Check the list. If it is right, build once with --max-shrink 100."
-                )
-            notice(f"{loss}. --max-shrink {MAX_SHRINK:g} would refuse such a list.")
+    counts = {
+        "solutions": (had.solutions.count, plan.inputs.solutions.count),
+        "guesses": (had.guesses.count, plan.inputs.guesses.count),
+        "past answers": (had.past_answers, plan.inputs.past_answers),
+    }
+    for name, (before, now) in counts.items():
+        if before and now is not None and 100 * (before - now) > plan.max_shrink * before:
+            raise InputError(
+                f"The {name} shrank by {1 - now / before:.0%}, from {before:,} words to {now:,}, "
+                f"which is over the limit of {plan.max_shrink:g}%. Nothing was published. Check "
+                "the list. If it is right, build once with --max-shrink 100."
+            )

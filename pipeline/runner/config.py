@@ -20,7 +20,6 @@ from wordle_pipeline.base.options import listed, options_of
 from wordle_pipeline.base.urls import Location, is_url, locate
 from wordle_pipeline.base.vocabulary import BundledLists
 from wordle_pipeline.runner.options import (
-    MAX_SHRINK,
     BuildOptions,
     content_flags,
     given,
@@ -114,11 +113,11 @@ class Config:
         return self._file.datasets[name]
 
     def _written(self, name: str) -> dict[str, Any]:
-        """A dataset's table, under the names of the options' fields and with its defaults."""
+        """A dataset's table, under the names of the options' fields."""
         known = {option.key: option for option in options_of(BuildOptions).values()}
         del known["name"], known["config"]
         _refuse_unknown(self._table(name), [*known, "push"], f"{self.path}, dataset {name}")
-        values: dict[str, Any] = {"max_shrink": MAX_SHRINK}
+        values: dict[str, Any] = {}
         for key, value in self._table(name).items():
             if key == "push":
                 continue

@@ -16,7 +16,7 @@ from wordle_pipeline.steps import SCHEMA, STEPS
 from wordle_pipeline.store.audits import prepare_audits, run_audits
 from wordle_pipeline.store.builds import WORK, table_files
 from wordle_pipeline.store.catalog import save_database
-from wordle_pipeline.store.manifest import Manifest, format_for, write_manifest
+from wordle_pipeline.store.manifest import NEWEST_FORMAT, Manifest, write_manifest
 from wordle_pipeline.store.pointer import point_to
 
 
@@ -40,7 +40,7 @@ def publish(space: Workspace, stage_seconds: dict[str, float]) -> None:
         (folder / name).unlink()
     libraries = {module.__name__: module.__version__ for module in (dask, duckdb, numpy, pyarrow)}
     manifest = Manifest(
-        format_version=format_for(files, plan.inputs, plan.parameters.values()),
+        format_version=NEWEST_FORMAT,
         id=folder.name,
         published_at=datetime.now(UTC),
         fingerprint=fingerprint(space.keys),
@@ -51,6 +51,7 @@ def publish(space: Workspace, stage_seconds: dict[str, float]) -> None:
         files=dict(sorted(files.items())),
         parameters=plan.parameters,
         unfinished=space.unfinished,
+        budgets=plan.budgets,
     )
     # Each file was synced as it was written. These make the folders that hold them last too.
     for inner in {folder.parent, *((folder / name).parent for name in files)}:

@@ -24,6 +24,11 @@ def step_parameters(step: AnyStep, values: Mapping[str, Any], lists: WordLists) 
     return own | step.facts(step.options(**own), lists)
 
 
+def used_by(parameters: Mapping[str, Parameters]) -> Parameters:
+    """Each option as some step used it. The earlier step's value wins."""
+    return {name: value for own in reversed([*parameters.values()]) for name, value in own.items()}
+
+
 def word_facts(inputs: Inputs) -> object:
     return inputs.model_dump(include={"guesses", "solutions", "word_length", "spelling"})
 

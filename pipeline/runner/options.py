@@ -31,15 +31,18 @@ def _as_class(options: Iterable[Option]) -> Any:
     return make_dataclass("StepOptions", fields, frozen=True, kw_only=True)
 
 
-_ForBuild = _as_class(STEP_OPTIONS.values())
-_ForAdd = _as_class(known.optional() for known in STEP_OPTIONS.values())
+# One that is left out keeps the live build's value, so none has a default here.
+_StepOptions = _as_class(known.optional() for known in STEP_OPTIONS.values())
 
 
 @dataclass(frozen=True, kw_only=True)
-class BuildOptions(_ForBuild, RunOptions, WeightOptions, ListOptions):  # type: ignore[misc, valid-type]
+class BuildOptions(_StepOptions, RunOptions, WeightOptions, ListOptions):  # type: ignore[misc, valid-type]
     extras: tuple[str, ...] = option((), _EXTRAS, "A,B", alias="with")
+    without: tuple[str, ...] = option((), "Drop these extras of the live build, or all.", "A,B")
     force: bool = option(False, "Build even if nothing changed; reuse nothing.", is_content=False)
-    max_shrink: float | None = how("Refuse a list that has lost more than this.", "PERCENT")
+    max_shrink: float | None = how(
+        f"Refuse a list that has lost over {MAX_SHRINK}%, or this.", "PERCENT"
+    )
     config: Path | None = how("Every dataset of this TOML file, or just --name.", "FILE")
 
     @property
@@ -48,8 +51,8 @@ class BuildOptions(_ForBuild, RunOptions, WeightOptions, ListOptions):  # type: 
 
 
 @dataclass(frozen=True, kw_only=True)
-class AddOptions(_ForAdd, RunOptions, WeightOptions):  # type: ignore[misc, valid-type]
-    """The options of `wordle add`. One that is left out keeps the live build's value."""
+class AddOptions(_StepOptions, RunOptions, WeightOptions):  # type: ignore[misc, valid-type]
+    """The options of `wordle add`."""
 
 
 def as_inputs(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -74,7 +77,7 @@ def content_flags(options: BuildOptions | AddOptions, written: Mapping[str, Any]
     flags = []
     for name, value in {**given(options), **written}.items():
         known = options_of(type(options))[name]
-        if not known.is_content or name == "extras":
+        if not known.is_content or name in ("extras", "without"):
             continue
         if isinstance(value, bool):
             flags.append(known.flag if value else known.negated_flag)

@@ -13,6 +13,7 @@ from wordle_pipeline.base.errors import InputError, WordleError, tellable
 from wordle_pipeline.base.progress import duration, notice
 from wordle_pipeline.base.time_limit import within
 from wordle_pipeline.runner.config import Config, read_config
+from wordle_pipeline.runner.keeping import read_live
 from wordle_pipeline.runner.notify import announce
 from wordle_pipeline.runner.options import AddOptions, BuildOptions
 from wordle_pipeline.runner.run_options import RunOptions, seconds_in
@@ -70,7 +71,7 @@ class Recorder:
                 raise
             finally:
                 _is_recording.reset(token)
-            run.outcome, run.message = "built" if outcome.is_new else "unchanged", outcome.message
+            run.outcome, run.message = "built" if outcome.is_new else "unchanged", outcome.reason
             self._end(run)
         return outcome
 
@@ -81,13 +82,18 @@ class Recorder:
             budget = budget or self.config.time(self.store.name, "budget")
         seconds = seconds_in(timeout, "--timeout")
         if timeout is None and _scheduled.get() is not None:
-            steps = sum(step.heeds_budget for step in STEPS.values())
-            seconds = 3600 * SCHEDULED_HOURS + (steps * seconds_in(budget) if budget else 0)
+            seconds = 3600 * SCHEDULED_HOURS + self._budgeted_seconds(budget)
         complaint = (
             f"The run timed out after {duration(seconds)}. Its finished work is kept, and the next "
             "run resumes it. If it needs longer, raise --timeout."
         )
         return within(seconds, work, complaint)
+
+    def _budgeted_seconds(self, budget: str | None) -> float:
+        if budget:
+            return sum(step.heeds_budget for step in STEPS.values()) * seconds_in(budget)
+        live = read_live(self.store).manifest
+        return sum(live.budgets.values()) if live else 0
 
     def _complete(self, run: Run, work: Callable[[], Outcome]) -> Outcome:
         outcome = work()

@@ -13,12 +13,10 @@ from wordle_pipeline.base.progress import counted, notice
 from wordle_pipeline.query.summary import top_openers
 from wordle_pipeline.runner.compare import reason_to_build
 from wordle_pipeline.runner.faults import explained
-from wordle_pipeline.runner.losses import losses
 from wordle_pipeline.runner.plan import Plan
 from wordle_pipeline.search.objective import objective_in
 from wordle_pipeline.steps import SCHEMA, STEPS
 from wordle_pipeline.store.builds import Build
-from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.prune import prune, remove_build
 
@@ -36,12 +34,6 @@ class Outcome:
     is_new: bool
     # Why it was built, or was not.
     reason: str
-    # What the last build had and this one lacks, and how to get it back.
-    losses: str = ""
-
-    @property
-    def message(self) -> str:
-        return f"{self.reason}\n{self.losses}".strip()
 
     @cached_property
     def openers(self) -> list[dict[str, Any]]:
@@ -63,9 +55,7 @@ def run_build(make_plan: Callable[[], Plan], wrapper: Wrapper = lambda _, call: 
             return unchanged(plan.store)
         _make_and_publish(plan, stage)
         stage("prune", prune_quietly, plan.store)
-        new = plan.store.current()
-        old = read_history(plan.store).before(new.id)
-        return Outcome(plan.store, new, True, reason, losses(plan.store, old, new) if old else "")
+        return Outcome(plan.store, plan.store.current(), True, reason)
 
 
 def unchanged(store: Store) -> Outcome:
@@ -78,7 +68,7 @@ def _make_and_publish(plan: Plan, stage: "_Stages") -> None:
     from wordle_pipeline.runner import finish, workspace
     from wordle_pipeline.runner.work import StepWork
 
-    with open_pool(plan.workers, plan.scheduler) as pool:
+    with open_pool(workspace.threads_for(plan), plan.scheduler) as pool:
         space = stage("prepare", workspace.open_workspace, plan, pool)
         works = [StepWork(space, STEPS[name]) for name in plan.keys]
         try:

@@ -34,7 +34,8 @@ class StepWork:
 
     def run_tasks(self) -> None:
         # A retry of the stage carries on against the same deadline.
-        self.deadline = min(self.deadline, time.monotonic() + self.space.plan.budget)
+        budget = self.space.plan.budgets.get(self.step.name, math.inf)
+        self.deadline = min(self.deadline, time.monotonic() + budget)
         if not self.space.restore(self.step):
             self._results = self.step.tasks(self)
 

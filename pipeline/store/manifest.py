@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     AwareDatetime,
@@ -25,9 +25,9 @@ from wordle_pipeline.base.vocabulary import WORD_LENGTHS, Letters
 from wordle_pipeline.scoring.modes import Mode
 
 MANIFEST = "manifest.json"
-NEWEST_FORMAT = 3
-# Format 1 has these tables for each step. Release 1.0.0 would take a build with any other table for
-# a damaged one, and prune it. A table that a step gains later is simply absent from older builds.
+# The one that is written.
+NEWEST_FORMAT = 4
+# Every format has these tables for each step. Older builds lack any that a step gains later.
 _FORMAT_1_TABLES = {
     CORE: {"scores", "words", "buckets", "guess_stats"},
     "frequencies": {"word_frequencies"},
@@ -74,7 +74,7 @@ class SpellingRecord(_Record):
     letters: Letters
     locale: str | None
     fold: dict[str, str]
-    # Left out if empty, since release 1.0.0 takes no other key here.
+    # Left out if empty. Journals are filed under a hash of this record, so it must not change.
     alphabet: str = Field("", exclude_if=lambda alphabet: not alphabet)
 
 
@@ -99,6 +99,15 @@ class Inputs(_Record):
     max_guesses: PositiveInt
     arguments: list[str]
     objective: ObjectiveRecord = Field(default_factory=ObjectiveRecord)
+    # Whether the user has asked that weights not count. Before format 4, they had to ask for them.
+    ignores_weights: bool = False
+    weight_by: Literal["frequency"] | None = None
+    # How many of the solutions `--exclude` named, if it was given.
+    past_answers: NonNegativeInt | None = None
+
+    @property
+    def counts_weights(self) -> bool:
+        return self.weighted and not self.ignores_weights
 
     @property
     def options(self) -> Parameters:
@@ -120,6 +129,12 @@ class Manifest(_Record):
     parameters: dict[str, Parameters]
     # The steps that stopped at their budget.
     unfinished: list[str] = []
+    # The seconds that each step was allowed, if it had a budget.
+    budgets: dict[str, float] = {}
+
+    def options_for(self, step: str) -> Parameters:
+        """What the step ran with, or else the build's own options."""
+        return self.inputs.options | self.parameters.get(step, {})
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
@@ -155,15 +170,6 @@ def read_manifest(folder: Path) -> tuple[Manifest, dict[str, Any], list[str]]:
     raise DamagedError(f"{path} is damaged: {first_few(faults, '; ', 3)}.")
 
 
-def format_for(files: Iterable[str], inputs: Inputs, parameters: Iterable[Parameters]) -> int:
-    """The oldest format that can hold these files, these words and these steps' figures."""
-    # Release 1.1.0 would take such totals for plain ones.
-    if any(step.get(name) for step in parameters for name in ObjectiveRecord.model_fields):
-        return 3
-    newer_tables = set(by_table(files)).difference(*_FORMAT_1_TABLES.values())
-    return 2 if newer_tables or inputs.spelling.alphabet else 1
-
-
 def by_table(names: Iterable[str]) -> dict[str, list[str]]:
     """
     >>> by_table(["scores/part-00000.parquet", "words.parquet"])
@@ -186,10 +192,12 @@ def _refuse_newer(folder: Path, version: object) -> None:
 
 def _migrated(document: dict[str, Any]) -> dict[str, Any]:
     """An earlier release's manifest as this one would have written it. The file is not changed."""
+    inputs = document["inputs"]
+    if "weight_by" not in inputs and "--weight-by" in inputs["arguments"]:
+        document = document | {"inputs": inputs | {"weight_by": "frequency"}}
     if "parameters" in document:
         return document
     # Version 1.0.0 had one set of options for all the steps.
-    inputs = document["inputs"]
     used = {
         "frequencies": ["language"],
         "second-guesses": ["openers"],

@@ -1,33 +1,11 @@
-"""The two promises: programs written against a release work, and its datasets open whole.
+"""Datasets that releases have stored open whole.
 
 The fixtures were made by the releases themselves. Never make one again.
 """
 
-import json
-import sys
-
-import pytest
-from support.files import ROOT, copy_fixture
-from support.processes import run
+from support.files import copy_fixture
 
 import wordle_pipeline as wp
-
-RELEASES = {
-    path.stem: json.loads(path.read_text()) for path in ROOT.glob("tests/fixtures/surface/*.json")
-}
-
-
-@pytest.mark.slow
-def test_all_that_a_release_offered_is_offered_and_answers_alike():
-    today = run(sys.executable, ROOT / "tests/support/surface.py", "all,opener-costs").json
-    assert sorted(RELEASES) == ["1.0.0", "1.1.0"]
-    for release in RELEASES.values():
-        # Each step now fills in its own number, which for opener-costs is still 100.
-        offers = {offer.replace("prove=100", "prove=null") for offer in release["offers"]}
-        assert offers - set(today["offers"]) == set()
-        for question, rows in release["answers"].items():
-            answer = today["answers"][question]
-            assert [row[: len(rows[0])] for row in answer] == rows, question
 
 
 def test_a_dataset_of_release_1_1_opens_whole(wordle):

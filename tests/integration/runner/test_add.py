@@ -49,7 +49,7 @@ def test_two_hints_in_a_row_keep_both_tables(build, wordle):
 
 def test_a_hint_after_a_rollback_keeps_the_rejected_list_out(build, wordle):
     build(WORDS).ok()
-    build(WORDS[:2]).ok()
+    build(WORDS[:2], "--max-shrink", 100).ok()
     wordle("rollback").ok()
     follow(wordle, wordle("top", "--common").refused())
     assert live() == (WORDS, ["frequencies"])
@@ -136,6 +136,7 @@ def test_format_1_can_be_added_to(wordle):
     after = json.loads((current / "manifest.json").read_text())["files"]
     assert [name for name in before if before[name] != after[name]] == ["word_frequencies.parquet"]
     wordle("verify").ok()
-    assert "task" not in wordle("strategy", "CIGÀR", "--policy", "optimal").ok().err
+    stored = ["strategy", "CIGÀR", "--policy", "optimal", "--no-weighted"]
+    assert "task" not in wordle(*stored).ok().err
     wordle("rollback").ok()
     assert json.loads((current / "manifest.json").read_text())["files"] == before

@@ -51,7 +51,7 @@ def test_layout_and_manifest(build, current):
     assert len(result.out.splitlines()) == 1 + len(WORDS)
     manifest = json.loads((current / "manifest.json").read_text())
     assert current.readlink() == Path("builds", manifest["id"])
-    assert manifest["format_version"] == 1
+    assert manifest["format_version"] == 4
     assert {"score", "aggregate", "audit"} <= manifest["stage_seconds"].keys()
     assert manifest["versions"]["duckdb"] == duckdb.__version__
     found = {
@@ -160,7 +160,7 @@ def test_a_1x_client_opens_it(build, current):
 def test_solutions_join_the_guesses_unless_told_not_to(build, wordle):
     assert "Added 2 solutions" in build(WORDS[:2], guesses=WORDS[2:]).ok().err
     assert sorted(wordle("top", "--format", "json").column("guess")) == WORDS
-    build(WORDS[:2], "--exact-guesses", guesses=WORDS[2:]).ok()
+    build(WORDS[:2], "--exact-guesses", "--max-shrink", 100, guesses=WORDS[2:]).ok()
     assert sorted(wordle("top", "--format", "json").column("guess")) == WORDS[2:]
 
 

@@ -110,11 +110,12 @@ def test_the_example_is_valid_with_or_without_its_comments():
     ]
     assert [plan.inputs.solutions.count for plan in plans] == [2315, 3158]
     config = read_config(Path("whole.toml"))
-    assert [config.options(BuildOptions(name=n))[0].max_shrink for n in config.names] == [20, 20, 5]
+    limits = [config.options(BuildOptions(name=n))[0].max_shrink for n in config.names]
+    assert limits == [None, None, 5]
 
 
 @pytest.mark.slow
-def test_a_half_written_list_is_refused_unless_only_flags_are_used(configured, build):
+def test_a_half_written_list_is_refused(configured, build):
     words = random_words(1, 300)
     write_list("team/words.txt", words)
     configured(ONE).ok()
@@ -129,7 +130,7 @@ def test_a_half_written_list_is_refused_unless_only_flags_are_used(configured, b
     build(words[:299], "--max-shrink", 0).refused("solutions shrank")
     assert "shrank" not in build(words[:240], guesses=words).ok().err
     build(words[:240], "--max-shrink", 10).refused("guesses shrank by 20%")
-    assert "shrank by 83%" in build(words[:40]).ok().err
+    build(words[:40]).refused("shrank by 83%", "--max-shrink 100")
 
 
 def test_a_failure_and_its_recovery_are_sent(configured, monkeypatch):

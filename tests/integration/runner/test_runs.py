@@ -4,7 +4,6 @@ import errno
 import fcntl
 import json
 import os
-import shlex
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -137,26 +136,6 @@ def test_old_records_are_pruned_but_not_the_last_word(built, build, wordle):
             edit_json(record, finished_at=(datetime.now(UTC) - timedelta(days=days)).isoformat())
         wordle("prune").ok()
         assert (len(runs_of("custom")), status(wordle)) == (left, (1, ["failed"]))
-
-
-def test_a_build_that_loses_tables_or_rows_ends_by_saying_so(built, build, wordle):
-    built(WORDS, "--with", "frequencies")
-    lines = build(WORDS[1:]).ok().err.splitlines()[-5:]
-    assert "no word_frequencies" in lines[0]
-    assert "no word_frequencies" in runs_of("custom")[-1]["message"]
-    assert "get back" not in wordle(*shlex.split(lines[4])[1:], "--direct").ok().err
-    wordle(*shlex.split(lines[2])[1:]).ok()
-    with wp.open_dataset() as data:
-        assert data.sql("from word_frequencies").num_rows == len(WORDS)
-
-
-@pytest.mark.slow
-def test_so_does_one_that_replaces_openers(built, wordle):
-    built(WORDS, "--with", "second-guesses")
-    for openers, is_loss in [("cigar", True), ("cigar,humph", False), ("sissy,awake", True)]:
-        said = wordle("add", "second-guesses", "--openers", openers, "--direct").ok().err
-        assert ("second_guesses has lost rows" in said) == is_loss
-        assert said.splitlines()[-1].startswith("wordle rollback") == is_loss
 
 
 def test_past_answers_stay_guessable(build, wordle):

@@ -20,7 +20,7 @@ REPAIRED = [
     ('"with"', '"vith"'),
     ('"word_length": 5', '"word_length": 6'),
     ('"rows": 8', '"rows": 9'),
-    ('"format_version": 1', '"format_version": 2'),
+    ('"format_version": 4', '"format_version": 2'),
     ('"python": "3', '"python": "4'),
 ]
 EDITS = [
@@ -31,7 +31,7 @@ EDITS = [
     ('"published_at": "2', '"published_at": "3'),
     ('"checksums"', '"checksumz"'),
     ('"words.parquet"', '"../words.parquet"'),
-    ('"format_version": 1', '"format_version": 0'),
+    ('"format_version": 4', '"format_version": 0'),
 ]
 
 
@@ -109,8 +109,8 @@ def test_an_unknown_field_is_ignored(built, wordle, current):
         ("buckets", ["buckets", "cigar"]),
         ("words", ["solutions"]),
         ("word_frequencies", ["top", "--common"]),
-        ("pairs", ["pairs"]),
-        ("strategy_games", ["strategy", "cigar"]),
+        ("pairs", ["pairs", "--no-weighted"]),
+        ("strategy_games", ["strategy", "cigar", "--no-weighted"]),
         ("second_guesses", ["sql", ""]),
     ],
 )
