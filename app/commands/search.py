@@ -1,19 +1,17 @@
 """Commands that search, unless the build has stored the answer."""
 
-import os
 import sys
 from collections import Counter
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from wordle_pipeline import InputError
-from wordle_pipeline.api.basics import Mode, Objective, Policy, read_file, replacing
+from wordle_pipeline.api.basics import Mode, Policy, read_file
 from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
+from wordle_pipeline.app.export import check_target, write_export
 from wordle_pipeline.app.output import bars, print_arrow, print_rows, print_tree
 
 
@@ -21,9 +19,9 @@ def openers(
     place: Place,
     words: flags.Words = None,
     mode: flags.Mode = Mode.NORMAL,
-    max_guesses: Annotated[int | None, flags.flag(Objective, "max_guesses")] = None,
-    weighted: Annotated[bool, flags.flag(Objective, "weighted")] = False,
-    allow_losses: Annotated[bool, flags.flag(Objective, "allow_losses")] = False,
+    max_guesses: Annotated[int | None, flags.flag(flags.Objective, "max_guesses")] = None,
+    weighted: flags.Weighted = None,
+    allow_losses: Annotated[bool | None, flags.flag(flags.Objective, "allow_losses")] = None,
     limit: Annotated[int | None, flags.LIMIT] = None,
     workers: flags.Workers = None,
     style: flags.Format = "table",
@@ -51,8 +49,13 @@ def pairs(
     place: Place,
     words: flags.Words = None,
     by: Annotated[
-        str, Option(metavar="COLUMN", help="Best first by: expected_information, avg_guesses.")
-    ] = "expected_information",
+        str | None,
+        Option(
+            metavar="COLUMN",
+            help="Best first by: avg_guesses, expected_information, weighted_information.",
+        ),
+    ] = None,
+    weighted: flags.Weighted = None,
     limit: flags.Limit = 20,
     common: flags.Common = False,
     workers: flags.Workers = None,
@@ -64,13 +67,15 @@ def pairs(
     Example: wordle pairs --limit 5
     """
     with place.open() as data:
-        rows = data.pairs(limit=limit, workers=workers, common=common, by=by, words=words or [])
+        rows = data.pairs(
+            limit=limit, workers=workers, common=common, by=by, words=words or [], weighted=weighted
+        )
     print_arrow(rows, style)
 
 
 def strategy(
     place: Place,
-    objective: Objective,
+    objective: flags.Objective,
     words: Annotated[
         list[str] | None, Argument(metavar="[WORD]...", help="Fixed words to play first.")
     ] = None,
@@ -98,15 +103,15 @@ def strategy(
 
     Example: wordle strategy salet --policy optimal
     """
-    if export and (export.is_dir() or not os.access(export.parent, os.W_OK)):
-        raise InputError(f"Cannot write to {export}. Give --export a file in a writable folder.")
+    if export:
+        check_target(export, source)
     with place.open() as data:
         play = partial(
             data.strategy,
             words or [],
             policy,
             after=after or [],
-            **asdict(objective),
+            **objective.keywords,
             common=common,
             source=None if source is None else read_file(source),
             workers=workers,
@@ -114,7 +119,7 @@ def strategy(
         rows = play(games=games, tree=tree, depth=depth, exact=exact)
         lines = play(games=True)["guesses"].to_pylist()
     if export:
-        _export(export, "".join(",".join(game) + "\n" for game in lines))
+        write_export(export, "".join(",".join(game) + "\n" for game in lines))
     is_for_reading = style == "table" and sys.stdout.isatty()
     if tree and is_for_reading:
         print_tree(rows.to_pylist())
@@ -126,11 +131,3 @@ def strategy(
         counts = [lengths[turn] for turn in turns]
         print()
         print_rows(["guesses", "games", ""], zip(turns, counts, bars(counts), strict=True), style)
-
-
-def _export(path: Path, text: str) -> None:
-    if path.exists() and not path.is_file():
-        path.write_text(text, "utf-8")  # A pipe or a device must be written to, not replaced.
-        return
-    with replacing(path.resolve()) as temporary:
-        temporary.write_text(text, "utf-8")
