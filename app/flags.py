@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
-from dataclasses import is_dataclass
+from dataclasses import dataclass, is_dataclass
 from typing import Annotated, Any
 
 from typer import Argument, Context, Option
@@ -12,9 +12,11 @@ from wordle_pipeline.api import basics
 from wordle_pipeline.api.basics import (
     LOCATIONS,
     MEASURES,
+    TURNS,
     ListOptions,
     RunOptions,
     listed,
+    option,
     options_of,
 )
 from wordle_pipeline.app.output import Format as FormatName
@@ -35,9 +37,9 @@ Alphabet = Annotated[str | None, flag(ListOptions, "alphabet")]
 Format = Annotated[FormatName, Option("--format", help="How to print the rows.")]
 LIMIT = Option(metavar="N", min=0, max=2**31, help="Rows to print; 0 for all.")
 Limit = Annotated[int, LIMIT]
-By = Annotated[str, Option(metavar="COLUMN", help=f"Best first by: {', '.join(MEASURES)}.")]
+By = Annotated[str | None, Option(metavar="COLUMN", help=f"Best first by: {', '.join(MEASURES)}.")]
 ByOrExact = Annotated[
-    str,
+    str | None,
     Option("--by", metavar="COLUMN", help=f"Best first by: avg_guesses, {', '.join(MEASURES)}."),
 ]
 Mode = Annotated[basics.Mode, Option(help="Which guesses are legal.")]
@@ -56,6 +58,26 @@ Direct = Annotated[bool, Option("--direct", help="Run the same stages without Pr
 BuildId = Annotated[str | None, Argument(metavar="[BUILD]", help="An id from `wordle builds`.")]
 Exclude = Annotated[str | None, Option(metavar="FILE", help="Past answers to rule out.")]
 RepeatWeight = Annotated[float | None, flag(ListOptions, "repeat_weight")]
+
+
+_OBJECTIVE = options_of(basics.Objective)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Objective:
+    """The objective's flags. A switch that is left out gets the question's own default."""
+
+    mode: basics.Mode = option(basics.Mode.NORMAL, _OBJECTIVE["mode"].help)
+    max_guesses: int = option(TURNS, _OBJECTIVE["max_guesses"].help, "N", least=1)
+    weighted: bool | None = option(None, _OBJECTIVE["weighted"].help)
+    allow_losses: bool | None = option(None, _OBJECTIVE["allow_losses"].help)
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+
+Weighted = Annotated[bool | None, flag(Objective, "weighted")]
 
 
 def with_option_flags(command: Callable[..., None]) -> Callable[..., None]:

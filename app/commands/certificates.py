@@ -1,14 +1,13 @@
 """Commands that write a certificate, and check one."""
 
 import shlex
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 import wordle_pipeline as wp
-from wordle_pipeline.api.basics import Objective, notice
+from wordle_pipeline.api.basics import notice
 from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_arrow
@@ -16,7 +15,7 @@ from wordle_pipeline.app.output import print_arrow
 
 def certify(
     place: Place,
-    objective: Objective,
+    objective: flags.Objective,
     out: Annotated[Path, Option(metavar="FOLDER", help="A new or empty folder to write.")],
     words: Annotated[list[str] | None, Argument(metavar="[WORD]...", help="The openers.")] = None,
     best: Annotated[
@@ -30,7 +29,7 @@ def certify(
     Example: wordle certify salet --out proof
     """
     with place.open() as data:
-        rows = data.certify(words or [], out=out, best=best, **asdict(objective), workers=workers)
+        rows = data.certify(words or [], out=out, best=best, **objective.keywords, workers=workers)
     print_arrow(rows, style)
     notice(f"Wrote the certificate. To check it:\n{shlex.join(['wordle', 'check', str(out)])}")
 

@@ -1,13 +1,12 @@
 """Commands for a game in progress, or just finished."""
 
-from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 import pyarrow as pa
 from typer import Argument, Option
 
-from wordle_pipeline import Dataset, InputError
-from wordle_pipeline.api.basics import Objective, counted, first_few, notice
+from wordle_pipeline import InputError
+from wordle_pipeline.api.basics import counted, first_few, notice
 from wordle_pipeline.api.opening import past_answers
 from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
@@ -25,7 +24,10 @@ _SHORT_NAMES = {
     "guesses_lost": "lost",
     "win_chance": "win",
     "best_win_chance": "best_win",
+    "weighted_information": "weighted_bits",
+    "best_weighted_information": "best_weighted_bits",
 }
+_UNWEIGHTED = ["expected_information", "best_information", "gained_information"]
 
 
 def solutions(
@@ -45,16 +47,23 @@ def solutions(
     with place.open() as data:
         given = " ".join(clues or [])
         excluded = past_answers(data, exclude, all_words, repeat_weight)
-        rows = _candidates(data, given, excluded, all_words, repeat_weight).slice(0, limit or None)
+        rows = data.probabilities(
+            given, exclude=excluded, all_words=all_words, repeat_weight=repeat_weight
+        )
+        if found := rows["solution"].to_pylist():
+            notice(f"{counted(len(found), 'candidate')}: {first_few(found, limit=8)}.")
+        else:
+            notice(data.explain_no_fit(given, exclude=excluded, all_words=all_words) or "")
+        rows = rows.slice(0, limit or None)
         is_weighted = data.manifest["inputs"]["weighted"] or repeat_weight is not None
         print_arrow(rows if is_weighted else rows.select(["solution"]), style)
 
 
 def suggest(
     place: Place,
-    objective: Objective,
+    objective: flags.Objective,
     clues: flags.Clues = None,
-    by: flags.ByOrExact = "expected_information",
+    by: flags.ByOrExact = None,
     limit: flags.Limit = 10,
     common: flags.Common = False,
     exclude: flags.Exclude = None,
@@ -67,42 +76,48 @@ def suggest(
     workers: flags.Workers = None,
     style: flags.Format = "table",
 ) -> None:
-    """--by avg_guesses finds the moves that need the fewest guesses, and proves their totals.
+    """With 300 candidates or fewer, these are the optimal moves: the best chance of a win, and then
+    the fewest guesses. With more they are the most informative, unless you give --by avg_guesses.
 
     Example: wordle suggest raise:YBBYY --mode hard
     """
     with place.open() as data:
         given = " ".join(clues or [])
         excluded = past_answers(data, exclude, all_words, repeat_weight)
+        how: dict[str, Any] = {"exclude": excluded, "common": common, "limit": limit}
+        how["repeat_weight"] = repeat_weight
         if boards:
-            is_weighed = objective.weighted or objective.allow_losses or repeat_weight is not None
-            is_usual = (objective.mode, by) == ("normal", "expected_information")
-            if given or all_words or is_weighed or not is_usual:
+            is_usual = objective.mode == "normal" and by in (None, "expected_information")
+            if given or all_words or objective.allow_losses or not is_usual:
                 raise InputError(
                     "With --board, put every clue inside its board's quotes, and leave out --mode, "
-                    "--by, --all-words, --weighted, --allow-losses and --repeat-weight."
+                    "--by, --all-words and --allow-losses."
                 )
-            _report_boards(data, boards, excluded)
-            best = data.board_guesses(boards, exclude=excluded, common=common, limit=limit)
-            return print_arrow(best, style)
-        _candidates(data, given, excluded, all_words, repeat_weight)
-        best = data.next_guesses(
-            given,
-            exclude=excluded,
-            by=by,
-            common=common,
-            limit=limit,
-            **asdict(objective),
-            workers=workers,
-            all_words=all_words,
-            repeat_weight=repeat_weight,
-        )
-        return print_ranking(best, style)
+            weighted = False if by else objective.weighted
+            print_arrow(data.board_guesses(boards, weighted=weighted, **how), style)
+            return
+        how |= {"all_words": all_words, "workers": workers, **objective.keywords}
+        if by:
+            print_ranking(data.next_guesses(given, by=by, **how), style)
+        else:
+            moves = data.suggest(given, **how)
+            is_weighted = objective.weighted is not False
+            print_arrow(_for_a_player(moves, is_weighted) if style == "table" else moves, style)
+
+
+def _for_a_player(moves: pa.Table, counts_weights: bool) -> pa.Table:
+    """Just the figures that put the moves in their order."""
+    has_weights = counts_weights and "probability" in moves.column_names
+    shown = ["guess", "is_candidate", "probability"] if has_weights else ["guess", "is_candidate"]
+    if not moves["avg_guesses"].null_count:
+        return moves.select([*shown, "avg_guesses", "win_chance"])
+    bits = "weighted_information" if has_weights else "expected_information"
+    return moves.select([*shown, bits, "expected_remaining"])
 
 
 def review(
     place: Place,
-    objective: Objective,
+    objective: flags.Objective,
     solution: Annotated[str | None, Argument(help="The hidden word.")] = None,
     guesses: Annotated[
         list[str] | None,
@@ -129,7 +144,7 @@ def review(
 
     Example: wordle review robin parse clint robin
     """
-    how = {"exact": exact, "all_words": all_words, "workers": workers, **asdict(objective)}
+    how = {"exact": exact, "all_words": all_words, "workers": workers, **objective.keywords}
     with place.open() as data:
         if games is not None and solution is None:
             turns = data.review_games(games, summary=summary, skip_invalid=skip_invalid, **how)
@@ -142,34 +157,21 @@ def review(
             )
     if style == "table" and summary:
         turns = turns.set_column(0, "opener", turns["opener"].fill_null("(all)"))
+        safe = [
+            n for n in turns.column_names if n.startswith("chance_lost_") and _is_free(turns[n])
+        ]
+        turns = turns.drop_columns(safe)
         turns = turns.rename_columns(
             [n.replace("guesses_lost", "lost") for n in turns.column_names]
         )
     elif style == "table":
         turns = turns.drop_columns("score")
+        if "weighted_information" in turns.column_names:
+            # Skill and luck go by the weighted figures.
+            turns = turns.drop_columns(_UNWEIGHTED)
         turns = turns.rename_columns([_SHORT_NAMES.get(n, n) for n in turns.column_names])
     print_arrow(inert(turns) if style == "csv" else turns, style)
 
 
-def _candidates(
-    data: Dataset, clues: str, excluded: list[str], all_words: bool, share: float | None
-) -> pa.Table:
-    """The candidates with their probabilities. Say how many there are, or why there are none."""
-    rows = data.probabilities(clues, exclude=excluded, all_words=all_words, repeat_weight=share)
-    if found := sorted(rows["solution"].to_pylist()):
-        notice(_summary(found))
-    else:
-        notice(data.explain_no_fit(clues, exclude=excluded, all_words=all_words) or "")
-    return rows
-
-
-def _report_boards(data: Dataset, boards: list[str], excluded: list[str]) -> None:
-    for number, clues in enumerate(boards, start=1):
-        if found := data.candidates(clues, exclude=excluded):
-            notice(f"Board {number}: {_summary(found)}")
-        elif culprit := data.impossible_clue(clues):
-            notice(f"Board {number}: the clue {culprit} rules out the last solution.")
-
-
-def _summary(candidates: list[str]) -> str:
-    return f"{counted(len(candidates), 'candidate')}: {first_few(candidates, limit=8)}."
+def _is_free(losses: pa.ChunkedArray) -> bool:
+    return not any(losses.to_pylist())

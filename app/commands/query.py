@@ -5,12 +5,13 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from wordle_pipeline import WordleError
-from wordle_pipeline.api.basics import Mode, notice
+from wordle_pipeline.api.basics import Mode, literal, notice
 from wordle_pipeline.api.places import Place
 from wordle_pipeline.api.upkeep import database
 from wordle_pipeline.app import flags
@@ -20,7 +21,8 @@ from wordle_pipeline.app.output import bars, print_arrow, print_ranking, print_r
 def top(
     place: Place,
     words: flags.Words = None,
-    by: flags.ByOrExact = "expected_information",
+    by: flags.ByOrExact = None,
+    weighted: flags.Weighted = None,
     mode: flags.Mode = Mode.NORMAL,
     limit: flags.Limit = 20,
     solutions_only: Annotated[
@@ -36,7 +38,13 @@ def top(
     with place.open() as data:
         named, shown = words or [], None if words else limit
         best = data.top(
-            by, solutions_only=solutions_only, common=common, limit=shown, words=named, mode=mode
+            by,
+            solutions_only=solutions_only,
+            common=common,
+            limit=shown,
+            words=named,
+            mode=mode,
+            weighted=weighted,
         )
     print_ranking(best, style)
 
@@ -52,8 +60,9 @@ def buckets(
     with place.open() as data:
         rows = data.buckets(guess, clues or []).to_pylist()[: limit or None]
         if not rows:
-            culprit = data.impossible_clue(clues or [])
-            notice(f"No solution fits: the clue {culprit} rules out the last of them.")
+            reason = data.explain_no_fit(clues or []) or ""
+            # Any further lines offer flags that this command does not take.
+            notice(reason.splitlines()[0])
     if style == "table":
         chart = bars([row["solution_count"] for row in rows])
         rows = [{**row, "": bar} for row, bar in zip(rows, chart, strict=True)]
@@ -66,11 +75,12 @@ def diff(
         str | None, Argument(help="A build's id. The default is the one that NEW replaced.")
     ] = None,
     new: Annotated[str | None, Argument(help="A build's id. The default is the current.")] = None,
+    weighted: flags.Weighted = None,
     style: flags.Format = "table",
 ) -> None:
     """Example: wordle diff"""
     with place.open(new) as data:
-        print_arrow(data.diff(old), style)
+        print_arrow(data.diff(old, weighted=weighted is not False), style)
 
 
 def sql(
@@ -87,6 +97,8 @@ def sql(
         with database(place.store) as file:
             raise Exit(_shell(file))
     with place.open() as data:
+        # Otherwise bits, times with offsets and the largest integers lose something on the way.
+        data.sql("set arrow_lossless_conversion = true")
         print_arrow(data.sql(query), style)
 
 
@@ -95,7 +107,10 @@ def _shell(file: Path) -> int:
     if shell is None:
         raise WordleError("The duckdb shell is not installed. Run: pip install duckdb-cli")
     banner = ".print Type from help(); to list the tables and macros."
-    with subprocess.Popen([shell, "-readonly", "-cmd", banner, file]) as process:
+    # Left to itself, it would spill beside the database, into a build that must never change.
+    with TemporaryDirectory(prefix="wordle-") as spill:
+        setting = f"set temp_directory = {literal(spill)}"
+        process = subprocess.Popen([shell, "-readonly", "-cmd", setting, "-cmd", banner, file])
         # In the shell, Ctrl-C cancels a query and no more.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         status = process.wait()

@@ -13,7 +13,8 @@ from wordle_pipeline.app.output import print_arrow
 
 def rank(
     options: ListOptions,
-    by: flags.By = "expected_information",
+    by: flags.By = None,
+    weighted: flags.Weighted = None,
     limit: flags.Limit = 20,
     style: flags.Format = "table",
     # Accepted so that a script can pass the same flags to every command.
@@ -21,4 +22,4 @@ def rank(
     artifacts: Annotated[Path | None, Option(hidden=True)] = None,
 ) -> None:
     """Example: wordle rank --lists nyt-2023 --limit 5"""
-    print_arrow(rank_files(options, by, limit), style)
+    print_arrow(rank_files(options, by, limit, weighted), style)

@@ -35,21 +35,23 @@ def rank(
     locale: str | None = None,
     fold: str | None = None,
     alphabet: str | None = None,
+    weighted: bool | None = None,
 ) -> pa.Table:
     """`guess_stats` for exactly these guesses, most informative first. Nothing is stored.
 
-    Give the solutions as a mapping from word to weight to feed `weighted_information`.
+    Give the solutions as a mapping from word to weight to rank by `weighted_information`.
+    With `weighted=False`, that column is filled in but does not decide the order.
 
     >>> rank(["drill", "fudgy"], ["drill", "frill", "grill", "krill"])["guess"].to_pylist()
     ['fudgy', 'drill']
     """
     spelling = make_spelling(letters, locale, fold, alphabet)
     typed = _words(guesses, "guesses", spelling), _words(solutions, "solutions", spelling)
-    return rank_lists(pair_up(*typed, spelling))
+    return rank_lists(pair_up(*typed, spelling), weighted=weighted)
 
 
-def rank_files(options: ListOptions, by: str, limit: int) -> pa.Table:
-    return rank_lists(load_lists(options), by, limit)
+def rank_files(options: ListOptions, by: str | None, limit: int, weighted: bool | None) -> pa.Table:
+    return rank_lists(load_lists(options), by, limit, weighted)
 
 
 def _words(words: Iterable[str], name: str, spelling: Spelling) -> WeightByWord:

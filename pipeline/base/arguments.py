@@ -42,6 +42,8 @@ def _accepted(name: str, value: Any, annotation: Any) -> Any:
     value = list(value) if isinstance(value, Iterator) else value
     if annotation is bool and value in (None, 0, 1):
         return bool(value)
+    if annotation == bool | None and value in (0, 1):
+        return bool(value)
     if isinstance(value, bytes):  # It would pass for an iterable of numbers.
         raise InputError(f"`{name}` must be something other than bytes. Decode it.")
     if isinstance(value, float) and value.is_integer():

@@ -24,6 +24,10 @@ class InputError(WordleError, ValueError):
     """A bad list, word, clue or option. The command exits with status 2."""
 
 
+class ColoursError(InputError):
+    """No word at all, in the lists or not, gives these colours."""
+
+
 NO_SURE_WIN = "Raise --max-guesses, or add --allow-losses for the best chance of a win."
 
 

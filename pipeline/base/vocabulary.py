@@ -11,6 +11,11 @@ Letters = Literal["grapheme", "codepoint"]
 
 # The game allows six guesses; a longer game is a failure.
 TURNS = 6
+# The one ranking that comes from the exact search, and not from `guess_stats`.
+EXACT = "avg_guesses"
+# With no more candidates than this, the optimal move takes seconds, and so is the default advice.
+# It is a count and not a time, so that a question has the same answer on any machine.
+FEW_CANDIDATES = 300
 # Fifteen decimal digits fit a BIGINT, and even a dashboard's floating-point numbers, exactly.
 WORD_LENGTHS = range(2, 16)
 # Figures that are equal on paper can differ in their last bits, so rankings compare them rounded.
@@ -24,12 +29,6 @@ SQUARES = str.maketrans("⬛🟨🟩⬜🟦🟧🟪", "BYGBYGY", "\ufe0f\ufe0e")
 KEEP = 3
 # Long enough for anyone who opened a build just before it was superseded to finish.
 GRACE_HOURS = 24
-IGNORES_WEIGHTS = "This search ignores the list's weights: every solution counts the same."
-COULD_WEIGH = f"{IGNORES_WEIGHTS} --weighted uses them."
-NEEDS_WEIGHTS = (
-    "--weighted needs weights, and these solutions have none. Give the list a column of them, or "
-    "give --weight-by frequency to `wordle add`, or to the command that built them."
-)
 HAS_NO_WEIGHTS = "These solutions have no weights, so this is the unweighted ranking."
 
 

@@ -48,6 +48,7 @@ def certify(
         return has_openers and all(claim.get(field) == value for field, value in game.items())
 
     with reserved(folder, is_asked_for):
+        start.state_grounds()
         state_objective(start)
         openers = sorted({*words, *_best_openers(start, best, workers)})
         # Beside its solver, each thread has a prover, whose notes can take as much memory again.

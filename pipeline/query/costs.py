@@ -1,7 +1,7 @@
 """The exact costs of moves: from `opener_costs` where that has them, and otherwise searched."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pyarrow as pa
 
@@ -9,9 +9,9 @@ from wordle_pipeline import sql
 from wordle_pipeline.base.errors import NO_SURE_WIN, InputError, NoTreeError
 from wordle_pipeline.base.options import options_of
 from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.vocabulary import COULD_WEIGH, NEEDS_WEIGHTS
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.query.reader import Reader
+from wordle_pipeline.query.settling import settle_moves
 from wordle_pipeline.search.findings import Finding, Findings
 from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.objective import Objective, ObjectiveOptions, objective_in
@@ -29,20 +29,15 @@ STEP = "opener-costs"
 # How many of a long list's unsettled openers are named in the command that would settle them.
 SUGGESTED = 5
 # The order of `opener_costs`: the proven by their costs, then the rest by their bounds.
-BEST_FIRST = "status <> 'proven', losses nulls last, lower_bound, opener"
+BY_COST = "status <> 'proven', losses nulls last, lower_bound"
+_BEST = pa.schema(
+    {"place": "int64", "guess": "string", "losses": "int64", "total": "int64", "weight": "int64"}
+)
 
 
 def state_objective(question: Question) -> None:
-    """Say what the figures that follow mean. Refuse an objective that the question cannot have."""
+    """Say what the figures that follow mean."""
     objective = question.objective
-    if objective.weighted and not question.is_weighted:
-        raise InputError(
-            "The words that --all-words adds have no weights. Leave it out, or --weighted."
-            if question.all_words
-            else NEEDS_WEIGHTS
-        )
-    if question.is_weighted and not objective.weighted:
-        notice(COULD_WEIGH)
     # Only weights need the lists, and a stored answer must not wait for them.
     notice(describe(objective, question.lists) if objective.weighted else objective.sentence)
 
@@ -50,6 +45,31 @@ def state_objective(question: Question) -> None:
 def check_turns_left(question: Question) -> None:
     if question.turns < 1 and question.objective.allow_losses:
         raise NoTreeError(f"The game is lost {question.in_time}. Raise --max-guesses.")
+
+
+def tie_order(column: str, weighted: bool) -> str:
+    """SQL that puts the likelier of two openers first, and otherwise the commoner."""
+    likelier = f"internal.weight_of({column}) desc, " if weighted else ""
+    return f"{likelier}internal.zipf_of({column}) desc, {column}"
+
+
+def _by_word(question: Question, findings: Findings) -> dict[str, Finding]:
+    return {question.lists.guesses[number]: finding for number, finding in findings.of.items()}
+
+
+def objective_flags(reader: Reader, step: str, wanted: Mapping[str, Any]) -> list[str]:
+    """For `wordle add`, which takes any option that is left out from the live build."""
+    manifest, flags = reader.build.manifest, []
+    live = manifest.options_for(step) | {"weighted": manifest.inputs.counts_weights}
+    for name, known in options_of(ObjectiveOptions).items():
+        value = wanted.get(name, live[name])
+        if value == live[name]:
+            continue
+        if known.type is bool:
+            flags.append(known.flag if value else known.negated_flag)
+        else:
+            flags += [known.flag, str(value)]
+    return flags
 
 
 class Costs:
@@ -63,10 +83,9 @@ class Costs:
     def ranking(self, start: Question) -> pa.Table:
         """The stored rows, if they are for this objective. Otherwise say how to store them."""
         if self._has(start):
+            start.state_grounds()
             state_objective(start)
             return self._reader.table("from opener_costs where mode = ?", [start.mode])
-        if start.objective.weighted and not start.is_weighted:
-            raise InputError(NEEDS_WEIGHTS)
         objective, has, modes = start.objective, "does not rank openers", self._stored["modes"]
         if objective.mode in modes:
             has = f"ranks openers for another objective: {self.stored_objective(objective.mode)}"
@@ -81,15 +100,19 @@ class Costs:
         """Rows of `opener_costs`: one mode's best, or else these words' with exact totals."""
         if words:
             check_openers(words, start.lists)
+            start.state_grounds()
             state_objective(start)
-            costs = self._with_totals(words, start)
+            stored = self._every_row(start, _by_word(start, self._findings(start, words)))
+            costs = self._every_row(start, self._settled(start, words, 0))
         else:
-            costs = self.ranking(start)
+            stored = costs = self.ranking(start)
         query = (
-            f"from (\n{sql.load('queries/estimated_ranks')}) "
-            f"where len($1) = 0 or opener in $1::varchar[] order by {BEST_FIRST} limit $2"
+            "with wanted as (from costs where len($1) = 0 or opener in $1::varchar[]) "
+            "select wanted.* exclude (rank), estimated_rank, rank from wanted "
+            f"left join (\n{sql.load('queries/estimated_ranks')}) using (opener) "
+            f"order by {BY_COST}, {tie_order('opener', start.objective.weighted)} limit $2"
         )
-        found = self._reader.table(query, [list(words), limit or None], costs=costs)
+        found = self._reader.table(query, [list(words), limit or None], costs=costs, stored=stored)
         rows = found.select(["opener", "status", "best_rank", "worst_rank"]).to_pylist()
         if words and any(row["status"] == "impossible" for row in rows):
             notice(f"An impossible opener is not sure to win {start.in_time}. {NO_SURE_WIN}")
@@ -103,9 +126,9 @@ class Costs:
             )
         return found
 
-    def _with_totals(self, words: Sequence[str], start: Question) -> pa.Table:
-        """Every opener's row, from what is stored, a search for these words, and `cost_floors`."""
-        known, prices = self._settled(start, words, 0), prices_of(start.objective, start.lists)
+    def _every_row(self, start: Question, known: dict[str, Finding]) -> pa.Table:
+        """Every opener's row, from these findings, and `cost_floors` for the rest."""
+        prices = prices_of(start.objective, start.lists)
         stakes = stakes_table(start.objective, start.lists, start.turns)
         floors = self._reader.table(sql.load("queries/cost_floors"), stakes=stakes)
         rows = (
@@ -120,29 +143,34 @@ class Costs:
         state_objective(question)
         best = list(self.best_moves(question, moves["guess"].to_pylist(), count).items())
         prices = prices_of(question.objective, question.lists)
-        rows = [(move, *prices.figures(cost)) for move, cost in best[: count or None]]
-        values = [*([row[n] for row in rows] for n in range(3)), int(prices.whole_weights.sum())]
-        return self._reader.table(sql.load("queries/priced_moves"), values, moves=moves)
+        weight = int(prices.whole_weights.sum())
+        rows = [
+            (place, move, *prices.figures(cost), weight)
+            for place, (move, cost) in enumerate(best[: count or None])
+        ]
+        given = pa.Table.from_pylist([dict(zip(_BEST.names, r, strict=True)) for r in rows], _BEST)
+        return self._reader.derive(sql.load("queries/priced_moves"), moves=moves, best=given)
 
     def best_moves(self, question: Question, moves: Sequence[str], count: int) -> dict[str, int]:
         """The best `count` of these moves and their ties, with their costs; every move for 0.
 
-        Ties go to a candidate, then by word. A move that the objective forbids is left out.
+        Ties are in the question's order. A move that the objective forbids is left out.
         """
         check_turns_left(question)
         is_unranked = question.is_opening and not self._has(question)
         if is_unranked and self._findings(question, moves).open(count):
-            command = self._command(question.objective)
+            command = self._command_to_rank(question)
             notice(f"Ranking every opener can take minutes. To store the result: {command}")
-        known, candidates = self._settled(question, moves, count), set(question.lists.solutions)
+        known = self._settled(question, moves, count)
         costs = {
             m: known[m].cost for m in moves if known[m].is_exact and known[m].cost < IMPOSSIBLE
         }
         if moves and not costs:
-            is_any = len(moves) == len(question.lists.guesses) and not question.common
+            is_every = len(moves) == len(question.lists.guesses) or question.turns == 1
+            is_any = is_every and not question.common
             which = "No move" if is_any else "No common word"
             raise NoTreeError(f"{which} is sure to win {question.in_time}. {NO_SURE_WIN}")
-        best = sorted(costs, key=lambda move: (costs[move], move not in candidates, move))
+        best = sorted(question.in_tie_order(costs), key=costs.__getitem__)
         worst = max((costs[move] for move in best[: count or None]), default=0)
         return {move: costs[move] for move in best if costs[move] <= worst}
 
@@ -161,21 +189,18 @@ class Costs:
     def missing_ranking(self, question: Question) -> str | None:
         """If the best opener for this objective is not stored, the command that would store it."""
         is_open = self._findings(question, question.lists.guesses).open(1)
-        return self._command(question.objective) if is_open else None
+        return self._command_to_rank(question) if is_open else None
 
     def _settled(self, question: Question, moves: Sequence[str], count: int) -> dict[str, Finding]:
         """Findings that settle the best `count` of these moves, with any others that are stored."""
-        guesses, findings = question.lists.guesses, self._findings(question, moves)
+        findings = self._findings(question, moves)
         if findings.open(count):
-            # A stored answer must not wait for Numba and Dask.
-            from wordle_pipeline.query.searches import settle_moves
-
             settle_moves(question, findings, count, self.workers)
-        return {guesses[number]: finding for number, finding in findings.of.items()}
+        return _by_word(question, findings)
 
     def _findings(self, question: Question, moves: Sequence[str]) -> Findings:
         findings = Findings([question.lists.guess_numbers[move] for move in moves])
-        sure = replace(question, objective=replace(question.objective, allow_losses=False))
+        sure = question.aiming(allow_losses=False)
         if stored := next(filter(self._has, [question, sure]), None):
             rows = self._reader.rows(STORED_FINDINGS.format(mode=question.mode))
             findings.of = stored_findings(rows, question.lists, stored.objective)
@@ -187,15 +212,16 @@ class Costs:
         is_same = question.objective == self.stored_objective(question.mode)
         return question.is_opening and is_same and question.mode in self._stored["modes"]
 
+    def _command_to_rank(self, question: Question) -> str:
+        """A ranking for sure wins is quicker to make, and nearly always serves for losses too."""
+        sure = question.aiming(allow_losses=False)
+        has_losses = self._reader.build.manifest.inputs.objective.allow_losses
+        if has_losses or self._has(sure) or not all(question.chances.values()):
+            return self._command(question.objective)
+        return self._command(sure.objective)
+
     def _command(self, objective: Objective, *more: str) -> str:
-        """Options that it leaves out would be the live build's, so it names any that differ."""
-        live = self._reader.build.manifest.inputs.options
-        live |= self._stored if self._stored["modes"] else {}
-        flags = []
-        for name, known in options_of(ObjectiveOptions).items():
-            if (value := getattr(objective, name)) != live[name]:
-                switch = {True: [known.flag], False: [known.negated_flag]}
-                flags += switch[value] if known.type is bool else [known.flag, str(value)]
-        if objective.mode not in live["modes"]:
-            flags += ["--modes", ",".join([*self._stored["modes"], objective.mode])]
+        flags = objective_flags(self._reader, STEP, vars(objective))
+        if objective.mode not in self._reader.build.manifest.options_for(STEP)["modes"]:
+            flags += ["--modes", objective.mode]
         return self._reader.store.command("add", STEP, *flags, *more)

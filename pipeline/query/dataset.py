@@ -11,39 +11,39 @@ import pyarrow as pa
 
 from wordle_pipeline import sql
 from wordle_pipeline.base.arguments import typed_methods
-from wordle_pipeline.base.errors import InputError
-from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.errors import ColoursError, InputError
 from wordle_pipeline.base.schema import Schema
 from wordle_pipeline.base.text_files import File, read_file
-from wordle_pipeline.base.vocabulary import HAS_NO_WEIGHTS, TURNS, Policy, split_clues
+from wordle_pipeline.base.vocabulary import EXACT, TURNS, Policy, split_clues
+from wordle_pipeline.query import advice
 from wordle_pipeline.query.costs import Costs
 from wordle_pipeline.query.listing import describe_builds
 from wordle_pipeline.query.no_fit import explain_no_fit, impossible_clue
 from wordle_pipeline.query.pairs import best_pairs, one_pair, pairs_by_cost
 from wordle_pipeline.query.question import Question, read_question
 from wordle_pipeline.query.reader import Reader
-from wordle_pipeline.query.review import replay, review_game, with_prices
+from wordle_pipeline.query.review import replay, review_game
 from wordle_pipeline.query.shortfall import with_optimum, with_regrets
 from wordle_pipeline.query.strategies import games_of, totals_of, tree_of
 from wordle_pipeline.query.top import top_by_cost, top_by_measure
-from wordle_pipeline.scoring.measures import known_measure
 from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.search.objective import Objective
+from wordle_pipeline.search.objective import Objective, counts_weights, objective_in
 from wordle_pipeline.sql import parquet
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.wordlists.lists import check_repeat_weight
 
-# The one ranking that comes from the exact search, and not from `guess_stats`.
-EXACT = "avg_guesses"
-
 Clues = str | Iterable[str]
 
 
 @typed_methods
 class Dataset:
-    """One published build, from `open_dataset`. Later builds do not change what it answers."""
+    """One published build, from `open_dataset`. Later builds do not change what it answers.
+
+    Wherever the solutions have weights they count, unless a method is given `weighted=False`.
+    Colours that no word could give raise an InputError.
+    """
 
     def __init__(
         self,
@@ -125,7 +125,7 @@ class Dataset:
         The clues may also be a pasted share, with or without its guesses. With `all_words`, every
         legal guess counts as a solution.
         """
-        return self._question(clues, exclude, all_words).candidates()
+        return self._question(clues, exclude, all_words).candidates
 
     def probabilities(
         self,
@@ -139,7 +139,10 @@ class Dataset:
 
         With `repeat_weight`, the words of `exclude` stay, at that share of their weight.
         """
-        return self._question(clues, exclude, all_words, None, repeat_weight).probabilities()
+        question = self._question(clues, exclude, all_words, repeat_weight)
+        rows = question.probabilities()
+        question.state_grounds()
+        return rows
 
     def impossible_clue(self, clues: Clues) -> str | None:
         """The first clue after which no solution fits, if there is one."""
@@ -149,8 +152,35 @@ class Dataset:
         self, clues: Clues, *, exclude: Iterable[str] = (), all_words: bool = False
     ) -> str | None:
         """If there is no candidate, a message that says why, and what to try."""
-        question = self._question(clues, exclude, all_words)
-        return None if question.candidates() else explain_no_fit(question)
+        try:
+            question = self._question(clues, exclude, all_words)
+            return None if question.candidates else explain_no_fit(question)
+        except ColoursError as error:
+            return str(error)
+
+    def suggest(
+        self,
+        clues: Clues = "",
+        mode: str = "normal",
+        *,
+        exclude: Iterable[str] = (),
+        common: bool = False,
+        limit: int | None = 10,
+        max_guesses: int = TURNS,
+        workers: int | None = None,
+        all_words: bool = False,
+        weighted: bool | None = None,
+        allow_losses: bool = True,
+        repeat_weight: float | None = None,
+    ) -> pa.Table:
+        """The best moves, with the columns of `next_guesses(by="avg_guesses")`.
+
+        They are the optimal ones if 300 candidates or fewer are left. Otherwise they are the most
+        informative, and their totals, averages, losses and chances of a win are NULL.
+        """
+        question = self._question(clues, exclude, all_words, repeat_weight, weighted)
+        question = question.aiming(mode=mode, max_guesses=max_guesses, allow_losses=allow_losses)
+        return advice.suggest(question, limit, common, self._costs(workers))
 
     def next_guesses(
         self,
@@ -158,35 +188,27 @@ class Dataset:
         mode: str = "normal",
         *,
         exclude: Iterable[str] = (),
-        by: str = "expected_information",
+        by: str | None = None,
         common: bool = False,
         limit: int | None = None,
         max_guesses: int = TURNS,
         workers: int | None = None,
         all_words: bool = False,
-        weighted: bool = False,
-        allow_losses: bool = False,
+        weighted: bool | None = None,
+        allow_losses: bool = True,
         repeat_weight: float | None = None,
     ) -> pa.Table:
-        """Each legal guess with its measures over the candidates, best first.
+        """Each legal guess with its measures over the candidates, best first: by information,
+        unless `by` names another measure. On the last turn, just the candidates, likeliest first.
 
         Weighted lists add the probability that the guess is the solution. `by="avg_guesses"`
-        searches for the best `limit` moves that are sure to win within `max_guesses`, the clues
-        included, and adds their proven totals. There, `weighted` counts each candidate by its
-        weight, and `allow_losses` plays for the fewest losses first.
+        searches for the best `limit` moves, and adds their proven totals and chances of a win.
+        The clues count towards `max_guesses`. If only words outside the solutions fit the clues,
+        they are the candidates.
         """
-        objective = _objective(mode, max_guesses, weighted, allow_losses)
-        question = self._question(clues, exclude, all_words, objective, repeat_weight)
-        where = f"where {self._common(common)}"
-        if by != EXACT:
-            _refuse_idle(objective, f"--by {EXACT}")
-            if question.turns == 1:
-                notice("This is the last turn, so only a candidate can win, whatever others tell.")
-            order = f"order by {self._best_first(by)}, is_candidate desc, guess"
-            return question.moves(f"{where} {order} limit {limit or 'all'}")
-
-        question.check_unsolved()
-        return self._costs(workers).priced(question, question.moves(where), limit or 0)
+        question = self._question(clues, exclude, all_words, repeat_weight, weighted)
+        question = question.aiming(mode=mode, max_guesses=max_guesses, allow_losses=allow_losses)
+        return advice.next_guesses(question, by, limit, common, self._costs(workers))
 
     def board_guesses(
         self,
@@ -195,34 +217,41 @@ class Dataset:
         exclude: Iterable[str] = (),
         common: bool = False,
         limit: int | None = None,
+        weighted: bool | None = None,
+        repeat_weight: float | None = None,
     ) -> pa.Table:
         """Each guess for a game of several boards, best first. Give each board's clues as text."""
         if isinstance(boards, str):
             raise InputError("The boards must be a list, with one text of clues for each.")
-        query = (
-            f"from board_guesses(?::varchar[], exclude := ?) where {self._common(common)} limit ?"
-        )
-        return self.sql(query, [list(boards), _listed(exclude), limit or None])
+        start = self._question("", exclude, False, repeat_weight, weighted)
+        return advice.board_guesses(start, list(boards), limit, common)
 
     def top(
         self,
-        by: str = "expected_information",
+        by: str | None = None,
         *,
         solutions_only: bool = False,
         common: bool = False,
         limit: int | None = None,
         words: str | Iterable[str] = (),
         mode: str = "normal",
+        weighted: bool | None = None,
     ) -> pa.Table:
-        """`guess_stats`, best first. `by="avg_guesses"` adds that mode's `opener_costs`.
+        """`guess_stats`, best first: by information, unless `by` names another measure.
 
-        With `words`, just their rows, with their ranks.
+        `by="avg_guesses"` adds that mode's `opener_costs`. With `words`, just their rows, with
+        their ranks.
         """
-        where = f"(is_solution or not {solutions_only}) and {self._common(common)}"
+        is_common = self._reader.common() if common else "true"
+        where = f"(is_solution or not {solutions_only}) and {is_common}"
+        named = self._spelled(words)
         if by == EXACT:
-            rows = top_by_cost(self._reader, mode, where, self._spelled(words))
+            start = self._ranked_for("opener-costs", bool(named), weighted).aiming(mode=mode)
+            rows = top_by_cost(start, where, named)
         elif Mode(mode) == Mode.NORMAL:
-            rows = top_by_measure(self._reader, self._best_first(by), where, self._spelled(words))
+            start = self._question(weighted=weighted)
+            start.state_grounds()
+            rows = top_by_measure(start, by or start.information, where, named)
         else:
             raise InputError(f"An opener's measures are the same in every mode. Add --by {EXACT}.")
         return rows[: limit or None]
@@ -235,22 +264,20 @@ class Dataset:
         limit: int | None = None,
         workers: int | None = None,
         max_guesses: int | None = None,
-        weighted: bool = False,
-        allow_losses: bool = False,
+        weighted: bool | None = None,
+        allow_losses: bool | None = None,
     ) -> pa.Table:
         """Rows of `opener_costs`, best first, with `estimated_rank`. A notice states the objective.
 
         Words that are named get their exact totals, by a search if the build has not proven them.
-        With no words and neither flag, this is the stored ranking, whatever its objective.
+        The objective is that of the stored ranking, but for the parts that are given, and except
+        that named words must win every game unless `allow_losses` is given.
         """
-        costs, named = self._costs(workers), self._spelled(words)
-        objective = stored = costs.stored_objective(mode)
-        flags = weighted, allow_losses
-        if (named or any(flags)) and flags != (stored.weighted, stored.allow_losses):
-            objective = _objective(mode, TURNS, *flags)
-        if max_guesses is not None:
-            objective = replace(objective, max_guesses=max_guesses)
-        return costs.openers(named, Question(self._reader, objective=objective), limit)
+        named = self._spelled(words)
+        if named and allow_losses is None:
+            allow_losses = False
+        start = self._ranked_for("opener-costs", bool(named), weighted, allow_losses, max_guesses)
+        return self._costs(workers).openers(named, start.aiming(mode=mode), limit)
 
     def buckets(self, guess: str, clues: Clues = "", *, exclude: Iterable[str] = ()) -> pa.Table:
         """How one guess splits the candidates: its buckets, largest first, with their patterns."""
@@ -268,21 +295,19 @@ class Dataset:
         max_guesses: int = TURNS,
         workers: int | None = None,
         all_words: bool = False,
-        weighted: bool = False,
-        allow_losses: bool = False,
+        weighted: bool | None = None,
+        allow_losses: bool = True,
     ) -> pa.Table:
         """One row for each turn of a finished game, with its skill and its luck.
 
-        `exact` adds the optimal guess, and the guesses that the one played loses on average;
-        with `allow_losses`, the chances of a win too. A pasted share among the guesses is checked
-        against them, and its `*` means hard mode.
+        `exact` adds the optimal guess, the guesses that the one played loses on average, and the
+        chances of a win. A pasted share among the guesses is checked against them, and its `*`
+        means hard mode. A game whose answer is not among the solutions is held against all words.
         """
-        objective = _objective(mode, max_guesses, weighted, allow_losses)
-        if not exact:
-            _refuse_idle(objective, "--exact")
-        game = replay(self._question("", (), all_words, objective), solution, _text(guesses))
-        turns = review_game(game)
-        return with_prices(turns, game, self._costs(workers)) if exact else turns
+        start = self._question(all_words=all_words, weighted=weighted)
+        start = start.aiming(mode=mode, max_guesses=max_guesses, allow_losses=allow_losses)
+        game = replay(start, solution, _text(guesses))
+        return review_game(game, self._costs(workers) if exact else None)
 
     def review_games(
         self,
@@ -295,8 +320,8 @@ class Dataset:
         max_guesses: int = TURNS,
         workers: int | None = None,
         all_words: bool = False,
-        weighted: bool = False,
-        allow_losses: bool = False,
+        weighted: bool | None = None,
+        allow_losses: bool = True,
     ) -> pa.Table:
         """The rows of `review` for each game in a file, after `game` and the file's other columns.
 
@@ -305,10 +330,8 @@ class Dataset:
         # Other questions must not wait for Numba and Dask.
         from wordle_pipeline.query.review_games import review_games
 
-        objective = _objective(mode, max_guesses, weighted, allow_losses)
-        if not exact:
-            _refuse_idle(objective, "--exact")
-        start = self._question("", (), all_words, objective)
+        start = self._question(all_words=all_words, weighted=weighted)
+        start = start.aiming(mode=mode, max_guesses=max_guesses, allow_losses=allow_losses)
         return review_games(start, read_file(source), exact, summary, skip_invalid, workers)
 
     def pairs(
@@ -317,18 +340,31 @@ class Dataset:
         limit: int | None = None,
         workers: int | None = None,
         common: bool = False,
-        by: str = "expected_information",
+        by: str | None = None,
         words: str | Iterable[str] = (),
+        weighted: bool | None = None,
     ) -> pa.Table:
         """The best fixed pairs of openers, up to 100. If they are not stored, this searches.
 
         With `common`, both words are common ones or solutions. `by="avg_guesses"` gives the rows of
         `pair_costs` instead, which must be stored. Two `words` give just their row, with its rank.
         """
-        question = Question(self._reader, common=common)
-        if by not in (EXACT, "expected_information"):
-            raise InputError(f"Pairs are ranked by expected_information or {EXACT}, not {by!r}.")
-        if named := self._spelled(words):
+        named = self._spelled(words)
+        if by == EXACT:
+            start = self._ranked_for("pair-costs", bool(named), weighted)
+        elif by in (None, "weighted_information"):
+            start = self._question(weighted=weighted if by is None else True)
+        elif by == "expected_information":
+            start = self._question(weighted=False)
+        else:
+            raise InputError(
+                "Pairs are ranked by expected_information, weighted_information or "
+                f"{EXACT}, not {by!r}."
+            )
+        question = replace(start, common=common)
+        if by != EXACT:
+            question.state_grounds()
+        if named:
             return one_pair(question, named, by == EXACT, workers)
         rows = pairs_by_cost(question) if by == EXACT else best_pairs(question, workers)
         return rows[: limit or None]
@@ -345,7 +381,7 @@ class Dataset:
         tree: bool = False,
         depth: int | None = None,
         workers: int | None = None,
-        weighted: bool = False,
+        weighted: bool | None = None,
         allow_losses: bool = False,
         common: bool = False,
         source: File | None = None,
@@ -368,9 +404,9 @@ class Dataset:
             raise InputError("Ask for --games or --tree, not both, and give --depth with --tree.")
         if depth == 0:
             raise InputError("--depth must be at least 1.")
-        objective = _objective(mode, max_guesses, weighted, allow_losses)
-        clues = split_clues(_text(after))
-        question = Question(self._reader, clues, objective=objective, common=common)
+        start = self._question(weighted=weighted)
+        start = start.aiming(mode=mode, max_guesses=max_guesses, allow_losses=allow_losses)
+        question = replace(start, clues=split_clues(_text(after)), common=common)
         file = None if source is None else read_file(source)
         request = question, self._spelled(words), policy, file
         if (latest := self._latest)[0] != request:
@@ -389,7 +425,7 @@ class Dataset:
         best: int | None = None,
         mode: str = "normal",
         max_guesses: int = TURNS,
-        weighted: bool = False,
+        weighted: bool | None = None,
         allow_losses: bool = False,
         workers: int | None = None,
     ) -> pa.Table:
@@ -400,11 +436,13 @@ class Dataset:
         # Other questions must not wait for Numba and Dask.
         from wordle_pipeline.query.certifying import certify
 
-        objective = _objective(mode, max_guesses, weighted, allow_losses)
-        start = Question(self._reader, objective=objective)
+        start = self._question(weighted=weighted)
+        start = start.aiming(mode=mode, max_guesses=max_guesses, allow_losses=allow_losses)
         return certify(start, self._spelled(words), best, Path(out), workers)
 
-    def diff(self, since: str | None = None, *, openers: int = 10) -> pa.Table:
+    def diff(
+        self, since: str | None = None, *, openers: int = 10, weighted: bool = True
+    ) -> pa.Table:
         """What changed from the build with this id, by default the one that this one replaced."""
         old = self._store.build(since) if since else read_history(self._store).before(self.build_id)
         if old is None:
@@ -415,48 +453,54 @@ class Dataset:
             for table in ("words", "guess_stats")
         )
         query = f"with {earlier} from (\n{sql.load('queries/changes')})"
-        return self.sql(query, {"openers": openers})
+        return self.sql(query, {"openers": openers, "weighted": weighted})
 
     def _question(
         self,
-        clues: Clues,
+        clues: Clues = "",
         exclude: Iterable[str] = (),
         all_words: bool = False,
-        objective: Objective | None = None,
         repeat_weight: float | None = None,
+        weighted: bool | None = None,
     ) -> Question:
-        blank = Question(self._reader, (), _listed(exclude), all_words, objective or Objective())
+        blank = Question(self._reader, (), _listed(exclude), all_words)
         if repeat_weight is not None:
             check_repeat_weight(repeat_weight, has_past=True)
-            blank.candidates()  # Refuses a word that the dataset lacks.
+            blank.check_words()
             blank = replace(blank, exclude=(), repeats=blank.exclude, repeat_weight=repeat_weight)
+        if weighted and all_words and not blank.has_weights:
+            raise InputError(
+                "The words that --all-words adds have no weights. Leave it out, or --weighted."
+            )
+        blank = blank.aiming(weighted=counts_weights(weighted, blank.has_weights))
         return read_question(blank, _text(clues))
+
+    def _ranked_for(
+        self,
+        step: str,
+        can_search: bool,
+        weighted: bool | None,
+        allow_losses: bool | None = None,
+        max_guesses: int | None = None,
+    ) -> Question:
+        """The opening, under a stored ranking's objective but for the parts that are given."""
+        manifest, start = self._build.manifest, self._question(weighted=weighted)
+        stored = objective_in(manifest.parameters.get(step, {}))
+        if weighted is None and step in manifest.parameters:
+            # An earlier release ranked without the weights. A listing has nothing better to show.
+            start = start.aiming(
+                weighted=manifest.inputs.counts_weights if can_search else stored.weighted
+            )
+        if allow_losses is not None and allow_losses != stored.allow_losses:
+            stored = Objective(allow_losses=allow_losses)
+        limit = stored.max_guesses if max_guesses is None else max_guesses
+        return start.aiming(allow_losses=stored.allow_losses, max_guesses=limit)
 
     def _costs(self, workers: int | None = None) -> Costs:
         return Costs(self._reader, workers)
 
     def _spelled(self, words: str | Iterable[str]) -> list[str]:
         return [self._build.shape.spelling.word(word) for word in _listed(words)]
-
-    def _common(self, wanted: bool) -> str:
-        return self._reader.common() if wanted else "true"
-
-    def _best_first(self, by: str) -> str:
-        measure = known_measure(by, EXACT)
-        if by == "weighted_information" and not self._build.shape.is_weighted:
-            notice(HAS_NO_WEIGHTS)
-        return f"internal.rounded({by}) {'desc' if measure.best == 'highest' else 'asc'}"
-
-
-def _objective(mode: str, max_guesses: int, weighted: bool, allow_losses: bool) -> Objective:
-    return Objective(
-        mode=Mode(mode), max_guesses=max_guesses, weighted=weighted, allow_losses=allow_losses
-    )
-
-
-def _refuse_idle(objective: Objective, remedy: str) -> None:
-    if objective.weighted or objective.allow_losses:
-        raise InputError(f"--weighted and --allow-losses are for the exact search. Add {remedy}.")
 
 
 def _listed(words: Clues) -> list[str]:

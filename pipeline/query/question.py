@@ -1,15 +1,18 @@
 """A question: a game so far, as the user gives it, and the objective to play on for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import pyarrow as pa
 
 from wordle_pipeline.base.errors import InputError
-from wordle_pipeline.base.vocabulary import split_clues
+from wordle_pipeline.base.progress import counted, notice
+from wordle_pipeline.base.vocabulary import DECIMALS, split_clues
 from wordle_pipeline.query.reader import Reader
 from wordle_pipeline.query.shares import could_have_made, find_share
+from wordle_pipeline.scoring.measures import information_measure, known_measure
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.store.words import stored_lists
@@ -56,87 +59,151 @@ class Question:
         """Whether nothing is played or excluded yet, so that a build's stored answers apply."""
         return not (self.clues or self.exclude or self.all_words or self.repeats or self.common)
 
+    @property
+    def has_weights(self) -> bool:
+        """Whether or not the objective counts them. The words that `all_words` adds have none."""
+        return bool(self.repeats) or (self.reader.build.shape.is_weighted and not self.all_words)
+
     def after(self, clues: Sequence[str]) -> "Question":
         return replace(self, clues=clues)
 
+    def aiming(self, **changes: Any) -> "Question":
+        """The same question, with some parts of its objective changed."""
+        return replace(self, objective=replace(self.objective, **changes))
+
+    def over_all_words(self) -> "Question":
+        wide = replace(self, all_words=True)
+        return wide.aiming(weighted=self.objective.weighted and wide.has_weights)
+
+    def state_grounds(self) -> None:
+        """Say which dataset the answer rests on, and what it takes the hidden word to be."""
+        inputs = self.reader.build.manifest.inputs
+        pool = f"one of its {counted(inputs.solutions.count, 'solution')}"
+        if self.all_words:
+            pool = "any of its words"
+        if self.exclude:
+            pool += f", but for {len(self.exclude):,} ruled out"
+        odds = "each as likely as the others"
+        if self.objective.weighted:
+            odds = "each as likely as its weight"
+        if self.objective.weighted and self.repeats:
+            past = counted(len(self.repeats), "past answer")
+            odds += f", with {past} at {self.repeat_weight:g} of that"
+        notice(f"Dataset {self.reader.store.name}: the answer is taken to be {pool}, {odds}.")
+
+    @cached_property
     def candidates(self) -> list[str]:
-        column, exclude = self.reader.column, list(self.exclude)
-        solutions = column("from candidates(?, exclude := ?)", self.text, exclude)
+        """Raises a ColoursError if no word at all could give one of the clues."""
+        exclude = list(self.exclude)
+        solutions = self.reader.column("from candidates(?, exclude := ?)", self.text, exclude)
         if not self.all_words:
             return solutions
         excluded = map(self.reader.build.shape.spelling.word, exclude)
         # Strict mode allows just the words that fit every clue.
         return sorted({*solutions, *self.legal(Mode.STRICT)}.difference(excluded))
 
+    def check_words(self) -> None:
+        """Refuse an excluded word that the dataset lacks."""
+        self.reader.column("from candidates('', exclude := ?)", list(self.exclude))
+
     def legal(self, mode: Mode) -> list[str]:
         return self.reader.column("from internal.legal_guesses(?, ?) order by 1", self.text, mode)
 
     @cached_property
     def lists(self) -> WordLists:
-        """The legal guesses and the candidates.
+        """The legal guesses and the candidates, with their weights if the objective counts them.
 
         No mode ever allows a guess again, so the rest of a game is a game on these lists.
         """
+        return self._weighed_lists if self.objective.weighted else self._weighed_lists.unweighted()
+
+    @cached_property
+    def _weighed_lists(self) -> WordLists:
         build = self.reader.build
         if self.is_opening:
             return stored_lists(build.folder, build.shape.spelling)
-        guesses, candidates, weights = self.legal(self.mode), self.candidates(), None
+        guesses, weights = self.legal(self.mode), None
         if self.common:
             query = f"select word as guess from words where is_solution or {self.reader.common()}"
             guesses = sorted(set(self.reader.column(query)).intersection(guesses))
         if build.shape.is_weighted and not self.all_words:
-            listed = self.reader.table("select word, weight from words").to_pydict().values()
-            weights = tuple(map(dict(zip(*listed, strict=True)).__getitem__, candidates))
-        lists = WordLists(tuple(guesses), tuple(candidates), weights, build.shape.spelling)
+            rows = self.reader.rows("select word, weight from words where is_solution")
+            listed: dict[str, float] = dict(rows)
+            weights = tuple(listed[word] for word in self.candidates)
+        lists = WordLists(tuple(guesses), tuple(self.candidates), weights, build.shape.spelling)
         if not self.repeats:
             return lists
         return lists.with_repeats(set(map(lists.spelling.word, self.repeats)), self.repeat_weight)
 
-    @property
-    def is_weighted(self) -> bool:
-        return bool(self.repeats) or (self.reader.build.shape.is_weighted and not self.all_words)
+    @cached_property
+    def chances(self) -> dict[str, float]:
+        """Each candidate's, as the objective has it."""
+        return self.lists.chances()
+
+    def in_tie_order(self, words: Iterable[str]) -> list[str]:
+        """The candidates first, likeliest first. Then the commoner goes first, and then by word."""
+        zipf = self.reader.zipf
+        return sorted(words, key=lambda w: (-self.chances.get(w, -1), -zipf.get(w, 0), w))
 
     def check_unsolved(self) -> None:
-        winners = "select guess from internal.clues(?) where score = ?"
+        if self.winner:
+            raise InputError(f"The game is over: {self.winner} was all green. Leave that clue out.")
+
+    @cached_property
+    def winner(self) -> str | None:
+        """The guess that was all green, if one was."""
+        if not self.clues:
+            return None
+        query = "select guess from internal.clues(?) where score = ?"
         all_green = int("2" * self.reader.build.shape.word_length)
-        if self.clues and (won := self.reader.column(winners, self.text, all_green)):
-            raise InputError(f"The game is over: {won[0]} was all green. Leave that clue out.")
+        return next(iter(self.reader.column(query, self.text, all_green)), None)
 
     def probabilities(self) -> pa.Table:
-        if not (self.all_words or self.repeats):
-            query = "from probabilities(?, exclude := ?)"
-            return self.reader.table(query, [self.text, list(self.exclude)])
-        words, weights = self.lists.solutions, self.lists.weights or ()
-        weights = weights if any(weights) else (1,) * len(words)
-        query = (
-            "select solution, weight / sum(weight) over () as probability from "
-            "(select unnest($1::varchar[]) as solution, unnest($2::double[]) as weight) "
-            "order by probability desc, solution"
-        )
-        return self.reader.table(query, [list(words), list(weights)])
+        """By any weights, whether or not the objective counts them."""
+        chances = self._weighed_lists.chances()
+        words = self.in_tie_order(chances)
+        words.sort(key=lambda word: -chances[word])
+        columns = words, [chances[word] for word in words]
+        return pa.table(columns, pa.schema({"solution": pa.string(), "probability": pa.float64()}))
 
-    def moves(self, ending: str = "") -> pa.Table:
-        """Each legal guess with its measures. `ending` is SQL that filters and orders them."""
-        given = {"chances": self.probabilities()} if self.is_weighted else {}
-        source = "next_guesses(?, mode := ?, exclude := ?)"
-        values = [self.text, self.mode, list(self.exclude)]
+    @property
+    def information(self) -> str:
+        """The measure of information that the objective goes by."""
+        return information_measure(self.objective.weighted)
+
+    def moves(self, by: str) -> pa.Table:
+        """Each legal guess with its measures, best first by one of them.
+
+        On the last turn the likeliest comes first, since nothing that a guess tells is of use.
+        """
         if self.all_words or self.repeats:
-            source, values, given["moves"] = "moves", [], self._measured_now()
-        if self.is_weighted:
-            source = (
-                "(select * exclude (solution) replace (coalesce(probability, 0) as probability) "
-                f"from {source} left join chances on solution = guess)"
-            )
-        return self.reader.table(f"from {source} {ending}", values, **given)
+            rows = self._measured_now()
+        else:
+            query = "from next_guesses(?, mode := ?, exclude := ?, max_guesses := null)"
+            rows = self.reader.table(query, [self.text, self.mode, list(self.exclude)])
+        guesses = rows["guess"].to_pylist()
+        if self.has_weights:
+            chances = self._weighed_lists.chances()
+            column = pa.array([chances.get(guess, 0) for guess in guesses], pa.float64())
+            rows = rows.append_column("probability", column)
+
+        sign = -1 if known_measure(by).best == "highest" else 1
+        figures = dict(zip(guesses, rows[by].to_pylist(), strict=True))
+        order = self.in_tie_order(guesses)
+        order.sort(key=lambda guess: sign * round(figures[guess], DECIMALS))
+        if self.turns == 1:
+            order.sort(key=lambda guess: -self.chances.get(guess, -1))
+        places = {guess: place for place, guess in enumerate(guesses)}
+        return rows.take(pa.array([places[guess] for guess in order], pa.int64()))
 
     def _measured_now(self) -> pa.Table:
         """For candidates that `scores` has no rows for, or weights that `words` does not hold."""
-        # Other questions must not wait for NumPy.
+        # Other questions must not wait for this import.
         from wordle_pipeline.query.ranking import rank_lists
 
-        lists = self.lists
+        lists = self._weighed_lists
         if not any(lists.weights or ()):
-            lists = replace(lists, weights=None)
+            lists = lists.unweighted()
         ranked = rank_lists(lists) if lists.solutions else self.reader.table("from guess_stats")[:0]
         return ranked.rename_columns({"is_solution": "is_candidate"})
 
@@ -144,8 +211,6 @@ class Question:
 def read_question(blank: Question, text: str) -> Question:
     """Fill in the game so far: from clues, or a share with its guesses, or a share alone."""
     reader = blank.reader
-    if blank.all_words:
-        reader.say_weights_are_ignored()
     share = find_share(reader, text)
     if share is None or share.guesses:
         return blank.after(share.clues() if share else split_clues(text))
@@ -156,5 +221,5 @@ def read_question(blank: Question, text: str) -> Question:
             "No solution in this dataset could have made that share. "
             "Check that it is whole, and from a game with these lists."
         )
-    others = set(Question(reader).candidates()) - possible
+    others = set(Question(reader).candidates) - possible
     return replace(blank, exclude=[*blank.exclude, *sorted(others)])

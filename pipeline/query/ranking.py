@@ -1,6 +1,5 @@
 """`guess_stats` for any two lists, a block at a time, with nothing stored."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -9,18 +8,23 @@ import pyarrow as pa
 
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.vocabulary import DECIMALS, HAS_NO_WEIGHTS
+from wordle_pipeline.execution.machine import default_workers
 from wordle_pipeline.scoring.kernel import score_codes
 from wordle_pipeline.scoring.lexicon import make_lexicon
-from wordle_pipeline.scoring.measures import MEASURES, known_measure
+from wordle_pipeline.scoring.measures import MEASURES, information_measure, known_measure
 from wordle_pipeline.scoring.statistics import measure
+from wordle_pipeline.search.objective import counts_weights
 from wordle_pipeline.wordlists.lists import WordLists
 
 BLOCK_PAIRS = 600_000
+BLOCK_BYTES = 100 * BLOCK_PAIRS
 
 
 def rank_lists(
-    lists: WordLists, by: str = "expected_information", limit: int | None = None
+    lists: WordLists, by: str | None = None, limit: int | None = None, weighted: bool | None = None
 ) -> pa.Table:
+    weighted = counts_weights(weighted, lists.weights is not None)
+    by = by or information_measure(weighted)
     sign = -1 if known_measure(by).best == "highest" else 1
     if by == "weighted_information" and lists.weights is None:
         notice(HAS_NO_WEIGHTS)
@@ -32,12 +36,14 @@ def rank_lists(
     def measure_block(start: int) -> dict[str, Any]:
         return measure(score_codes(guesses[start : start + step], solutions), weights)
 
-    with ThreadPoolExecutor(os.cpu_count()) as threads:
+    with ThreadPoolExecutor(default_workers(BLOCK_BYTES)) as threads:
         blocks = list(threads.map(measure_block, range(0, len(guesses), step)))
     measures = {name: np.concatenate([block[name] for block in blocks]) for name in MEASURES}
 
-    # The guesses are sorted, so a stable sort breaks ties by word.
-    order = np.argsort(sign * measures[by].round(DECIMALS), kind="stable")[: limit or None]
+    chances = lists.chances() if weighted else {}
+    own_chances = np.array([chances.get(guess, 0) for guess in lists.guesses])
+    # Ties go to the likelier word. The sort is stable, so any others stay in word order.
+    order = np.lexsort((-own_chances, sign * measures[by].round(DECIMALS)))[: limit or None]
     best = [lists.guesses[index] for index in order.tolist()]
     is_solution = list(map(set(lists.solutions).__contains__, best))
     return pa.table(

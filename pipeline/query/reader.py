@@ -6,6 +6,7 @@ import tempfile
 import threading
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,15 @@ import duckdb
 import pyarrow as pa
 
 from wordle_pipeline.base import interrupts
-from wordle_pipeline.base.errors import DamagedError, InputError, WordleError, first_few
-from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.errors import (
+    ColoursError,
+    DamagedError,
+    InputError,
+    WordleError,
+    first_few,
+)
 from wordle_pipeline.base.schema import Row, Schema, public
-from wordle_pipeline.base.vocabulary import COMMON_ZIPF, IGNORES_WEIGHTS
+from wordle_pipeline.base.vocabulary import COMMON_ZIPF
 from wordle_pipeline.store import catalog
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.connection import connect, fetch, interruptible
@@ -110,14 +116,21 @@ class Reader:
         command = Store(root / free).command("build", "--lists", name)
         return f"{lead} Build them, and then ask with --name {free}:\n{command}"
 
-    def say_weights_are_ignored(self) -> None:
-        if self.build.shape.is_weighted:
-            notice(IGNORES_WEIGHTS)
+    @cached_property
+    def zipf(self) -> dict[str, float]:
+        """How common each word is. It is empty if the build cannot tell."""
+        if "word_frequencies" not in self.tables:
+            return {}
+        return dict(self.rows("select word, zipf from word_frequencies"))
 
     def common(self) -> str:
         """SQL for whether `guess` is a common word."""
         self.require("word_frequencies")
         return f"guess in (select word from word_frequencies where zipf >= {COMMON_ZIPF})"
+
+    def common_words(self) -> list[str]:
+        self.require("word_frequencies")
+        return [word for word, zipf in self.zipf.items() if zipf >= COMMON_ZIPF]
 
     def require(self, table: str) -> None:
         if table in self.tables:
@@ -160,6 +173,8 @@ class Reader:
         if isinstance(error, duckdb.ConnectionException):
             return WordleError("This dataset is closed. Open it again.")
         message = str(error).removeprefix("Invalid Input Error: ")
+        if message.startswith("No word gives the colours"):
+            return ColoursError(message)
         missing = re.match(r'Catalog Error: Table with name "?(\w+)', message)
         if missing and public(self.schema, [missing[1]]):
             self.require(missing[1])

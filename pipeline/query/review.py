@@ -1,7 +1,7 @@
 """A finished game, turn by turn."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -11,9 +11,7 @@ from wordle_pipeline.base.errors import InputError, NoTreeError
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.vocabulary import split_clues
 from wordle_pipeline.query.costs import Costs, state_objective
-from wordle_pipeline.query.no_fit import ALL_WORDS
 from wordle_pipeline.query.question import Question
-from wordle_pipeline.query.reader import Reader
 from wordle_pipeline.query.shares import find_share
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.scoring.modes import Mode
@@ -21,10 +19,10 @@ from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.prices import Prices, prices_of
 
-PRICE_IT = "--allow-losses prices it."
-BITS = "expected_information"
-# With no more candidates than this, one task finds the best move sooner than many would.
-FEW = 100
+PRICE_IT = "With --allow-losses, it has one."
+# Columns that a review has only where weights count, and those only where games may be lost.
+WEIGHTED = ["weighted_information", "best_weighted_information"]
+CHANCES = ["win_chance", "best_win_chance"]
 
 Price = dict[str, str | float]
 
@@ -32,7 +30,8 @@ Price = dict[str, str | float]
 def replay(start: Question, solution: str, text: str) -> Question:
     """The game that some guesses make. A share among them must agree with it."""
     shape = start.reader.build.shape
-    hidden, share = _hidden(start, solution), find_share(start.reader, text)
+    hidden, share = shape.spelling.word(solution), find_share(start.reader, text)
+    start = _able_to_hide(start, hidden)
     played = [shape.spelling.word(word) for word in (share.guesses if share else split_clues(text))]
     if share and len(share.clues()) < len(share.patterns):
         played.append(hidden)
@@ -57,7 +56,7 @@ def replay(start: Question, solution: str, text: str) -> Question:
         notice(f"This game did not end in a win {start.in_time}.")
     if share and share.is_hard and start.mode == Mode.NORMAL:
         notice("The share has a *, so this is a review of hard mode.")
-        start = replace(start, objective=replace(start.objective, mode=Mode.HARD))
+        start = start.aiming(mode=Mode.HARD)
     return start.after(clues)
 
 
@@ -69,56 +68,83 @@ class Turn(NamedTuple):
     pattern: str
     candidates_before: int
     candidates_after: int
-    is_candidate: bool
     expected_information: float
+    # The most informative guess, or on the last turn the likeliest.
     best_guess: str
     best_information: float
+    # The same two guesses' bits, and their chances of being the solution, by the objective.
+    weighted_information: float
+    best_weighted_information: float
+    chance: float
+    best_chance: float
+    # Of the score that the guess got.
+    score_chance: float
+    is_last: bool
 
 
-def reviewed(reader: Reader, turns: Sequence[Turn]) -> pa.Table:
-    rows = pa.table([*zip(*turns, strict=True)], names=Turn._fields)
-    return reader.derive(sql.load("queries/review_turns"), turns=rows)
+def reviewed(start: Question, turns: Sequence[Turn], prices: Sequence[Price] | None) -> pa.Table:
+    """The rows of a review. With prices, each has the optimal guess and what was lost."""
+    given = pa.table([*zip(*turns, strict=True)], names=Turn._fields)
+    rows = start.reader.derive(sql.load("queries/review_turns"), turns=given)
+    if prices is not None:
+        best = pa.array([price.get("optimal_guess") for price in prices], pa.string())
+        rows = rows.append_column("optimal_guess", best)
+        for name in ["guesses_lost", *CHANCES]:
+            rows = rows.append_column(name, pa.array([p.get(name) for p in prices], pa.float64()))
+    return rows
 
 
-def review_game(game: Question) -> pa.Table:
+def with_own_columns_last(rows: pa.Table, objective: Objective) -> pa.Table:
+    """Keep those of the optional columns that the objective calls for, after all the others."""
+    names = [name for name in rows.column_names if name not in (*CHANCES, *WEIGHTED)]
+    if objective.allow_losses and "win_chance" in rows.column_names:
+        names += CHANCES
+    if objective.weighted:
+        names += WEIGHTED
+    return rows.select(names)
+
+
+def review_game(game: Question, costs: Costs | None) -> pa.Table:
+    """With `costs`, each turn is priced."""
     stages = [game.after(game.clues[:turn]) for turn in range(len(game.clues) + 1)]
-    counts, turns = [len(stage.candidates()) for stage in stages], []
-    for turn, (clue, before) in enumerate(zip(game.clues, stages, strict=False), start=1):
-        guess, pattern = clue.split(":")
-        moves = before.moves(
-            "order by internal.rounded(expected_information) desc, is_candidate desc, guess"
+    stages[0].state_grounds()
+    turns = [_turn(before, after) for before, after in pairwise(stages)]
+    prices = None
+    if costs:
+        state_objective(stages[0])
+        prices = [_price(stages[turn.turn - 1], turn.guess, costs) for turn in turns]
+    return with_own_columns_last(reviewed(game, turns, prices), game.objective)
+
+
+def _turn(before: Question, after: Question) -> Turn:
+    guess, pattern = after.clues[-1].split(":")
+    moves, chances = before.moves(before.information), before.chances
+    if (place := moves["guess"].index(guess).as_py()) < 0:
+        raise InputError(
+            f"{guess!r} is illegal in {before.mode} mode after {before.text}. Check --mode."
         )
-        if (place := moves["guess"].index(guess).as_py()) < 0:
-            raise InputError(
-                f"{guess!r} is illegal in {game.mode} mode after {before.text}. Check --mode."
-            )
-        played, best = moves.take([place, 0]).to_pylist()
-        figures = played["is_candidate"], played[BITS], best["guess"], best[BITS]
-        turns.append(Turn(turn, guess, pattern, counts[turn - 1], counts[turn], *figures))
-    return reviewed(game.reader, turns)
-
-
-def with_prices(turns: pa.Table, game: Question, costs: Costs) -> pa.Table:
-    state_objective(game.after(()))
-    prices = [
-        _price(game.after(game.clues[:turn]), guess, costs)
-        for turn, guess in enumerate(turns["guess"].to_pylist())
-    ]
-    return priced(turns, prices, game.objective)
-
-
-def priced(turns: pa.Table, prices: Sequence[Price], objective: Objective) -> pa.Table:
-    """Add each turn's optimal guess, the guesses lost by the one played, and any chances."""
-    names = ["optimal_guess", "guesses_lost"]
-    for name in names + ["win_chance", "best_win_chance"] * objective.allow_losses:
-        kind = pa.string() if name == "optimal_guess" else pa.float64()
-        turns = turns.append_column(name, pa.array([price.get(name) for price in prices], kind))
-    return turns
+    played, best = moves.take([place, 0]).to_pylist()
+    return Turn(
+        turn=len(after.clues),
+        guess=guess,
+        pattern=pattern,
+        candidates_before=len(before.candidates),
+        candidates_after=len(after.candidates),
+        expected_information=played["expected_information"],
+        best_guess=best["guess"],
+        best_information=best["expected_information"],
+        weighted_information=played[before.information],
+        best_weighted_information=best[before.information],
+        chance=chances.get(guess, 0.0),
+        best_chance=chances.get(best["guess"], 0.0),
+        score_chance=sum(chances[word] for word in after.candidates),
+        is_last=before.turns == 1,
+    )
 
 
 def price_of(best: str, least: int, cost: int, prices: Prices, weight: int) -> Price:
     """From the costs of the best move and the one played, where the candidates have this weight."""
-    if cost >= IMPOSSIBLE or not weight:
+    if cost >= IMPOSSIBLE:
         return {"optimal_guess": best} if least < IMPOSSIBLE else {}
     (fewest, least), (losses, total) = prices.figures(least), prices.figures(cost)
     return {
@@ -156,12 +182,6 @@ def _price(question: Question, played: str, costs: Costs) -> Price:
 def _compared(question: Question, played: str, costs: Costs) -> tuple[str, int, int]:
     """The best move and its cost, and the cost of the one played."""
     guesses = question.lists.guesses
-    if question.clues and len(question.lists.solutions) <= FEW:
-        # A stored answer must not wait for Numba and Dask.
-        from wordle_pipeline.query.searches import price_move
-
-        regret = price_move(question, played, costs.workers)
-        return guesses[regret.best], regret.least, regret.cost
     try:
         tied = costs.best_moves(question, guesses, 1)
     except NoTreeError:
@@ -170,11 +190,12 @@ def _compared(question: Question, played: str, costs: Costs) -> tuple[str, int, 
     return best, tied[best], tied.get(played) or costs.cost(question, played)
 
 
-def _hidden(start: Question, solution: str) -> str:
-    hidden = start.reader.build.shape.spelling.word(solution)
-    if hidden in start.candidates():
-        return hidden
-    is_guess = hidden in replace(start, all_words=True).candidates()
-    advice = f", but it is a legal guess.\n{ALL_WORDS}" if is_guess else ". Check its spelling."
-    hint = start.reader.bundled_hint([hidden], "solutions")
-    raise InputError(f"{solution!r} is not a solution in this dataset{advice}{hint}")
+def _able_to_hide(start: Question, hidden: str) -> Question:
+    """The question over all words, if the game's answer is not among the solutions."""
+    if hidden in start.candidates:
+        return start
+    wide, hint = start.over_all_words(), start.reader.bundled_hint([hidden], "solutions")
+    if hidden not in wide.candidates:
+        raise InputError(f"{hidden!r} is not a word in this dataset. Check its spelling.{hint}")
+    notice(f"{hidden} is not among the solutions, so this is a review against all words.{hint}")
+    return wide

@@ -16,7 +16,7 @@ from wordle_pipeline.query.question import Question
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.search.best_moves import BestMoves
 from wordle_pipeline.search.findings import Finding, Findings
-from wordle_pipeline.search.memory import check_search_memory
+from wordle_pipeline.search.memory import search_threads
 from wordle_pipeline.search.pairs import pair_rows, pairs_above
 from wordle_pipeline.search.position import start
 from wordle_pipeline.search.regrets import Regret, decisions_in, regrets
@@ -33,7 +33,9 @@ from wordle_pipeline.search.trees import cost_with
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.store.audits import prepare_audits, run_audits
 from wordle_pipeline.store.builds import Build
-from wordle_pipeline.store.connection import Connection, add_views, connect
+from wordle_pipeline.store.connection import Connection, add_views
+from wordle_pipeline.store.manifest import Parameters
+from wordle_pipeline.store.spilling import spilling
 from wordle_pipeline.store.tables import arrow_table
 from wordle_pipeline.store.words import lexicon_of, words_table
 from wordle_pipeline.wordlists.lists import WordLists, check_playable
@@ -43,7 +45,8 @@ def find_pairs(question: Question, workers: int | None) -> pa.Table:
     reader = question.reader
     with searching(question.lists, question.turns, workers) as search:
         pairs = arrow_table(reader.schema["pairs"], pair_rows(search))
-    with _auditing(reader.build, "scores", pairs=pairs) as connection:
+    parameters = {"pairs": {"weighted": question.objective.weighted}}
+    with _auditing(reader.build, parameters, "scores", "words", pairs=pairs) as connection:
         run_audits(connection, [Audit("pairs", "pairs_match_scores")])
     return pairs
 
@@ -53,22 +56,14 @@ def rank_pair(question: Question, bits: float, workers: int | None) -> int:
         return 1 + pairs_above(search, bits)
 
 
-def settle_moves(question: Question, findings: Findings, count: int, workers: int | None) -> None:
-    """Search until the findings settle the best `count` of their moves, or all for 0."""
-    check_playable(question.lists)
+def prove_moves(question: Question, findings: Findings, count: int, workers: int | None) -> None:
+    """`settling.settle_moves`, by the compiled solver."""
     with searching(question.lists, question.turns, workers) as search:
         known = search, question.objective, start(search.words, question.turns)
         # With a move each, the workers would soon be waiting for the hardest.
         if len(moves := findings.open(count)) <= search.pool.slots():
             findings.of |= {move: Finding(cost_with(*known, move), True) for move in moves}
         BestMoves(*known, findings).settle(count, "Moves")
-
-
-def price_move(question: Question, move: str, workers: int | None) -> Regret:
-    check_playable(question.lists)
-    with searching(question.lists, question.turns, workers) as search:
-        decision = start(search.words, question.turns), question.lists.guess_numbers[move]
-        return regrets(search, question.objective, [decision], "")[0]
 
 
 def play_strategy(
@@ -107,7 +102,7 @@ def play_strategy(
         "scores": arrow_table(reader.schema["scores"], scored),
         "strategy_games": games,
     }
-    with _auditing(reader.build, **fresh) as connection:
+    with _auditing(reader.build, {}, **fresh) as connection:
         audits = ("games_are_complete", "games_replay")
         run_audits(connection, [Audit("strategy_games", name) for name in audits])
     return games
@@ -136,16 +131,17 @@ def searching(
 ) -> Iterator[Search]:
     """There must be memory for so many `searches` on each thread."""
     words = Shared(partial(lexicon_of, lists))
-    with open_pool(workers) as pool:
-        check_search_memory(words.get(), searches * pool.threads, turns)
+    with open_pool(search_threads(words.get(), workers, turns, searches)) as pool:
         yield make_search(words, pool)
 
 
 @contextmanager
-def _auditing(build: Build, *stored: str, **fresh: pa.Table) -> Iterator[Connection]:
-    with connect(build.shape, temp_directory="") as connection:
+def _auditing(
+    build: Build, parameters: dict[str, Parameters], *stored: str, **fresh: pa.Table
+) -> Iterator[Connection]:
+    with spilling(build.shape) as connection:
         add_views(connection, build.folder, build.files_of(*stored))
         for name, table in fresh.items():
             connection.register(name, table)
-        prepare_audits(connection, build.manifest.inputs, build.manifest.parameters)
+        prepare_audits(connection, build.manifest.inputs, parameters)
         yield connection

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from wordle_pipeline import sql
-from wordle_pipeline.base.errors import InputError, excerpt
+from wordle_pipeline.base.errors import ColoursError, InputError, excerpt
 from wordle_pipeline.base.progress import counted, notice
 from wordle_pipeline.base.vocabulary import SQUARES, split_clues
 from wordle_pipeline.query.reader import Reader
@@ -57,6 +57,12 @@ def find_share(reader: Reader, text: str) -> Share | None:
             f"A row of the share has {len(wrong[0])} squares, and this dataset's words have "
             f"{len(won)} letters. Paste it again, with each row on its own line."
         )
+    for row, pattern in enumerate(patterns, start=1):
+        if pattern.replace("G", "") == "Y":
+            raise ColoursError(
+                f"No word gives the colours of row {row} of the share, {pattern}: one letter "
+                "cannot be misplaced alone. Paste it again, as the game gave it."
+            )
     headings = named or list(_HEADING.finditer(others[0]))
     if heading := headings[-1] if headings else None:
         _check_count(heading["used"].upper(), heading["allowed"], patterns, won)

@@ -6,9 +6,8 @@ import pyarrow as pa
 
 from wordle_pipeline import sql
 from wordle_pipeline.base.errors import InputError
-from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.text_files import TextFile
-from wordle_pipeline.base.vocabulary import COULD_WEIGH, TURNS, Policy
+from wordle_pipeline.base.vocabulary import TURNS, Policy
 from wordle_pipeline.query.costs import Costs, check_turns_left, state_objective
 from wordle_pipeline.query.given_strategy import given_games
 from wordle_pipeline.query.no_fit import explain_no_fit
@@ -26,10 +25,9 @@ def games_of(
     workers: int | None,
 ) -> pa.Table:
     """Rows of `strategy_games`."""
+    question.state_grounds()
     if policy == "optimal" or question.objective.weighted:
         state_objective(question)
-    elif question.is_weighted:
-        notice(COULD_WEIGH)
     if file:
         return given_games(question, file)
     return _stored(question, words, policy) or _searched(question, words, policy, workers)
@@ -60,6 +58,11 @@ def _stored(question: Question, words: list[str], policy: Policy) -> pa.Table | 
     if not stored or not question.is_opening:
         return None
     if policy == "optimal" and objective_in(stored, question.mode) != question.objective:
+        return None
+    if (
+        policy != "optimal"
+        and stored.get("policies_weighted", False) != question.objective.weighted
+    ):
         return None
     query = "from strategy_games where opener = ? and policy = ? and mode = ?"
     return question.reader.table(query, [" ".join(words), policy, question.mode])
@@ -102,7 +105,6 @@ def _as_good_and_shorter(
     if not tied or totals["losses"] or totals["max_guesses"] == 1:
         return []
     limit = len(question.clues) + totals["max_guesses"] - 1
-    objective = replace(question.objective, max_guesses=limit, allow_losses=False)
-    sooner = replace(question, objective=objective)
-    wanted = prices_of(objective, question.lists).cost(0, totals["total_guesses"])
+    sooner = question.aiming(max_guesses=limit, allow_losses=False)
+    wanted = prices_of(sooner.objective, question.lists).cost(0, totals["total_guesses"])
     return costs.within(sooner, tied, wanted)

@@ -3,27 +3,35 @@
 import pyarrow as pa
 
 from wordle_pipeline.base.errors import InputError, first_few
-from wordle_pipeline.query.costs import BEST_FIRST, Costs
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.vocabulary import EXACT, HAS_NO_WEIGHTS
+from wordle_pipeline.query.costs import BY_COST, Costs, tie_order
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.query.reader import Reader
+from wordle_pipeline.scoring.measures import known_measure
 
 
-def top_by_measure(reader: Reader, order: str, where: str, words: list[str]) -> pa.Table:
+def top_by_measure(start: Question, by: str, where: str, words: list[str]) -> pa.Table:
     """Named words get their ranks among all that `where` keeps."""
+    reader, ties = start.reader, tie_order("guess", start.objective.weighted)
+    direction = "desc" if known_measure(by, EXACT).best == "highest" else "asc"
+    order = f"internal.rounded({by}) {direction}"
+    if by == "weighted_information" and not start.has_weights:
+        notice(HAS_NO_WEIGHTS)
     if not words:
-        return reader.table(f"from guess_stats where {where} order by {order}, guess")
+        return reader.table(f"from guess_stats where {where} order by {order}, {ties}")
     ranked = f"select *, rank() over (order by {order}) as rank from guess_stats where {where}"
-    query = f"from ({ranked}) where guess in ?::varchar[] order by rank, guess"
+    query = f"from ({ranked}) where guess in ?::varchar[] order by rank, {ties}"
     return _with_all(reader, reader.table(query, [words]), words)
 
 
-def top_by_cost(reader: Reader, mode: str, where: str, words: list[str]) -> pa.Table:
-    costs = Costs(reader)
-    start = Question(reader, objective=costs.stored_objective(mode))
+def top_by_cost(start: Question, where: str, words: list[str]) -> pa.Table:
+    reader, costs = start.reader, Costs(start.reader)
     found = costs.openers(words, start, None) if words else costs.ranking(start)
     query = (
         "select guess_stats.*, costs.* exclude (opener, mode) from guess_stats "
-        f"inner join costs on opener = guess where {where} order by {BEST_FIRST}"
+        f"inner join costs on opener = guess where {where} "
+        f"order by {BY_COST}, {tie_order('guess', start.objective.weighted)}"
     )
     return _with_all(reader, reader.table(query, costs=found), words)
 

@@ -1,5 +1,6 @@
 -- What changed between two builds: words added, removed or reweighted, then the top openers'
--- ranks and bits in each. A rank is NULL where a build lacks the word.
+-- ranks and bits in each. A rank is NULL where a build lacks the word. If `$weighted`, each build's
+-- ranks go by any weights that it has.
 with compared as (
     select
         word,
@@ -14,12 +15,21 @@ ranked as (
     select
         *,
         row_number() over (
-            partition by is_new order by internal.rounded(expected_information) desc, guess
+            partition by is_new
+            order by
+                internal.rounded(if($weighted, weighted_information, expected_information)) desc,
+                if($weighted, coalesce(weight, 0), 0) desc,
+                internal.zipf_of(guess) desc,
+                guess
         ) as rank
     from (
-        select false as is_new, guess, expected_information from old_guess_stats
+        select false as is_new, guess, expected_information, weighted_information, weight
+        from old_guess_stats
+        inner join old_words on word = guess
         union all
-        select true, guess, expected_information from guess_stats
+        select true, guess, expected_information, weighted_information, weight
+        from guess_stats
+        inner join words on word = guess
     )
 ),
 
@@ -39,7 +49,9 @@ changes as (
         max(rank) filter (not is_new) as old_rank,
         max(rank) filter (is_new) as new_rank,
         max(expected_information) filter (not is_new) as old_information,
-        max(expected_information) filter (is_new) as new_information
+        max(expected_information) filter (is_new) as new_information,
+        max(weighted_information) filter (not is_new) as old_weighted_information,
+        max(weighted_information) filter (is_new) as new_weighted_information
     from ranked
     group by guess
     having min(rank) <= $openers

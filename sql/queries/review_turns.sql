@@ -1,6 +1,7 @@
 -- The turns of finished games: how good each guess was (skill) and how kind its score (luck).
 --
--- `turns` has them in order, each with its guess's expected bits and the best legal guess's.
+-- `turns` has them in order, as the class `Turn` describes them. Where no weights count, the
+-- weighted figures are the plain ones.
 select
     turn::bigint as turn,
     guess,
@@ -11,12 +12,19 @@ select
     expected_information,
     best_guess,
     best_information,
-    -- With nothing left to learn, the only skill is to play a candidate.
-    if(
-        best_information > 0,
-        internal.rounded(expected_information / best_information),
-        is_candidate::int
-    )::double as skill,
+    -- With nothing left to learn, or no turn left to use it in, the only skill is to win now.
+    internal.rounded(if(
+        best_weighted_information > 0 and not is_last,
+        weighted_information / best_weighted_information,
+        coalesce(chance / nullif(best_chance, 0), 0)
+    ))::double as skill,
     log2(candidates_before / candidates_after) as gained_information,
-    internal.rounded(gained_information - expected_information) + 0 as luck
+    -- The weights may have given this score no chance at all. Its luck then goes by the counts.
+    internal.rounded(if(
+        score_chance > 0,
+        -log2(score_chance) - weighted_information,
+        gained_information - expected_information
+    )) + 0 as luck,
+    weighted_information,
+    best_weighted_information
 from turns;

@@ -120,7 +120,8 @@ def test_look_ahead(wordle, everything_folder):
     shutil.copytree(everything_folder, "artifacts", symlinks=True)
     wordle("add", "second-guesses", "--openers", "slane,salet,soare", "--direct").ok()
     with wp.open_dataset() as data:
-        two_step = dict(zip(*data.sql("from two_step_stats").to_pydict().values(), strict=True))
+        rows = data.sql("from two_step_stats").to_pylist()
+        two_step = {row["opener"]: row["two_step_information"] for row in rows}
         pairs = data.sql("from pairs").to_pylist()
         strategies = data.sql("from strategies").to_pylist()
     assert len(pairs) == 100

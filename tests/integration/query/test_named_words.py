@@ -41,9 +41,9 @@ def test_top_by_cost_takes_a_mode(built, wordle):
 def test_a_pairs_rank_is_among_all_pairs(built, wordle, extras):
     built(SOLUTIONS, *extras, guesses=GUESSES)
     pairs = plain.ranked_pairs(GUESSES, SOLUTIONS)
-    bits = [round(plain.bits(sizes), 9) for *_, sizes in pairs]
+    bits = [round(plain.bits(sizes), 9) for *_, sizes, _ in pairs]
     for place in (0, 60, 200, len(pairs) - 1):
-        first, second, sizes = pairs[place]
+        first, second, sizes, _ = pairs[place]
         [row] = wordle("pairs", GUESSES[second], GUESSES[first], *JSON).json
         assert (row["first_guess"], row["bucket_count"]) == (GUESSES[first], len(sizes))
         assert row["rank"] == bits.index(bits[place]) + 1

@@ -18,23 +18,34 @@ def outside(built):
 
 
 @pytest.mark.usefixtures("outside")
-@pytest.mark.parametrize("command", ["solutions", "suggest"])
-def test_the_guesses_that_fit_are_named_with_remedies(wordle, command):
-    result = wordle(command, CLUE, "--format", "json")
+def test_the_guesses_that_fit_are_named_with_remedies(wordle):
+    result = wordle("solutions", CLUE, "--format", "json")
     assert result.json == []
     for phrase in ("legal guesses fit: guano, piano.", "--all-words", "--lists nyt-2023"):
         assert phrase in result.err
     assert "colours" not in result.err
 
 
+@pytest.mark.usefixtures("outside")
+def test_advice_and_reviews_go_on_with_all_words(wordle):
+    for command in (["suggest", CLUE], ["review", "guano", "focal", "piano", "guano", "--exact"]):
+        unasked = wordle(*command, "--format", "json")
+        assert unasked.json == wordle(*command, "--all-words", "--format", "json").json != []
+        assert "taken to be any of its words" in unasked.err
+    with wp.open_dataset() as data:
+        assert data.next_guesses(CLUE, limit=1)["guess"].to_pylist() == ["guano"]
+        assert data.suggest(CLUE, exclude=["guano"], limit=1)["guess"].to_pylist() == ["piano"]
+
+
 @pytest.mark.slow
 @pytest.mark.usefixtures("outside")
 def test_the_bundled_list_that_is_named_has_the_answer(wordle):
-    message = wordle("review", "guano", "focal", "guano").refused("is a legal guess").err
-    wordle(*shlex.split(message.splitlines()[-1])[1:], "--direct").ok()
+    message = wordle("review", "guano", "focal", "guano").ok().err
+    [command] = (line for line in message.splitlines() if line.startswith("wordle build"))
+    wordle(*shlex.split(command)[1:], "--direct").ok()
     wordle("review", "guano", "focal", "guano", "--name", "nyt-2023").ok()
-    message = wordle("review", "guano", "focal", "guano", "--name", "custom").refused().err
-    assert message.endswith("They are built, so ask with --name nyt-2023.\n")
+    message = wordle("review", "guano", "focal", "guano", "--name", "custom").ok().err
+    assert "They are built, so ask with --name nyt-2023.\n" in message
 
 
 def test_no_hint_would_replace_a_dataset(built, wordle):
@@ -67,7 +78,7 @@ def test_when_no_word_fits_each_row_that_could_be_wrong_is_named(wordle):
     message = wordle("suggest", *clues, "--all-words").ok().err
     assert "Check the colours. Some would fit without rebut:BBBBB." in message
     with wp.open_dataset() as data:
-        assert data.explain_no_fit(clues) == message.strip()
+        assert data.explain_no_fit(clues) == message.splitlines()[-1]
         assert data.explain_no_fit(clues[:1]) is None
 
 

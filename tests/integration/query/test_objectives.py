@@ -29,7 +29,11 @@ def ranked(clues, guesses, solutions, mode, limit, stakes):
         stakes = stakes._replace(weights=())
     turns = limit - len(clues)
     costs = {g: plain.cost_with(g, mode, candidates, legal, turns, stakes) for g in legal}
-    order = sorted(legal, key=lambda guess: (costs[guess], guess not in candidates, guess))
+
+    def likelihood(guess):
+        return -stakes.of([guess]) if guess in candidates else 1
+
+    order = sorted(legal, key=lambda guess: (costs[guess], likelihood(guess), guess))
     figures = {g: divmod(costs[g], plain.LOSS) for g in order if costs[g] < math.inf}
     return figures, stakes.of(candidates)
 
@@ -78,7 +82,10 @@ def test_every_question_equals_an_exhaustive_search(build, weights, allow_losses
             truth, weight = ranked(clues, guesses, solutions, mode, limit, stakes)
             typed = [":".join(clue) for clue in clues]
             moves = data.next_guesses(typed, mode, by="avg_guesses", limit=5, **objective)
-            assert list(figures_of(moves, "guess").items()) == list(truth.items())[:5]
+            # On the last turn, only a candidate is worth advising.
+            left = data.candidates(typed)
+            advised = [m for m in truth.items() if m[0] in left or len(clues) < limit - 1]
+            assert list(figures_of(moves, "guess").items()) == advised[:5]
             [tree] = data.strategy((), "optimal", mode, after=typed, **objective).to_pylist()
             best, least = next(iter(truth.items()))
             assert (tree["losses"], tree["total_guesses"]) == least == truth[tree["opener"]]
@@ -90,26 +97,28 @@ def test_every_question_equals_an_exhaustive_search(build, weights, allow_losses
             assert turn["optimal_guess"] == best
             assert turn["guesses_lost"] == pytest.approx((total - least[1]) / weight)
             chances = [1 - losses / weight, 1 - least[0] / weight] * allow_losses
-            assert list(turn.values())[14:] == pytest.approx(chances)
+            assert list(turn.values())[14:-2] == pytest.approx(chances)
 
 
 def test_advice_when_no_win_is_sure(built, wordle):
     built(FAMILY)
     asked = ["suggest", *TRAPPED, "--mode", "hard", *EXACT]
-    wordle(*asked).refused("No move is sure to win", "--allow-losses", status=1)
-    best = wordle(*asked, "--allow-losses").json[0]
-    assert list(best.items())[-3:] == [("total_guesses", 18), ("avg_guesses", 3), ("losses", 3)]
-    lost = wordle(*asked, "--allow-losses", "--max-guesses", 3)
+    sure = wordle(*asked, "--no-allow-losses")
+    sure.refused("No move is sure to win", "--allow-losses", status=1)
+    figures = {"total_guesses": 18, "avg_guesses": 3, "losses": 3, "win_chance": 0.5}
+    assert list(wordle(*asked).json[0].items())[-4:] == list(figures.items())
+    lost = wordle(*asked, "--max-guesses", 3)
     lost.refused("The game is lost", "Raise --max-guesses", status=1)
 
 
 def test_each_refusal_of_a_sure_win_names_the_flag(build, wordle):
     flags = ["--with", "strategies", "--openers", "light", "--modes", "hard"]
+    review = ["review", "tight", "light", "night", "tight", "--exact"]
     results = [
         build(FAMILY, *flags),
         wordle("strategy", "light", "--policy", "optimal", "--mode", "hard"),
         wordle("openers", "light", "--mode", "hard"),
-        wordle("review", "tight", "light", "night", "tight", "--mode", "hard", "--exact"),
+        wordle(*review, "--mode", "hard", "--no-allow-losses"),
     ]
     assert ["--allow-losses" in result.err for result in results] == [True] * 4
 
@@ -117,9 +126,9 @@ def test_each_refusal_of_a_sure_win_names_the_flag(build, wordle):
 def test_review_prices_the_turn_that_gave_up_a_sure_win(build, wordle):
     build(FAMILY, guesses=["femur"]).ok()
     game = ["review", "tight", "light", "night", "sight", "might", "tight", "--exact"]
-    without = wordle(*game, "--format", "json").json[3]
+    without = wordle(*game, "--no-allow-losses", "--format", "json").json[3]
     assert (without["optimal_guess"], without["guesses_lost"]) == ("femur", None)
-    turn = wordle(*game, "--allow-losses", "--format", "json").json[3]
+    turn = wordle(*game, "--format", "json").json[3]
     assert list(turn)[-2:] == ["win_chance", "best_win_chance"]
     assert (turn["win_chance"], turn["best_win_chance"]) == (pytest.approx(5 / 6), 1)
     assert turn["guesses_lost"] == pytest.approx((17 - 13) / 6)
@@ -172,13 +181,13 @@ def test_of_equal_first_moves_the_one_with_the_shorter_longest_game(build):
     assert (row["opener"], row["total_guesses"], row["max_guesses"]) == (opener, total, longest)
 
 
-def test_weights_are_used_only_if_asked_and_scaled_with_a_notice(build, wordle):
+def test_weights_are_used_unless_refused_and_scaled_with_a_notice(build, wordle):
     build(["bills 0.5", "fills 0.25", "gills 2"]).ok()
-    ignored = wordle("suggest", *EXACT).ok()
-    assert "--weighted uses them" in ignored.err
+    ignored = wordle("suggest", *EXACT, "--no-weighted").ok()
+    assert "each as likely as the others" in ignored.err
     assert (ignored.json[0]["guess"], ignored.json[0]["total_guesses"]) == ("bills", 6)
-    used = wordle("suggest", *EXACT, "--weighted").ok()
-    assert "ignores" not in used.err
+    used = wordle("suggest", *EXACT).ok()
+    assert "each as likely as its weight" in used.err
     assert "times 100, rounded" in used.err
     assert (used.json[0]["guess"], used.json[0]["total_guesses"]) == ("gills", 200 + 100 + 75)
 
@@ -191,8 +200,7 @@ def test_weights_are_used_only_if_asked_and_scaled_with_a_notice(build, wordle):
         (["openers", "--weighted"], "--weight-by frequency"),
         (["add", "strategies", "--direct", "--weighted"], "--weight-by frequency"),
         (["suggest", *EXACT, "--weighted", "--all-words"], "--all-words"),
-        (["suggest", "--allow-losses"], "Add --by avg_guesses"),
-        (["review", "light", "light", "--allow-losses"], "Add --exact"),
+        (["top", "--weighted"], "--weight-by frequency"),
         (["suggest", "--board", "light:BGGGG", "--allow-losses"], "leave out"),
         (["solutions", "--repeat-weight", 0.1], "--exclude"),
         (["solutions", "--exclude", "words.txt", "--repeat-weight", 2], "from 0 to 1"),
@@ -213,7 +221,7 @@ def test_a_share_for_past_answers_is_the_same_in_a_question_as_in_a_build(build,
     for command in (
         ["solutions", "--format", "json"],
         ["suggest", "--by", "weighted_information", "--format", "json"],
-        ["suggest", *EXACT, "--weighted"],
+        ["suggest", "--format", "json"],
     ):
         asked = wordle(*command, "light:BGGGG", *past, "--name", "custom").json
         stored = wordle(*command, "light:BGGGG", "--name", "kept").json
@@ -247,7 +255,7 @@ def test_common_words_only(build, wordle):
             assert anything & set(rare)
             assert not usual & set(rare)
     pairs = wordle("pairs", "--common", "--limit", 0, "--format", "json").json
-    expected = [(allowed[a], allowed[b]) for a, b, _ in plain.ranked_pairs(allowed, FAMILY)]
+    expected = [(allowed[a], allowed[b]) for a, b, *_ in plain.ranked_pairs(allowed, FAMILY)]
     assert [(row["first_guess"], row["second_guess"]) for row in pairs] == expected
 
 

@@ -72,13 +72,14 @@ def test_random_games_equal_an_exhaustive_search(build, seed, length, limit, mod
         for _ in range(3):
             solution, clues = random_game(generator, guesses, solutions, mode)
             played = [guess for guess, _ in clues]
-            review = data.review(solution, played, mode, exact=True, max_guesses=limit).to_pylist()
+            sure = {"max_guesses": limit, "allow_losses": False}
+            review = data.review(solution, played, mode, exact=True, **sure).to_pylist()
             for turn, row in enumerate(review):
                 costs, candidates = costs_after(clues[:turn], guesses, solutions, mode, limit)
                 winning = [(guess, cost) for guess, cost in costs.items() if cost < math.inf]
 
-                def suggested(count, given=clues[:turn]):
-                    rules = {"by": "avg_guesses", "limit": count, "max_guesses": limit}
+                def suggested(count, given=clues[:turn], sure=sure):
+                    rules = {"by": "avg_guesses", "limit": count, **sure}
                     return data.next_guesses(typed(given), mode, **rules).to_pylist()
 
                 if not winning:
@@ -161,7 +162,7 @@ def test_the_macro_gives_the_commands_tree(build, wordle, current):
 
     outline = on_a_terminal(*map(str, command))
     assert "\x1b[1;30;42mG" in outline
-    lines = re.sub(r"\x1b\[[\d;]*m", "", outline).splitlines()[1:]
+    lines = re.sub(r"\x1b\[[\d;]*m", "", outline).splitlines()[2:]
     assert lines[0] == "cigar  17"
     assert [line.split()[-2] for line in lines] == [row["guess"] for row in printed]
     indents = [len(line) - len(line.lstrip()) for line in lines]
@@ -176,9 +177,9 @@ def test_exclude_applies_throughout_and_common_to_this_move_only(build, wordle):
     common = set(wordle("top", "--common", "--limit", 0, "--format", "json").column("guess"))
     assert "swelt" not in common
     rows = wordle("suggest", "--common", *flags).json
-    assert [(row["guess"], row["total_guesses"]) for row in rows] == [
-        (guess, cost) for guess, cost in costs.items() if guess in common
-    ]
+    assert {row["guess"]: row["total_guesses"] for row in rows} == {
+        guess: cost for guess, cost in costs.items() if guess in common
+    }
 
 
 def test_plain_messages(build, wordle):
@@ -186,26 +187,30 @@ def test_plain_messages(build, wordle):
     clues = [f"{word}:BGGGG" for word in FAMILY[:5]]
     assert "only a candidate can win" in wordle("suggest", *clues).ok().err
     assert "only a candidate" not in wordle("suggest", *clues[:4]).ok().err
-    wordle("suggest", *clues, *EXACT).refused("No move is sure to win in the 1 of 6", status=1)
-    wordle("suggest", *clues, *EXACT, "--max-guesses", 3).refused("the 0 of 3 turns", status=1)
-    assert wordle("suggest", *clues, *EXACT, "--max-guesses", 9).column("total_guesses")[0] == 10
-    assert wordle("suggest", "cigar:GGGGY", *EXACT).json == []
+    sure = ["suggest", *clues, *EXACT, "--no-allow-losses", "--no-weighted"]
+    wordle(*sure).refused("No move is sure to win in the 1 of 6", status=1)
+    wordle(*sure, "--max-guesses", 3).refused("the 0 of 3 turns", status=1)
+    assert wordle(*sure, "--max-guesses", 9).column("total_guesses")[0] == 10
+    assert wordle("suggest", "cigar:GGGGB", *EXACT).json == []
     for command in (["suggest", "cigar:GGGGG", *EXACT], ["strategy", "--after", "cigar:GGGGG"]):
         wordle(*command).refused("The game is over")
 
-    wordle("strategy", "--after", "cigar:GGGGY").refused("No solution fits")
+    wordle("strategy", "--after", "cigar:GGGGB").refused("No solution fits")
     wordle("strategy", "light", "cigar", "--mode", "hard").refused("'cigar' is illegal", "light:")
     wordle("strategy", "cigar", "--after", clues[0], "--mode", "hard").refused("'cigar' is illegal")
     wordle("strategy", "light", "--depth", 2).refused("--tree")
     wordle("strategy", "--after", clues[0], "--policy", "optimal").refused("No move", status=1)
-    [row] = wordle("strategy", "--after", " ".join(clues), "--format", "json").json
+    [row] = wordle("strategy", "--after", " ".join(clues), "--no-weighted", "--format", "json").json
     assert (row["total_guesses"], row["max_guesses"], row["failures"]) == (10, 4, 3)
 
     review = ["review", "light", "cigar", "light", "--exact", "--max-guesses", 12]
-    assert "wordle add opener-costs --max-guesses 12" in wordle(*review).ok().err
+    assert "wordle add opener-costs --max-guesses 12 " in wordle(*review).ok().err
     searches = [["pairs"], ["strategy", "light"], ["openers", "cigar"], review]
-    for command in [*searches, ["add", "pairs", "--direct"]]:
-        assert "ignores the list's weights" in wordle(*command).ok().err
+    for command in [*searches, ["top"], ["solutions"], ["suggest"]]:
+        assert "Dataset custom: the answer is taken to be one of its 10 solutions, each as " in (
+            said := wordle(*command).ok().err
+        )
+        assert "as likely as its weight" in said
 
 
 @pytest.mark.parametrize(

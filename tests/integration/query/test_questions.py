@@ -103,7 +103,7 @@ def test_ways_to_write_a_score(built, wordle, score):
         ("matching('?????', without := null)", "NULL"),
         ("board_guesses([])", "No board"),
         ("board_guesses(['cigar:GGGGG'])", "No board"),
-        ("board_guesses(['', 'cigar:GGGGY'])", "board 2"),
+        ("board_guesses(['', 'cigar:GGGGB'])", "board 2"),
         ("board_guesses(['', 'zzzzz:BBBBB'])", "'zzzzz'"),
         ("board_guesses(['', null])", "NULL"),
         ("(select 1 where score('cigar', 'four') >= 0)", "same length"),
@@ -111,9 +111,9 @@ def test_ways_to_write_a_score(built, wordle, score):
         ("(select 1 where is_legal('zzzzz', 'cigar:B', mode := 'normal'))", "'cigar:B'"),
         ("(select 1 where is_legal('cigar', '', mode := 'easy'))", "'easy'"),
         ("next_guesses('', mode := 'easy')", "'easy'"),
-        ("next_guesses('cigar:GGGGY', mode := 'easy')", "'easy'"),
+        ("next_guesses('cigar:GGGGB', mode := 'easy')", "'easy'"),
         *[
-            (f"{macro}('cigar:GGGGY {clue}')", f"'{named}'")
+            (f"{macro}('cigar:GGGGB {clue}')", f"'{named}'")
             for macro in ("candidates", "next_guesses", "probabilities")
             for clue, named in [
                 ("zzzzz:BBBBB", "zzzzz"),
@@ -156,7 +156,7 @@ def test_commands_name_mistakes(wordle):
     wordle("top", "--by", "1; drop table words").refused("Cannot rank by")
     wordle("sql", "select nonsense").refused("nonsense")
     wordle("sql", "from pairs").refused("wordle add pairs --name custom")
-    wordle("review", "zzzzz", "cigar").refused("not a solution")
+    wordle("review", "zzzzz", "cigar").refused("not a word in this dataset")
     wordle("review", "cigar", "zzzzz").refused("'zzzzz' is not a guess")
     wordle("review", "cigar", "cigar", "rebut").refused("none after")
     wordle("review", "cigar", "focal", "humph", "--mode", "hard").refused("'humph' is illegal")
@@ -168,6 +168,7 @@ def test_the_clue_that_empties_the_set_is_named(wordle, command):
     result = wordle(command, "cigar:BBBBB", "sissy:GGGGG", "rebut:BBBBB", "--format", "json")
     assert result.json == []
     assert "the clue sissy:GGGGG" in result.err
+    assert "No word at all gives" in result.err
 
 
 @pytest.mark.usefixtures("data")
@@ -200,7 +201,7 @@ def test_weights_give_probabilities(build, wordle):
     assert chances("cigar:BBBBB") == [("humph", 0.75), ("blush", 0.25)]
     assert chances("cigar:BBBYB") == [("awake", 0.5), ("evade", 0.5)]
     best = wordle("suggest", "cigar:BBBBB", "--format", "json").json[0]
-    assert (best["guess"], best["probability"]) == ("blush", 0.25)
+    assert (best["guess"], best["probability"]) == ("humph", 0.75)
     assert best["weighted_information"] == pytest.approx(0.811278, abs=1e-6)
 
 
@@ -243,7 +244,7 @@ def test_common_words(build, wordle):
     assert "Reused scores" in run("sh", "-c", f"{BIN}/{message.splitlines()[-1]} --direct").ok().err
     for command in ("top", "suggest"):
         assert wordle(command, "--common", "--format", "json").column("guess") == ["house", "raise"]
-    build(["größe", "house"], "--with", "frequencies", "--language", "de").ok()
+    build(["größe", "house"], "--language", "de", guesses=["soare"]).ok()
     assert "größe" in wordle("top", "--common", "--format", "json").column("guess")
 
 

@@ -35,15 +35,16 @@ def saved(games):
 
 
 @pytest.mark.parametrize(
-    ("mode", "objective"),
+    ("mode", "kind", "objective"),
     [
-        ("normal", {}),
-        ("hard", {"allow_losses": True, "weighted": True}),
-        ("strict", {"max_guesses": 3}),
+        ("normal", "small", {"weighted": False}),
+        ("normal", "zeros", {"allow_losses": True, "max_guesses": 3}),
+        ("hard", "small", {}),
+        ("strict", "zeros", {"allow_losses": False, "max_guesses": 3}),
     ],
 )
-def test_each_game_gets_the_rows_of_its_own_review(build, mode, objective):
-    weights = [f"{word},{weight}" for word, weight in plain.random_weights("small", SOLUTIONS)]
+def test_each_game_gets_the_rows_of_its_own_review(build, mode, kind, objective):
+    weights = [f"{word},{weight}" for word, weight in plain.random_weights(kind, SOLUTIONS)]
     build(weights, guesses=GUESSES).ok()
     games, lists = random_games(mode), {"solutions": "words.txt", "guesses": "guesses.txt"}
     with wp.build(**lists, extras=["opener-costs"], prove=1, modes=[mode], **objective) as data:
@@ -51,8 +52,11 @@ def test_each_game_gets_the_rows_of_its_own_review(build, mode, objective):
         expected = []
         for number, (hidden, played) in enumerate(games, start=1):
             is_wide = hidden not in SOLUTIONS
-            own = objective | {"weighted": False} if is_wide else objective
-            turns = data.review(hidden, played, mode, exact=True, all_words=is_wide, **own)
+            turns = data.review(hidden, played, mode, exact=True, **objective)
+            if is_wide and objective.get("weighted", True):
+                # No weights count against all words, so there these columns are the plain ones.
+                turns = turns.append_column("weighted_information", turns["expected_information"])
+                turns = turns.append_column("best_weighted_information", turns["best_information"])
             marks = {
                 "is_won": hidden in played[: objective.get("max_guesses")],
                 "all_words": is_wide,
@@ -61,13 +65,13 @@ def test_each_game_gets_the_rows_of_its_own_review(build, mode, objective):
                 {"game": number, "solution": hidden, **t, **marks} for t in turns.to_pylist()
             ]
     assert rows == [pytest.approx(row) for row in expected]
-    assert list(rows[0]) == list(expected[0])
+    assert list(rows[0])[:18] == ["game", "solution", *turns.column_names[:14], *marks]
     assert any(row["guesses_lost"] for row in rows) or mode == "strict"
 
 
 def test_the_summary(built, wordle):
     built(SOLUTIONS, guesses=GUESSES)
-    flags = ["--games", saved(games := random_games("normal", 20)), "--exact", "--allow-losses"]
+    flags = ["--games", saved(games := random_games("normal", 20)), "--exact"]
     turns, summary = (wordle("review", *flags, *more, *JSON).json for more in ([], ["--summary"]))
     assert {row["opener"] for row in summary[:-1]} == {played[0] for _, played in games}
     for row in summary:
@@ -82,7 +86,9 @@ def test_the_summary(built, wordle):
                 sum(hidden in played for hidden, played in own.values()),
                 mean(len(played) if hidden in played else 7 for hidden, played in own.values()),
                 *(mean(turn[name] for turn in rows) for name in ("skill", "luck")),
-                *(sum(lost), None, *lost),
+                # With no ranking of openers, the first turn has no price, so nor has the game.
+                *(None, None, *lost, len(own)),
+                *(None, None, 0, 0, 0),
             ]
         )
     assert summary[-1]["wins"] < 20
@@ -147,7 +153,7 @@ def test_a_bad_row_is_named_and_can_be_skipped(data, wordle, row, flags, phrase)
         (["g1,g2,g4", "cigar,humph"], [], "not one for each turn"),
         (["g1,g2", 'cigar,"humph'], [], "line 2: not valid CSV"),
         (WORDS, ["cigar", "cigar"], "or else --games"),
-        (WORDS, ["--weighted"], "Add --exact"),
+        (WORDS, ["--weighted"], "--weight-by frequency"),
     ],
 )
 def test_mistakes(data, wordle, lines, flags, phrase):
@@ -159,4 +165,33 @@ def test_one_review_says_when_the_game_was_not_won(data, wordle):
     assert (
         "did not end in a win" in wordle("review", "cigar", *WORDS[3:], "blush", "cigar").ok().err
     )
-    assert not wordle("review", "cigar", "sissy", "cigar").ok().err
+    assert "a win" not in wordle("review", "cigar", "sissy", "cigar").ok().err
+
+
+def test_candidates_that_weigh_nothing_are_priced_as_in_one_review(build):
+    build(["cigar 5", "bills 0", "fills 0", "gills 0"], guesses=["bfgzz"]).ok()
+    played = ["cigar", "cigar", "fills"]
+    with wp.open_dataset() as data:
+        one = data.review("fills", played, exact=True)["guesses_lost"]
+        many = data.review_games(saved([("fills", played)]), exact=True)["guesses_lost"]
+    assert one.to_pylist() == many.to_pylist() == [None, 1, 0]
+
+
+def test_the_summary_shows_a_thrown_game_and_counts_no_unpriced_turn_as_free(build):
+    family = [f"{letter}ight" for letter in "eflmnrstw"]
+    build(family, "--with", "opener-costs", guesses=["femur", "aight"]).ok()
+    thrown = ("tight", ["light", "night", "sight", "might", "tight"])
+    # Its answer is outside the solutions, so its first turn has no price.
+    outside = ("aight", ["light", "aight"])
+    with wp.open_dataset() as data:
+
+        def summary(*games, **flags):
+            return data.review_games(saved(games), exact=True, summary=True, **flags).to_pylist()[0]
+
+        alone, both = summary(thrown), summary(thrown, outside)
+        sure = summary(thrown, allow_losses=False)
+    assert alone["chance_lost_4"] == pytest.approx(1 / 6)
+    assert alone["chance_lost"] == pytest.approx(1 / 6 + alone["chance_lost_5"])
+    assert (alone["unpriced_turns"], both["unpriced_turns"]) == (0, 1)
+    assert both["guesses_lost_1"] == alone["guesses_lost_1"] > 0
+    assert (sure["guesses_lost_4"], sure["guesses_lost"]) == (None, None)
