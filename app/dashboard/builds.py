@@ -83,7 +83,10 @@ def _compare(view: View, builds: list[dict[str, Any]]) -> None:
         listed = pa.table({"word": words, "change": [", ".join(by_word[word]) for word in words]})
         table(listed, "changed-words", lines=15)
     st.markdown("**The top openers by bits, then and now**")
-    table(changes.filter(is_opener).drop_columns("change"), "top-openers")
+    openers = changes.filter(is_opener).drop_columns("change")
+    if not view.inputs["weighted"]:
+        openers = openers.drop_columns(["old_weighted_information", "new_weighted_information"])
+    table(openers, "top-openers")
 
 
 def _counted_change(count: int, change: str) -> str:

@@ -30,7 +30,7 @@ def show_games(view: View, unpriced: dict[str, Any], exact: dict[str, Any]) -> N
     how, upload = how | {"skip_invalid": True}, (file.name, file.getvalue())
     summary, notices = search(view, review_upload, *upload, summary=True, **how)
     for notice in notices:
-        if not notice.startswith(("Objective", "This search ignores")):
+        if not notice.startswith(("Objective", "Dataset ")):
             say(notice, st.warning if notice.startswith("Skipped") else st.info)
     table(summary.set_column(0, "opener", summary["opener"].fill_null("(all)")), "summary")
     st.caption(

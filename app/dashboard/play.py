@@ -10,7 +10,7 @@ import streamlit as st
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address, switches
 from wordle_pipeline.app.dashboard.board import board
-from wordle_pipeline.app.dashboard.game import CAN_WIN, TURNS, Row, played, read_rows, shortlist
+from wordle_pipeline.app.dashboard.game import TURNS, Row, played, read_rows, shortlist
 from wordle_pipeline.app.dashboard.messages import (
     chance_with,
     counted,
@@ -83,7 +83,10 @@ def _result(view: View, game: Game) -> pa.Table | None:
     data, turns = view.data, game.turns
     is_won = bool(turns) and turns[-1].is_win
     # A word that has won was the answer, even if it is not among the solutions.
-    candidates = ask(data.candidates, game.clues, all_words=game.all_words or is_won)
+    try:
+        candidates = ask(data.candidates, game.clues, all_words=game.all_words or is_won)
+    except wp.InputError:
+        candidates = []  # No word gives these colours, which is explained below.
     if len(turns) == TURNS and not is_won:
         st.error(f"**Game over.** All {TURNS} guesses are used.")
     if not candidates:
@@ -107,23 +110,28 @@ def _result(view: View, game: Game) -> pa.Table | None:
 def _moves(view: View, game: Game) -> tuple[pa.Table, str]:
     """The moves, best first, and what the first is best by."""
     by = "weighted_information" if game.weighted else "expected_information"
-    moves = ask(view.data.next_guesses, game.clues, view.mode, by=by, all_words=game.all_words)
+    how: dict[str, Any] = {"weighted": game.weighted, "all_words": game.all_words}
+    moves = ask(view.data.next_guesses, game.clues, view.mode, **how)
     if game.common is not None:
         allowed = pa.array(game.common.union(ask(view.data.candidates)))
         moves = moves.filter(pc.field("guess").isin(allowed))
     if len(game.turns) < TURNS - 1:
         among = " among common words" * (game.common is not None)
         return moves, f", the best by {label(by).lower()}{among}."
-    moves, last = moves.filter(CAN_WIN), "This is the last turn, so only a candidate can win."
-    if "probability" in moves.column_names:
-        return moves.sort_by([("probability", "descending")]), f", the likeliest by weight. {last}"
+    last = "This is the last turn, so only a candidate can win."
+    if game.weighted:
+        return moves, f", the likeliest by weight. {last}"
     return moves, f"; each is as likely. {last}"
 
 
 def _warn(view: View, rows: list[Row], turns: list[Row]) -> None:
     for before, row in enumerate(turns):
         values = [row.word, _clues(turns[:before]), view.mode]
-        if not ask(view.data.sql, "select is_legal(?, ?, mode := ?)", values)[0][0].as_py():
+        try:
+            is_legal = ask(view.data.sql, "select is_legal(?, ?, mode := ?)", values)[0][0].as_py()
+        except wp.InputError:
+            break  # An earlier row's colours are impossible, as the page has said.
+        if not is_legal:
             st.warning(plain(f"Row {before + 1} ({row.word}) is not legal in {view.mode} mode."))
     if len(rows) > len(turns):
         rest = "" if len(rows) == len(turns) + 1 else " and those after it"

@@ -29,8 +29,8 @@ def show(view: View) -> None:
         has_file = address.switch("Review a file of games", "file")
         all_words = switches.all_words()
         weighted = switches.weighted(view, all_words)
-    how = {"mode": view.mode, "all_words": all_words}
-    exact = how | {"exact": True, "allow_losses": True, "weighted": weighted}
+    how = {"mode": view.mode, "all_words": all_words, "weighted": weighted}
+    exact = how | {"exact": True}
     if has_file:
         show_games(view, how, exact)
         return
@@ -38,6 +38,9 @@ def show(view: View) -> None:
     with fields:
         answer, guesses = _game(view, board, all_words)
     if answer:
+        if view.data.spell(answer) not in ask(view.data.candidates):
+            how |= {"all_words": True, "weighted": False}
+            exact |= how
         is_from_board = guesses.split() == [row.word for row in board]
         _review(view, (answer, guesses), how, exact, board if is_from_board else [])
 
@@ -86,6 +89,7 @@ def _review(
     # Against all words the prices can take minutes, and the rest need not wait for them.
     if how["all_words"]:
         shown.html(as_html(view, ask(view.data.review, *game, **how)))
+        st.caption("This review takes any guess to be a possible answer.")
     turns, notices = search(view, wp.Dataset.review, *game, **exact)
     shown.html(as_html(view, turns))
     answer = view.data.spell(game[0])

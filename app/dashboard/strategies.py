@@ -47,8 +47,7 @@ def show(view: View) -> None:
     if stored:
         _totals(view, stored)
     elif has_table(view.data, "strategies"):
-        modes = ",".join([*view.parameters("strategies")["modes"], view.mode])
-        command = view.command("add", "strategies", "--modes", modes)
+        command = view.command("add", "strategies", "--modes", view.mode)
         say(f"This build has no strategies for {view.mode} mode. Add them with:\n{command}")
     _pairs(view)
 
@@ -128,8 +127,10 @@ def _pairs(view: View) -> None:
         st.caption(f"{about}{so_far} Optimal play follows, in normal mode. {objective}")
     st.subheader("The best pairs, by bits")
     if has_table(view.data, "pairs"):
-        table(ask(view.data.pairs), "pairs", lines=6)
-        st.caption(f"{about} {EVEN}")
+        weighted = view.parameters("pairs").get("weighted", False)
+        pairs = ask(view.data.pairs, weighted=weighted)
+        table(pairs if weighted else pairs.drop_columns("weighted_information"), "pairs", lines=6)
+        st.caption(f"{about} {BY_WEIGHT if weighted else EVEN}")
 
 
 def _lengths(view: View, games: pa.Table, others: list[str]) -> None:

@@ -27,6 +27,8 @@ LABELS = {
     "max_guesses": "Longest game",
     "old_information": "Old bits",
     "new_information": "New bits",
+    "old_weighted_information": "Old weighted bits",
+    "new_weighted_information": "New weighted bits",
     "best_information": "Most bits",
     "best_guess": "Most informative",
     "gained_information": "Bits gained",

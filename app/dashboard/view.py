@@ -60,9 +60,8 @@ class View:
 
     @property
     def measures(self) -> list[str]:
-        weighted = ["weighted_information"] * self.inputs["weighted"]
-        others = ["expected_remaining", "bucket_count", "max_bucket"]
-        return ["expected_information", *weighted, *others]
+        plain = ["expected_information", "expected_remaining", "bucket_count", "max_bucket"]
+        return ["weighted_information", *plain] if self.inputs["weighted"] else plain
 
     def squares(self, pattern: str) -> str:
         """A pattern as the game shows it, with letters for anyone who cannot see the colours."""

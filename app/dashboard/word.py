@@ -59,9 +59,12 @@ def _word(view: View, side: str, buckets: pa.Table) -> None:
         st.text(", ".join(ask(view.data.solutions_for, guess, pattern)))
 
     st.markdown(f"**The best second guesses for this bucket, by bits, in {view.mode} mode**")
-    best = shortlist(ask(view.data.next_guesses, f"{guess}:{pattern}", view.mode), 4)
+    best = shortlist(
+        ask(view.data.next_guesses, f"{guess}:{pattern}", view.mode, weighted=False), 4
+    )
     table(best, f"{side}-second-guesses", ["guess", "is_candidate", "expected_information"])
-    st.markdown("**The best reply to each pattern, by bits, in normal mode**")
+    bits = "weighted bits" if view.parameters("second-guesses").get("weighted") else "bits"
+    st.markdown(f"**The best reply to each pattern, by {bits}, in normal mode**")
     if has_table(view.data, "second_guesses"):
         _replies(view, side, guess)
 
