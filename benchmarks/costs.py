@@ -21,7 +21,7 @@ def run_positions(results: Results) -> None:
         once([*DIRECT, "--lists", "nyt-2023"])
     suggest = [WORDLE, "suggest", "salet:BBBBB", "--by", "avg_guesses", "--name", "original"]
     if "position" not in results.timings:
-        once(suggest)  # Compiles.
+        once([WORDLE, "openers", "salet", "--name", "original"])  # Compiles.
     results.time("position", *suggest, expect=" 609 ")
     for opener in NO_TREE:
         flags = ["--mode", "hard", "--name", "nyt-2023"]

@@ -11,12 +11,15 @@ WEIGHED = ["--lists", "nyt-2023", "--weight-by", "frequency"]
 SAMPLES = {"normal": list(TOTALS), "hard": ["salet", "least", "clasp", "stare", "crane"]}
 FLAGS = {"weighted": "--weighted", "allow_losses": "--allow-losses"}
 # The flags of each ranking, its target in minutes, and its best opener.
-RANKINGS = [(["--weighted"], 15, "tarse"), (["--modes", "hard", "--allow-losses"], 30, "tarse")]
+RANKINGS = [
+    (["--weighted"], 15, "tarse"),
+    (["--modes", "hard", "--allow-losses", "--no-weighted"], 30, "tarse"),
+]
 ADVICE = [
-    ["salet:BBBBB", "--weighted"],
-    ["salet:BBBBB", "--mode", "hard", "--allow-losses"],
-    ["crane:BBYBB", "--mode", "hard", "--weighted", "--allow-losses"],
-    ["salet:BBBBB", "mound:BGGGG", "--mode", "hard", "--weighted", "--allow-losses"],
+    ["salet:BBBBB"],
+    ["salet:BBBBB", "--mode", "hard", "--no-weighted"],
+    ["crane:BBYBB", "--mode", "hard"],
+    ["salet:BBBBB", "mound:BGGGG", "--mode", "hard"],
 ]
 
 
@@ -24,7 +27,7 @@ def run_advice(results: Results) -> None:
     suggest = [WORDLE, "suggest", "--by", "avg_guesses", "--name", "weighed"]
     if not Path("artifacts/weighed").exists():
         once([*DIRECT, *WEIGHED, "--name", "weighed"])
-        once([*suggest, *ADVICE[0]])  # Compiles.
+        once([WORDLE, "openers", "salet", "--name", "original"])  # Compiles.
     for asked in ADVICE:
         results.time(" ".join(asked), *suggest, *asked, expect="losses")
 

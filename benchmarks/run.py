@@ -18,6 +18,7 @@ import certificates
 import costs
 import dashboard
 import long_searches
+import newcomer
 import objectives
 import players
 import reach
@@ -122,14 +123,17 @@ def report_scale(results: Results) -> Iterator[str]:
 
 
 def run_queries(results: Results) -> None:
-    results.time("suggest", WORDLE, "suggest", "raise:BBBBB", *ORIGINAL, expect="168 candidates")
+    by = ["--by", "expected_information"]
+    results.time(
+        "suggest", WORDLE, "suggest", "raise:BBBBB", *by, *ORIGINAL, expect="168 candidates"
+    )
     output = once([PYTHON, HERE / "lookup.py", "artifacts/original/current/wordle.duckdb"]).output
     for name, seconds in zip(("lookup", "group-by"), json.loads(output), strict=True):
         results.figures[name].append(seconds)
 
 
 def report_queries(results: Results) -> Iterator[str]:
-    yield results.against_baseline("`wordle suggest raise:BBBBB`", "suggest", 20)
+    yield results.against_baseline("`wordle suggest raise:BBBBB`, by information", "suggest", 20)
     lookup, whole = results.figure("lookup"), results.figure("group-by")
     result = (
         f"{lookup * 1000:.1f} ms: {whole / lookup:.0f}× as fast as grouping all of `scores`, "
@@ -175,6 +179,7 @@ GROUPS = {
     "scale": (run_scale, report_scale),
     "queries": (run_queries, report_queries),
     "search": (run_search, report_search),
+    "newcomer": (newcomer.run_newcomer, newcomer.report_newcomer),
     "positions": (costs.run_positions, costs.report_positions),
     "ranking": (costs.run_ranking, costs.report_ranking),
     "totals": (costs.run_totals, costs.report_totals),

@@ -38,9 +38,6 @@ def show(view: View) -> None:
     with fields:
         answer, guesses = _game(view, board, all_words)
     if answer:
-        if view.data.spell(answer) not in ask(view.data.candidates):
-            how |= {"all_words": True, "weighted": False}
-            exact |= how
         is_from_board = guesses.split() == [row.word for row in board]
         _review(view, (answer, guesses), how, exact, board if is_from_board else [])
 
@@ -86,13 +83,13 @@ def _review(
     view: View, game: tuple[str, str], how: dict[str, Any], exact: dict[str, Any], board: list[Row]
 ) -> None:
     verdict, shown = st.empty(), st.empty()
+    answer = view.data.spell(game[0])
+    is_wide = how["all_words"] or answer not in ask(view.data.candidates)
     # Against all words the prices can take minutes, and the rest need not wait for them.
-    if how["all_words"]:
+    if is_wide:
         shown.html(as_html(view, ask(view.data.review, *game, **how)))
-        st.caption("This review takes any guess to be a possible answer.")
     turns, notices = search(view, wp.Dataset.review, *game, **exact)
     shown.html(as_html(view, turns))
-    answer = view.data.spell(game[0])
     if turns["guess"][-1].as_py() == answer:
         verdict.success(f"**Won in {len(turns)}.**")
     else:
@@ -105,7 +102,7 @@ def _review(
     opening = st.container()
     _sum_up(turns)
     for notice in notices:
-        if notice.startswith(("Turn ", "The share", "Beside the share")):
+        if notice.startswith(("Turn ", "The share", "Beside the share", f"{answer} is not among")):
             say(notice)
     st.caption(
         "A turn's **price** is the chance of a win that it gives up, and how many more guesses it "
@@ -114,7 +111,7 @@ def _review(
         f"bits that it gained beyond those expected. {objective_among(notices)}"
     )
     table(turns, "review", COLUMNS)
-    if not how["all_words"]:
+    if not is_wide:
         with opening:
             _opening(view, turns.to_pylist(), exact["weighted"])
 

@@ -161,8 +161,7 @@ class Question:
     def probabilities(self) -> pa.Table:
         """By any weights, whether or not the objective counts them."""
         chances = self._weighed_lists.chances()
-        words = self.in_tie_order(chances)
-        words.sort(key=lambda word: -chances[word])
+        words = sorted(chances, key=lambda word: (-chances[word], word))
         columns = words, [chances[word] for word in words]
         return pa.table(columns, pa.schema({"solution": pa.string(), "probability": pa.float64()}))
 

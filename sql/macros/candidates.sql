@@ -28,6 +28,9 @@ create macro candidates(clues, exclude := []) as table
     select words.word as solution
     from words
     left join fits on fits.solution = words.word
-    anti join excluded on excluded.word = words.word
-    where words.is_solution and coalesce(fits.clues_fitted, 0) = (select count(*) from given)
+    -- DuckDB 1.x has no anti join in a macro that is called for each row.
+    left join excluded on excluded.word = words.word
+    where words.is_solution
+        and excluded.word is null
+        and coalesce(fits.clues_fitted, 0) = (select count(*) from given)
     order by solution;

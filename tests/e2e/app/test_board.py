@@ -169,7 +169,7 @@ def test_mistakes_stay_to_be_put_right(site):
     play(page, 1, "parse:BBBBB")
     play(page, 2, "clint:BBYYB")
     play(page, 3, "groin:BYYGG")
-    shows(page, "Some would fit without row 1 (parse)")
+    shows(page, "No word at all gives row 1 (parse) and row 3 (groin) together")
     tiles(page, 1).nth(2).click()
     shows(page, "Try robin", "Row 2 (clint) is not legal in hard mode")
 
@@ -224,10 +224,10 @@ def test_the_next_click_ends_a_search(site):
 
 def test_the_best_chance_when_no_win_is_sure(site):
     page = site.open("play?dataset=weighted&optimal=yes&clues=bills:BGGGG")
-    shows(page, "the best by bits", "No move is sure to win", f"best chance: {5 / 7:.1%}")
-    page.get_by_text("Count answers by their weights").click()
     shows(page, "the best by weighted bits", "Optimal: tills", f"best chance: {30 / 35:.1%}")
     shows(page, "every solution counts by its weight")
+    page.get_by_text("Count answers by their weights").click()
+    shows(page, "the best by bits", "No move is sure to win", f"best chance: {5 / 7:.1%}")
 
 
 def test_common_words_and_every_last_candidate(site, datasets):
@@ -242,7 +242,7 @@ def test_common_words_and_every_last_candidate(site, datasets):
 
 def test_green_tiles_do_not_mend_impossible_colours(site):
     page = site.open("play?dataset=original&clues=parse:GGGGY+robin:GGGGG")
-    shows(page, "No solution fits")
+    shows(page, "No word gives the colours row 1 (parse)")
     expect(page.get_by_text("Solved")).to_have_count(0)
     shows(site.open("play?dataset=original&clues=guano:GGGGG"), "Solved in 1")
 

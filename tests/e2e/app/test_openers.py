@@ -33,7 +33,10 @@ def test_openers_by_their_true_cost(site, datasets):
         row["opener"]: row["estimated_rank"] for row in costs
     }
     assert (rows[0]["rank"], rows[0]["avg_guesses"]) == ("1", str(costs[0]["avg_guesses"]))
-    assert (rows[-1]["guess"], rows[-1]["avg_guesses"]) == ("sissy", "")
+    assert [(row["guess"], row["avg_guesses"]) for row in rows[-2:]] == [
+        ("sissy", ""),
+        ("humph", ""),
+    ]
     assert rows[-1]["avg_bound"] == str(costs[-1]["lower_bound"] / len(WORDS))
     enter(page, "Search", "sissy")
     shows(
@@ -57,7 +60,7 @@ def test_a_ranking_that_is_not_stored_is_not_stood_in_for(site, datasets):
     expect(page.get_by_role("combobox", name="Best by")).to_have_value("Bits")
     with wp.open_dataset("small", datasets) as data:
         [exact] = data.openers("sissy", "hard")["avg_guesses"].to_pylist()
-    shows(page, "--modes normal,hard", "sissy ranks 7 of 8 by bits. Every answer counts the same")
+    shows(page, "--modes hard", "sissy ranks 7 of 8 by bits. Every answer counts the same")
     shows(page, f"sissy needs {exact:.4f} guesses on average in hard mode")
 
 
@@ -90,11 +93,12 @@ def test_no_toolbar_covers_a_switch_on_a_phone(site):
     has_address(page, common="yes")
 
 
-def test_the_chart_follows_the_measure_and_the_search(site, original):
+def test_the_chart_follows_the_measure_and_the_search(site, datasets):
     page = site.open("openers?dataset=original&by=bucket_count")
     shows(page, "Buckets against bits")
     labels = drawn(page, "text")
-    leaders = original.top("bucket_count", limit=8)["guess"].to_pylist()
+    with wp.open_dataset("original", datasets) as data:
+        leaders = data.top("bucket_count", limit=8)["guess"].to_pylist()
     assert [label["text"] for label in labels] == leaders
     assert_apart(labels)
 

@@ -112,7 +112,7 @@ def test_strategies(site, datasets):
     shows(page, "The minimax policy in normal mode. Every answer counts the same")
     assert palette() < before
     choose(page, "Mode", "hard")
-    shows(page, "wordle add strategies --modes normal,hard", "wordle add pair-costs")
+    shows(page, "wordle add strategies --modes hard", "wordle add pair-costs")
 
 
 def test_a_tree_for_any_opener(site, datasets):
@@ -128,9 +128,9 @@ def test_a_tree_for_any_opener(site, datasets):
     shows(page, "'crxne' is not a guess")
 
     page = site.open("strategies?dataset=weighted&opener=bills")
-    shows(page, "It loses 2 games", "every solution counts the same")
-    page.get_by_text("Count answers by their weights").click()
     shows(page, "every solution counts by its weight")
+    page.get_by_text("Count answers by their weights").click()
+    shows(page, "It loses 2 games", "every solution counts the same")
 
 
 def test_a_stored_strategy_keeps_its_own_limit_of_turns(site):

@@ -37,7 +37,7 @@ def test_review_prices_the_game_on_the_board(site, original):
     enter(page, "The answer", "robin")
     shows(page, "On the board, essay has colours that robin would not give it")
     enter(page, "The answer", "guano")
-    shows(page, "turn on “Any guess can be the answer”")
+    shows(page, "guano is not among the solutions, so this is a review against all words")
 
 
 def test_a_lost_game(site, original):
@@ -60,9 +60,9 @@ def test_a_lost_game(site, original):
 
 def test_a_weighted_game_that_no_move_is_sure_to_win(site):
     page = site.open("review?dataset=weighted&guesses=tills pills mills kills hills gills bills")
-    shows(page, "The chance of a win was 71.4%", "Turn 1, tills, left no sure win", "is 75.0%")
-    page.get_by_text("Count answers by their weights").click()
     shows(page, f"The chance of a win was {25 / 28:.1%}", "every solution counts by its weight")
+    page.get_by_text("Count answers by their weights").click()
+    shows(page, "The chance of a win was 71.4%", "Turn 1, tills, left no sure win", "is 75.0%")
 
 
 def test_the_last_answers_are_hidden_during_a_search(site):
@@ -108,7 +108,7 @@ def test_a_file_of_games(site, datasets, tmp_path):
 def test_messages_keep_their_paragraphs_and_show_tiles(site):
     page = site.open("review?dataset=original&mode=hard&guesses=raise mould shrew")
     shows(page, "'mould' is illegal in hard mode", "raise 🟨⬜⬜🟨🟨")
-    page = site.open("review?dataset=original&guesses=raise guano")
+    page = site.open("review?dataset=original&guesses=tarse raise")
     parts = page.locator("[data-testid=stAlert] p, [data-testid=stCode]")
-    starts = ["'guano' is not a solution", "To count every", "The bundled lists", "wordle build"]
+    starts = ["'tarse' is not a guess", "The bundled lists", "wordle build"]
     expect(parts).to_have_text([re.compile(f"^{start}") for start in starts])

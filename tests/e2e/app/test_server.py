@@ -31,7 +31,7 @@ def test_what_is_missing_and_what_changed(browser, wordle, current):
         visit(page, "A word")
         shows(page, "wordle add second-guesses")
 
-        second = build(WORDS[:3])
+        second = build(WORDS[:3], "--max-shrink", 100)
         wordle("rollback").ok()
         visit(page, "Builds")
         compared = page.get_by_role("combobox", name="compared with")
@@ -39,7 +39,7 @@ def test_what_is_missing_and_what_changed(browser, wordle, current):
         shows(page, "5 words changed: 5 guesses added")
         assert column(page, "runs", "message")[0] == f"Rolled back from build {second} to {first}."
         added = random_words(1, 13)
-        build([*WORDS[1:], *added], "--with", "frequencies")
+        build([*WORDS[1:], *added], "--with", "frequencies", "--without", "pairs")
         wordle("build", "--direct", "--solutions", "=list", "--length", 9).refused()
         page.reload()
         expect(compared).to_have_value(f"{first}, which it replaced")

@@ -44,6 +44,14 @@ def test_sql_alone_opens_the_shell_even_after_a_move():
     assert "from help();" in shown
 
 
+@pytest.mark.usefixtures("data")
+def test_the_shell_spills_outside_the_build(tmp_path):
+    (scratch := tmp_path / "it's temporary").mkdir()
+    typed = "select current_setting('temp_directory') like '%temporary/wordle-%' as ok;\n.quit\n"
+    assert "true" in on_a_terminal("sql", typed=typed, TERM="dumb", TMPDIR=str(scratch))
+    assert not list(scratch.iterdir())
+
+
 def test_the_shell_has_the_newest_macros_for_an_older_build():
     copy_fixture("format-1")
     typed = "select score('berth', 'frail') * 1001;\n.quit\n"

@@ -190,7 +190,8 @@ def test_readers_all_through_publishes(wordle, current):
         (reader := threading.Thread(target=read)).start()
         try:
             for words in ("new.txt", "words.txt", "new.txt", "words.txt"):
-                forks.run(WORDLE, "build", "--direct", "--force", "--solutions", words).ok()
+                flags = ["--force", "--solutions", words, "--max-shrink", 100]
+                forks.run(WORDLE, "build", "--direct", *flags).ok()
         finally:
             done.set()
             reader.join()

@@ -1,11 +1,25 @@
 """Datasets that releases have stored open whole.
 
-The fixtures were made by the releases themselves. Never make one again.
+The fixtures were made by the releases themselves. Never make a released one again.
 """
 
 from support.files import copy_fixture
 
 import wordle_pipeline as wp
+
+
+def test_format_version_4_opens_whole(wordle):
+    copy_fixture("format-4")
+    wordle("verify").ok()
+    with wp.open_dataset() as data:
+        inputs = data.manifest["inputs"]
+        assert (data.manifest["format_version"], inputs["past_answers"]) == (4, 1)
+        assert inputs["weight_by"] == "frequency"
+        assert data.manifest["budgets"] == {"opener-costs": 3600}
+        assert data.openers(limit=1).select(["opener", "rank"]).to_pylist() == [
+            {"opener": "focal", "rank": 1}
+        ]
+        assert data.sql("from pairs")["weighted_information"].null_count == 0
 
 
 def test_a_dataset_of_release_1_1_opens_whole(wordle):

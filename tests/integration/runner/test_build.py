@@ -39,9 +39,10 @@ EVERY_MACRO = """select
     (select list(word) from matching('????h', without := 'm')) as l,
     (select first(solution_count) from buckets('blush', 'cigar:BBBBB')) as m,
     (select first(guess) from board_guesses(['cigar:BBBBB', 'cigar:YBBGB'])) as n,
-    (select count(*) from help() where name = 'scores') as o"""
+    (select count(*) from help() where name = 'scores') as o,
+    (select count(*) from (values ('cigar:BBBBB'), ('')) as games (clues), candidates(clues)) as p"""
 ANSWERS = [["cigar"], 2, "blush", 0.5, "BBYBB", "⬛⬛🟨🟩⬛", 100, 64]
-ANSWERS += [100, False, 7, ["blush"], 1, "focal", 1]
+ANSWERS += [100, False, 7, ["blush"], 1, "focal", 1, 10]
 
 
 def test_layout_and_manifest(build, current):
@@ -155,6 +156,31 @@ def test_a_1x_client_opens_it(build, current):
     )
     command = [sys.executable, "-c", script, current / "wordle.duckdb", EVERY_MACRO]
     assert run(*command, env=os.environ | {"PYTHONPATH": str(old)}).json == ["1.", *ANSWERS]
+
+
+RECONNECTING = """
+import duckdb, json, os, subprocess, sys
+path = "artifacts/custom/current/wordle.duckdb"
+
+def words(path):
+    with duckdb.connect(path, read_only=True) as connection:
+        return connection.execute("select count(*) from words").fetchone()[0]
+
+held = duckdb.connect(path, read_only=True)
+subprocess.run(["env", "-u", "PYTHONPATH", *sys.argv[1:]], check=True, capture_output=True)
+counts = [words(path), words(os.path.realpath(path))]
+held.close()
+print(json.dumps([*counts, words(path)]))
+"""
+
+
+@pytest.mark.slow
+def test_a_1x_client_sees_a_new_build_in_the_ways_that_the_docs_give(built):
+    needs((old := ROOT / ".venv/duckdb-1").exists(), "DuckDB 1.x, which `make test` installs")
+    built()
+    rebuild = [BIN / "wordle", "build", "--direct", "--solutions", write_list("new.txt", WORDS[1:])]
+    environment = os.environ | {"PYTHONPATH": str(old)}
+    assert run(sys.executable, "-c", RECONNECTING, *rebuild, env=environment).json == [8, 7, 7]
 
 
 def test_solutions_join_the_guesses_unless_told_not_to(build, wordle):
