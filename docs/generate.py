@@ -6,9 +6,9 @@ import tempfile
 from pathlib import Path
 
 from wordle_pipeline import sql
-from wordle_pipeline.base.schema import CORE, public
-from wordle_pipeline.steps import SCHEMA
+from wordle_pipeline.base.vocabulary import CORE
 from wordle_pipeline.store.catalog import public_macros
+from wordle_pipeline.store.schema import TABLES, public
 
 DOCS = Path(__file__).parent
 WORDLE = Path(sys.executable).with_name("wordle")
@@ -17,8 +17,8 @@ MARKER = "<!-- The rest of this page is written by `make docs`. -->\n"
 
 def dictionary() -> str:
     lines = ["## Tables"]
-    for name in public(SCHEMA, SCHEMA):
-        table = SCHEMA[name]
+    for name in public(TABLES):
+        table = TABLES[name]
         added = "" if table.step == CORE else f" Added by `--with {table.step}`."
         lines += ["", f"### `{name}`", "", table.description + added, ""]
         lines += ["| Column | Type | Meaning |", "|---|---|---|"]

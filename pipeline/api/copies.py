@@ -7,13 +7,12 @@ from wordle_pipeline.runner.pull import pull as pull_store
 from wordle_pipeline.runner.recording import Recorder
 from wordle_pipeline.runner.stages import Outcome
 from wordle_pipeline.runner.verify import verify  # noqa: F401
-from wordle_pipeline.steps import SCHEMA
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.push import push as push_store
 
 
 def push(store: Store, url: str, force: bool) -> None:
-    push_store(store, str(locate(url)), SCHEMA, force)
+    push_store(store, str(locate(url)), force)
 
 
 def pull(store: Store, url: str, workers: int | None) -> Outcome:

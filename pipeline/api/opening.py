@@ -9,7 +9,6 @@ from wordle_pipeline.base.arguments import typed
 from wordle_pipeline.base.urls import locate
 from wordle_pipeline.query.dataset import Dataset
 from wordle_pipeline.query.listing import describe_builds
-from wordle_pipeline.steps import SCHEMA
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.layout import artifacts_folder, dataset_names, find_store
 from wordle_pipeline.store.runs import recent_runs
@@ -32,7 +31,7 @@ def open_dataset(
     `WORDLE_ARTIFACTS`, or else `./artifacts`.
     """
     store = find_store(name, artifacts)
-    return Dataset(store, store.build(build) if build else store.current(), SCHEMA, _verify)
+    return Dataset(store, store.build(build) if build else store.current(), _verify)
 
 
 @typed

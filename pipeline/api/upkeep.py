@@ -9,7 +9,6 @@ from wordle_pipeline import __version__
 from wordle_pipeline.base.errors import DamagedError, WordleError
 from wordle_pipeline.query.status import Status, all_stores, status_of
 from wordle_pipeline.runner.config import read_config
-from wordle_pipeline.steps import SCHEMA
 from wordle_pipeline.store import pointer
 from wordle_pipeline.store.builds import DATABASE
 from wordle_pipeline.store.catalog import write_database
@@ -18,13 +17,13 @@ from wordle_pipeline.store.prune import prune as prune_store
 
 
 def rollback(store: Store, build_id: str | None) -> str:
-    return pointer.rollback(store, build_id, SCHEMA).id
+    return pointer.rollback(store, build_id).id
 
 
 def prune(store: Store, keep: int, grace_hours: float) -> list[str]:
     store.check_exists()
     with store.locked():
-        return prune_store(store, SCHEMA, keep, grace_hours)
+        return prune_store(store, keep, grace_hours)
 
 
 def statuses(name: str | None, artifacts: Path | None, config: Path | None) -> list[Status]:
@@ -51,5 +50,5 @@ def database(store: Store) -> Iterator[Path]:
     if damage := build.table_damage():
         raise DamagedError("\n".join(damage))
     with TemporaryDirectory(prefix="wordle-") as folder:
-        write_database(Path(folder, DATABASE), build.folder, build.files, build.shape, SCHEMA)
+        write_database(Path(folder, DATABASE), build.folder, build.files, build.shape)
         yield Path(folder, DATABASE)

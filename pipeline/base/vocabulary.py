@@ -1,14 +1,18 @@
 """The fixed choices that the command line, the flow and the Python API share."""
 
 import re
-from typing import Literal
+from typing import Any, Literal
 
 GreedyPolicy = Literal["information", "remaining", "minimax", "buckets"]
 Policy = Literal[GreedyPolicy, "optimal"]
 BundledLists = Literal["original", "nyt-2022", "nyt-2023"]
 DecimalMark = Literal["point", "comma"]
 Letters = Literal["grapheme", "codepoint"]
+# A table's values, in the order of its columns.
+Row = tuple[Any, ...]
 
+# The step that makes the tables that every build has. The other steps are the extras.
+CORE = "scores"
 # The game allows six guesses; a longer game is a failure.
 TURNS = 6
 # The one ranking that comes from the exact search, and not from `guess_stats`.

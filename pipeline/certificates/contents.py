@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordle_pipeline.base.errors import InputError, WordleError
-from wordle_pipeline.base.schema import Row
+from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.certificates import checker
 from wordle_pipeline.certificates.argument import TOO_LARGE, make_argument
 from wordle_pipeline.scoring.lexicon import Lexicon

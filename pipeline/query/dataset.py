@@ -12,7 +12,6 @@ import pyarrow as pa
 from wordle_pipeline import sql
 from wordle_pipeline.base.arguments import typed_methods
 from wordle_pipeline.base.errors import ColoursError, InputError
-from wordle_pipeline.base.schema import Schema
 from wordle_pipeline.base.text_files import File, read_file
 from wordle_pipeline.base.vocabulary import EXACT, TURNS, Policy, split_clues
 from wordle_pipeline.query import advice
@@ -49,12 +48,11 @@ class Dataset:
         self,
         store: Store,
         build: Build,
-        schema: Schema,
         verify: Callable[[Build, int | None], None],
     ) -> None:
         # Tables and audits belong to the steps, which sit above this package and are handed in.
         self._store, self._build, self._verify = store, build, verify
-        self._reader = Reader(store, build, schema)
+        self._reader = Reader(store, build)
         # A strategy's totals, games and tree are asked for apart, and come from one search.
         self._latest: tuple[object, pa.Table] = None, None
 

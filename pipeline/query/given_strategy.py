@@ -113,7 +113,7 @@ def given_games(question: Question, file: TextFile) -> pa.Table:
         (line.guesses[start], POLICY, question.mode, solution, line.guesses[start:])
         for solution, line in sorted(checked.items())
     ]
-    return arrow_table(question.reader.schema["strategy_games"], rows)
+    return arrow_table("strategy_games", rows)
 
 
 def _longest_useful_game(lists: WordLists) -> int:

@@ -21,12 +21,12 @@ from wordle_pipeline.base.errors import (
     WordleError,
     first_few,
 )
-from wordle_pipeline.base.schema import Row, Schema, public
-from wordle_pipeline.base.vocabulary import COMMON_ZIPF
+from wordle_pipeline.base.vocabulary import COMMON_ZIPF, Row
 from wordle_pipeline.store import catalog
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.connection import connect, fetch, interruptible
 from wordle_pipeline.store.layout import Store, dataset_names
+from wordle_pipeline.store.schema import TABLES, public
 from wordle_pipeline.wordlists.bundle import bundle_with
 from wordle_pipeline.wordlists.names import Role
 
@@ -40,9 +40,9 @@ _MISTAKE = re.compile(
 
 
 class Reader:
-    def __init__(self, store: Store, build: Build, schema: Schema) -> None:
-        self.store, self.build, self.schema = store, build, schema
-        self.tables = public(schema, build.tables)
+    def __init__(self, store: Store, build: Build) -> None:
+        self.store, self.build = store, build
+        self.tables = public(build.tables)
         self._lock = threading.RLock()
         build.check("words")
         # Hashing `scores` would take longer than most queries, so that is left to `verify`.
@@ -78,7 +78,7 @@ class Reader:
     def as_tables(self, frames: Mapping[str, Any]) -> dict[str, pa.Table]:
         """A user's data frames. One with a table's name would stand in for it in the macros too."""
         for name, frame in frames.items():
-            if name.lower() in self.schema:
+            if name.lower() in TABLES:
                 raise InputError(f"A dataset has a table {name}. Give the data frame another name.")
             if not hasattr(frame, "__arrow_c_stream__"):
                 raise InputError(f"`{name}` must be a data frame, not {frame!r:.60}.")
@@ -135,9 +135,9 @@ class Reader:
     def require(self, table: str) -> None:
         if table in self.tables:
             return
-        if table not in (known := public(self.schema, self.schema)):
+        if table not in (known := public(TABLES)):
             raise InputError(f"Unknown table {table!r}. Choose from {', '.join(known)}.")
-        extra = self.schema[table].step
+        extra = TABLES[table].step
         # English would be taken in silence, whatever the words are.
         needs = " (and --language CODE, if the words are not English)" * (extra == "frequencies")
         raise InputError(
@@ -155,7 +155,7 @@ class Reader:
             self._unchecked -= named
             if not self._is_filled:
                 self._connection.execute("set parquet_metadata_cache = true")
-                catalog.fill(self._connection, build.folder, build.files, build.shape, self.schema)
+                catalog.fill(self._connection, build.folder, build.files, build.shape)
                 self._is_filled = True
             yield
 
@@ -176,7 +176,7 @@ class Reader:
         if message.startswith("No word gives the colours"):
             return ColoursError(message)
         missing = re.match(r'Catalog Error: Table with name "?(\w+)', message)
-        if missing and public(self.schema, [missing[1]]):
+        if missing and public([missing[1]]):
             self.require(missing[1])
         if absent := re.match(r"Catalog Error: Table Function with name (\w+)", message):
             self.require(catalog.OPTIONAL_MACROS.get(absent[1].lower(), "words"))

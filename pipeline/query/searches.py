@@ -44,7 +44,7 @@ from wordle_pipeline.wordlists.lists import WordLists, check_playable
 def find_pairs(question: Question, workers: int | None) -> pa.Table:
     reader = question.reader
     with searching(question.lists, question.turns, workers) as search:
-        pairs = arrow_table(reader.schema["pairs"], pair_rows(search))
+        pairs = arrow_table("pairs", pair_rows(search))
     parameters = {"pairs": {"weighted": question.objective.weighted}}
     with _auditing(reader.build, parameters, "scores", "words", pairs=pairs) as connection:
         run_audits(connection, [Audit("pairs", "pairs_match_scores")])
@@ -95,11 +95,11 @@ def play_strategy(
     # Scoring just the pairs that the games need is quicker than finding them in `scores`.
     needed = {(g, solution) for *_, solution, game in rows for g in game}
     scored = [(*pair, reference.score(*map(lists.spelling.split, pair))) for pair in needed]
-    games = arrow_table(reader.schema["strategy_games"], rows)
+    games = arrow_table("strategy_games", rows)
     words = words_table(replace(lists, guesses=tuple({guess for guess, _ in needed})))
     fresh = {
         "words": words,
-        "scores": arrow_table(reader.schema["scores"], scored),
+        "scores": arrow_table("scores", scored),
         "strategy_games": games,
     }
     with _auditing(reader.build, {}, **fresh) as connection:

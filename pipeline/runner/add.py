@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from wordle_pipeline.base.errors import InputError, WordleError
 from wordle_pipeline.base.options import options_of
 from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.schema import CORE
+from wordle_pipeline.base.vocabulary import CORE
 from wordle_pipeline.runner.keeping import budgets_for, ignores_weights, shared_objective
 from wordle_pipeline.runner.keys import step_key, step_parameters, used_by
 from wordle_pipeline.runner.options import AddOptions, as_inputs, content_flags, given
 from wordle_pipeline.runner.plan import Plan
-from wordle_pipeline.steps import EXTRAS, SCHEMA, STEPS, steps_for
+from wordle_pipeline.steps import EXTRAS, STEPS, steps_for
 from wordle_pipeline.steps.frequencies.weights import weighed
 from wordle_pipeline.steps.step import AnyStep
 from wordle_pipeline.store.builds import Build, changed_files
 from wordle_pipeline.store.layout import find_store
 from wordle_pipeline.store.manifest import Inputs, Manifest, Parameters
+from wordle_pipeline.store.schema import TABLES, tables_of
 
 
 def plan_addition(extras: Sequence[str], options: AddOptions) -> Plan:
@@ -28,7 +29,7 @@ def plan_addition(extras: Sequence[str], options: AddOptions) -> Plan:
     store = find_store(options.name, options.artifacts)
     base = store.current()
     live = base.manifest
-    if later := live.steps.keys() - STEPS.keys() or set(base.tables) - SCHEMA.keys():
+    if later := live.steps.keys() - STEPS.keys() or set(base.tables) - TABLES.keys():
         raise WordleError(
             f"A later release added {', '.join(sorted(later))} to this build, and this one would "
             "lose it. Upgrade wordle-pipeline."
@@ -97,8 +98,9 @@ def _grown(had: Parameters, asked: Parameters) -> Parameters:
 
 
 def _is_whole(build: Build, step: AnyStep) -> bool:
-    is_damaged = build.changed_fields or changed_files(build.folder, build.files_of(*step.tables))
-    return not is_damaged and step.tables.keys() <= set(build.tables)
+    tables = tables_of(step.name)
+    is_damaged = build.changed_fields or changed_files(build.folder, build.files_of(*tables))
+    return not is_damaged and set(tables) <= set(build.tables)
 
 
 def _merged(old: list[str], options: AddOptions) -> list[str]:

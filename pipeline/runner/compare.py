@@ -4,10 +4,9 @@ from wordle_pipeline import __version__
 from wordle_pipeline.base.errors import DamagedError, InputError, WordleError
 from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.schema import CORE
+from wordle_pipeline.base.vocabulary import CORE
 from wordle_pipeline.runner.keys import word_facts
 from wordle_pipeline.runner.plan import Plan
-from wordle_pipeline.steps import SCHEMA
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.manifest import Inputs
@@ -22,7 +21,7 @@ def reason_to_build(plan: Plan) -> str | None:
             f"Another build of {store.name!r} went live just now, and this one would lose what it "
             "added. Run this again."
         )
-    mend_after_move(store, SCHEMA)
+    mend_after_move(store)
     if not store.pointer.is_symlink():
         return "This is the first build."
     try:

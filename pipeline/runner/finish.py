@@ -12,7 +12,7 @@ import pyarrow
 from wordle_pipeline import __version__
 from wordle_pipeline.base.files import fingerprint, remove_temporaries, sync
 from wordle_pipeline.runner.workspace import Workspace
-from wordle_pipeline.steps import SCHEMA, STEPS
+from wordle_pipeline.steps import STEPS
 from wordle_pipeline.store.audits import prepare_audits, run_audits
 from wordle_pipeline.store.builds import WORK, table_files
 from wordle_pipeline.store.catalog import save_database
@@ -29,14 +29,14 @@ def audit(space: Workspace) -> None:
 
 
 def catalog(space: Workspace) -> None:
-    save_database(space.folder, space.files, space.plan.shape, SCHEMA)
+    save_database(space.folder, space.files, space.plan.shape)
 
 
 def publish(space: Workspace, stage_seconds: dict[str, float]) -> None:
     """Write the manifest, last of all, and then move the pointer."""
     folder, plan, files = space.folder, space.plan, space.files
     # An interrupted try may have had other --with choices.
-    for name in set(table_files(folder, SCHEMA)) - files.keys():
+    for name in set(table_files(folder)) - files.keys():
         (folder / name).unlink()
     libraries = {module.__name__: module.__version__ for module in (dask, duckdb, numpy, pyarrow)}
     manifest = Manifest(

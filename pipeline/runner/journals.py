@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from wordle_pipeline.base.schema import Row
+from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.steps import STEPS
 from wordle_pipeline.steps.step import AnyStep
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.connection import Connection, add_views, fetch
 from wordle_pipeline.store.journal import Journal, open_journal
 from wordle_pipeline.store.layout import Store
+from wordle_pipeline.store.schema import tables_of
 from wordle_pipeline.store.spilling import spilling
 from wordle_pipeline.store.words import stored_lists
 
@@ -17,7 +18,7 @@ from wordle_pipeline.store.words import stored_lists
 def learn_from(store: Store, build: Build) -> None:
     for name, parameters in build.manifest.parameters.items():
         if (step := STEPS.get(name)) and step.learn:
-            tables = [table for needed in (name, *step.needs) for table in STEPS[needed].tables]
+            tables = [table for needed in (name, *step.needs) for table in tables_of(needed)]
             with spilling(build.shape) as connection:
                 add_views(connection, build.folder, build.files_of(*tables))
                 step.learn(_Pulled(store, build, step, connection), parameters)

@@ -10,17 +10,17 @@ from dataclasses import dataclass
 from wordle_pipeline.base.errors import InputError, WordleError, first_few
 from wordle_pipeline.base.options import options_of
 from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.schema import CORE
-from wordle_pipeline.base.vocabulary import TURNS
+from wordle_pipeline.base.vocabulary import CORE, TURNS
 from wordle_pipeline.runner.run_options import seconds_in
 from wordle_pipeline.search.objective import counts_weights
-from wordle_pipeline.steps import ALL_EXTRAS, EXTRAS, SCHEMA, STEPS
+from wordle_pipeline.steps import ALL_EXTRAS, EXTRAS, STEPS
 from wordle_pipeline.steps.searching import USUAL
 from wordle_pipeline.steps.step import AnyStep
 from wordle_pipeline.store.builds import table_files
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.manifest import Manifest, Parameters, by_table
+from wordle_pipeline.store.schema import TABLES
 from wordle_pipeline.wordlists.lists import WordLists
 
 # The options that name words, which new lists may lack.
@@ -45,8 +45,8 @@ def read_live(store: Store) -> Live:
     except WordleError:
         earlier = read_history(store).before(live_id)
         # The files still show which extras it had.
-        tables = by_table(table_files(store.pointer, SCHEMA))
-        extras = sorted({SCHEMA[table].step for table in tables} - {CORE})
+        tables = by_table(table_files(store.pointer))
+        extras = sorted({TABLES[table].step for table in tables} - {CORE})
         return Live(live_id, earlier.manifest if earlier else None, extras)
     return Live(live_id, manifest, manifest.inputs.extras)
 

@@ -24,7 +24,6 @@ from wordle_pipeline.base.remote import MissingError, Remote
 from wordle_pipeline.runner.journals import learn_from
 from wordle_pipeline.runner.stages import Outcome, prune_quietly, unchanged
 from wordle_pipeline.runner.verify import verify
-from wordle_pipeline.steps import SCHEMA
 from wordle_pipeline.store.builds import WORK, Build, changed_files
 from wordle_pipeline.store.catalog import save_database
 from wordle_pipeline.store.exchanged import remember
@@ -46,7 +45,7 @@ def pull(store: Store, url: str, workers: int | None = None) -> Outcome:
             "and give the dataset's --name."
         )
     with store.locked():
-        mend_after_move(store, SCHEMA)
+        mend_after_move(store)
         if _is_stale(store, remote, pointer):
             return unchanged(store)
         folder = _local_twin(store, pointer)
@@ -111,12 +110,12 @@ def _fetch(
         if build.files.keys() != pointer.sizes.keys():
             raise DamagedError(f"{POINTER} and {MANIFEST} list different files")
         _download(remote, source, build, pointer.sizes)
-        save_database(folder, build.files, build.shape, SCHEMA)
+        save_database(folder, build.files, build.shape)
         verify(build, workers)
     except (DamagedError, AuditError, MissingError, duckdb.DatabaseError) as error:
         if isinstance(error, duckdb.OperationalError):
             raise WordleError(f"Cannot write to {folder}: {error}") from None
-        remove_build(folder, SCHEMA)
+        remove_build(folder)
         cause = error.cause if isinstance(error, DamagedError) else str(error).partition("\n")[0]
         raise WordleError(
             f"The remote build is damaged: {cause}\nNothing changed here. Push it again: that "

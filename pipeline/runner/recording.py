@@ -18,7 +18,7 @@ from wordle_pipeline.runner.notify import announce
 from wordle_pipeline.runner.options import AddOptions, BuildOptions
 from wordle_pipeline.runner.run_options import RunOptions, seconds_in
 from wordle_pipeline.runner.stages import Outcome
-from wordle_pipeline.steps import SCHEMA, STEPS
+from wordle_pipeline.steps import STEPS
 from wordle_pipeline.store.layout import Store, find_store
 from wordle_pipeline.store.runs import (
     Command,
@@ -119,7 +119,7 @@ class Recorder:
 
             interrupts.next_job()
             try:
-                push(self.store, url, SCHEMA)
+                push(self.store, url)
             except WordleError as error:
                 raise WordleError(f"The build is live here, but its push failed. {error}") from None
 

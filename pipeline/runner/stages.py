@@ -15,10 +15,11 @@ from wordle_pipeline.runner.compare import reason_to_build
 from wordle_pipeline.runner.faults import explained
 from wordle_pipeline.runner.plan import Plan
 from wordle_pipeline.search.objective import objective_in
-from wordle_pipeline.steps import SCHEMA, STEPS
+from wordle_pipeline.steps import STEPS
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.prune import prune, remove_build
+from wordle_pipeline.store.schema import tables_of
 
 T = TypeVar("T")
 _PRUNED = {"": "old build", "proofs": "old journal", "runs": "old record"}
@@ -81,8 +82,10 @@ def _make_and_publish(plan: Plan, stage: "_Stages") -> None:
             stage("audit", finish.audit, space)
         except AuditError as error:
             # Nothing that it made can be trusted, so the next build must not resume it.
-            remove_build(space.folder, SCHEMA)
-            for journal in (j for w in works if error.table in w.step.tables for j in w.journals):
+            remove_build(space.folder)
+            for journal in (
+                j for w in works if error.table in tables_of(w.step.name) for j in w.journals
+            ):
                 journal.set_aside()
             raise AuditError(
                 f"{error}\nNothing was published. Build again with --force; if the audit "
@@ -95,7 +98,7 @@ def _make_and_publish(plan: Plan, stage: "_Stages") -> None:
 def prune_quietly(store: Store) -> None:
     # The build is live by now, so trouble with old files must not report it as failed.
     try:
-        if removed := prune(store, SCHEMA):
+        if removed := prune(store):
             kinds = Counter(name.rpartition("/")[0] for name in removed)
             notice(f"Pruned {', '.join(counted(n, _PRUNED[kind]) for kind, n in kinds.items())}.")
     except OSError as error:

@@ -16,6 +16,7 @@ from wordle_pipeline.store.audits import prepare_audits, run_audits
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.catalog import check_shape
 from wordle_pipeline.store.connection import add_views
+from wordle_pipeline.store.schema import tables_of
 from wordle_pipeline.store.spilling import spilling
 from wordle_pipeline.store.words import stored_lexicon
 
@@ -38,6 +39,7 @@ def _audit(build: Build, workers: int | None) -> None:
     manifest, shape = build.manifest, build.shape
     steps = [step for step in STEPS.values() if step.name in manifest.steps]
     audits = [audit for step in steps for audit in step.audits]
+    tables = [table for step in steps for table in tables_of(step.name)]
     partitions = build.files_of("scores")
     edges = [0, *accumulate(each.rows // shape.solution_count for each in partitions.values())]
     calls = [
@@ -47,7 +49,7 @@ def _audit(build: Build, workers: int | None) -> None:
     words = Shared(partial(stored_lexicon, build.folder, shape.spelling))
 
     with open_pool(workers) as pool, spilling(shape, threads=pool.threads) as connection:
-        add_views(connection, build.folder, build.files_of(*(t for s in steps for t in s.tables)))
+        add_views(connection, build.folder, build.files_of(*tables))
         check_shape(connection, build.folder, shape)
         prepare_audits(connection, manifest.inputs, manifest.parameters)
         # `scores` is audited against the words, and the other tables against `scores`.

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.schema import Row
+from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.execution.pool import Call, spread
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.runner.receipts import Receipts, as_data
@@ -19,6 +19,7 @@ from wordle_pipeline.steps.step import AnyStep
 from wordle_pipeline.store.connection import fetch
 from wordle_pipeline.store.journal import Journal, open_journal
 from wordle_pipeline.store.manifest import Files, by_table
+from wordle_pipeline.store.schema import tables_of
 from wordle_pipeline.store.tables import arrow_table, write_arrow, write_query
 
 T = TypeVar("T")
@@ -43,7 +44,7 @@ class StepWork:
         if self.step.name not in self.space.finished:
             self.step.make(self, self._results)
             # Audits pass over a table that is not there.
-            if unwritten := self.step.tables.keys() - by_table(self.files).keys():
+            if unwritten := tables_of(self.step.name) - by_table(self.files).keys():
                 raise LookupError(f"The step did not write {', '.join(sorted(unwritten))}.")
             self.space.finish(self.step, self.files)
 
@@ -94,7 +95,7 @@ class StepWork:
                 self.files[path.name] = write_query(connection, content, path, objective=objective)
             return
         if not isinstance(content, pa.Table):
-            content = arrow_table(self.step.tables[table], content)
+            content = arrow_table(table, content)
         self.files[path.name] = write_arrow(content, path)
 
     def adopt(self, files: Files) -> None:

@@ -9,20 +9,20 @@ from pathlib import Path
 
 from wordle_pipeline.base.files import replacing
 from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.schema import CORE
 from wordle_pipeline.base.sources import imported
-from wordle_pipeline.base.vocabulary import TURNS
+from wordle_pipeline.base.vocabulary import CORE, TURNS
 from wordle_pipeline.execution.pool import Pool
 from wordle_pipeline.runner.disk import check_disk
 from wordle_pipeline.runner.plan import Plan
 from wordle_pipeline.runner.receipts import Receipts, file_receipts
 from wordle_pipeline.search.memory import search_threads
-from wordle_pipeline.steps import SCHEMA, STEPS
+from wordle_pipeline.steps import STEPS
 from wordle_pipeline.steps.step import AnyStep, Written
 from wordle_pipeline.store.builds import WORK, changed_files
 from wordle_pipeline.store.connection import Connection, add_views, connect, scratch
 from wordle_pipeline.store.manifest import MANIFEST, Files
 from wordle_pipeline.store.prune import remove_build
+from wordle_pipeline.store.schema import tables_of
 from wordle_pipeline.store.words import lexicon_of
 
 # The receipt that says which lists a folder was started for.
@@ -81,7 +81,7 @@ class Workspace:
             return True
         earlier = [] if plan.force else plan.store.builds()[::-1]
         for build in [plan.base, *earlier] if plan.base else earlier:
-            files = build.files_of(*step.tables)
+            files = build.files_of(*tables_of(step.name))
             if build.manifest.steps.get(step.name) != key or build.changed_fields:
                 continue
             if not changed_files(build.folder, files) and self._copy(build.folder, files):
@@ -120,7 +120,7 @@ def open_workspace(plan: Plan, pool: Pool) -> Workspace:
             folder = other
         elif (other / WORK).exists():
             # It can never be resumed now, and failures must not fill the disk night by night.
-            remove_build(other, SCHEMA)
+            remove_build(other)
 
     counts = len(plan.lists.guesses), len(plan.lists.solutions), plan.lists.word_length
     written = sum(path.stat().st_size for path in folder.rglob("*.parquet")) if folder else 0

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wordle_pipeline.base.errors import InputError
-from wordle_pipeline.base.schema import Column
 
 
 @dataclass(frozen=True)
-class Measure(Column):
+class Measure:
     """A column of `guess_stats` that guesses can be ranked by."""
 
+    type: str
+    description: str
     best: Literal["highest", "lowest"]
 
 

@@ -12,8 +12,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from wordle_pipeline.base.schema import Row
-from wordle_pipeline.base.vocabulary import DECIMALS
+from wordle_pipeline.base.vocabulary import DECIMALS, Row
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.kernel import Integers
 from wordle_pipeline.scoring.statistics import entropy

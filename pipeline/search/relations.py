@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from wordle_pipeline.base.schema import Row
+from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.findings import Finding
 from wordle_pipeline.search.game import IMPOSSIBLE

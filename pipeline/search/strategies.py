@@ -6,8 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from wordle_pipeline.base.errors import InputError, NoTreeError
-from wordle_pipeline.base.schema import Row
-from wordle_pipeline.base.vocabulary import GreedyPolicy, Policy
+from wordle_pipeline.base.vocabulary import GreedyPolicy, Policy, Row
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.scoring.lexicon import Lexicon

@@ -10,7 +10,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from wordle_pipeline.base.errors import InputError
-from wordle_pipeline.base.schema import CORE
+from wordle_pipeline.base.vocabulary import CORE
 from wordle_pipeline.steps.step import AnyStep
 
 # What `--with all` stands for. It never grows, as that would slow down users' scheduled builds.
@@ -35,11 +35,6 @@ def _gathered() -> dict[str, AnyStep]:
 # In the order that they run.
 STEPS = _gathered()
 EXTRAS = list(STEPS)[1:]
-SCHEMA = {
-    name: replace(table, step=step.name)
-    for step in STEPS.values()
-    for name, table in step.tables.items()
-}
 
 
 def steps_for(extras: Iterable[str]) -> list[AnyStep]:

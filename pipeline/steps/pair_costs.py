@@ -6,10 +6,8 @@ from typing import TYPE_CHECKING, Any
 from wordle_pipeline import sql
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.progress import counted, notice
-from wordle_pipeline.base.schema import Column, Table
 from wordle_pipeline.search.objective import Objective, objective_in
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.steps.columns import GAME, HOW_GAMES_COUNT
 from wordle_pipeline.steps.searching import (
     REPLAYED,
     Proving,
@@ -29,30 +27,6 @@ if TYPE_CHECKING:
 
 MOST_PAIRS = 100_000
 LEADS_PER_LINE = 200
-
-TABLES = {
-    "pair_costs": Table(
-        "One row for each of the best pairs of words to open every game with, when the best play "
-        "follows: in normal mode, under the build's objective. Each pair is in its better order.",
-        {
-            "first_guess": Column("VARCHAR", "The word to play first."),
-            "second_guess": Column("VARCHAR", "The word to play next, unless the first wins."),
-            "total_guesses": Column("BIGINT", f"The minimum over all games. {HOW_GAMES_COUNT}"),
-            "avg_guesses": Column("DOUBLE", "The same for the average game."),
-            "rank": Column(
-                "BIGINT",
-                "1 plus the number of strictly better pairs. NULL if `--budget` ended the search: "
-                "the totals are then exact, but better pairs may remain to be found.",
-            ),
-            "losses": Column(
-                "BIGINT",
-                "The fewest games lost, or their weight where weights count. 0 without "
-                "`--allow-losses`.",
-            ),
-        },
-    ),
-    "pair_games": Table("The optimal games of the best pairs.", GAME, is_public=False),
-}
 
 
 def facts(options: Proving, lists: WordLists) -> Parameters:
@@ -143,7 +117,6 @@ STEP = Step(
     needs=("scores",),
     options=Proving,
     facts=facts,
-    tables=TABLES,
     tasks=tasks,
     learn=learn,
     heeds_budget=True,

@@ -4,40 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from wordle_pipeline import sql
-from wordle_pipeline.base.schema import Column, Table
 from wordle_pipeline.search.objective import Weighting
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.steps.columns import OPENER, SCORE, SOLUTION_COUNT, WEIGHTED_INFORMATION
 from wordle_pipeline.steps.searching import Openers, best_by, open_search, weights_counted
 from wordle_pipeline.steps.step import Step, Work
 
 # How many openers are covered, unless --openers names them.
 OPENERS = 100
-
-
-TABLES = {
-    "second_guesses": Table(
-        "One row for each opener and score: the most informative reply, in normal mode.",
-        {
-            "opener": OPENER,
-            "score": SCORE,
-            "solution_count": SOLUTION_COUNT,
-            "guess": Column("VARCHAR", "The best second guess."),
-            "expected_information": Column("DOUBLE", "Its bits over the solutions that are left."),
-            "weighted_information": WEIGHTED_INFORMATION,
-        },
-    ),
-    "two_step_stats": Table(
-        "One row for each opener in second_guesses.",
-        {
-            "opener": OPENER,
-            "two_step_information": Column(
-                "DOUBLE", "Bits learned on average from the opener and the best reply to its score."
-            ),
-            "weighted_information": WEIGHTED_INFORMATION,
-        },
-    ),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +26,7 @@ def tasks(work: Work[Options]) -> Any:
 
 
 def make(work: Work[Options], replies: Any) -> None:
-    for table in TABLES:
+    for table in ("second_guesses", "two_step_stats"):
         work.write(table, sql.load(f"tables/{table}"), replies=replies)
 
 
@@ -61,7 +34,6 @@ STEP = Step(
     needs=("scores",),
     options=Options,
     facts=weights_counted,
-    tables=TABLES,
     tasks=tasks,
     make=make,
     audits=(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from wordle_pipeline.base.options import options_of
-from wordle_pipeline.base.schema import Row, Table
+from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.store.builds import Shape
 from wordle_pipeline.store.journal import Journal
@@ -84,7 +84,6 @@ class Step(Generic[Options]):
     options: Callable[..., Options]
     # Refuses what it cannot work with, and gives anything else that its tables depend on.
     facts: Callable[[Options, WordLists], Parameters] = lambda options, lists: {}
-    tables: dict[str, Table]
     # Runs its tasks through `work.spread`, and gathers their results.
     tasks: Callable[[Work[Options]], Any] = lambda work: None
     # Writes its tables, given those results.

@@ -6,10 +6,8 @@ from typing import get_args
 from wordle_pipeline import sql
 from wordle_pipeline.base.errors import NoTreeError
 from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.schema import Column, Row, Table
-from wordle_pipeline.base.vocabulary import GreedyPolicy
+from wordle_pipeline.base.vocabulary import GreedyPolicy, Row
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.steps.columns import GAME, HOW_GAMES_COUNT, STRATEGY
 from wordle_pipeline.steps.searching import (
     Modes,
     Openers,
@@ -24,29 +22,6 @@ from wordle_pipeline.wordlists.lists import WordLists
 # How many openers each kind of policy covers, unless --openers names them.
 GREEDY_OPENERS = 10
 OPTIMAL_OPENERS = 3
-
-
-TABLES = {
-    "strategies": Table(
-        "One row for each opener, policy and mode: the result of playing every solution.",
-        {
-            **STRATEGY,
-            "total_guesses": Column("BIGINT", f"Guesses in all the games. {HOW_GAMES_COUNT}"),
-            "avg_guesses": Column("DOUBLE", "Guesses in the average game."),
-            "max_guesses": Column("BIGINT", "Guesses in the longest game."),
-            "failures": Column("BIGINT", "Games of more than six guesses."),
-            "losses": Column(
-                "BIGINT",
-                "Games of more than `--max-guesses`, or their weight where weights count. NULL in "
-                "a table from before this column.",
-            ),
-        },
-    ),
-    "strategy_games": Table(
-        "One row for each strategy and solution: the game as played. A lost one is played on.",
-        GAME,
-    ),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,7 +81,6 @@ STEP = Step(
     needs=("scores",),
     options=Options,
     facts=facts,
-    tables=TABLES,
     tasks=tasks,
     make=make,
     audits=(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from wordle_pipeline import sql
 from wordle_pipeline.base.errors import AuditError, first_few
-from wordle_pipeline.base.schema import Row
+from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.store.connection import Connection, add_macros, fetch
 from wordle_pipeline.store.manifest import Inputs, Parameters, by_table
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from wordle_pipeline.base.errors import DamagedError
 from wordle_pipeline.base.files import read_json, sha256, why_unreadable
-from wordle_pipeline.base.schema import Schema
 from wordle_pipeline.store.manifest import (
     MANIFEST,
     FileRecord,
@@ -17,6 +16,7 @@ from wordle_pipeline.store.manifest import (
     by_table,
     read_manifest,
 )
+from wordle_pipeline.store.schema import TABLES
 from wordle_pipeline.wordlists.spelling import Spelling
 
 DATABASE = "wordle.duckdb"
@@ -118,8 +118,8 @@ def _fault(path: Path, digest: object) -> str | None:
         return f"{path} {why_unreadable(error)}"
 
 
-def table_files(folder: Path, schema: Schema) -> list[str]:
+def table_files(folder: Path) -> list[str]:
     """The files in a folder that are named as builds name their tables."""
-    named = (folder / f"{table}.parquet" for table in schema)
+    named = (folder / f"{table}.parquet" for table in TABLES)
     found = [*filter(Path.is_file, named), *folder.glob(f"scores/part-{'[0-9]' * 5}*.parquet")]
     return [path.relative_to(folder).as_posix() for path in found]

@@ -4,7 +4,7 @@ import glob
 import re
 import shutil
 import tempfile
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -12,7 +12,6 @@ from pathlib import Path
 from wordle_pipeline import sql
 from wordle_pipeline.base.errors import DamagedError
 from wordle_pipeline.base.files import TEMPORARY, replacing, sha256, write_json
-from wordle_pipeline.base.schema import Schema, Table, public
 from wordle_pipeline.sql import literal, parquet
 from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, Shape
 from wordle_pipeline.store.connection import (
@@ -24,6 +23,7 @@ from wordle_pipeline.store.connection import (
 )
 from wordle_pipeline.store.letter_macros import spelling_macros
 from wordle_pipeline.store.manifest import MANIFEST, by_table
+from wordle_pipeline.store.schema import TABLES, Table, public
 
 # DuckDB checks a macro as it is created, so each comes after those that it calls. Macros use
 # neither lambdas nor if(): as stored, the first makes DuckDB 2 warn and the second makes 1.x fail.
@@ -60,11 +60,9 @@ ELSEWHERE = (
 )
 
 
-def fill(
-    connection: Connection, folder: Path, files: Collection[str], shape: Shape, schema: Schema
-) -> None:
+def fill(connection: Connection, folder: Path, files: Collection[str], shape: Shape) -> None:
     """Create all that users see: the tables and the macros, each with its comment."""
-    tables = public(schema, names := by_table(files))
+    tables = public(names := by_table(files))
     macros = [name for name in MACRO_FILES if OPTIONAL_MACROS.get(name, "words") in tables]
     connection.begin()
     try:
@@ -78,7 +76,7 @@ def fill(
         connection.execute(f"create macro internal.build() as {literal(folder.name)}")
         for name in macros:
             connection.execute(_guarded(name, folder, shape))
-        stated = {t: _with_objective(connection, schema[t], folder / names[t][0]) for t in tables}
+        stated = {t: _with_objective(connection, TABLES[t], folder / names[t][0]) for t in tables}
         _add_comments(connection, stated, macros)
     except BaseException:
         connection.rollback()
@@ -127,7 +125,9 @@ def _with_objective(connection: Connection, table: Table, file: Path) -> Table:
     return replace(table, description=" ".join([table.description, *stated]))
 
 
-def _add_comments(connection: Connection, tables: Schema, macros: Iterable[str]) -> None:
+def _add_comments(
+    connection: Connection, tables: Mapping[str, Table], macros: Iterable[str]
+) -> None:
     comments = {}
     for name, table in tables.items():
         comments[f"{'table' if name == 'words' else 'view'} {name}"] = table.description
@@ -157,16 +157,14 @@ def public_macros(names: Iterable[str] = MACRO_FILES) -> list[str]:
     return [name for name in names if f"create macro {name}(" in sql.load(f"macros/{name}")]
 
 
-def write_database(
-    target: Path, folder: Path, files: Collection[str], shape: Shape, schema: Schema
-) -> None:
+def write_database(target: Path, folder: Path, files: Collection[str], shape: Shape) -> None:
     # Drafted beside the target, where a kill's leavings get cleared up, unless DuckDB cannot
     # write there: it takes a `?` in a folder's name for the start of a query string.
     beside = None if "?" in str(target) else target.parent
     prefix, suffix = TEMPORARY.split("{}")
     with tempfile.TemporaryDirectory(suffix, prefix, beside) as drafts:
         with connect(shape, draft := Path(drafts, DATABASE)) as connection:
-            fill(connection, folder, files, shape, schema)
+            fill(connection, folder, files, shape)
             # Closing would do this too, but would keep quiet if the disk were full.
             connection.checkpoint()
         # An open shell locks the old file, even read-only, so it is replaced and never changed.
@@ -174,7 +172,7 @@ def write_database(
             shutil.move(draft, temporary)
 
 
-def save_database(folder: Path, files: Collection[str], shape: Shape, schema: Schema) -> None:
+def save_database(folder: Path, files: Collection[str], shape: Shape) -> None:
     """Write a build's own database, and the note by which damage or a move is noticed."""
-    write_database(folder / DATABASE, folder, files, shape, schema)
+    write_database(folder / DATABASE, folder, files, shape)
     write_json(folder / DATABASE_NOTE, {"folder": str(folder), "sha256": sha256(folder / DATABASE)})

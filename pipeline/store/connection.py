@@ -9,8 +9,7 @@ from typing import TypeVar
 import duckdb
 
 from wordle_pipeline import sql
-from wordle_pipeline.base.schema import Row
-from wordle_pipeline.base.vocabulary import DECIMALS
+from wordle_pipeline.base.vocabulary import DECIMALS, Row
 from wordle_pipeline.sql import parquet
 from wordle_pipeline.store.builds import Shape
 from wordle_pipeline.store.manifest import by_table

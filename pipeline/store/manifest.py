@@ -20,8 +20,7 @@ from pydantic import (
 
 from wordle_pipeline.base.errors import DamagedError, WordleError, first_few
 from wordle_pipeline.base.files import fingerprint, why_unreadable, write_json
-from wordle_pipeline.base.schema import CORE
-from wordle_pipeline.base.vocabulary import WORD_LENGTHS, Letters
+from wordle_pipeline.base.vocabulary import CORE, WORD_LENGTHS, Letters
 from wordle_pipeline.scoring.modes import Mode
 
 MANIFEST = "manifest.json"

@@ -8,7 +8,6 @@ from wordle_pipeline.base.errors import DamagedError, InputError, WordleError
 from wordle_pipeline.base.files import replacing
 from wordle_pipeline.base.interrupts import point_of_no_return
 from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.schema import Schema
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.catalog import save_database
 from wordle_pipeline.store.history import read_history, read_superseded, write_superseded
@@ -33,11 +32,11 @@ def point_to(store: Store, folder: Path) -> None:
         notice(f"Could not save the history ({error}). The next change works it out again.")
 
 
-def rollback(store: Store, build_id: str | None, schema: Schema) -> Build:
+def rollback(store: Store, build_id: str | None) -> Build:
     """Point to the build named, or else to the one that the current build replaced."""
     store.check_exists()
     with store.locked():
-        restore_pointer(store, schema)
+        restore_pointer(store)
         history = read_history(store)
         target = store.build(build_id) if build_id else history.before(store.current_id() or "")
         if target is None:
@@ -51,7 +50,7 @@ def rollback(store: Store, build_id: str | None, schema: Schema) -> Build:
                 "\n".join([*damage, "Not rolling back to a damaged build. Name another one."])
             )
         if target.has_moved() or target.database_damage():
-            save_database(target.folder, target.files, target.shape, schema)
+            save_database(target.folder, target.files, target.shape)
         run, old_id = new_run(store, "rollback"), store.current_id()
         point_to(store, target.folder)
         run.outcome, run.build, run.finished_at = "restored", target.id, datetime.now(UTC)
@@ -63,17 +62,17 @@ def rollback(store: Store, build_id: str | None, schema: Schema) -> Build:
     return target
 
 
-def mend_after_move(store: Store, schema: Schema) -> None:
+def mend_after_move(store: Store) -> None:
     """Give each build of a copied or moved dataset a database with the right paths."""
-    restore_pointer(store, schema)
+    restore_pointer(store)
     for build in store.builds():
         if build.has_moved() and not build.database_damage() and not build.damage():
             with suppress(DamagedError):
-                save_database(build.folder, build.files, build.shape, schema)
+                save_database(build.folder, build.files, build.shape)
                 notice(f"Fixed the paths in the database of build {build.id}.")
 
 
-def restore_pointer(store: Store, schema: Schema) -> None:
+def restore_pointer(store: Store) -> None:
     """Some ways of copying turn the link into a folder, which cannot be swapped atomically."""
     if store.pointer.is_symlink() or not store.pointer.exists():
         return
@@ -89,4 +88,4 @@ def restore_pointer(store: Store, schema: Schema) -> None:
     with replacing(store.pointer) as link:
         link.symlink_to(Path("builds", (twins[0].folder if twins else aside).name))
     if twins:
-        remove_build(aside, schema)
+        remove_build(aside)

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from wordle_pipeline.base.errors import DamagedError
 from wordle_pipeline.base.files import remove_temporaries
-from wordle_pipeline.base.schema import Schema
 from wordle_pipeline.base.vocabulary import GRACE_HOURS, KEEP
 from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, WORK, read_build, table_files
 from wordle_pipeline.store.history import HISTORY, read_history, read_superseded, write_superseded
@@ -17,9 +16,7 @@ from wordle_pipeline.store.manifest import MANIFEST, NewerFormatError
 from wordle_pipeline.store.runs import prune_runs
 
 
-def prune(
-    store: Store, schema: Schema, keep: int = KEEP, grace_hours: float = GRACE_HOURS
-) -> list[str]:
+def prune(store: Store, keep: int = KEEP, grace_hours: float = GRACE_HOURS) -> list[str]:
     """Remove what is past keeping. The caller holds the lock, so no build is running."""
     history, now = read_history(store), datetime.now(UTC)
     kept = {build.folder for build in history.builds()[::-1][:keep]} | {store.pointer.resolve()}
@@ -32,7 +29,7 @@ def prune(
     for folder, last_use in _last_uses(store, now).items():
         expired = (now - last_use) / timedelta(hours=1) >= grace_hours
         if expired and folder not in kept and _is_ours(folder):
-            remove_build(folder, schema)
+            remove_build(folder)
             removed.append(folder.name)
     remove_temporaries(store.folder)
     return removed + prune_journals(store) + prune_runs(store)
@@ -67,12 +64,12 @@ def _is_ours(folder: Path) -> bool:
     return True
 
 
-def remove_build(folder: Path, schema: Schema) -> None:
+def remove_build(folder: Path) -> None:
     """Delete the files that builds write. Any other file stays, and so does its folder."""
     try:
         tables = list(read_build(folder).files)
     except DamagedError:
-        tables = table_files(folder, schema)
+        tables = table_files(folder)
     # The signs that the folder is ours go last, so that a removal cut short can be finished.
     for name in (*tables, DATABASE, DATABASE_NOTE, MANIFEST):
         (folder / name).unlink(missing_ok=True)

@@ -7,7 +7,6 @@ from wordle_pipeline.base.errors import DamagedError, InputError
 from wordle_pipeline.base.files import sha256
 from wordle_pipeline.base.progress import counted, notice, progress
 from wordle_pipeline.base.remote import Remote
-from wordle_pipeline.base.schema import Schema, public
 from wordle_pipeline.base.vocabulary import GRACE_HOURS, KEEP
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.exchanged import is_known, remember
@@ -22,9 +21,10 @@ from wordle_pipeline.store.mirror import (
     read_document,
     write_document,
 )
+from wordle_pipeline.store.schema import public
 
 
-def push(store: Store, url: str, schema: Schema, force: bool = False) -> None:
+def push(store: Store, url: str, force: bool = False) -> None:
     """Copy what is missing, then `latest/`, and last the pointer. `url` is from `urls.locate`.
 
     Only with `force` does it replace a live build that was never pushed or pulled here.
@@ -52,7 +52,7 @@ def push(store: Store, url: str, schema: Schema, force: bool = False) -> None:
     )
     # Noted first, as a kill can fall just after the remote pointer has moved.
     remember(store, pointer)
-    sent = _Push(remote, store.name, build, ledger).run(old, pointer, public(schema, build.tables))
+    sent = _Push(remote, store.name, build, ledger).run(old, pointer, public(build.tables))
     done = f"sent {counted(sent, 'file')}" if sent else "nothing to send"
     notice(f"{remote.name(store.name)} has build {build.id}: {done}.")
 

@@ -7,10 +7,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from wordle_pipeline.base.files import replacing, sha256
-from wordle_pipeline.base.schema import Row, Table
+from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.sql import literal
 from wordle_pipeline.store.connection import Connection, fetch
 from wordle_pipeline.store.manifest import FileRecord
+from wordle_pipeline.store.schema import TABLES
 
 _ARROW_TYPES = {
     "VARCHAR": pa.string(),
@@ -21,8 +22,9 @@ _ARROW_TYPES = {
 }
 
 
-def arrow_table(table: Table, rows: Sequence[Row]) -> pa.Table:
-    schema = pa.schema((name, _ARROW_TYPES[column.type]) for name, column in table.columns.items())
+def arrow_table(table: str, rows: Sequence[Row]) -> pa.Table:
+    columns = TABLES[table].columns
+    schema = pa.schema((name, _ARROW_TYPES[column.type]) for name, column in columns.items())
     return pa.table(list(zip(*rows, strict=True)) or [()] * len(schema), schema=schema)
 
 

@@ -4,27 +4,11 @@ from dataclasses import dataclass
 
 from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.options import option
-from wordle_pipeline.base.schema import Column, Table
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.steps.columns import WORD
 from wordle_pipeline.steps.frequencies.weights import known_language, language_of, zipf_of
 from wordle_pipeline.steps.step import Step, Work
 from wordle_pipeline.store.manifest import Parameters
 from wordle_pipeline.wordlists.lists import WordLists
-
-TABLES = {
-    "word_frequencies": Table(
-        "One row for each word: how common it is, according to the wordfreq package.",
-        {
-            "word": WORD,
-            "zipf": Column(
-                "DOUBLE",
-                "log10 of its uses in a billion words: 3 is once a million. 0 is unseen, or below "
-                "3 in a language of which wordfreq lists only the common words.",
-            ),
-        },
-    ),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +37,6 @@ def make(work: Work[Options], _: None) -> None:
 STEP = Step(
     options=Options,
     facts=facts,
-    tables=TABLES,
     make=make,
     audits=(Audit("word_frequencies", "frequencies_cover_words"),),
 )

@@ -5,9 +5,8 @@ from typing import Any
 
 from wordle_pipeline import sql
 from wordle_pipeline.base.options import joined, option
-from wordle_pipeline.base.schema import Column, Row, Table
+from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.steps.columns import GAME, HOW_GAMES_COUNT, OPENER, STRATEGY
 from wordle_pipeline.steps.searching import (
     Modes,
     Proving,
@@ -17,51 +16,6 @@ from wordle_pipeline.steps.searching import (
 )
 from wordle_pipeline.steps.step import Step, View, Work
 from wordle_pipeline.store.manifest import Parameters
-
-TABLES = {
-    "opener_costs": Table(
-        "One row for each guess and mode: the result of the best play from that opener, under the "
-        "build's objective.",
-        {
-            "opener": OPENER,
-            "mode": STRATEGY["mode"],
-            "status": Column(
-                "VARCHAR",
-                "proven; bounded, if only lower_bound is known so far; or impossible, if no "
-                "strategy keeps to the limit.",
-            ),
-            "lower_bound": Column(
-                "BIGINT",
-                "No strategy from this opener needs fewer total guesses, unless it has more "
-                "losses. Equal to total_guesses once proven; NULL if impossible.",
-            ),
-            "total_guesses": Column(
-                "BIGINT", f"The minimum over all games, if proven. {HOW_GAMES_COUNT}"
-            ),
-            "avg_guesses": Column("DOUBLE", "The same for the average game."),
-            "best_rank": Column(
-                "BIGINT",
-                "A bound, and not the rank: the best that it can still have. NULL if impossible.",
-            ),
-            "worst_rank": Column(
-                "BIGINT", "The worst, which equals best_rank once settled. NULL unless proven."
-            ),
-            "losses": Column(
-                "BIGINT",
-                "The fewest games lost, or their weight where weights count; at least this, if "
-                "bounded. 0 without `--allow-losses`; NULL if impossible.",
-            ),
-            "rank": Column(
-                "BIGINT", "1 plus the number of strictly better openers. NULL until it is settled."
-            ),
-        },
-    ),
-    "opener_games": Table(
-        "The optimal games of the best openers in opener_costs.",
-        GAME,
-        is_public=False,
-    ),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,7 +54,6 @@ def make(work: Work[Options], results: tuple[Any, list[Row]]) -> None:
 STEP = Step(
     options=Options,
     facts=lambda options, lists: proving(options, lists, 100),
-    tables=TABLES,
     tasks=tasks,
     learn=learn,
     heeds_budget=True,

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from wordle_pipeline.base.progress import counted, notice
-from wordle_pipeline.base.schema import Row
+from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.search.best_moves import BestMoves
 from wordle_pipeline.search.findings import Findings
 from wordle_pipeline.search.judging import play_best

@@ -3,45 +3,11 @@
 from functools import partial
 
 from wordle_pipeline.base.files import fingerprint
-from wordle_pipeline.base.schema import Column, Table
 from wordle_pipeline.execution.shared import Shared
-from wordle_pipeline.scoring.measures import MEASURES
 from wordle_pipeline.sql import Audit, parquet
-from wordle_pipeline.steps.columns import GUESS, IS_SOLUTION, SCORE, SOLUTION, SOLUTION_COUNT, WORD
 from wordle_pipeline.steps.step import NoOptions, Step, Work, Written
 from wordle_pipeline.store.manifest import Parameters
 from wordle_pipeline.wordlists.lists import WordLists
-
-TABLES = {
-    "scores": Table(
-        "One row for each guess and solution.",
-        {"guess": GUESS, "solution": SOLUTION, "score": SCORE},
-    ),
-    "words": Table(
-        "One row for each word in either list.",
-        {
-            "word": WORD,
-            "letters": Column("VARCHAR[]", "Its letters, one for each tile."),
-            "is_guess": Column("BOOLEAN", "Whether the word can be played."),
-            "is_solution": IS_SOLUTION,
-            "weight": Column(
-                "DOUBLE",
-                "A solution's weight as listed; NULL for other words and unweighted lists.",
-            ),
-            "spellings": Column(
-                "VARCHAR[]", "The word as the lists spell it, in lower case but before any folds."
-            ),
-        },
-    ),
-    "buckets": Table(
-        "One row for each guess and score that occurs.",
-        {"guess": GUESS, "score": SCORE, "solution_count": SOLUTION_COUNT},
-    ),
-    "guess_stats": Table(
-        "One row for each guess: how well it splits the solutions into buckets.",
-        {"guess": GUESS, "is_solution": IS_SOLUTION, **MEASURES},
-    ),
-}
 
 
 def facts(options: NoOptions, lists: WordLists) -> Parameters:
@@ -73,7 +39,6 @@ def make(work: Work[NoOptions], partitions: list[Written]) -> None:
 STEP = Step(
     options=NoOptions,
     facts=facts,
-    tables=TABLES,
     tasks=tasks,
     make=make,
     # `scores` itself is audited a partition at a time, by the task that wrote it.

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from wordle_pipeline.base.errors import AuditError
-from wordle_pipeline.base.schema import Row
+from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.scoring.kernel import Integers
 from wordle_pipeline.scoring.lexicon import Lexicon

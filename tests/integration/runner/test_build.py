@@ -23,9 +23,9 @@ import wordle_pipeline as wp
 from wordle_pipeline.runner import disk
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.scoring.measures import MEASURES
-from wordle_pipeline.steps import SCHEMA
 from wordle_pipeline.steps.scores import partitions
 from wordle_pipeline.store.builds import Shape
+from wordle_pipeline.store.schema import TABLES
 
 EVERY_MACRO = """select
     (select list(solution) from solutions_for('CIGAR', 'ggggg')) as a,
@@ -40,7 +40,8 @@ EVERY_MACRO = """select
     (select first(solution_count) from buckets('blush', 'cigar:BBBBB')) as m,
     (select first(guess) from board_guesses(['cigar:BBBBB', 'cigar:YBBGB'])) as n,
     (select count(*) from help() where name = 'scores') as o,
-    (select count(*) from (values ('cigar:BBBBB'), ('')) as games (clues), candidates(clues)) as p"""
+    (select count(*) from (values ('cigar:BBBBB'), ('')) as games (clues), candidates(clues))
+        as p"""
 ANSWERS = [["cigar"], 2, "blush", 0.5, "BBYBB", "⬛⬛🟨🟩⬛", 100, 64]
 ANSWERS += [100, False, 7, ["blush"], 1, "focal", 1, 10]
 
@@ -113,7 +114,7 @@ def test_pyarrow_and_polars_see_plain_columns(built, current):
 @pytest.mark.slow
 def test_the_database_describes_every_table_column_and_macro(everything_folder):
     database = everything_folder / "original/current/wordle.duckdb"
-    tables = [name for name, table in SCHEMA.items() if not table.step.endswith("-costs")]
+    tables = [name for name, table in TABLES.items() if not table.step.endswith("-costs")]
     with duckdb.connect(database, read_only=True) as connection:
         columns = connection.execute(
             "select table_name, column_name, data_type, comment from duckdb_columns() "
@@ -128,7 +129,7 @@ def test_the_database_describes_every_table_column_and_macro(everything_folder):
     assert columns == [
         (table, name, column.type, column.description)
         for table in sorted(tables)
-        for name, column in SCHEMA[table].columns.items()
+        for name, column in TABLES[table].columns.items()
     ]
     macros = {"solutions_for", "candidates", "next_guesses", "probabilities", "pattern", "tiles"}
     macros |= {"decision_tree", "score", "is_legal", "joint_stats", "matching", "board_guesses"}

@@ -10,8 +10,9 @@ from support.words import WORDS, random_words
 from wordle_pipeline import sql
 from wordle_pipeline.runner import finish
 from wordle_pipeline.scoring.measures import MEASURES
-from wordle_pipeline.steps import SCHEMA, STEPS
+from wordle_pipeline.steps import STEPS
 from wordle_pipeline.steps.scores import audits, partitions
+from wordle_pipeline.store.schema import TABLES
 
 FIRST = "where rowid = 1"
 FAULTS = [
@@ -273,4 +274,4 @@ def test_every_audit_is_run_and_has_a_planted_fault():
 
 def test_every_table_has_an_audit():
     audited = {audit.table for step in STEPS.values() for audit in step.audits}
-    assert audited | {"scores"} == SCHEMA.keys()
+    assert audited | {"scores"} == TABLES.keys()

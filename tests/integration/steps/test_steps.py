@@ -16,13 +16,14 @@ from support.processes import WORDLE, run
 from support.words import WORDS, random_words, write_list
 
 from wordle_pipeline.base import sources
-from wordle_pipeline.base.schema import CORE
+from wordle_pipeline.base.vocabulary import CORE
 from wordle_pipeline.execution.shared import Shared
 from wordle_pipeline.execution.threads import Threads
 from wordle_pipeline.runner.receipts import as_data
 from wordle_pipeline.search.position import Position
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.steps import SCHEMA, STEPS
+from wordle_pipeline.steps import STEPS
+from wordle_pipeline.store.schema import TABLES
 
 
 def test_a_key_covers_all_that_its_step_imports():
@@ -108,8 +109,7 @@ def test_a_result_is_taken_before_slower_tasks_finish():
 def test_a_build_from_before_its_step_gained_a_table_is_intact(built, wordle, monkeypatch):
     built(WORDS, "--with", "frequencies")
     step = STEPS["frequencies"]
-    monkeypatch.setitem(step.tables, "later", step.tables["word_frequencies"])
-    monkeypatch.setitem(SCHEMA, "later", SCHEMA["word_frequencies"])
+    monkeypatch.setitem(TABLES, "later", TABLES["word_frequencies"])
     audits = (*step.audits, Audit("later", "later_is_empty", "-- It has no rows.\nfrom later"))
     monkeypatch.setitem(STEPS, "frequencies", replace(step, audits=audits))
     assert "intact" in wordle("verify").ok().err
@@ -128,10 +128,13 @@ wp.build(config="wordle.toml", name="file")
 
 
 @pytest.mark.slow
-def test_one_module_adds_a_table_and_an_option(wordle):
+def test_a_description_and_a_step_add_a_table_and_an_option(wordle):
     page = (ROOT / "docs/contributing.md").read_text().partition("## Add a table")[2]
     package, environment = copy_package()
-    (package / "steps/letters.py").write_text(re.findall(r"```py\n(.*?)```", page, re.DOTALL)[0])
+    table, step = re.findall(r"```py\n(.*?)```", page, re.DOTALL)[:2]
+    schema = package / "store/schema.py"
+    schema.write_text(schema.read_text().replace("TABLES = {\n", f"TABLES = {{\n{table}"))
+    (package / "steps/letters.py").write_text(step)
 
     def fewest(name):
         counts = pq.read_table(f"artifacts/{name}/current/letter_counts.parquet")

@@ -13,8 +13,7 @@ from support.files import ROOT, damage, edit_json, snapshot
 from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
-from wordle_pipeline.base.schema import Column
-from wordle_pipeline.steps import SCHEMA
+from wordle_pipeline.store.schema import TABLES, Column
 
 OTHER = [*WORDS[:-1], "naval"]
 PART = "scores/part-00000.parquet"
@@ -235,7 +234,7 @@ def test_which_dataset_a_query_uses(build, wordle, monkeypatch):
 
 def test_a_build_from_before_a_column_was_added_still_opens(built, wordle, monkeypatch):
     built()
-    monkeypatch.setitem(SCHEMA["guess_stats"].columns, "later", Column("DOUBLE", "A new measure."))
+    monkeypatch.setitem(TABLES["guess_stats"].columns, "later", Column("DOUBLE", "A new measure."))
     assert len(wordle("top", "--format", "json").json) == len(WORDS)
 
 
