@@ -12,11 +12,10 @@ import time
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.kernel import encode
 from wordle_pipeline.search.exact.solver import Solver
-from wordle_pipeline.search.game import IMPOSSIBLE, make_game
+from wordle_pipeline.search.game import IMPOSSIBLE, make_game, start
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.position import start
 from wordle_pipeline.search.prices import prices_of
-from wordle_pipeline.steps.frequencies.weights import weighed
+from wordle_pipeline.steps.frequencies import weighed
 from wordle_pipeline.wordlists.read import ListOptions, load_lists
 
 

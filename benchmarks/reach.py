@@ -21,7 +21,7 @@ from measure import (
     scores_megabytes,
 )
 
-from wordle_pipeline.scoring.lexicon import make_lexicon
+from wordle_pipeline.scoring.kernel import make_lexicon
 from wordle_pipeline.search.memory import memory_needed
 
 PRIMES = [str(n) for n in range(10**4, 10**5) if all(n % d for d in range(2, isqrt(n) + 1))]

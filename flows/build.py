@@ -1,21 +1,38 @@
-"""The `wordle-build` flow. Deployments name it by its module, so it must stay here."""
+"""The flows `wordle-build` and `wordle-add`, whose tasks are a build's stages.
 
+Deployments name the first by its module, so it must stay here.
+
+Prefect's own Dask runner is not used: each of its workers starts a Prefect server, and it hides a
+killed worker. This way workers need no Prefect at all.
+"""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from inspect import signature
 from typing import Any
 
-from prefect import flow
+from prefect import flow, get_run_logger, task
+from prefect.artifacts import create_table_artifact
+from prefect.cache_policies import NO_CACHE
+from prefect.client.schemas.objects import State
 
+from wordle_pipeline.base.errors import StageError, WordleError
 from wordle_pipeline.base.options import takes_options
-from wordle_pipeline.flows.tasks import run_stages
-from wordle_pipeline.runner.options import BuildOptions
-from wordle_pipeline.runner.plan import plan_build
-from wordle_pipeline.runner.stages import Outcome
+from wordle_pipeline.base.progress import log, notice
+from wordle_pipeline.runner.options import AddOptions, BuildOptions
+from wordle_pipeline.runner.plan import Plan, plan_addition, plan_build
+from wordle_pipeline.runner.recording import recorder_for
+from wordle_pipeline.runner.stages import Outcome, run_build
 
 # Released callers may pass these by position. This never grows: any other option is by name only.
 _BY_POSITION = """lists guesses solutions exact_guesses length encoding column weight_column decimal
 header skip_invalid letters locale fold name artifacts extras openers modes max_guesses language
 force workers scheduler prove budget exclude max_shrink config alphabet"""
+
+
+RETRY_SECONDS = [2.0, 10.0]
 
 
 @flow(name="wordle-build", persist_result=False)
@@ -28,3 +45,72 @@ def wordle_build(*arguments: Any, **keywords: Any) -> Outcome:
     """
     options = BuildOptions(**signature(wordle_build.fn).bind(*arguments, **keywords).arguments)
     return run_stages(options, partial(plan_build, options))
+
+
+@flow(name="wordle-add", persist_result=False)
+def wordle_add(extras: tuple[str, ...], options: AddOptions) -> Outcome:
+    """Publish the live build's words and tables, plus these extras."""
+    return run_stages(options, partial(plan_addition, extras, options))
+
+
+def run_stages(options: BuildOptions | AddOptions, make_plan: Callable[[], Plan]) -> Outcome:
+    """The body of a flow."""
+    for name in ("prefect.flow_runs", "prefect.task_runs", "prefect.engine"):
+        logging.getLogger(name).addFilter(_without_expected_tracebacks)
+    with _notices_in_run_log():
+        outcome = recorder_for(options).run(partial(run_build, make_plan, _run_as_task))
+        _attach_openers(outcome)
+    return outcome
+
+
+def _run_as_task(name: str, call: Callable[[], Any]) -> Any:
+    as_task = task(
+        name=name,
+        # The store's fingerprint decides what to redo, and results are files, not values.
+        cache_policy=NO_CACHE,
+        persist_result=False,
+        retries=len(RETRY_SECONDS),
+        retry_delay_seconds=RETRY_SECONDS,
+        retry_condition_fn=_may_pass,
+    )
+    return as_task(call)()
+
+
+def _may_pass(task: object, task_run: object, state: State[Any]) -> bool:
+    if isinstance(state.data, StageError):
+        notice(f"{str(state.data).splitlines()[0]}\nTrying again.")
+    return isinstance(state.data, StageError)
+
+
+def _attach_openers(outcome: Outcome) -> None:
+    description = f"The best openers of {outcome.store.name}, build {outcome.build.id}. "
+    try:
+        create_table_artifact(outcome.openers, "top-openers", description + outcome.objective)
+    except Exception as error:
+        # The build is live by now, and must not be reported as failed.
+        notice(f"Could not attach the top openers to the flow run: {error}")
+
+
+@contextmanager
+def _notices_in_run_log() -> Iterator[None]:
+    run_log, level = get_run_logger(), log.level
+
+    class Forward(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            run_log.info(record.getMessage())
+
+    log.addHandler(handler := Forward())
+    log.setLevel(logging.INFO)
+    propagates, log.propagate = log.propagate, False
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
+        log.propagate = propagates
+
+
+def _without_expected_tracebacks(record: logging.LogRecord) -> bool:
+    if record.exc_info and isinstance(record.exc_info[1], WordleError):
+        record.exc_info = None
+    return True

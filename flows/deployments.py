@@ -1,4 +1,4 @@
-"""One dataset's deployment on a Prefect server: claiming it, and finding its runs that are due."""
+"""One dataset's deployment on a Prefect server: its schedule, and its runs that are due."""
 
 import secrets
 import shlex
@@ -20,6 +20,7 @@ from prefect.exceptions import ObjectNotFound
 from prefect.settings import get_current_settings
 from prefect.states import Cancelled, Crashed
 from prefect.types.entrypoint import EntrypointType
+from pydantic import ValidationError
 
 from wordle_pipeline.base.errors import InputError, WordleError
 from wordle_pipeline.base.progress import notice
@@ -37,6 +38,23 @@ _SERVING = "serving-"
 # the first, so that undoing either will do.
 _BOTH_OFF = "-paused"
 _UNDER_WAY = [StateType.PENDING, StateType.RUNNING, StateType.CANCELLING]
+
+
+def checked_schedule(cron: str, timezone: str) -> CronSchedule:
+    try:
+        schedule = CronSchedule(cron=cron, timezone=timezone)
+    except ValidationError as error:
+        if any("timezone" in fault["loc"] for fault in error.errors()):
+            raise InputError(
+                f"Unknown --timezone {timezone!r}. Try Europe/London or UTC."
+            ) from None
+        raise InputError(f"--cron {cron!r} is not a schedule. Try '0 3 * * *' for 03:00.") from None
+    if next_time(schedule, datetime.now(UTC)) is None:
+        raise InputError(
+            f"--cron {cron!r} never fires, as there is no such date. Its fields are the minute, "
+            "hour, day, month and weekday."
+        )
+    return schedule
 
 
 @dataclass

@@ -15,13 +15,11 @@ from wordle_pipeline.base.errors import WordleError
 from wordle_pipeline.base.progress import log, notice
 from wordle_pipeline.base.urls import STDIN
 from wordle_pipeline.flows.server import Server
-from wordle_pipeline.runner.add import plan_addition
-from wordle_pipeline.runner.compare import reason_to_build
 from wordle_pipeline.runner.config import read_config
 from wordle_pipeline.runner.options import AddOptions, BuildOptions
-from wordle_pipeline.runner.plan import Plan, plan_build
+from wordle_pipeline.runner.plan import Plan, plan_addition, plan_build
 from wordle_pipeline.runner.recording import recorder_for
-from wordle_pipeline.runner.stages import Outcome, run_build, unchanged
+from wordle_pipeline.runner.stages import Outcome, reason_to_build, run_build, unchanged
 
 
 class Launcher(ExitStack):
@@ -60,7 +58,7 @@ class Launcher(ExitStack):
             else:
                 notice("Starting a temporary Prefect server. --direct builds without one.")
             # The build will need this too, and the server is still starting.
-            import_module("wordle_pipeline.runner.work")
+            import_module("wordle_pipeline.runner.workspace")
             from wordle_pipeline.flows.session import connected
 
             stack.enter_context(connected(server))

@@ -17,8 +17,7 @@ from prefect.settings import (
 )
 
 from wordle_pipeline.base.errors import WordleError, conceal
-from wordle_pipeline.flows.add import wordle_add
-from wordle_pipeline.flows.build import wordle_build
+from wordle_pipeline.flows.build import wordle_add, wordle_build
 from wordle_pipeline.flows.internals import run_here, send_what_is_queued
 from wordle_pipeline.flows.server import Server
 from wordle_pipeline.runner.options import AddOptions, BuildOptions, flow_parameters

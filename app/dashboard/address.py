@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from wordle_pipeline.app.dashboard.assets import asset
+from wordle_pipeline.app.dashboard.look import asset
 from wordle_pipeline.app.dashboard.messages import plain
 
 T = TypeVar("T", bound=str)

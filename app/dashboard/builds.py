@@ -12,7 +12,7 @@ import streamlit as st
 
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address
-from wordle_pipeline.app.dashboard.colours import GREEN
+from wordle_pipeline.app.dashboard.look import GREEN
 from wordle_pipeline.app.dashboard.messages import counted, explained, plain, say
 from wordle_pipeline.app.dashboard.tabular import table
 from wordle_pipeline.app.dashboard.view import View

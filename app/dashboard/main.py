@@ -9,7 +9,7 @@ import streamlit as st
 
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address, builds, openers, play, review, strategies, word
-from wordle_pipeline.app.dashboard.assets import asset
+from wordle_pipeline.app.dashboard.look import asset
 from wordle_pipeline.app.dashboard.messages import explained, plain, say
 from wordle_pipeline.app.dashboard.searches import warm_up
 from wordle_pipeline.app.dashboard.view import MODES, View

@@ -1,6 +1,9 @@
-"""Help with a game in progress."""
+"""Help with a game in progress.
 
-from dataclasses import dataclass
+The board lives in the browser (`board.js`), and tells the server after each change.
+"""
+
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import pyarrow as pa
@@ -8,9 +11,9 @@ import pyarrow.compute as pc
 import streamlit as st
 
 import wordle_pipeline as wp
-from wordle_pipeline.app.dashboard import address, switches
-from wordle_pipeline.app.dashboard.board import board
+from wordle_pipeline.app.dashboard import address
 from wordle_pipeline.app.dashboard.game import TURNS, Row, played, read_rows, shortlist
+from wordle_pipeline.app.dashboard.look import asset
 from wordle_pipeline.app.dashboard.messages import (
     chance_with,
     counted,
@@ -25,6 +28,11 @@ from wordle_pipeline.app.dashboard.view import View, ask
 
 ADVISED = 7
 PROVEN = 3
+
+
+KEY = "board"
+# Review goes back to following the board, in place of a game that was typed there.
+CLEARS = "answer", "guesses"
 
 
 @dataclass(frozen=True)
@@ -51,10 +59,10 @@ def show(view: View) -> None:
     with controls:
         with st.container(horizontal=True):
             wants_optimal = address.switch("Show the optimal move", "optimal")
-            all_words = switches.all_words()
-            weighted = switches.weighted(view, all_words)
-            only_common = not all_words and switches.common()
-        common = switches.common_words(view) if only_common else None
+            all_words = view.all_words_switch()
+            weighted = view.weighted_switch(all_words)
+            only_common = not all_words and view.common_switch()
+        common = view.common_words() if only_common else None
     st.caption(
         "Enter each guess, then click its tiles until they match your game: grey is not in the "
         "word, yellow ◐ is elsewhere in it, and green ✓ is in the right place. **Candidates** are "
@@ -191,3 +199,28 @@ def _best_openers(view: View, game: Game) -> tuple[list[dict[str, Any]], str]:
     moves = ask(view.data.openers, mode=view.mode, limit=PROVEN, **objective)
     moves = moves.filter(pc.field("worst_rank") == pc.field("best_rank"))
     return moves.rename_columns({"opener": "guess"}).to_pylist(), view.stated("opener-costs")
+
+
+def board(view: View, rows: list[Row]) -> None:
+    address.watch(KEY, _changes)
+    clues = " ".join(f"{row.text}:{row.marks}" for row in rows[:TURNS])
+    address.mark(KEY, "clues", clues, clears=CLEARS)
+    game = st.session_state.get(KEY, {}).get("game") or {}
+    css = asset("tiles.css") + asset("board.css")
+    st.components.v2.component("board", css=css, js=asset("board.js"))(
+        key=KEY,
+        data={
+            "rows": [asdict(row) for row in rows[:TURNS]],
+            "edits": game.get("edits", 0),
+            "turns": TURNS,
+            "length": view.inputs["word_length"],
+            "direction": view.direction,
+        },
+        on_game_change=lambda: None,
+    )
+
+
+def _changes(state: dict[str, Any]) -> dict[str, str]:
+    if not (game := state.get("game")):
+        return {}
+    return {"clues": game["clues"], **dict.fromkeys(CLEARS, "")}

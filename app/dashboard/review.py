@@ -1,19 +1,27 @@
-"""The price of each turn in a finished game."""
+"""The price of each turn in a finished game, or in a file of them."""
 
 import re
+from html import escape
 from typing import Any
 
 import pyarrow as pa
 import streamlit as st
 
 import wordle_pipeline as wp
-from wordle_pipeline.app.dashboard import address, switches
-from wordle_pipeline.app.dashboard.game import TURNS, Row, played, read_rows
-from wordle_pipeline.app.dashboard.games import show_games
-from wordle_pipeline.app.dashboard.messages import chance, chance_with, objective_among, plain, say
+from wordle_pipeline.app.dashboard import address
+from wordle_pipeline.app.dashboard.game import TURNS, Row, letters_of, played, read_rows
+from wordle_pipeline.app.dashboard.look import asset
+from wordle_pipeline.app.dashboard.messages import (
+    chance,
+    chance_with,
+    counted,
+    objective_among,
+    plain,
+    say,
+)
+from wordle_pipeline.app.dashboard.search_process import review_upload
 from wordle_pipeline.app.dashboard.searches import search
 from wordle_pipeline.app.dashboard.tabular import table
-from wordle_pipeline.app.dashboard.turns import Turn, as_html, cost_of, dearest
 from wordle_pipeline.app.dashboard.view import View, ask
 
 SQUARES = re.compile("[⬛⬜🟨🟩🟦🟧🟪]")
@@ -23,12 +31,15 @@ COLUMNS = [
 ]
 
 
+Turn = dict[str, Any]
+
+
 def show(view: View) -> None:
     fields = st.container()
     with st.container(horizontal=True):
         has_file = address.switch("Review a file of games", "file")
-        all_words = switches.all_words()
-        weighted = switches.weighted(view, all_words)
+        all_words = view.all_words_switch()
+        weighted = view.weighted_switch(all_words)
     how = {"mode": view.mode, "all_words": all_words, "weighted": weighted}
     exact = how | {"exact": True}
     if has_file:
@@ -141,3 +152,85 @@ def _sum_up(turns: pa.Table) -> None:
         st.info(f"**{named}** {cost_of(worst)}" + lost * is_safe)
     else:
         st.info(f"{which} were all optimal.")
+
+
+def as_html(view: View, turns: pa.Table) -> str:
+    worst = dearest(turns)
+    rows = "".join(_turn(view, turn, turn == worst) for turn in turns.to_pylist())
+    style, length = asset("tiles.css") + asset("turns.css"), view.inputs["word_length"]
+    return f"<style>{style}</style><div style='--length: {length}'>{rows}</div>"
+
+
+def dearest(turns: pa.Table) -> Turn | None:
+    """The turn that cost most, if any cost anything."""
+    priced = [turn for turn in turns.to_pylist() if turn.get("guesses_lost") is not None]
+    return max((turn for turn in priced if any(_cost(turn))), key=_cost, default=None)
+
+
+def cost_of(turn: Turn) -> str:
+    risked, lost = _cost(turn)
+    if not risked:
+        return f"Lost {lost:.4f} guesses."
+    best, own = chance(turn["best_win_chance"]), chance(turn["win_chance"])
+    return f"Cut the chance of a win from {best} to {own}."
+
+
+def _cost(turn: Turn) -> tuple[float, float]:
+    return turn["best_win_chance"] - turn["win_chance"], turn["guesses_lost"]
+
+
+def _turn(view: View, turn: Turn, is_dearest: bool) -> str:
+    tiles = "".join(
+        f"<span class='tile' data-mark='{mark}'>{escape(letter)}</span>"
+        for letter, mark in zip(letters_of(view, turn["guess"]), turn["pattern"], strict=True)
+    )
+    facts = (
+        f"{counted(turn['candidates_before'], 'candidate')}, down to {turn['candidates_after']:,}. "
+        f"Skill {turn['skill']:.0%}, luck {turn['luck']:+.2f} bits."
+    )
+    return (
+        f"<div class='turn'><div><div class='tiles' dir='{view.direction}'>{tiles}</div></div>"
+        f"<p>{'<mark>Cost most</mark> ' * is_dearest}{_price(turn)}<small>{facts}</small></p></div>"
+    )
+
+
+def _price(turn: Turn) -> str:
+    if "guesses_lost" not in turn:
+        return "…"
+    if turn["guesses_lost"] is None:
+        return "No price; see below."
+    if any(_cost(turn)):
+        best = escape(turn["optimal_guess"])
+        return f"<b>{cost_of(turn)}</b> The optimal move was <bdi>{best}</bdi>."
+    odds = f" The chance of a win was {chance(turn['win_chance'])}." * (turn["win_chance"] < 1)
+    return f"<b>Optimal.</b>{odds}"
+
+
+def show_games(view: View, unpriced: dict[str, Any], exact: dict[str, Any]) -> None:
+    """`unpriced` and `exact` are the options of a review without prices, and with them."""
+    file = st.file_uploader(
+        "One game a line with its answer last, or a CSV file with a column for the guesses and "
+        "one for the answer",
+        max_upload_size=64,
+    )
+    with st.container(horizontal=True):
+        how = (
+            exact if address.switch("Price every turn, which takes longer", "prices") else unpriced
+        )
+        wants_turns = address.switch("List every turn", "turns")
+    if not file:
+        return
+    how, upload = how | {"skip_invalid": True}, (file.name, file.getvalue())
+    summary, notices = search(view, review_upload, *upload, summary=True, **how)
+    for notice in notices:
+        if not notice.startswith(("Objective", "Dataset ")):
+            say(notice, st.warning if notice.startswith("Skipped") else st.info)
+    table(summary.set_column(0, "opener", summary["opener"].fill_null("(all)")), "summary")
+    st.caption(
+        f"A row for each opener, in {view.mode} mode. A game that is not won counts as {TURNS + 1} "
+        "guesses. **Skill** is a guess's expected bits as a share of the most on offer, and "
+        "**luck** the bits gained beyond those expected. **Guesses lost** is against optimal play, "
+        f"for a game on average. {objective_among(notices)}"
+    )
+    if wants_turns:
+        table(search(view, review_upload, *upload, **how)[0], "turns", lines=12)

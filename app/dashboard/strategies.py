@@ -1,14 +1,15 @@
 """Whole strategies against the optimum, and the best pairs."""
 
+from html import escape
 from typing import Any
 
 import altair as alt
 import pyarrow as pa
 import streamlit as st
 
-from wordle_pipeline.app.dashboard import address, switches
-from wordle_pipeline.app.dashboard.colours import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
+from wordle_pipeline.app.dashboard import address
 from wordle_pipeline.app.dashboard.game import TURNS
+from wordle_pipeline.app.dashboard.look import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
 from wordle_pipeline.app.dashboard.messages import (
     BY_WEIGHT,
     EVEN,
@@ -21,8 +22,7 @@ from wordle_pipeline.app.dashboard.messages import (
 )
 from wordle_pipeline.app.dashboard.search_process import whole_strategy
 from wordle_pipeline.app.dashboard.searches import search
-from wordle_pipeline.app.dashboard.tabular import table
-from wordle_pipeline.app.dashboard.trees import show_tree
+from wordle_pipeline.app.dashboard.tabular import save, table
 from wordle_pipeline.app.dashboard.view import MODES, View, ask
 
 # Each one's colour, and the guess that it plays.
@@ -33,6 +33,21 @@ POLICIES = {
     "minimax": (PURPLE, "the one that leaves the fewest candidates at worst"),
     "buckets": (GREY, "the one with the most patterns of colours"),
 }
+
+
+SHEET = """<!doctype html>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<title>{title}</title>
+<style>
+body {{font: 11pt sans-serif}}
+ul {{columns: 16em; padding: 0; list-style: none; line-height: 1.6}}
+span {{font-family: monospace}}
+</style>
+<h1>{title}</h1>
+<p>{about} Find your colours and play the word beside them. The number is how many answers fit.</p>
+<ul>{lines}</ul>
+"""
 
 
 def show(view: View) -> None:
@@ -70,8 +85,8 @@ def _strategy(view: View, stored: list[dict[str, Any]]) -> None:
         typed = address.text("Opener", "opener", best, placeholder="Any word", width=160)
         opener = view.data.spell(typed)
         policy = address.choice("Policy", "policy", list(POLICIES), width=160)
-        weighted, common = switches.weighted(view), switches.common()
-    common = common and switches.common_words(view) is not None
+        weighted, common = view.weighted_switch(), view.common_switch()
+    common = common and view.common_words() is not None
     if len(opener.split()) != 1:
         st.info("Type one word, to get its decision tree and a cheat sheet.")
         return
@@ -155,3 +170,40 @@ def _lengths(view: View, games: pa.Table, others: list[str]) -> None:
     ).encode(alt.Text("games:Q", format=","))
     height = 18 * len(policies) * len(set(lengths["guesses"].to_pylist())) + 150
     st.altair_chart((bars.mark_bar().encode(colour) + counts).properties(height=height))
+
+
+def show_tree(view: View, opener: str, about: str, tree: list[dict[str, Any]]) -> None:
+    st.subheader("The decision tree")
+    st.write("Find the colours that your last guess got, and play the word beside them.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        depth = address.choice("Turns shown", "depth", ["2", "3", "4", "all"], width=120)
+        sheet = _sheet(view, opener, about, tree)
+        save("Save a cheat sheet", sheet, "cheat-sheet.html", opener, mime="text/html")
+    rows = [
+        {
+            "turn": row["turn"],
+            "colours": "\u2003\u2003" * (row["turn"] - 2) + _squares(view, row),
+            "play": row["guess"],
+            "candidates": row["candidates"],
+            "after": " ".join(clue.partition(":")[0] for clue in row["clues"].split()),
+        }
+        for row in tree
+        if depth == "all" or row["turn"] <= int(depth)
+    ]
+    table(pa.Table.from_pylist(rows), "decision-tree", lines=12, about=opener)
+
+
+def _squares(view: View, decision: dict[str, Any]) -> str:
+    return view.squares(decision["clues"].rpartition(":")[2])
+
+
+def _sheet(view: View, opener: str, about: str, tree: list[dict[str, Any]]) -> str:
+    lines = "".join(
+        f"\n<li><span>{_squares(view, row)}</span> <b><bdi>{escape(row['guess'])}</bdi></b> "
+        f"{row['candidates']:,}"
+        for row in tree
+        if row["turn"] == 2
+    )
+    return SHEET.format(
+        title=escape(f"What to play after {opener}"), about=escape(about), lines=lines
+    )

@@ -1,4 +1,4 @@
-"""What one view of a page is about: a dataset's live build, and a mode."""
+"""What one view of a page is about: a dataset's live build, a mode, and the shared switches."""
 
 import shlex
 import unicodedata
@@ -11,7 +11,8 @@ from typing import Any, Literal, ParamSpec, TypeVar
 import streamlit as st
 
 import wordle_pipeline as wp
-from wordle_pipeline.app.dashboard.messages import EVEN
+from wordle_pipeline.app.dashboard import address
+from wordle_pipeline.app.dashboard.messages import ALL_WORDS, EVEN, plain, say
 from wordle_pipeline.app.dashboard.messages import squares as as_squares
 
 P = ParamSpec("P")
@@ -70,6 +71,36 @@ class View:
 
     def command(self, *words: str) -> str:
         return shlex.join(["wordle", *words, "--name", self.name, "--artifacts", self.artifacts])
+
+    def all_words_switch(self) -> bool:
+        return address.switch(ALL_WORDS, "all_words")
+
+    def weighted_switch(self, has_all_words: bool = False) -> bool:
+        """Offered where the answers have weights. It starts as the stored tables have it."""
+        if has_all_words or not self.inputs["weighted"]:
+            return False
+        label = "Count answers by their weights"
+        return address.switch(label, "weighted", self.objective["weighted"])
+
+    def common_switch(self) -> bool:
+        return address.switch("Common words only", "common")
+
+    def common_words(self) -> set[str] | None:
+        """None if the build cannot tell. Either way, show how to choose the language."""
+        has_them = "word_frequencies" in self.data.tables
+        title = (
+            f"These are the words that are common in the language “{self.inputs['language']}”"
+            if has_them
+            else "This build does not know which words are common"
+        )
+        with st.expander(plain(title), expanded=not has_them):
+            code = address.text("The words' language", "language", placeholder="en, de, pt-BR, …")
+            if code:
+                command = self.command("add", "frequencies", "--language", code)
+                say(f"Run this, and then reload:\n{command}", st.caption)
+            else:
+                st.caption("Type its code to get the command that adds its word frequencies.")
+        return set(ask(self.data.top, common=True)["guess"].to_pylist()) if has_them else None
 
 
 def ask(method: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:

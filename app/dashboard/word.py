@@ -7,8 +7,8 @@ import pyarrow as pa
 import streamlit as st
 
 from wordle_pipeline.app.dashboard import address
-from wordle_pipeline.app.dashboard.colours import GREEN, GREY
 from wordle_pipeline.app.dashboard.game import shortlist
+from wordle_pipeline.app.dashboard.look import GREEN, GREY
 from wordle_pipeline.app.dashboard.messages import counted, explained, has_table, plain
 from wordle_pipeline.app.dashboard.tabular import table
 from wordle_pipeline.app.dashboard.view import View, ask

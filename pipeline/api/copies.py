@@ -8,7 +8,7 @@ from wordle_pipeline.runner.recording import Recorder
 from wordle_pipeline.runner.stages import Outcome
 from wordle_pipeline.runner.verify import verify  # noqa: F401
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.store.push import push as push_store
+from wordle_pipeline.store.remote_copy import push as push_store
 
 
 def push(store: Store, url: str, force: bool) -> None:

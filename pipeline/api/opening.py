@@ -12,7 +12,7 @@ from wordle_pipeline.query.listing import describe_builds
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.layout import artifacts_folder, dataset_names, find_store
 from wordle_pipeline.store.runs import recent_runs
-from wordle_pipeline.store.words import stored_lists
+from wordle_pipeline.store.tables import stored_lists
 from wordle_pipeline.wordlists.lists import check_repeat_weight
 from wordle_pipeline.wordlists.read import read_past_answers
 from wordle_pipeline.wordlists.spelling import Spelling

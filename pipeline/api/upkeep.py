@@ -9,15 +9,15 @@ from wordle_pipeline import __version__
 from wordle_pipeline.base.errors import DamagedError, WordleError
 from wordle_pipeline.query.status import Status, all_stores, status_of
 from wordle_pipeline.runner.config import read_config
-from wordle_pipeline.store import pointer
+from wordle_pipeline.store import publishing
 from wordle_pipeline.store.builds import DATABASE
 from wordle_pipeline.store.catalog import write_database
 from wordle_pipeline.store.layout import Store, artifacts_folder, find_store
-from wordle_pipeline.store.prune import prune as prune_store
+from wordle_pipeline.store.publishing import prune as prune_store
 
 
 def rollback(store: Store, build_id: str | None) -> str:
-    return pointer.rollback(store, build_id).id
+    return publishing.rollback(store, build_id).id
 
 
 def prune(store: Store, keep: int, grace_hours: float) -> list[str]:

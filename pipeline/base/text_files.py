@@ -1,16 +1,19 @@
-"""The text of a user's file: a list, a strategy or some games."""
+"""The text of a user's file, such as a list, a strategy or some games, wherever it is kept."""
 
 import gzip
 import io
+import os
 import re
+import select
+import sys
+import time
 import zlib
 from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from wordle_pipeline.base.errors import InputError
-from wordle_pipeline.base.fetch import fetch
+from wordle_pipeline.base.errors import InputError, WordleError
 from wordle_pipeline.base.urls import STDIN, Location, locate, shown
 
 MAX_BYTES = 64 * 2**20
@@ -18,6 +21,10 @@ MAX_BYTES = 64 * 2**20
 MAX_LINES = 2_000_000
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKED = "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8"
+
+
+# How long a file may take to arrive, so that a stalled source cannot hang a nightly build.
+FETCH_SECONDS = 120
 
 
 class TextFile(NamedTuple):
@@ -100,3 +107,40 @@ def _encoding_of(data: bytes, requested: str | None) -> str:
     # encoding is next to never valid UTF-8 by chance.
     is_utf8 = not data.isascii() and data.decode(errors="ignore").encode() == data
     return "utf-8" if is_utf8 else requested or "utf-8"
+
+
+def fetch(location: Location, limit: int) -> bytes:
+    """Up to one byte more than `limit`, by which the caller knows that there is more."""
+    if isinstance(location, Path):
+        return _from_file(location, limit)
+    if location == STDIN:
+        return _from_stdin(limit)
+    # Only a URL waits for fsspec to load.
+    from wordle_pipeline.base.remote import Remote
+
+    return Remote(location).read("", limit, FETCH_SECONDS)
+
+
+def _from_file(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot read {path}: {reason}. Check the path.") from None
+
+
+def _from_stdin(limit: int) -> bytes:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError("The file `-` is standard input, and nothing is piped in. Pipe it in.")
+    data, deadline = bytearray(), time.monotonic() + FETCH_SECONDS
+    while len(data) <= limit:
+        if not select.select([sys.stdin], [], [], max(deadline - time.monotonic(), 0))[0]:
+            raise WordleError(
+                f"Standard input has not ended after {FETCH_SECONDS} s. Check what feeds it, or "
+                "save its output and give the file."
+            )
+        if not (chunk := os.read(sys.stdin.fileno(), 2**16)):
+            break
+        data += chunk
+    return bytes(data)

@@ -17,8 +17,7 @@ from wordle_pipeline.base.errors import InputError, StageError, WordleError
 from wordle_pipeline.base.files import TEMPORARY
 from wordle_pipeline.base.sources import code_hash
 from wordle_pipeline.execution import worker
-from wordle_pipeline.execution.pool import Call, Receiver
-from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.execution.pool import Call, Receiver, Shared
 
 T = TypeVar("T")
 

@@ -1,18 +1,38 @@
-"""What a pool of workers can do, whether they are threads or a cluster."""
+"""What a pool of workers can do, on threads or a cluster, and the values that its tasks share."""
 
+import secrets
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from wordle_pipeline.base.progress import counted, progress
-from wordle_pipeline.execution.shared import Shared
 
 T = TypeVar("T")
+
 
 Call = tuple[Any, ...]
 # Told a task's place among the calls, and its result, as soon as it finishes.
 Receiver = Callable[[int, T], None]
+
+
+class Shared(Generic[T]):
+    """Sent to a cluster, it carries its recipe and leaves its value behind."""
+
+    def __init__(self, make: Callable[[], T], token: str | None = None) -> None:
+        self.make, self.token = make, token or secrets.token_hex(8)
+        self._lock = threading.Lock()
+        self._made: list[T] = []
+
+    def get(self) -> T:
+        with self._lock:
+            if not self._made:
+                self._made.append(self.make())
+        return self._made[0]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Shared, (self.make, self.token)
 
 
 class Pool(Protocol):

@@ -7,7 +7,7 @@ from typing import Any
 
 from distributed import get_worker
 
-from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.execution.pool import Shared
 from wordle_pipeline.execution.stop import Stop
 
 POLL_SECONDS = 0.1

@@ -12,7 +12,7 @@ from wordle_pipeline.query.costs import Costs
 from wordle_pipeline.query.no_fit import explain_no_fit, widened
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.scoring.measures import known_measure
-from wordle_pipeline.store.words import words_table
+from wordle_pipeline.store.tables import words_table
 
 PRICE_COLUMNS = {
     "total_guesses": pa.int64(),

@@ -8,19 +8,20 @@ from typing import Any
 import pyarrow as pa
 
 from wordle_pipeline.base.errors import InputError, NoTreeError
-from wordle_pipeline.certificates.contents import (
+from wordle_pipeline.certificates.certificate import (
     Tree,
     check_verifiable,
     game_fields,
     make_certificate,
+    publish,
+    reserved,
 )
-from wordle_pipeline.certificates.folder import publish, reserved
 from wordle_pipeline.query.costs import Costs, state_objective
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.query.searches import searching
 from wordle_pipeline.search.objective import Objective
+from wordle_pipeline.search.playing import play_optimal
 from wordle_pipeline.search.search import Search
-from wordle_pipeline.search.strategies import play_optimal
 from wordle_pipeline.wordlists.lists import check_openers, check_playable
 
 COLUMNS = pa.schema({"opener": pa.string(), "total_guesses": pa.int64(), "losses": pa.int64()})

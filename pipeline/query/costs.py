@@ -12,17 +12,18 @@ from wordle_pipeline.base.progress import notice
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.query.reader import Reader
 from wordle_pipeline.query.settling import settle_moves
-from wordle_pipeline.search.findings import Finding, Findings
-from wordle_pipeline.search.game import IMPOSSIBLE
-from wordle_pipeline.search.objective import Objective, ObjectiveOptions, objective_in
-from wordle_pipeline.search.prices import describe, prices_of
-from wordle_pipeline.search.relations import (
+from wordle_pipeline.search.findings import (
     STORED_FINDINGS,
+    Finding,
+    Findings,
     allowing_losses,
     findings_table,
     stakes_table,
     stored_findings,
 )
+from wordle_pipeline.search.game import IMPOSSIBLE
+from wordle_pipeline.search.objective import Objective, ObjectiveOptions, objective_in
+from wordle_pipeline.search.prices import describe, prices_of
 from wordle_pipeline.wordlists.lists import check_openers
 
 STEP = "opener-costs"

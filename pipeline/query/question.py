@@ -15,7 +15,7 @@ from wordle_pipeline.query.shares import could_have_made, find_share
 from wordle_pipeline.scoring.measures import information_measure, known_measure
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.store.words import stored_lists
+from wordle_pipeline.store.tables import stored_lists
 from wordle_pipeline.wordlists.lists import WordLists
 
 

@@ -9,10 +9,8 @@ import pyarrow as pa
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.vocabulary import DECIMALS, HAS_NO_WEIGHTS
 from wordle_pipeline.execution.machine import default_workers
-from wordle_pipeline.scoring.kernel import score_codes
-from wordle_pipeline.scoring.lexicon import make_lexicon
+from wordle_pipeline.scoring.kernel import make_lexicon, measure, score_codes
 from wordle_pipeline.scoring.measures import MEASURES, information_measure, known_measure
-from wordle_pipeline.scoring.statistics import measure
 from wordle_pipeline.search.objective import counts_weights
 from wordle_pipeline.wordlists.lists import WordLists
 

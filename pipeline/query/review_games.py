@@ -25,8 +25,7 @@ from wordle_pipeline.query.review import (
 )
 from wordle_pipeline.query.searches import searching
 from wordle_pipeline.scoring.reference import marks
-from wordle_pipeline.search.game import Game, bits_of
-from wordle_pipeline.search.position import Position
+from wordle_pipeline.search.game import Game, Position, bits_of
 from wordle_pipeline.search.prices import prices_of
 from wordle_pipeline.search.regrets import Decision, regrets
 from wordle_pipeline.search.replaying import most_informative, positions_in

@@ -10,34 +10,32 @@ import pyarrow as pa
 
 from wordle_pipeline.base.errors import NO_SURE_WIN, NoTreeError
 from wordle_pipeline.base.vocabulary import Policy
-from wordle_pipeline.execution.choosing import open_pool
-from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.execution.pool import Shared
+from wordle_pipeline.execution.workers import open_pool
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.search.best_moves import BestMoves
 from wordle_pipeline.search.findings import Finding, Findings
+from wordle_pipeline.search.game import start
 from wordle_pipeline.search.memory import search_threads
 from wordle_pipeline.search.pairs import pair_rows, pairs_above
-from wordle_pipeline.search.position import start
-from wordle_pipeline.search.regrets import Regret, decisions_in, regrets
-from wordle_pipeline.search.search import Search
-from wordle_pipeline.search.starting import make_search
-from wordle_pipeline.search.strategies import (
+from wordle_pipeline.search.playing import (
     Strategy,
     game_rows,
     greedy_opener,
     play_greedily,
     play_optimal,
 )
+from wordle_pipeline.search.regrets import Regret, decisions_in, regrets
+from wordle_pipeline.search.search import Search
+from wordle_pipeline.search.starting import make_search
 from wordle_pipeline.search.trees import cost_with
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.store.audits import prepare_audits, run_audits
 from wordle_pipeline.store.builds import Build
-from wordle_pipeline.store.connection import Connection, add_views
+from wordle_pipeline.store.connection import Connection, add_views, spilling
 from wordle_pipeline.store.manifest import Parameters
-from wordle_pipeline.store.spilling import spilling
-from wordle_pipeline.store.tables import arrow_table
-from wordle_pipeline.store.words import lexicon_of, words_table
+from wordle_pipeline.store.tables import arrow_table, lexicon_of, words_table
 from wordle_pipeline.wordlists.lists import WordLists, check_playable
 
 

@@ -13,7 +13,7 @@ from wordle_pipeline.search.findings import Findings
 from wordle_pipeline.search.game import make_game
 from wordle_pipeline.search.plain_solver import PlainSolver, table_bytes
 from wordle_pipeline.search.prices import prices_of
-from wordle_pipeline.store.words import lexicon_of
+from wordle_pipeline.store.tables import lexicon_of
 from wordle_pipeline.wordlists.lists import check_playable
 
 # About how long the compiled solver takes to load, and to compile. The plain solver goes on for as

@@ -12,9 +12,9 @@ from wordle_pipeline.query.costs import Costs, check_turns_left, state_objective
 from wordle_pipeline.query.given_strategy import given_games
 from wordle_pipeline.query.no_fit import explain_no_fit
 from wordle_pipeline.query.question import Question
+from wordle_pipeline.search.findings import stakes_table
 from wordle_pipeline.search.objective import objective_in
 from wordle_pipeline.search.prices import prices_of
-from wordle_pipeline.search.relations import stakes_table
 
 
 def games_of(

@@ -10,7 +10,7 @@ from wordle_pipeline.base.options import Option, option, options_of
 from wordle_pipeline.base.urls import shown
 from wordle_pipeline.runner.run_options import RunOptions, how
 from wordle_pipeline.steps import ALL_EXTRAS, EXTRAS, STEPS
-from wordle_pipeline.steps.frequencies.weights import WeightOptions
+from wordle_pipeline.steps.frequencies import WeightOptions
 from wordle_pipeline.store.manifest import ObjectiveRecord
 from wordle_pipeline.wordlists.read import ListOptions
 

@@ -6,7 +6,9 @@ every hash and audit must hold, and the database is made here.
 
 import hashlib
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -21,17 +23,21 @@ from wordle_pipeline.base.files import (
 )
 from wordle_pipeline.base.progress import notice, progress, size
 from wordle_pipeline.base.remote import MissingError, Remote
-from wordle_pipeline.runner.journals import learn_from
+from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.runner.stages import Outcome, prune_quietly, unchanged
 from wordle_pipeline.runner.verify import verify
+from wordle_pipeline.steps import STEPS
+from wordle_pipeline.steps.step import AnyStep
 from wordle_pipeline.store.builds import WORK, Build, changed_files
 from wordle_pipeline.store.catalog import save_database
-from wordle_pipeline.store.exchanged import remember
+from wordle_pipeline.store.connection import Connection, add_views, fetch, spilling
+from wordle_pipeline.store.journal import Journal, open_journal
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.manifest import MANIFEST, read_manifest
-from wordle_pipeline.store.mirror import JSON_BYTES, POINTER, Pointer, read_document
-from wordle_pipeline.store.pointer import mend_after_move, point_to
-from wordle_pipeline.store.prune import remove_build
+from wordle_pipeline.store.publishing import mend_after_move, point_to, remove_build
+from wordle_pipeline.store.remote_copy import JSON_BYTES, POINTER, Pointer, read_document, remember
+from wordle_pipeline.store.schema import tables_of
+from wordle_pipeline.store.tables import stored_lists
 
 # For each URL, when the latest pointer that it has given was pushed.
 PULLED = "pulled.json"
@@ -147,3 +153,30 @@ def _download(remote: Remote, source: str, build: Build, sizes: dict[str, int]) 
             if changed_files(folder, {name: build.files[name]}):
                 raise DamagedError(f"{remote.name(f'{source}/{name}')} does not match its SHA-256")
             advance(1)
+
+
+def learn_from(store: Store, build: Build) -> None:
+    for name, parameters in build.manifest.parameters.items():
+        if (step := STEPS.get(name)) and step.learn:
+            tables = [table for needed in (name, *step.needs) for table in tables_of(needed)]
+            with spilling(build.shape) as connection:
+                add_views(connection, build.folder, build.files_of(*tables))
+                step.learn(_Pulled(store, build, step, connection), parameters)
+
+
+@dataclass
+class _Pulled:
+    store: Store
+    build: Build
+    step: AnyStep
+    connection: Connection
+
+    def __post_init__(self) -> None:
+        self.lists = stored_lists(self.build.folder, self.build.shape.spelling)
+        self.options: Any = self.step.options_in(self.build.manifest.parameters[self.step.name])
+
+    def journal(self, *facts: object) -> Journal:
+        return open_journal(self.store, self.step.name, self.build.manifest.inputs, facts)
+
+    def select(self, query: str) -> list[Row]:
+        return fetch(self.connection, query)

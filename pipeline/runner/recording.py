@@ -1,20 +1,21 @@
 """What surrounds every run, however it is started: its record, and word of failure or recovery."""
 
+import logging
+import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from wordle_pipeline.base import interrupts
-from wordle_pipeline.base.errors import InputError, WordleError, tellable
+from wordle_pipeline.base.errors import InputError, WordleError, conceal, tellable
 from wordle_pipeline.base.progress import duration, notice
 from wordle_pipeline.base.time_limit import within
-from wordle_pipeline.runner.config import Config, read_config
+from wordle_pipeline.runner.config import Config, expanded, read_config
 from wordle_pipeline.runner.keeping import read_live
-from wordle_pipeline.runner.notify import announce
 from wordle_pipeline.runner.options import AddOptions, BuildOptions
 from wordle_pipeline.runner.run_options import RunOptions, seconds_in
 from wordle_pipeline.runner.stages import Outcome
@@ -115,7 +116,7 @@ class Recorder:
         """Even after a run that changed nothing, as the last push may have failed."""
         if self.config and (url := self.config.push(self.store.name)):
             # Only a push waits for fsspec to load.
-            from wordle_pipeline.store.push import push
+            from wordle_pipeline.store.remote_copy import push
 
             interrupts.next_job()
             try:
@@ -159,3 +160,47 @@ def _described(error: BaseException) -> str:
     if not isinstance(error, Exception):
         return "The run was interrupted. The next one resumes its work."
     return f"{type(error).__name__}: {error}"
+
+
+def check_addresses(config: Config) -> None:
+    for number in range(len(config.notify)):
+        _recipient(config, number)
+
+
+def announce(config: Config, run: Run) -> None:
+    """Whatever goes wrong here is a notice, and leaves the run as it ended."""
+    has_failed = run.outcome == "failed"
+    title = f"Wordle dataset {run.dataset} {'failed' if has_failed else 'recovered'}"
+    body = (
+        f"{run.message}\nOn {socket.gethostname()}, started at {run.started_at:%Y-%m-%d %H:%M} UTC."
+    )
+    for number in range(len(config.notify)):
+        try:
+            kind = "failure" if has_failed else "success"
+            # Told that it is plain text, Apprise escapes it for services that take HTML.
+            how = {"title": title, "notify_type": kind, "body_format": "text"}
+            is_sent = _recipient(config, number).notify(body, **how)
+            fault = None if is_sent else "it did not accept the message"
+        except InputError as error:
+            fault = str(error)
+        except Exception as error:
+            fault = type(error).__name__  # Its text could quote the address.
+        if fault:
+            notice(f"Could not notify address {number + 1} in {config.path}: {fault}")
+
+
+def _recipient(config: Config, number: int) -> Any:
+    # Only a failure or a recovery waits for Apprise to load.
+    from apprise import Apprise
+
+    # These would log the address, which is usually a secret.
+    for name in ("apprise", "urllib3"):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    address, recipient = expanded(config.notify[number], config.path), Apprise()
+    conceal(address, f"notify address {number + 1}")
+    if not recipient.add(address):
+        raise InputError(
+            f"Apprise does not know the kind of notify address {number + 1} in {config.path}. "
+            "For a plain webhook, write jsons://host/path in place of https://host/path."
+        )
+    return recipient

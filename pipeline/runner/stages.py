@@ -1,5 +1,7 @@
 """The order of a build's stages. The Prefect flows, `--direct` and Python all run it from here."""
 
+import errno
+import os
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -7,18 +9,29 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
+import duckdb
+
+from wordle_pipeline import __version__
 from wordle_pipeline.base import interrupts
-from wordle_pipeline.base.errors import AuditError, WordleError
+from wordle_pipeline.base.errors import (
+    AuditError,
+    DamagedError,
+    InputError,
+    StageError,
+    WordleError,
+)
+from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.progress import counted, notice
+from wordle_pipeline.base.vocabulary import CORE
 from wordle_pipeline.query.summary import top_openers
-from wordle_pipeline.runner.compare import reason_to_build
-from wordle_pipeline.runner.faults import explained
-from wordle_pipeline.runner.plan import Plan
+from wordle_pipeline.runner.plan import Plan, word_facts
 from wordle_pipeline.search.objective import objective_in
 from wordle_pipeline.steps import STEPS
 from wordle_pipeline.store.builds import Build
+from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.store.prune import prune, remove_build
+from wordle_pipeline.store.manifest import Inputs
+from wordle_pipeline.store.publishing import mend_after_move, prune, remove_build
 from wordle_pipeline.store.schema import tables_of
 
 T = TypeVar("T")
@@ -26,6 +39,11 @@ _PRUNED = {"": "old build", "proofs": "old journal", "runs": "old record"}
 
 # Calls a named stage. A flow's wrapper makes a Prefect task of it.
 Wrapper = Callable[[str, Callable[[], Any]], Any]
+
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_NO_ACCESS = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOTDIR, errno.EISDIR)
+_FROM_OUTSIDE = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
 
 
 @dataclass(frozen=True)
@@ -65,9 +83,9 @@ def unchanged(store: Store) -> Outcome:
 
 def _make_and_publish(plan: Plan, stage: "_Stages") -> None:
     # An unchanged build must not wait for NumPy, PyArrow or Dask.
-    from wordle_pipeline.execution.choosing import open_pool
-    from wordle_pipeline.runner import finish, workspace
-    from wordle_pipeline.runner.work import StepWork
+    from wordle_pipeline.execution.workers import open_pool
+    from wordle_pipeline.runner import workspace
+    from wordle_pipeline.runner.workspace import StepWork
 
     with open_pool(workspace.threads_for(plan), plan.scheduler) as pool:
         space = stage("prepare", workspace.open_workspace, plan, pool)
@@ -79,7 +97,7 @@ def _make_and_publish(plan: Plan, stage: "_Stages") -> None:
                     stage(names[1], work.make_tables)
                 else:
                     stage(work.step.name, work.run)
-            stage("audit", finish.audit, space)
+            stage("audit", workspace.audit, space)
         except AuditError as error:
             # Nothing that it made can be trusted, so the next build must not resume it.
             remove_build(space.folder)
@@ -91,8 +109,8 @@ def _make_and_publish(plan: Plan, stage: "_Stages") -> None:
                 f"{error}\nNothing was published. Build again with --force; if the audit "
                 "fails again, suspect the disk, the memory or a change to the code."
             ) from None
-    stage("catalog", finish.catalog, space)
-    stage("publish", finish.publish, space, stage.seconds)
+    stage("catalog", workspace.catalog, space)
+    stage("publish", workspace.publish, space, stage.seconds)
 
 
 def prune_quietly(store: Store) -> None:
@@ -127,3 +145,105 @@ class _Stages:
 
         result: T = self._wrapper(name, call)
         return result
+
+
+def reason_to_build(plan: Plan) -> str | None:
+    """None if the live build is whole, and is just what the plan would make. Hold the lock."""
+    store = plan.store
+    if store.current_id() != plan.follows:
+        raise WordleError(
+            f"Another build of {store.name!r} went live just now, and this one would lose what it "
+            "added. Run this again."
+        )
+    mend_after_move(store)
+    if not store.pointer.is_symlink():
+        return "This is the first build."
+    try:
+        live = store.current()
+    except DamagedError as error:
+        if earlier := read_history(store).before(store.current_id() or ""):
+            _check_shrinkage(plan, earlier.manifest.inputs)
+        return _repairing([error.cause.removesuffix(".")])
+
+    _check_shrinkage(plan, live.manifest.inputs)
+    return (
+        _repairing(live.manifest_damage())
+        or _change(plan, live)
+        or _repairing(live.table_damage() + live.database_damage())
+    )
+
+
+def _change(plan: Plan, live: Build) -> str | None:
+    had = live.manifest
+    if word_facts(had.inputs) != word_facts(plan.inputs):
+        return "The words changed."
+    if had.inputs.extras != plan.inputs.extras:
+        return "The extras changed."
+    if had.fingerprint == fingerprint(plan.keys):
+        if _choices(had.inputs) != _choices(plan.inputs):
+            return "The options changed."
+        return "It was forced." if plan.force else None
+    if had.versions.get("wordle-pipeline") != __version__:
+        return "The live build is from another version of wordle-pipeline."
+    if had.parameters.get(CORE, {}).get("weights") != plan.parameters[CORE].get("weights"):
+        return "The weights changed."
+    if had.parameters.get(CORE) != plan.parameters[CORE]:
+        return "The spellings changed."
+    if had.parameters != plan.parameters:
+        return "The options changed."
+    if had.unfinished:
+        return f"The last build left {', '.join(had.unfinished)} unfinished."
+    return "The code changed."
+
+
+def _choices(inputs: Inputs) -> object:
+    """Later runs take these over, even if no table depends on them yet."""
+    return inputs.objective, inputs.ignores_weights, inputs.weight_by
+
+
+def _repairing(damage: list[str]) -> str | None:
+    for line in damage:
+        notice(f"Rebuilding: {line}.")
+    return f"The live build was damaged: {damage[0]}." if damage else None
+
+
+def _check_shrinkage(plan: Plan, had: Inputs) -> None:
+    """A list that was read while half written is still a valid list, and only its size tells."""
+    counts = {
+        "solutions": (had.solutions.count, plan.inputs.solutions.count),
+        "guesses": (had.guesses.count, plan.inputs.guesses.count),
+        "past answers": (had.past_answers, plan.inputs.past_answers),
+    }
+    for name, (before, now) in counts.items():
+        if before and now is not None and 100 * (before - now) > plan.max_shrink * before:
+            raise InputError(
+                f"The {name} shrank by {1 - now / before:.0%}, from {before:,} words to {now:,}, "
+                f"which is over the limit of {plan.max_shrink:g}%. Nothing was published. Check "
+                "the list. If it is right, build once with --max-shrink 100."
+            )
+
+
+def explained(stage: str, error: Exception) -> WordleError:
+    """The error to report for a stage's unexpected one. Only a StageError is retried."""
+    kind, remedy = _diagnose(error)
+    cause = str(error) if kind is StageError and str(error) else f"{type(error).__name__}: {error}"
+    return kind(
+        f"The {stage} stage failed: {cause}\n"
+        f"Readers still see the last good build, and finished work is kept. {remedy}"
+    )
+
+
+def _diagnose(error: Exception) -> tuple[type[WordleError], str]:
+    # By name, as only a cluster's user has loaded `distributed`.
+    if type(error).__name__ == "KilledWorker":
+        return StageError, "Workers died running one task. Read their logs, and build again."
+    if isinstance(error, MemoryError | duckdb.OutOfMemoryException):
+        return StageError, "Free some memory or use fewer --workers, and build again."
+    if not isinstance(error, _FROM_OUTSIDE):
+        return WordleError, "This is a bug. WORDLE_DEBUG=1 prints the traceback, for a report."
+    # DuckDB and PyArrow give the system's reason as text only.
+    if any(os.strerror(number) in str(error) for number in _NO_ACCESS):
+        return WordleError, "Make that path one that this user can write to, and build again."
+    if any(os.strerror(number) in str(error) for number in _NO_ROOM):
+        return StageError, "Free some disk space, and build again."
+    return StageError, "Check the disk and the network, and build again."

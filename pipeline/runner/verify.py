@@ -5,20 +5,18 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 from wordle_pipeline.base.errors import AuditError, DamagedError
-from wordle_pipeline.execution.choosing import open_pool
-from wordle_pipeline.execution.pool import spread
-from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.execution.pool import Shared, spread
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.scoring.lexicon import Lexicon
+from wordle_pipeline.execution.workers import open_pool
+from wordle_pipeline.scoring.kernel import Lexicon
 from wordle_pipeline.steps import STEPS
-from wordle_pipeline.steps.scores.audits import audited_blocks
+from wordle_pipeline.steps.scores.partitions import audited_blocks
 from wordle_pipeline.store.audits import prepare_audits, run_audits
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.catalog import check_shape
-from wordle_pipeline.store.connection import add_views
+from wordle_pipeline.store.connection import add_views, spilling
 from wordle_pipeline.store.schema import tables_of
-from wordle_pipeline.store.spilling import spilling
-from wordle_pipeline.store.words import stored_lexicon
+from wordle_pipeline.store.tables import stored_lexicon
 
 
 def verify(build: Build, workers: int | None) -> None:

@@ -1,32 +1,133 @@
-"""A build in progress: a folder under `builds/` that has no manifest yet."""
+"""A build in progress: a folder under `builds/` that has no manifest yet.
 
+Each step works in it, and leaves receipts by which the next try can keep what was finished.
+"""
+
+import json
+import math
+import platform
 import shutil
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
+from typing import Any, Generic, TypeVar, get_type_hints
 
-from wordle_pipeline.base.files import replacing
-from wordle_pipeline.base.progress import notice
+import dask
+import duckdb
+import numpy
+import pyarrow
+import pyarrow as pa
+from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
+
+from wordle_pipeline import __version__
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.files import (
+    fingerprint,
+    read_json,
+    remove_temporaries,
+    replacing,
+    sync,
+    write_json,
+)
+from wordle_pipeline.base.progress import notice, size
 from wordle_pipeline.base.sources import imported
-from wordle_pipeline.base.vocabulary import CORE, TURNS
-from wordle_pipeline.execution.pool import Pool
-from wordle_pipeline.runner.disk import check_disk
+from wordle_pipeline.base.vocabulary import CORE, TURNS, Row
+from wordle_pipeline.execution.pool import Call, Pool, Shared, spread
 from wordle_pipeline.runner.plan import Plan
-from wordle_pipeline.runner.receipts import Receipts, file_receipts
 from wordle_pipeline.search.memory import search_threads
 from wordle_pipeline.steps import STEPS
 from wordle_pipeline.steps.step import AnyStep, Written
-from wordle_pipeline.store.builds import WORK, changed_files
-from wordle_pipeline.store.connection import Connection, add_views, connect, scratch
-from wordle_pipeline.store.manifest import MANIFEST, Files
-from wordle_pipeline.store.prune import remove_build
+from wordle_pipeline.store.audits import prepare_audits, run_audits
+from wordle_pipeline.store.builds import WORK, changed_files, table_files
+from wordle_pipeline.store.catalog import save_database
+from wordle_pipeline.store.connection import Connection, add_views, connect, fetch, scratch
+from wordle_pipeline.store.journal import Journal, open_journal
+from wordle_pipeline.store.manifest import (
+    MANIFEST,
+    NEWEST_FORMAT,
+    Files,
+    Manifest,
+    by_table,
+    write_manifest,
+)
+from wordle_pipeline.store.publishing import point_to, remove_build
 from wordle_pipeline.store.schema import tables_of
-from wordle_pipeline.store.words import lexicon_of
+from wordle_pipeline.store.tables import arrow_table, lexicon_of, write_arrow, write_query
 
 # The receipt that says which lists a folder was started for.
 _STARTED = "started"
+
+
+T = TypeVar("T")
+
+
+def disk_needed(guesses: int, solutions: int, length: int) -> int:
+    """Bytes at a build's peak, on the generous side of what real and random lists take."""
+    # A score takes about a bit for each letter. A solution takes next to nothing while zstd can
+    # see its earlier repeats, and its whole dictionary entry once the lists are too long for that.
+    per_row = 0.2 * length + (0.2 if solutions < 20_000 else 3)
+    # Buckets stand twice until the partitions' own are merged.
+    buckets = 2 * 6 * guesses * min(solutions, 3**length)
+    return int(guesses * solutions * per_row) + buckets + 200 * (guesses + solutions) + 2**20
+
+
+def check_disk(folder: Path, guesses: int, solutions: int, length: int, written: int) -> None:
+    needed, free = disk_needed(guesses, solutions, length) - written, shutil.disk_usage(folder).free
+    if needed > free:
+        raise InputError(
+            f"{guesses:,} × {solutions:,} words need an estimated {size(needed)} of disk space, "
+            f"and {folder} has {size(free)} free. Free some space, choose another --artifacts "
+            "folder, or use `wordle rank`, which stores nothing."
+        )
+
+
+@dataclass(frozen=True)
+class Receipts(Generic[T]):
+    """Results of one type, each under a name and with a key that says what it was made from."""
+
+    folder: Path
+    kind: TypeAdapter[T]
+
+    def keep(self, name: str, key: str, result: T) -> None:
+        """Call this last, when any files are on the disk."""
+        value = self.kind.dump_python(result, mode="json")
+        receipt = {"result": value, "seal": fingerprint(key, value)}
+        if isinstance(result, Written):
+            write_json(self._path(name), receipt)
+        else:
+            # Searches leave thousands, and one that a power cut tears just fails its seal.
+            self._path(name).write_text(json.dumps(receipt), "utf-8")
+
+    def recall(self, name: str, key: str) -> T | None:
+        """The result kept for this key, if it and any files that it lists are intact."""
+        receipt = read_json(self._path(name))
+        value: Any = receipt.get("result")
+        if receipt.get("seal") != fingerprint(key, value):
+            return None
+        result = self.kind.validate_json(json.dumps(value))
+        is_damaged = isinstance(result, Written) and changed_files(self.folder, result.files)
+        return None if is_damaged else result
+
+    def _path(self, name: str) -> Path:
+        return self.folder / WORK / f"{name}.json"
+
+
+def file_receipts(folder: Path) -> Receipts[Written]:
+    return Receipts(folder, TypeAdapter(Written))
+
+
+def as_data(call: object) -> object:
+    """A task's arguments as JSON values, whole. Their `repr` would leave out most of an array."""
+
+    def listed(value: Any) -> object:
+        return [value.start, value.stop, value.step] if isinstance(value, range) else value.tolist()
+
+    return to_jsonable_python(call, fallback=listed)
 
 
 @dataclass
@@ -130,3 +231,126 @@ def open_workspace(plan: Plan, pool: Pool) -> Workspace:
     (folder / WORK).mkdir(parents=True, exist_ok=True)
     file_receipts(folder).keep(_STARTED, key, Written({}))
     return Workspace(plan, pool, folder, dict(plan.keys))
+
+
+class StepWork:
+    def __init__(self, space: Workspace, step: AnyStep) -> None:
+        self.space, self.step, self.folder, self.pool = space, step, space.folder, space.pool
+        self.lists, self.shape, self.deadline = space.plan.lists, space.plan.shape, math.inf
+        self.options = step.options_in(space.plan.parameters[step.name])
+        self.files: Files = {}
+        self.journals = set[Journal]()
+
+    def run_tasks(self) -> None:
+        # A retry of the stage carries on against the same deadline.
+        budget = self.space.plan.budgets.get(self.step.name, math.inf)
+        self.deadline = min(self.deadline, time.monotonic() + budget)
+        if not self.space.restore(self.step):
+            self._results = self.step.tasks(self)
+
+    def make_tables(self) -> None:
+        if self.step.name not in self.space.finished:
+            self.step.make(self, self._results)
+            # Audits pass over a table that is not there.
+            if unwritten := tables_of(self.step.name) - by_table(self.files).keys():
+                raise LookupError(f"The step did not write {', '.join(sorted(unwritten))}.")
+            self.space.finish(self.step, self.files)
+
+    def run(self) -> None:
+        self.run_tasks()
+        self.make_tables()
+
+    def spread(
+        self, label: str, task: Callable[..., T], shared: Shared[Any], calls: Sequence[Call]
+    ) -> list[T]:
+        receipts = Receipts(self.folder, TypeAdapter[T](get_type_hints(task)["return"]))
+        step_key = self.space.plan.keys[self.step.name]
+        keys = [fingerprint(step_key, task.__name__, as_data(call)) for call in calls]
+        names = [f"task-{key[:16]}" for key in keys]
+        kept = dict(enumerate(map(receipts.recall, names, keys)))
+        results = {place: result for place, result in kept.items() if result is not None}
+        if results:
+            notice(f"Resuming: {len(results)} of {len(calls)} tasks are already complete.")
+        todo = [place for place in range(len(calls)) if place not in results]
+
+        def keep(number: int, result: T) -> None:
+            receipts.keep(names[todo[number]], keys[todo[number]], result)
+
+        made = spread(self.space.pool, label, task, shared, [calls[n] for n in todo], keep)
+        results |= dict(zip(todo, made, strict=True))
+        return [results[place] for place in range(len(calls))]
+
+    def leave_unfinished(self) -> None:
+        # A key that no plan will ever have.
+        self.space.keys[self.step.name] = fingerprint("unfinished", self.folder.name)
+
+    def journal(self, *facts: object) -> Journal:
+        journal = open_journal(self.space.plan.store, self.step.name, self.space.plan.inputs, facts)
+        self.journals.add(journal)
+        return journal
+
+    def select(self, query: str) -> list[Row]:
+        with self.space.opened(self._visible()) as connection:
+            return fetch(connection, query)
+
+    def write(self, table: str, content: str | Sequence[Row] | pa.Table, **given: pa.Table) -> None:
+        path = self.folder / f"{table}.parquet"
+        if isinstance(content, str):
+            objective = self.space.plan.parameters[self.step.name].get("objective", "")
+            with self.space.opened(self._visible()) as connection:
+                for name, rows in given.items():
+                    connection.register(name, rows)
+                self.files[path.name] = write_query(connection, content, path, objective=objective)
+            return
+        if not isinstance(content, pa.Table):
+            content = arrow_table(table, content)
+        self.files[path.name] = write_arrow(content, path)
+
+    def adopt(self, files: Files) -> None:
+        self.files |= files
+
+    def _visible(self) -> list[str]:
+        """A step sees only what it declares that it needs, so its key covers all that it reads."""
+        return [*self.files, *(name for s in self.step.needs for name in self.space.finished[s])]
+
+
+def audit(space: Workspace) -> None:
+    """Tables that were reused are audited again, beside the new ones."""
+    with space.opened(space.files) as connection:
+        prepare_audits(connection, space.plan.inputs, space.plan.parameters)
+        for name in space.finished:
+            run_audits(connection, STEPS[name].audits)
+
+
+def catalog(space: Workspace) -> None:
+    save_database(space.folder, space.files, space.plan.shape)
+
+
+def publish(space: Workspace, stage_seconds: dict[str, float]) -> None:
+    """Write the manifest, last of all, and then move the pointer."""
+    folder, plan, files = space.folder, space.plan, space.files
+    # An interrupted try may have had other --with choices.
+    for name in set(table_files(folder)) - files.keys():
+        (folder / name).unlink()
+    libraries = {module.__name__: module.__version__ for module in (dask, duckdb, numpy, pyarrow)}
+    manifest = Manifest(
+        format_version=NEWEST_FORMAT,
+        id=folder.name,
+        published_at=datetime.now(UTC),
+        fingerprint=fingerprint(space.keys),
+        inputs=plan.inputs,
+        versions={"wordle-pipeline": __version__, "python": platform.python_version(), **libraries},
+        stage_seconds=stage_seconds,
+        steps=space.keys,
+        files=dict(sorted(files.items())),
+        parameters=plan.parameters,
+        unfinished=space.unfinished,
+        budgets=plan.budgets,
+    )
+    # Each file was synced as it was written. These make the folders that hold them last too.
+    for inner in {folder.parent, *((folder / name).parent for name in files)}:
+        remove_temporaries(inner)
+        sync(inner)
+    write_manifest(folder, manifest)
+    shutil.rmtree(folder / WORK, ignore_errors=True)
+    point_to(plan.store, folder)

@@ -1,10 +1,13 @@
-"""The vectorised scorer: a block of guesses against all solutions at once.
+"""The fast scorer: a block of guesses against all solutions at once, and the block's measures.
 
 It works in *codes*, which hold a score's digits in base 3 so that five letters fit one byte.
 `to_scores` turns codes into the decimal scores that users see.
+
+This is `sql/macros/statistics.sql` for lists that are never stored; a test holds the two equal.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 from typing import Any
@@ -16,6 +19,9 @@ Integers = NDArray[np.integer[Any]]
 
 # Blocks of about this many pairs keep the kernel's working arrays in the processor's cache.
 BLOCK_PAIRS = 150_000
+
+
+Floats = NDArray[np.float64]
 
 
 def encode(*lists: Sequence[Sequence[str]]) -> list[Integers]:
@@ -86,3 +92,77 @@ def to_scores(codes: Integers) -> NDArray[np.int64]:
         return np.asarray(np.take(_scores(), codes), np.int64)
     high, low = np.divmod(codes, 3**8)
     return to_scores(high) * 10**8 + to_scores(low)
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    guesses: Sequence[str]
+    solutions: Sequence[str]
+    guess_letters: Integers
+    solution_letters: Integers
+    # Cuts a word into its letters.
+    split: Callable[[str], Sequence[str]]
+    weights: Sequence[float] | None
+
+
+def make_lexicon(
+    guesses: Sequence[str],
+    solutions: Sequence[str],
+    split: Callable[[str], Sequence[str]] = list,
+    weights: Sequence[float] | None = None,
+) -> Lexicon:
+    guess_letters, solution_letters = encode(list(map(split, guesses)), list(map(split, solutions)))
+    return Lexicon(guesses, solutions, guess_letters, solution_letters, split, weights)
+
+
+def entropy(chances: NDArray[Any]) -> float:
+    """The bits in learning which of some outcomes is the true one.
+
+    >>> entropy(np.array([0.5, 0.25, 0.25, 0]))
+    1.5
+    """
+    possible = chances[chances > 0]
+    return abs(float(possible @ np.log2(possible)))
+
+
+def measure(codes: Integers, weights: Floats | None) -> dict[str, NDArray[Any]]:
+    """Each measure as an array with one value for each row of `codes`."""
+    guess_count, solution_count = codes.shape
+    owners, sizes, bucket_weights = _buckets(codes, weights)
+    starts = np.searchsorted(owners, np.arange(guess_count))
+    bucket_count = np.diff(starts, append=len(sizes))
+
+    def information(shares: Floats) -> Floats:
+        terms = shares * np.log2(shares, where=shares > 0, out=np.zeros_like(shares))
+        return np.abs(np.add.reduceat(terms, starts))
+
+    expected = information(sizes / solution_count)
+    weighted = expected
+    if bucket_weights is not None:
+        weighted = information(bucket_weights / np.add.reduceat(bucket_weights, starts)[owners])
+    return {
+        "bucket_count": bucket_count,
+        "min_bucket": np.minimum.reduceat(sizes, starts),
+        "avg_bucket": solution_count / bucket_count,
+        "max_bucket": np.maximum.reduceat(sizes, starts),
+        "singleton_count": np.add.reduceat(sizes == 1, starts),
+        "expected_remaining": np.add.reduceat(sizes * sizes, starts) / solution_count,
+        "expected_information": expected,
+        "weighted_information": weighted,
+    }
+
+
+def _buckets(codes: Integers, weights: Floats | None) -> tuple[Integers, Integers, Any]:
+    """For each bucket, in order of guess: the guess's row, its size, and its weight if any."""
+    span = int(codes.max()) + 1
+    keys = (codes + span * np.arange(len(codes))[:, None]).ravel()
+    slots = None
+    # A counter for every code is fastest, until long words have far more codes than solutions.
+    if span > 8 * codes.shape[1]:
+        slots, keys = np.unique(keys, return_inverse=True)
+    sizes = np.bincount(keys)
+    used = np.flatnonzero(sizes)
+    owners = (used if slots is None else slots) // span
+    if weights is None:
+        return owners, sizes[used], None
+    return owners, sizes[used], np.bincount(keys, np.tile(weights, len(codes)))[used]

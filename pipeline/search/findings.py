@@ -1,11 +1,21 @@
-"""What is known so far of the cost of each move in a position, and which moves are still open."""
+"""What is known so far of the cost of each move in a position, and how the SQL takes it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from wordle_pipeline.search.game import IMPOSSIBLE
-from wordle_pipeline.search.position import Verdict
+import pyarrow as pa
+
+from wordle_pipeline.base.vocabulary import Row
+from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.search.game import IMPOSSIBLE, Verdict
+from wordle_pipeline.search.objective import ObjectiveOptions
+from wordle_pipeline.search.prices import Prices, prices_of
+from wordle_pipeline.wordlists.lists import WordLists
+
+STORED_FINDINGS = (
+    "select opener, status, losses, lower_bound from opener_costs where mode = '{mode}'"
+)
 
 
 class Finding(NamedTuple):
@@ -63,3 +73,81 @@ def limit_for(totals: Sequence[int], count: int, below: int = 0) -> int:
     (10, True)
     """
     return max(totals[count - 1] + 1, below) if 0 < count <= len(totals) else IMPOSSIBLE
+
+
+def stored_findings(
+    rows: Iterable[Row], lists: WordLists, objective: ObjectiveOptions
+) -> dict[int, Finding]:
+    """From the rows of `STORED_FINDINGS`."""
+    numbers, prices = lists.guess_numbers, prices_of(objective, lists)
+    return {
+        numbers[word]: Finding(
+            IMPOSSIBLE if status == "impossible" else prices.cost(losses, bound),
+            status != "bounded",
+        )
+        for word, status, losses, bound in rows
+    }
+
+
+def allowing_losses(
+    sure: dict[int, Finding], lists: WordLists, objective: ObjectiveOptions
+) -> dict[int, Finding]:
+    """What the findings for a sure win prove of the same objective with losses allowed.
+
+    A loss is priced above any total. So a move that can win every game costs just what it did, and
+    any other costs at least that price. This fails if a solution of weight zero can be lost for
+    nothing, or if the weights are rounded in another way.
+    """
+    prices = prices_of(objective, lists)
+    before = prices_of(replace(objective, allow_losses=False), lists)
+    if not prices.weights.all() or prices.scale != before.scale:
+        return {}
+    lost = Finding(prices.loss, False)
+    return {move: found if found.cost < IMPOSSIBLE else lost for move, found in sure.items()}
+
+
+def findings_table(rows: Iterable[tuple[str, Mode, Finding]], prices: Prices) -> pa.Table:
+    """The relation `findings`: each opener's status and cost, with its losses and total."""
+    openers, modes, findings = zip(*rows, strict=True)
+    statuses = [
+        "impossible" if f.cost >= IMPOSSIBLE else "proven" if f.is_exact else "bounded"
+        for f in findings
+    ]
+    costs = [f.cost if f.cost < IMPOSSIBLE else None for f in findings]
+    figures = ((None, None) if cost is None else prices.figures(cost) for cost in costs)
+    losses, totals = (pa.array(column, pa.int64()) for column in zip(*figures, strict=True))
+    known = {"cost": pa.array(costs, pa.int64()), "losses": losses, "total": totals}
+    return pa.table({"opener": openers, "mode": modes, "status": statuses, **known})
+
+
+def stakes_table(objective: ObjectiveOptions, lists: WordLists, turns: int) -> pa.Table:
+    """The relation `stakes`: each solution's whole weight, and how a long game of it counts."""
+    count, turns = len(lists.solutions), min(turns, IMPOSSIBLE)
+    return pa.table(
+        {
+            "solution": pa.array(lists.solutions, pa.string()),
+            "weight": prices_of(objective, lists).whole_weights,
+            "is_weighted": [objective.weighted] * count,
+            "turns": [turns] * count,
+            "most_counted": [turns + 1 if objective.allow_losses else IMPOSSIBLE] * count,
+        }
+    )
+
+
+def pairs_table(
+    pairs: Iterable[tuple[int, int, int]],
+    lists: WordLists,
+    objective: ObjectiveOptions,
+    is_proven: bool,
+) -> pa.Table:
+    """The relation `found`, from rows of (cost, word, word). The heavier solution goes first."""
+    prices = prices_of(objective, lists)
+    weights = dict(zip(lists.solutions, prices.weights.tolist(), strict=True))
+
+    def ordered(words: Iterable[int]) -> list[str]:
+        return sorted((lists.guesses[n] for n in words), key=lambda w: (-weights.get(w, 0), w))
+
+    rows = sorted((*prices.figures(cost), *ordered(words), is_proven) for cost, *words in pairs)
+    kinds = {"losses": pa.int64(), "total": pa.int64()}
+    kinds |= {"first_guess": pa.string(), "second_guess": pa.string(), "is_proven": pa.bool_()}
+    return pa.table([[row[n] for row in rows] for n in range(len(kinds))], schema=pa.schema(kinds))

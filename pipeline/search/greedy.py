@@ -7,12 +7,21 @@ import numpy as np
 
 from wordle_pipeline.base.vocabulary import DECIMALS, GreedyPolicy
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.scoring.kernel import Integers
+from wordle_pipeline.scoring.kernel import Integers, entropy
 from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.scoring.statistics import entropy
 from wordle_pipeline.search.compiled import compiled
-from wordle_pipeline.search.game import ABSENT, Floats, Game, Indices, Mask, blocks
-from wordle_pipeline.search.position import Plays, Position, play_out, require_winnable
+from wordle_pipeline.search.game import (
+    ABSENT,
+    Floats,
+    Game,
+    Indices,
+    Mask,
+    Plays,
+    Position,
+    blocks,
+    play_out,
+    require_winnable,
+)
 
 
 def play_greedy(

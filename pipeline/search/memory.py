@@ -4,7 +4,7 @@ from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.progress import size
 from wordle_pipeline.base.vocabulary import TURNS
 from wordle_pipeline.execution.machine import default_workers, free_memory
-from wordle_pipeline.scoring.lexicon import Lexicon
+from wordle_pipeline.scoring.kernel import Lexicon
 from wordle_pipeline.search.game import BLOCK_PAIRS, MEMO_BYTES, label_type, room_to_focus
 
 # What Numba needs to compile the searches.

@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 
 from wordle_pipeline.base.vocabulary import DECIMALS, Row
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.scoring.kernel import Integers
-from wordle_pipeline.scoring.statistics import entropy
+from wordle_pipeline.scoring.kernel import Integers, entropy
 from wordle_pipeline.search.compiled import compiled, small_helper
 from wordle_pipeline.search.game import Floats, Game, Indices, blocks
 from wordle_pipeline.search.greedy import information

@@ -16,8 +16,14 @@ import numpy as np
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.modes import Mode, features
 from wordle_pipeline.search.findings import Finding, Findings, limit_for
-from wordle_pipeline.search.game import IMPOSSIBLE, Game, Indices, Mask
-from wordle_pipeline.search.position import legal_after, require_winnable
+from wordle_pipeline.search.game import (
+    IMPOSSIBLE,
+    Game,
+    Indices,
+    Mask,
+    legal_after,
+    require_winnable,
+)
 from wordle_pipeline.search.prices import Prices
 
 # Candidates are numbered from the heaviest, and are always listed in that order.

@@ -5,9 +5,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Game
+from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Game, Plays, Position, after
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.position import Plays, Position, after
 from wordle_pipeline.search.search import Search, SolverShelf
 
 # Positions are dealt out in tasks of about this many candidates.

@@ -7,10 +7,9 @@ import numpy as np
 
 from wordle_pipeline.base.vocabulary import DECIMALS
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.search.game import ABSENT, Game, bits_of
+from wordle_pipeline.search.game import ABSENT, Game, Position, bits_of, legal_after, start
 from wordle_pipeline.search.greedy import best_guess
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.position import Position, legal_after, start
 from wordle_pipeline.search.search import Search
 
 

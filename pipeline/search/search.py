@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from wordle_pipeline.execution.pool import Pool, Spread
-from wordle_pipeline.execution.shared import Shared
-from wordle_pipeline.scoring.lexicon import Lexicon
+from wordle_pipeline.execution.pool import Pool, Shared, Spread
+from wordle_pipeline.scoring.kernel import Lexicon
 from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.game import Game
 from wordle_pipeline.search.objective import Objective

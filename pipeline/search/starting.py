@@ -7,23 +7,20 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
-from wordle_pipeline.execution.pool import Pool, Spread, spread
-from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.execution.pool import Pool, Shared, Spread, spread
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.scoring.kernel import encode
-from wordle_pipeline.scoring.lexicon import Lexicon
+from wordle_pipeline.scoring.kernel import Lexicon, encode
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.compiled import compile_once, compiled_mark
 from wordle_pipeline.search.exact.grid import lane_type
 from wordle_pipeline.search.exact.solver import Solver
-from wordle_pipeline.search.game import IMPOSSIBLE, Game, make_game
+from wordle_pipeline.search.game import IMPOSSIBLE, Game, make_game, start
 from wordle_pipeline.search.memory import search_threads
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.pairs import best_pairs
-from wordle_pipeline.search.position import start
 from wordle_pipeline.search.prices import prices_of
-from wordle_pipeline.search.replies import best_replies
 from wordle_pipeline.search.search import Search, SolverShelf
+from wordle_pipeline.search.second_guesses import best_replies
 
 
 def make_search(words: Shared[Lexicon], pool: Pool, keeping: Spread | None = None) -> Search:

@@ -23,7 +23,7 @@ from wordle_pipeline.store.manifest import Parameters
 from wordle_pipeline.wordlists.lists import WordLists
 
 if TYPE_CHECKING:
-    from wordle_pipeline.search.leads import Leads
+    from wordle_pipeline.search.fixed_pairs import Leads
 
 MOST_PAIRS = 100_000
 LEADS_PER_LINE = 200
@@ -42,9 +42,9 @@ def facts(options: Proving, lists: WordLists) -> Parameters:
 
 
 def tasks(work: Work[Proving]) -> tuple[Any, Any]:
+    from wordle_pipeline.search.findings import pairs_table
     from wordle_pipeline.search.fixed_pairs import settle_pairs
-    from wordle_pipeline.search.relations import pairs_table
-    from wordle_pipeline.search.strategies import game_rows, play_optimal
+    from wordle_pipeline.search.playing import game_rows, play_optimal
 
     search, (objective, journal, leads) = open_search(work), _known(work)
     settle_pairs(
@@ -68,7 +68,7 @@ def tasks(work: Work[Proving]) -> tuple[Any, Any]:
 
 
 def make(work: Work[Proving], results: tuple[Any, Any]) -> None:
-    from wordle_pipeline.search.relations import stakes_table
+    from wordle_pipeline.search.findings import stakes_table
 
     pairs, games = results
     stakes = stakes_table(work.options, work.lists, work.options.max_guesses)
@@ -94,7 +94,7 @@ def learn(pulled: View[Proving], parameters: Parameters) -> None:
 
 
 def _known(view: View[Proving]) -> tuple[Objective, Journal, "Leads"]:
-    from wordle_pipeline.search.leads import Lead, Leads
+    from wordle_pipeline.search.fixed_pairs import Lead, Leads
 
     objective = objective_in(vars(view.options))
     # The journals depend on this order. Good pairs come early, and rule out the rest.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.options import joined, option
 from wordle_pipeline.base.progress import notice
-from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.execution.pool import Shared
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.objective import Objective, ObjectiveOptions, Weighting, objective_in
 from wordle_pipeline.steps.step import View, Work
@@ -142,7 +142,7 @@ def best_by(view: View[Any], highest: str, count: int) -> list[str]:
 
 def open_search(work: Work[Weighting]) -> "Search":
     from wordle_pipeline.search.starting import make_search
-    from wordle_pipeline.store.words import stored_lexicon
+    from wordle_pipeline.store.tables import stored_lexicon
 
     words = partial(stored_lexicon, work.folder, work.shape.spelling, work.options.weighted)
     return make_search(Shared(words), work.pool, work.spread)

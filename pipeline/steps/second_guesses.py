@@ -19,7 +19,7 @@ class Options(Openers, Weighting):
 
 
 def tasks(work: Work[Options]) -> Any:
-    from wordle_pipeline.search.replies import replies_to
+    from wordle_pipeline.search.second_guesses import replies_to
 
     measure = "weighted_information" if work.options.weighted else "expected_information"
     return replies_to(open_search(work), work.options.covered(best_by(work, measure, OPENERS)))

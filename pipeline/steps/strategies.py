@@ -35,9 +35,9 @@ def facts(options: Options, lists: WordLists) -> Parameters:
 
 
 def tasks(work: Work[Options]) -> list[Row]:
-    from wordle_pipeline.search.position import start
+    from wordle_pipeline.search.game import start
+    from wordle_pipeline.search.playing import Strategy, game_rows, play_greedily, play_optimal
     from wordle_pipeline.search.prices import prices_of
-    from wordle_pipeline.search.strategies import Strategy, game_rows, play_greedily, play_optimal
 
     options, search = work.options, open_search(work)
     weights = prices_of(options, work.lists).weights.tolist()
@@ -70,7 +70,7 @@ def tasks(work: Work[Options]) -> list[Row]:
 
 
 def make(work: Work[Options], rows: list[Row]) -> None:
-    from wordle_pipeline.search.relations import stakes_table
+    from wordle_pipeline.search.findings import stakes_table
 
     stakes = stakes_table(work.options, work.lists, work.options.max_guesses)
     work.write("strategy_games", rows)

@@ -6,8 +6,11 @@ import shutil
 import tempfile
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import reduce
 from itertools import chain
 from pathlib import Path
+
+import regex
 
 from wordle_pipeline import sql
 from wordle_pipeline.base.errors import DamagedError
@@ -21,9 +24,9 @@ from wordle_pipeline.store.connection import (
     add_views,
     connect,
 )
-from wordle_pipeline.store.letter_macros import spelling_macros
 from wordle_pipeline.store.manifest import MANIFEST, by_table
 from wordle_pipeline.store.schema import TABLES, Table, public
+from wordle_pipeline.wordlists.spelling import Spelling
 
 # DuckDB checks a macro as it is created, so each comes after those that it calls. Macros use
 # neither lambdas nor if(): as stored, the first makes DuckDB 2 warn and the second makes 1.x fail.
@@ -176,3 +179,31 @@ def save_database(folder: Path, files: Collection[str], shape: Shape) -> None:
     """Write a build's own database, and the note by which damage or a move is noticed."""
     write_database(folder / DATABASE, folder, files, shape)
     write_json(folder / DATABASE_NOTE, {"folder": str(folder), "sha256": sha256(folder / DATABASE)})
+
+
+def spelling_macros(spelling: Spelling) -> str:
+    kind = "_grapheme" if spelling.letters == "grapheme" else ""
+    return f"""create macro internal.spell(text) as {_spell(spelling)};
+        create macro internal.letter_count(text) as length{kind}(text);
+        create macro internal.letter(text, place) as substring{kind}(text, place, 1)"""
+
+
+def _spell(spelling: Spelling) -> str:
+    """
+    >>> _spell(Spelling("codepoint", "tr"))
+    'internal.lowered(internal.turkish(trim(text)))'
+    """
+    compose = ["nfc_normalize"] if spelling.letters == "grapheme" else []
+    turkish = ["internal.turkish"] if spelling.is_turkish else []
+    steps = ["trim", *compose, *turkish, "internal.lowered", *compose]
+    text = reduce(lambda inner, step: f"{step}({inner})", steps, "text")
+    if not spelling.fold:
+        return text
+    if spelling.letters == "codepoint":
+        sides = ("".join(side) for side in (spelling.fold, spelling.fold.values()))
+        return f"translate({text}, {', '.join(map(literal, sides))})"
+    text = f"internal.fenced({text})"
+    for letter, folded in spelling.folds:
+        fenced = literal(regex.sub(r"\P{M}\p{M}*", "\x02\\g<0>\x03", letter))
+        text = f"replace({text}, {fenced}, {literal(folded)})"
+    return f"internal.unfenced({text})"

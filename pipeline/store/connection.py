@@ -1,5 +1,6 @@
 """DuckDB connections that know a dataset's shape, and views of its Parquet."""
 
+import tempfile
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from typing import TypeVar
 import duckdb
 
 from wordle_pipeline import sql
+from wordle_pipeline.base.errors import WordleError
 from wordle_pipeline.base.vocabulary import DECIMALS, Row
 from wordle_pipeline.sql import parquet
 from wordle_pipeline.store.builds import Shape
@@ -104,3 +106,21 @@ def add_frequencies(connection: Connection, tables: Container[str]) -> None:
     nothing = "select null::varchar as word, null::double as zipf where false"
     rows = "from word_frequencies" if "word_frequencies" in tables else nothing
     connection.execute(f"create macro internal.word_frequencies() as table {rows}")
+
+
+@contextmanager
+def spilling(shape: Shape, **config: str | int) -> Iterator[Connection]:
+    """It spills to a temporary folder, which is removed afterwards."""
+    with tempfile.TemporaryDirectory(prefix="wordle-") as folder:
+        try:
+            with connect(shape, None, temp_directory=folder, **config) as connection:
+                yield connection
+        except (duckdb.OutOfMemoryException, duckdb.IOException) as error:
+            cause = str(error).partition("\n")[0]
+            if isinstance(error, duckdb.IOException) and folder not in cause:
+                raise
+            raise WordleError(
+                f"There is too little memory, or too little space in {Path(folder).parent}, to "
+                f"check this build ({cause}). Use fewer --workers, free some of either, or set "
+                "TMPDIR to a folder with more room."
+            ) from None

@@ -9,9 +9,8 @@ from support import plain
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.exact import proof, state
 from wordle_pipeline.search.exact.solver import Solver
-from wordle_pipeline.search.game import IMPOSSIBLE
+from wordle_pipeline.search.game import IMPOSSIBLE, Verdict, after, start
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.position import Verdict, after, start
 from wordle_pipeline.search.prices import prices_of
 
 

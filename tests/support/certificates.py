@@ -8,7 +8,7 @@ import numpy as np
 
 from support.searchers import optimal_games, search_of
 from wordle_pipeline.certificates import checker
-from wordle_pipeline.certificates.contents import make_certificate
+from wordle_pipeline.certificates.certificate import make_certificate
 from wordle_pipeline.search.objective import Objective
 
 

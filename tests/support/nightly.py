@@ -11,7 +11,7 @@ HASTY = """
 import sys
 from support.nightly import copy_database
 from wordle_pipeline.app.main import main
-from wordle_pipeline.flows import server, supervisor
+from wordle_pipeline.flows import server, nightly
 
 migrated, init = sys.argv.pop(1), server.Server.__init__
 
@@ -20,7 +20,7 @@ def on_a_copy(self, port, database):
 
 if migrated:
     server.Server.__init__ = on_a_copy
-supervisor.POLL_SECONDS = 1
+nightly.POLL_SECONDS = 1
 main()
 """
 

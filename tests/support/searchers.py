@@ -4,14 +4,14 @@ from functools import partial
 
 from support.cases import as_if_large
 from wordle_pipeline.base.errors import NoTreeError
-from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.execution.pool import Shared
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.execution.threads import Threads
-from wordle_pipeline.scoring.lexicon import make_lexicon
-from wordle_pipeline.search import sharing, trees
+from wordle_pipeline.execution.workers import Threads
+from wordle_pipeline.scoring.kernel import make_lexicon
+from wordle_pipeline.search import trees
 from wordle_pipeline.search.objective import Objective
+from wordle_pipeline.search.playing import play_optimal
 from wordle_pipeline.search.starting import make_search
-from wordle_pipeline.search.strategies import play_optimal
 
 
 def search_of(guesses, solutions, threads=2, weights=None):
@@ -32,7 +32,7 @@ def optimal_games(search, opener, mode, turns, **flags):
 
 def share_every_bucket(monkeypatch):
     """Make every bucket that can be shared too hard for one task. Returns those that were."""
-    positions, solved, after = [], sharing.SharedPosition.solved, Stop.after
+    positions, solved, after = [], trees.SharedPosition.solved, Stop.after
 
     def note(self, *limit):
         positions.append(self.position)
@@ -44,8 +44,8 @@ def share_every_bucket(monkeypatch):
         return after(stop, seconds)
 
     monkeypatch.setattr(Stop, "after", at_once)
-    monkeypatch.setattr(sharing.SharedPosition, "solved", note)
-    monkeypatch.setattr(sharing, "FIRST_ROUND_SECONDS", 1e-4)
+    monkeypatch.setattr(trees.SharedPosition, "solved", note)
+    monkeypatch.setattr(trees, "FIRST_ROUND_SECONDS", 1e-4)
     monkeypatch.setattr(trees, "LARGE_BUCKET", 3)
     monkeypatch.setattr(trees, "PATIENCE_SECONDS", 0)
     as_if_large(monkeypatch)

@@ -9,8 +9,7 @@ from wordle_pipeline.search.exact.bounds import EXACT
 from wordle_pipeline.search.exact.scanning import Scan, raise_bound
 from wordle_pipeline.search.exact.splitting import Buckets, bound_guess, make_buckets
 from wordle_pipeline.search.exact.state import State
-from wordle_pipeline.search.game import IMPOSSIBLE, Numbers
-from wordle_pipeline.search.position import Verdict
+from wordle_pipeline.search.game import IMPOSSIBLE, Numbers, Verdict
 
 # A bucket with fewer candidates is solved outright, which takes hardly longer than bounding it.
 OUTRIGHT_ROWS = 60

@@ -22,9 +22,13 @@ from wordle_pipeline.search.exact.scanning import (
     scan_share,
 )
 from wordle_pipeline.search.exact.state import State, make_state
-from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Game, Indices, Mask, Numbers
-from wordle_pipeline.search.greedy import best_guess
-from wordle_pipeline.search.position import (
+from wordle_pipeline.search.game import (
+    ABSENT,
+    IMPOSSIBLE,
+    Game,
+    Indices,
+    Mask,
+    Numbers,
     Plays,
     Position,
     Verdict,
@@ -32,6 +36,7 @@ from wordle_pipeline.search.position import (
     play_out,
     require_winnable,
 )
+from wordle_pipeline.search.greedy import best_guess
 from wordle_pipeline.search.prices import Prices
 
 # How many sets of legal guesses a solver can recognise when they come again.

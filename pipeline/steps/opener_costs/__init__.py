@@ -36,14 +36,14 @@ def tasks(work: Work[Options]) -> tuple[Any, list[Row]]:
 
 
 def learn(pulled: View[Options], parameters: Parameters) -> None:
-    from wordle_pipeline.steps.opener_costs.journal import take_in
+    from wordle_pipeline.steps.opener_costs.proofs import take_in
 
     if are_current_proofs(parameters):
         take_in(pulled)
 
 
 def make(work: Work[Options], results: tuple[Any, list[Row]]) -> None:
-    from wordle_pipeline.search.relations import stakes_table
+    from wordle_pipeline.search.findings import stakes_table
 
     findings, games = results
     stakes = stakes_table(work.options, work.lists, work.options.max_guesses)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from wordle_pipeline.base.files import fingerprint
-from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.execution.pool import Shared
 from wordle_pipeline.sql import Audit, parquet
 from wordle_pipeline.steps.step import NoOptions, Step, Work, Written
 from wordle_pipeline.store.manifest import Parameters
@@ -18,7 +18,7 @@ def facts(options: NoOptions, lists: WordLists) -> Parameters:
 def tasks(work: Work[NoOptions]) -> list[Written]:
     """One for each partition, which writes its file of `scores` and that file's summaries."""
     from wordle_pipeline.steps.scores.partitions import Scorer, cut, score_partition
-    from wordle_pipeline.store.words import words_table
+    from wordle_pipeline.store.tables import words_table
 
     work.write("words", words_table(work.lists))
     (work.folder / "scores").mkdir(exist_ok=True)

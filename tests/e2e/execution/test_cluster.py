@@ -20,13 +20,13 @@ from support.words import WORDS, bundled, random_words, write_list
 
 from wordle_pipeline import WordleError
 from wordle_pipeline.execution import cluster
-from wordle_pipeline.execution.choosing import open_pool
-from wordle_pipeline.execution.shared import Shared
-from wordle_pipeline.scoring.lexicon import make_lexicon
+from wordle_pipeline.execution.pool import Shared
+from wordle_pipeline.execution.workers import open_pool
+from wordle_pipeline.scoring.kernel import make_lexicon
+from wordle_pipeline.search.game import start
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.position import start
-from wordle_pipeline.search.sharing import SharedPosition
 from wordle_pipeline.search.starting import make_search
+from wordle_pipeline.search.trees import SharedPosition
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 WORKER = ["--nthreads", 1, "--no-nanny", *LOOPBACK]

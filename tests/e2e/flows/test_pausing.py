@@ -12,8 +12,7 @@ from prefect.settings import PREFECT_API_URL, temporary_settings
 from support import forks
 from support.processes import BIN
 
-from wordle_pipeline.flows.deployments import Deployment, claim
-from wordle_pipeline.flows.schedule import checked_schedule
+from wordle_pipeline.flows.deployments import Deployment, checked_schedule, claim
 from wordle_pipeline.runner.options import BuildOptions
 from wordle_pipeline.runner.recording import recorder_for
 

@@ -47,9 +47,9 @@ FAILING = """
 import sys
 from wordle_pipeline.base import errors
 from wordle_pipeline.app.main import main
-from wordle_pipeline.runner import finish
+from wordle_pipeline.runner import workspace
 
-faults, audit = [eval(sys.argv.pop(1))] * int(sys.argv.pop(1)), finish.audit
+faults, audit = [eval(sys.argv.pop(1))] * int(sys.argv.pop(1)), workspace.audit
 
 def failing(work):
     print("tried", file=sys.stderr)
@@ -57,13 +57,13 @@ def failing(work):
         raise faults.pop()
     audit(work)
 
-finish.audit = failing
+workspace.audit = failing
 main()
 """
 ENDLESS_AUDIT = """
 import sys
 from wordle_pipeline.app.main import main
-from wordle_pipeline.runner import finish
+from wordle_pipeline.runner import workspace
 from wordle_pipeline.store.connection import fetch
 
 def endless(space):
@@ -71,7 +71,7 @@ def endless(space):
     with space.opened([]) as connection:
         fetch(connection, "select sum(hash(range)) from range(1000000000000)")
 
-finish.audit = endless
+workspace.audit = endless
 main()
 """
 

@@ -12,7 +12,7 @@ from support.processes import CRASH, WORDLE, run, wait_for
 from support.words import WORDS, random_words, write_list
 
 import wordle_pipeline as wp
-from wordle_pipeline.runner import finish
+from wordle_pipeline.runner import workspace
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.store.audits import run_audits
 
@@ -99,7 +99,7 @@ def test_python_gets_keyboard_interrupt_from_a_query_or_a_stage(monkeypatch):
         with space.opened(["words.parquet"]) as connection:
             endless(lambda query: run_audits(connection, [Audit("words", "endless", query)]))
 
-    monkeypatch.setattr(finish, "audit", audit)
+    monkeypatch.setattr(workspace, "audit", audit)
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with wp.open_dataset() as data, pytest.raises(KeyboardInterrupt):
@@ -124,7 +124,7 @@ def test_a_fault_gets_the_advice_that_fits_it(wordle, monkeypatch, fault, advice
     def fail(_):
         raise fault
 
-    monkeypatch.setattr(finish, "audit", fail)
+    monkeypatch.setattr(workspace, "audit", fail)
     message = wordle(*BUILD).refused("The audit stage failed", advice, status=1).err
     assert ("disk space" in message) == (advice == "disk space")
 

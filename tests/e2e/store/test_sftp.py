@@ -16,7 +16,7 @@ from support.servers import SECRET, answers, free_port
 from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
-from wordle_pipeline.base import known_hosts, remote
+from wordle_pipeline.base import remote, sftp
 
 KEY_TYPES = ("ed25519", "ecdsa", "rsa")
 THERE = ["--artifacts", "there", "--name", "custom"]
@@ -56,8 +56,8 @@ def known(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.delenv("SSH_AUTH_SOCK", raising=False)
     # The system's files are looked for under the same home.
-    files = [f"{home}{file}" if file.startswith("/") else file for file in known_hosts.FILES]
-    monkeypatch.setattr(known_hosts, "FILES", files)
+    files = [f"{home}{file}" if file.startswith("/") else file for file in sftp.FILES]
+    monkeypatch.setattr(sftp, "FILES", files)
     return home / ".ssh/known_hosts"
 
 

@@ -11,7 +11,7 @@ from support.interruptions import interrupted, is_stopped
 from support.processes import wait_for
 
 from wordle_pipeline.base.errors import InputError, WordleError
-from wordle_pipeline.certificates.folder import NAMES, publish, reserved
+from wordle_pipeline.certificates.certificate import NAMES, publish, reserved
 
 pytestmark = pytest.mark.slow
 
@@ -20,7 +20,7 @@ MINE = {name: f"my {name}".encode() for name in NAMES}
 THEIRS = {name: f"their {name}".encode() for name in NAMES}
 WRITE_THEIRS = f"""
 from pathlib import Path
-from wordle_pipeline.certificates.folder import publish, reserved
+from wordle_pipeline.certificates.certificate import publish, reserved
 with reserved(Path("proof"), lambda claim: True):
     publish(Path("proof"), {THEIRS})
 """

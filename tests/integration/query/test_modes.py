@@ -9,8 +9,8 @@ from support.words import is_legal, marks
 
 import wordle_pipeline as wp
 from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.search.game import legal_after
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.position import legal_after
 from wordle_pipeline.search.prices import prices_of
 
 WORDS = ["".join(letters) for letters in product("abc", repeat=3)]

@@ -20,7 +20,7 @@ from support.processes import BIN, WORDLE, needs, run
 from support.words import WORDS, random_words, write_list
 
 import wordle_pipeline as wp
-from wordle_pipeline.runner import disk
+from wordle_pipeline.runner import workspace
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.scoring.measures import MEASURES
 from wordle_pipeline.steps.scores import partitions
@@ -243,7 +243,7 @@ def test_a_build_too_large_for_the_disk_is_refused(build):
 def test_the_disk_estimate_is_generous(build, current, length):
     build(random_words(5, 500, length, "abcdefghijkl")).ok()
     used = sum(map(len, snapshot(current).values()))
-    assert used < disk.disk_needed(500, 500, length)
+    assert used < workspace.disk_needed(500, 500, length)
 
 
 def test_heavy_libraries_are_imported_only_when_needed():

@@ -17,7 +17,7 @@ DEAF = """
 import time
 from wordle_pipeline.app.main import main
 from wordle_pipeline.base import interrupts
-from wordle_pipeline.runner import finish
+from wordle_pipeline.runner import workspace
 
 def hang(_):
     while True:
@@ -26,7 +26,7 @@ def hang(_):
         except KeyboardInterrupt:
             pass
 
-interrupts.GRACE_SECONDS, finish.audit = 0.1, hang
+interrupts.GRACE_SECONDS, workspace.audit = 0.1, hang
 main()
 """
 

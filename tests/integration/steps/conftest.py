@@ -6,7 +6,7 @@ from support.ranking import GUESSES, SOLUTIONS
 
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.exact.solver import Solver
-from wordle_pipeline.search.position import Verdict
+from wordle_pipeline.search.game import Verdict
 
 
 @pytest.fixture

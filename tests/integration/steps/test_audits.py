@@ -8,10 +8,10 @@ from support.files import snapshot
 from support.words import WORDS, random_words
 
 from wordle_pipeline import sql
-from wordle_pipeline.runner import finish
+from wordle_pipeline.runner import workspace
 from wordle_pipeline.scoring.measures import MEASURES
 from wordle_pipeline.steps import STEPS
-from wordle_pipeline.steps.scores import audits, partitions
+from wordle_pipeline.steps.scores import partitions
 from wordle_pipeline.store.schema import TABLES
 
 FIRST = "where rowid = 1"
@@ -181,7 +181,7 @@ def _a_good_build(built):
 
 def assert_refused(build, monkeypatch, audit, table, fault, words, *flags):
     before = snapshot("artifacts")
-    write_scores, run_audits = partitions.write_scores, finish.audit
+    write_scores, run_audits = partitions.write_scores, workspace.audit
 
     def write_badly(path, *arguments):
         write_scores(path, *arguments)
@@ -194,7 +194,7 @@ def assert_refused(build, monkeypatch, audit, table, fault, words, *flags):
     if table == "scores":
         monkeypatch.setattr(partitions, "write_scores", write_badly)
     else:
-        monkeypatch.setattr(finish, "audit", spoil_then_audit)
+        monkeypatch.setattr(workspace, "audit", spoil_then_audit)
     build(words, *flags).refused(f"failed the audit {audit}.", "Nothing was published", status=1)
     after = snapshot("artifacts")
     changed = [path for path in {*before, *after} if before.get(path) != after.get(path)]
@@ -269,7 +269,7 @@ def test_every_audit_is_run_and_has_a_planted_fault():
     assert files == {audit.name for step in STEPS.values() for audit in step.audits}
     faults = FAULTS + WEIGHTED_FAULTS + SEARCH_FAULTS + COST_FAULTS + PAIR_FAULTS
     planted = {audit for audit, _, _ in faults}
-    assert planted == files | audits.RULES.keys()
+    assert planted == files | partitions.RULES.keys()
 
 
 def test_every_table_has_an_audit():

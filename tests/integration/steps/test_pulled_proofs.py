@@ -7,7 +7,7 @@ import pytest
 from support.ranking import COSTS, EVERY, GUESSES, exhaustive, stored
 
 from wordle_pipeline.search.exact.solver import Solver
-from wordle_pipeline.search.position import Verdict
+from wordle_pipeline.search.game import Verdict
 from wordle_pipeline.steps import searching
 
 pytestmark = pytest.mark.slow

@@ -17,10 +17,10 @@ from support.words import WORDS, random_words, write_list
 
 from wordle_pipeline.base import sources
 from wordle_pipeline.base.vocabulary import CORE
-from wordle_pipeline.execution.shared import Shared
-from wordle_pipeline.execution.threads import Threads
-from wordle_pipeline.runner.receipts import as_data
-from wordle_pipeline.search.position import Position
+from wordle_pipeline.execution.pool import Shared
+from wordle_pipeline.execution.workers import Threads
+from wordle_pipeline.runner.workspace import as_data
+from wordle_pipeline.search.game import Position
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.steps import STEPS
 from wordle_pipeline.store.schema import TABLES
@@ -40,12 +40,12 @@ def test_a_key_covers_all_that_its_step_imports():
 @pytest.mark.parametrize(
     ("file", "reused"),
     [
-        ("steps/frequencies/weights.py", [CORE]),
+        ("steps/frequencies.py", [CORE]),
         ("steps/scores/partitions.py", ["frequencies"]),
         ("sql/tables/buckets.sql", []),
         ("wordlists/spelling.py", []),
         ("search/pairs.py", None),
-        ("runner/notify.py", None),
+        ("runner/recording.py", None),
     ],
 )
 def test_a_change_to_a_file_remakes_the_steps_that_import_it(
@@ -71,9 +71,9 @@ def test_tasks_that_differ_deep_in_an_array_have_different_receipts():
 
 @pytest.mark.slow
 def test_a_search_resumes_from_its_finished_tasks(build, wordle, monkeypatch):
-    from wordle_pipeline.search import replies
+    from wordle_pipeline.search import second_guesses
 
-    words, best_replies = random_words(4, 30), replies.best_replies
+    words, best_replies = random_words(4, 30), second_guesses.best_replies
     flags = ["--with", "second-guesses", "--workers", 1]
     build(words, *flags, "--name", "whole").ok()
     tried = []
@@ -85,7 +85,7 @@ def test_a_search_resumes_from_its_finished_tasks(build, wordle, monkeypatch):
         return best_replies(game, opener, stop)
 
     failing.__annotations__ = best_replies.__annotations__
-    monkeypatch.setattr(replies, "best_replies", failing)
+    monkeypatch.setattr(second_guesses, "best_replies", failing)
     build(words, *flags).refused("second-guesses stage failed", status=1)
     assert "20 of 30 tasks are already complete" in build(words, *flags).ok().err
     assert len(tried) == 31

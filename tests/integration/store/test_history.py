@@ -11,8 +11,8 @@ from support.processes import CRASH
 from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
-from wordle_pipeline.runner import finish
-from wordle_pipeline.store import layout, pointer, prune
+from wordle_pipeline.runner import workspace
+from wordle_pipeline.store import layout, publishing
 
 LISTS = {name: WORDS[: 2 + number] for number, name in enumerate("ABCDEF")}
 HISTORY = Path("artifacts/custom/history.json")
@@ -33,7 +33,7 @@ def clock(monkeypatch):
             def now(cls, zone):
                 return datetime.now(zone) + timedelta(days=days)
 
-        for module in (finish, layout, pointer, prune):
+        for module in (workspace, layout, publishing):
             monkeypatch.setattr(module, "datetime", Shifted)
 
     return shift

@@ -11,7 +11,7 @@ from support.servers import SECRET, web_server
 from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
-from wordle_pipeline.base import fetch, remote, text_files
+from wordle_pipeline.base import remote, text_files
 
 MOVED = b"HTTP/1.0 302 Found\r\nLocation: %s\r\n\r\n"
 PACKED = b"HTTP/1.0 200 OK\r\nContent-Encoding: gzip\r\n\r\n"
@@ -113,7 +113,7 @@ def test_standard_input():
 
 def test_standard_input_that_never_ends(wordle, monkeypatch):
     reading, writing = os.pipe()
-    monkeypatch.setattr(fetch, "FETCH_SECONDS", 0.2)
+    monkeypatch.setattr(text_files, "FETCH_SECONDS", 0.2)
     with os.fdopen(reading) as stdin, os.fdopen(writing, "w"):
         monkeypatch.setattr(sys, "stdin", stdin)
         wordle("rank", "--solutions", "-").refused("has not ended", status=1)

@@ -24,14 +24,14 @@ from support.searchers import search_of
 
 from wordle_pipeline.base.errors import AuditError, InputError, WordleError
 from wordle_pipeline.certificates import argument, checker, prover
+from wordle_pipeline.certificates.certificate import check_verifiable, make_certificate
 from wordle_pipeline.certificates.checker import RefusedError
-from wordle_pipeline.certificates.contents import check_verifiable, make_certificate
-from wordle_pipeline.execution.shared import Shared
-from wordle_pipeline.execution.threads import Threads
-from wordle_pipeline.scoring.lexicon import make_lexicon
+from wordle_pipeline.execution.pool import Shared
+from wordle_pipeline.execution.workers import Threads
+from wordle_pipeline.scoring.kernel import make_lexicon
 from wordle_pipeline.search.exact import solver
+from wordle_pipeline.search.game import start
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.position import start
 from wordle_pipeline.search.starting import make_search
 from wordle_pipeline.wordlists.lists import WordLists
 from wordle_pipeline.wordlists.spelling import Spelling

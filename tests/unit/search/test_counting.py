@@ -13,8 +13,7 @@ from wordle_pipeline.search.exact.branching import list_moves
 from wordle_pipeline.search.exact.focusing import focused
 from wordle_pipeline.search.exact.solver import layout_of
 from wordle_pipeline.search.exact.state import make_state
-from wordle_pipeline.search.game import IMPOSSIBLE
-from wordle_pipeline.search.position import Position, Verdict, after, start
+from wordle_pipeline.search.game import IMPOSSIBLE, Position, Verdict, after, start
 
 pytestmark = pytest.mark.slow
 

@@ -10,11 +10,9 @@ from support.searchers import search_of
 
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.exact import pairing
-from wordle_pipeline.search.fixed_pairs import settle_pairs
-from wordle_pipeline.search.game import IMPOSSIBLE
-from wordle_pipeline.search.leads import Lead, Leads
+from wordle_pipeline.search.fixed_pairs import Lead, Leads, settle_pairs
+from wordle_pipeline.search.game import IMPOSSIBLE, start
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.position import start
 from wordle_pipeline.search.prices import prices_of
 
 pytestmark = pytest.mark.slow

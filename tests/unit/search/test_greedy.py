@@ -8,9 +8,9 @@ from support import plain
 
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search import game as game_module
+from wordle_pipeline.search.game import start
 from wordle_pipeline.search.greedy import play_greedy
-from wordle_pipeline.search.position import start
-from wordle_pipeline.search.replies import Reply, best_replies
+from wordle_pipeline.search.second_guesses import Reply, best_replies
 
 pytestmark = pytest.mark.slow
 

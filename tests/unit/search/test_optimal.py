@@ -7,7 +7,7 @@ from support.searchers import optimal_games, search_of
 
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.search.exact import memo
-from wordle_pipeline.search.position import start
+from wordle_pipeline.search.game import start
 from wordle_pipeline.search.trees import pieces
 
 pytestmark = pytest.mark.slow

@@ -10,9 +10,8 @@ from support.cases import Case
 from wordle_pipeline.execution.stop import Stop, Stopped
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.findings import Finding, Findings
-from wordle_pipeline.search.game import IMPOSSIBLE
+from wordle_pipeline.search.game import IMPOSSIBLE, start
 from wordle_pipeline.search.plain_solver import PlainSolver, rivals_of
-from wordle_pipeline.search.position import start
 
 OBJECTIVES = list(product(plain.MODES, ["even", "small", "zeros", "apart"], [False, True]))
 

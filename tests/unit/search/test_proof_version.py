@@ -13,8 +13,8 @@ SOURCES = [
     "scoring/kernel.py",
     "scoring/modes.py",
     "search/exact/*.py",
-    *(f"search/{name}.py" for name in ("game", "prices", "position", "search", "findings")),
-    *(f"search/{name}.py" for name in ("judging", "best_moves", "leads", "fixed_pairs")),
+    *(f"search/{name}.py" for name in ("game", "prices", "search", "findings")),
+    *(f"search/{name}.py" for name in ("best_moves", "fixed_pairs")),
 ]
 
 

@@ -12,8 +12,7 @@ from support.cases import as_if_large, check, check_sound, family, solver_of
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.exact import scanning
 from wordle_pipeline.search.exact.branching import try_moves
-from wordle_pipeline.search.game import IMPOSSIBLE
-from wordle_pipeline.search.position import Verdict, start
+from wordle_pipeline.search.game import IMPOSSIBLE, Verdict, start
 
 pytestmark = pytest.mark.slow
 

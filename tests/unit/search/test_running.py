@@ -13,11 +13,11 @@ from support.words import write_list
 
 from wordle_pipeline.execution.stop import Stop, Stopped
 from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.search.game import start
 from wordle_pipeline.search.greedy import play_greedy
 from wordle_pipeline.search.memory import COMPILER_BYTES, memory_needed
 from wordle_pipeline.search.pairs import best_pairs, pair_floor
-from wordle_pipeline.search.position import start
-from wordle_pipeline.search.replies import best_replies
+from wordle_pipeline.search.second_guesses import best_replies
 
 pytestmark = pytest.mark.slow
 
@@ -54,7 +54,7 @@ from wordle_pipeline.scoring.kernel import encode
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.game import IMPOSSIBLE, make_game
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.search.position import after, start
+from wordle_pipeline.search.game import after, start
 from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.prices import prices_of
@@ -99,7 +99,7 @@ from wordle_pipeline.scoring.kernel import encode
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.game import make_game
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.search.replies import best_replies
+from wordle_pipeline.search.second_guesses import best_replies
 words = ["aa", "bb", "cc"]
 print(len(best_replies(make_game(*encode(words, words)), 0, Stop())))
 """

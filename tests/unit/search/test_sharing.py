@@ -10,9 +10,8 @@ from support.searchers import optimal_games, search_of, share_every_bucket
 
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search import trees
-from wordle_pipeline.search.game import IMPOSSIBLE
+from wordle_pipeline.search.game import IMPOSSIBLE, start
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.position import start
 
 pytestmark = pytest.mark.slow
 

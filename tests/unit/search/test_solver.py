@@ -13,8 +13,7 @@ from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.exact import memo, state
 from wordle_pipeline.search.exact import solver as solver_module
 from wordle_pipeline.search.exact.solver import Solver
-from wordle_pipeline.search.game import IMPOSSIBLE
-from wordle_pipeline.search.position import Position, Verdict, after, start
+from wordle_pipeline.search.game import IMPOSSIBLE, Position, Verdict, after, start
 from wordle_pipeline.search.prices import Prices
 
 pytestmark = pytest.mark.slow

@@ -9,11 +9,11 @@ from wordle_pipeline.base.errors import InputError, NoTreeError
 from wordle_pipeline.base.vocabulary import GreedyPolicy, Policy, Row
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring import reference
-from wordle_pipeline.scoring.lexicon import Lexicon
+from wordle_pipeline.scoring.kernel import Lexicon
 from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.search.game import Plays, Position, after, start
 from wordle_pipeline.search.greedy import best_guess, play_greedy
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.position import Plays, Position, after, start
 from wordle_pipeline.search.search import Search
 from wordle_pipeline.search.trees import longest, pieces, shortest_trees
 

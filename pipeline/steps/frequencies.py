@@ -1,13 +1,17 @@
-"""How common words are, from the optional `wordfreq` package, and weights that follow from it."""
+"""`word_frequencies`, and weights that follow from it, by the optional `wordfreq` package."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from wordle_pipeline.base.errors import InputError, WordleError
+from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.options import option
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.vocabulary import COMMON_ZIPF
+from wordle_pipeline.sql import Audit
+from wordle_pipeline.steps.step import Step, Work
+from wordle_pipeline.store.manifest import Parameters
 from wordle_pipeline.wordlists.lists import WordLists
 
 # By langcodes' measure, Croatian is 9 from Serbo-Croatian, and Welsh is 20 or more from English.
@@ -121,3 +125,34 @@ def _report_doubts(lists: WordLists, zipf: dict[str, float], language: str) -> N
             "foreign, as wordfreq lists none of its rare words"
         )
     notice(f"Of {total:,} solutions, {found}. For another language, pass --language.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    language: str | None = option(
+        None,
+        "The language for frequencies: --locale's, or en.",
+        "CODE",
+        settle=language_of,
+    )
+
+
+def facts(options: Options, lists: WordLists) -> Parameters:
+    from importlib.metadata import version
+
+    language = known_language(str(options.language))
+    spellings = {"spellings": fingerprint(lists.spellings())} if lists.unfolded else {}
+    return {"language": language, "wordfreq": version("wordfreq"), **spellings}
+
+
+def make(work: Work[Options], _: None) -> None:
+    zipf = zipf_of(work.lists.spellings(), work.lists, str(work.options.language))
+    work.write("word_frequencies", list(zipf.items()))
+
+
+STEP = Step(
+    options=Options,
+    facts=facts,
+    make=make,
+    audits=(Audit("word_frequencies", "frequencies_cover_words"),),
+)

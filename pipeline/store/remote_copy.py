@@ -1,27 +1,122 @@
-"""Copying the live build to a remote store. A remote dataset must have one writer at a time."""
+"""A dataset's remote copy, and pushing the live build to it. It must have one writer at a time.
+
+It has two small files beside the builds, neither of which is trusted.
+
+A build is known by its manifest's hash, and not by where it went, as a store has many URLs.
+"""
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from typing import Annotated, TypeVar
 
-from wordle_pipeline.base.errors import DamagedError, InputError
-from wordle_pipeline.base.files import sha256
+from pydantic import (
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    NonNegativeInt,
+    StringConstraints,
+    ValidationError,
+)
+
+from wordle_pipeline.base.errors import DamagedError, InputError, WordleError
+from wordle_pipeline.base.files import append, sha256, sync
 from wordle_pipeline.base.progress import counted, notice, progress
-from wordle_pipeline.base.remote import Remote
+from wordle_pipeline.base.remote import MissingError, Remote
 from wordle_pipeline.base.vocabulary import GRACE_HOURS, KEEP
 from wordle_pipeline.store.builds import Build
-from wordle_pipeline.store.exchanged import is_known, remember
-from wordle_pipeline.store.layout import Store
-from wordle_pipeline.store.manifest import MANIFEST
-from wordle_pipeline.store.mirror import (
-    LEDGER,
-    POINTER,
-    Ledger,
-    Pointer,
-    Pushed,
-    read_document,
-    write_document,
-)
+from wordle_pipeline.store.history import read_history
+from wordle_pipeline.store.layout import BUILD_ID, Store
+from wordle_pipeline.store.manifest import MANIFEST, Sha256, TableFile
+from wordle_pipeline.store.runs import recent_runs
 from wordle_pipeline.store.schema import public
+
+POINTER = "current.json"
+LEDGER = "pushed.json"
+# A manifest for the largest lists allowed would still fit.
+JSON_BYTES = 64 * 2**20
+
+_BuildId = Annotated[str, StringConstraints(pattern=f"^{BUILD_ID}$")]
+
+
+# One hash a line. It is only added to, since a push holds no lock, and it outlives the builds.
+EXCHANGED = "exchanged.txt"
+
+
+class _Document(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class Pointer(_Document):
+    """Names the live build. It is written last, so that build is always whole."""
+
+    build: _BuildId
+    manifest_sha256: Sha256
+    # Each Parquet file's bytes: a download stops there.
+    sizes: dict[TableFile, NonNegativeInt]
+    # Later at each change, a rollback included, so that a cache's stale copy can be told from one.
+    pushed_at: AwareDatetime | None = None
+
+
+class Pushed(_Document):
+    files: list[TableFile]
+    # When it was last pushed or, if later, stopped being the live build.
+    used_at: AwareDatetime
+    was_live: bool = False
+
+
+class Ledger(_Document):
+    """What pushes have written, noted before they write it. Nothing else is replaced or removed."""
+
+    builds: dict[_BuildId, Pushed] = {}
+    # The hash of each file in `latest/`, or None while it is being changed.
+    latest: dict[TableFile, Sha256 | None] = {}
+    # For each of the live build's copies: the hash that it was found to have, and its stamp then.
+    stamps: dict[str, tuple[Sha256, str]] = {}
+
+
+Document = TypeVar("Document", bound=_Document)
+
+
+def read_document(remote: Remote, name: str, kind: type[Document]) -> Document | None:
+    try:
+        return kind.model_validate_json(remote.read(name, JSON_BYTES))
+    except MissingError:
+        return None
+    except ValidationError:
+        raise WordleError(
+            f"{remote.name(name)} is not what `wordle push` writes. Check the URL. If it is right, "
+            "remove that dataset's remote folder, and push again."
+        ) from None
+
+
+def write_document(remote: Remote, name: str, document: _Document) -> None:
+    remote.write(name, f"{document.model_dump_json(indent=2)}\n".encode())
+
+
+def remember(store: Store, pointer: Pointer) -> None:
+    path = store.folder / EXCHANGED
+    try:
+        if not _is_listed(store, pointer):
+            # The newline comes first, so that a line torn by a kill cannot swallow the next one.
+            append(path, f"\n{pointer.manifest_sha256}")
+            sync(store.folder)
+    except OSError as error:
+        # Someone who may only read a dataset can still push it.
+        notice(f"Could not note build {pointer.build} in {path}: {error.strerror}.")
+
+
+def is_known(store: Store, pointer: Pointer) -> bool:
+    """Release 1 kept no list, so any build that is on record as having been live here counts."""
+    return (
+        _is_listed(store, pointer)
+        or pointer.build in read_history(store).replaced
+        or any(run.build == pointer.build for run in recent_runs(store))
+    )
+
+
+def _is_listed(store: Store, pointer: Pointer) -> bool:
+    path = store.folder / EXCHANGED
+    return path.exists() and pointer.manifest_sha256.encode() in path.read_bytes().split()
 
 
 def push(store: Store, url: str, force: bool = False) -> None:

@@ -1,7 +1,8 @@
-"""Running tasks on this machine's threads."""
+"""Opening a pool of workers: this machine's threads, unless a cluster is named."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,11 +10,26 @@ from typing import Any, TypeVar
 
 import dask.threaded
 
-from wordle_pipeline.execution.pool import Call, Receiver
-from wordle_pipeline.execution.shared import Shared
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.execution.machine import default_workers
+from wordle_pipeline.execution.pool import Call, Pool, Receiver, Shared
 from wordle_pipeline.execution.stop import Stop
 
 T = TypeVar("T")
+
+
+@contextmanager
+def open_pool(workers: int | None, scheduler: str | None = None) -> Iterator[Pool]:
+    if (threads := default_workers() if workers is None else workers) < 1:
+        raise InputError("--workers must be at least 1.")
+    if scheduler is None:
+        yield Threads(threads)
+        return
+    # Only a cluster's user waits for `distributed` to load.
+    from wordle_pipeline.execution.cluster import open_cluster
+
+    with open_cluster(scheduler, threads) as cluster:
+        yield cluster
 
 
 @dataclass(frozen=True)
