@@ -11,8 +11,13 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from wordle_pipeline import InputError, WordleError, __version__
-from wordle_pipeline.api.basics import log, notice, tellable
+from wordle_pipeline.api.basics import log, notice
 from wordle_pipeline.app.flags import with_option_flags
+from wordle_pipeline.base.errors import with_flags
+from wordle_pipeline.base.progress import note_in
+from wordle_pipeline.base.remedies import (
+    FLAGS,
+)
 
 # Each command's module in `commands/`, and its summary. Its docstring is the rest of its help.
 _GROUPS = {
@@ -126,7 +131,7 @@ def _wordle(
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # Looked up each time: a progress bar stands in for standard error while it shows.
-        print(record.getMessage(), file=sys.stderr, flush=True)
+        print(note_in(record).worded(FLAGS), file=sys.stderr, flush=True)
 
 
 def dispatch(arguments: list[str]) -> int:
@@ -140,6 +145,6 @@ def dispatch(arguments: list[str]) -> int:
     except (WordleError, OSError, UnicodeError) as error:
         if os.environ.get("WORDLE_DEBUG"):
             raise
-        print(f"Error: {tellable(str(error))}", file=sys.stderr)
+        print(f"Error: {with_flags(error)}", file=sys.stderr)
         return 2 if isinstance(error, InputError | UnicodeError) else 1
     return 0

@@ -25,7 +25,7 @@ from prefect.settings import PREFECT_CLIENT_MAX_RETRIES, get_current_settings, t
 from prefect.states import Pending
 
 from wordle_pipeline.base.children import start_child
-from wordle_pipeline.base.errors import InputError, WordleError
+from wordle_pipeline.base.errors import InputError, WordleError, with_flags
 from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.urls import STDIN
@@ -101,7 +101,7 @@ def _deployments(
             try:
                 _try_out(dataset)
             except WordleError as error:
-                notice(f"As things stand, {dataset.name} will fail: {error}")
+                notice(f"As things stand, {dataset.name} will fail: {with_flags(error)}")
     deployments = [Deployment(n, own, schedule, recorder_for(own)) for n, own in named.items()]
     for deployment in deployments:
         deployment.recorder.store.create()
@@ -176,7 +176,7 @@ class Supervisor:
                 time.sleep(POLL_SECONDS)
         except Exception as error:
             for recorder in (deployment.recorder for deployment in self.deployments):
-                message = f"The nightly has stopped, and must be started again. {error}"
+                message = f"The nightly has stopped, and must be started again. {with_flags(error)}"
                 recorder.report_failure(new_run(recorder.store, "build"), message)
             raise
         finally:

@@ -13,6 +13,7 @@ from wordle_pipeline.api.process import interrupts
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import Format, print_records
 from wordle_pipeline.app.report import headline, report
+from wordle_pipeline.base.errors import with_flags
 from wordle_pipeline.flows.launcher import Launcher
 
 
@@ -42,7 +43,7 @@ def _build_each(launcher: Launcher, options: BuildOptions, names: list[str], sty
             outcome = launcher.run(replace(options, name=name))
         except Exception as error:
             interrupts.reraise(error)
-            notice(f"Error: {error}")
+            notice(f"Error: {with_flags(error)}")
             failures[name] = error
             rows.append({"dataset": name, "build": None, "outcome": "failed"})
         else:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wordle_pipeline.base.arguments import typed
 from wordle_pipeline.base.errors import InputError, WordleError
+from wordle_pipeline.base.options import too_small
 from wordle_pipeline.base.progress import progress
 from wordle_pipeline.certificates import checker
 from wordle_pipeline.execution.machine import default_workers
@@ -20,7 +21,7 @@ def check(folder: str | PathLike[str], *, workers: int | None = None) -> list[st
     if not Path(folder).is_dir():
         raise InputError(f"There is no folder {folder}. Give one that `wordle certify` wrote.")
     if workers == 0:
-        raise InputError("--workers must be at least 1.")
+        raise too_small("workers", 1)
     try:
         return list(
             map(checker.safe, checker.check(Path(folder), workers or default_workers(), _shown))

@@ -1,23 +1,43 @@
-"""Expected failures. Each message gives the cause and the remedy."""
+"""Expected failures. Each gives its cause in a sentence, and its remedies as data."""
 
 import re
 from collections.abc import Sequence
+from typing import Self
+
+from wordle_pipeline.base.remedies import FLAGS, KEYWORDS, Raise, Remedy, Use, Wording, worded
 
 # Control codes, and the marks that reorder a line. A newline is left, as messages have their own.
 _CONTROLS = r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 # Anything shorter could not be a secret, and replacing it would garble messages.
 _SHORTEST_SECRET = 6
 
+# The remedies for a game that no strategy is sure to win.
+NO_SURE_WIN = Raise("max_guesses"), Use("allow_losses", purpose="for the best chance of a win")
+
 # Secrets from the environment, each with what to say in its place.
 _concealed: dict[str, str] = {}
 
 
 class WordleError(Exception):
-    """Any expected failure. The command exits with status 1."""
+    """Any expected failure. The command exits with status 1.
 
-    def __init__(self, message: str) -> None:
+    As text it names any option by its keyword, and `worded` puts it in another front end's terms.
+    """
+
+    def __init__(self, cause: str, *remedies: Remedy) -> None:
         # Messages quote users' text, and reach terminals and logs by many routes.
-        super().__init__(tellable(message))
+        self.cause, self.remedies = tellable(cause), remedies
+        super().__init__(self.cause, *remedies)
+
+    def __str__(self) -> str:
+        return self.worded(KEYWORDS)
+
+    def worded(self, wording: Wording) -> str:
+        return tellable(worded(self.cause, self.remedies, wording))
+
+    def after(self, lead: str) -> Self:
+        """The same error, with something before its cause, such as the line that it is about."""
+        return type(self)(f"{lead} {self.cause}", *self.remedies)
 
 
 class InputError(WordleError, ValueError):
@@ -28,9 +48,6 @@ class ColoursError(InputError):
     """No word at all, in the lists or not, gives these colours."""
 
 
-NO_SURE_WIN = "Raise --max-guesses, or add --allow-losses for the best chance of a win."
-
-
 class NoTreeError(WordleError):
     """No strategy is sure to win in the turns left."""
 
@@ -38,21 +55,25 @@ class NoTreeError(WordleError):
 class AuditError(WordleError):
     """A build's own output failed a check, so it was not published."""
 
-    def __init__(self, message: str, table: str | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, cause: str, *remedies: Remedy, table: str | None = None) -> None:
+        super().__init__(cause, *remedies)
         self.table = table
 
 
 class DamagedError(WordleError):
     """A published build's files are not as they were written."""
 
-    def __init__(self, cause: str) -> None:
-        super().__init__(f"{cause}\nRun the build again to replace it, or `wordle rollback`.")
-        self.cause = cause
+    def worded(self, wording: Wording) -> str:
+        return f"{self.cause}\nRun the build again to replace it, or `wordle rollback`."
 
 
 class StageError(WordleError):
     """A transient fault from outside, such as a full disk. Only these are retried."""
+
+
+def with_flags(error: BaseException) -> str:
+    """Any error's message as the command line gives it, which is also how records keep it."""
+    return error.worded(FLAGS) if isinstance(error, WordleError) else tellable(str(error))
 
 
 def first_few(items: Sequence[object], separator: str = ", ", limit: int = 5) -> str:

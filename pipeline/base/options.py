@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar, get_type_hints
 
 from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.remedies import Raise, flag
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -37,11 +38,11 @@ class Option:
 
     @property
     def flag(self) -> str:
-        return f"--{self.key.replace('_', '-')}"
+        return flag(self.key)
 
     @property
     def negated_flag(self) -> str:
-        return self.flag.replace("--", "--no-")
+        return flag(f"no_{self.key}")
 
     @property
     def is_list(self) -> bool:
@@ -55,8 +56,12 @@ class Option:
 
     def checked(self, value: Any) -> Any:
         if self.least is not None and value is not None and value < self.least:
-            raise InputError(f"{self.flag} must be at least {self.least}.")
+            raise too_small(self.name, self.least)
         return value
+
+
+def too_small(name: str, least: int) -> InputError:
+    return InputError(f"The value must be at least {least}.", Raise(name))
 
 
 def option(default: Any, help: str, metavar: str | None = None, **facts: Any) -> Any:

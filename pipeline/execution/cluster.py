@@ -15,6 +15,7 @@ from distributed import Client, TimeoutError, wait
 from wordle_pipeline import __version__
 from wordle_pipeline.base.errors import InputError, StageError, WordleError
 from wordle_pipeline.base.files import TEMPORARY
+from wordle_pipeline.base.remedies import Choose, LeaveOut
 from wordle_pipeline.base.sources import code_hash
 from wordle_pipeline.execution import worker
 from wordle_pipeline.execution.pool import Call, Receiver, Shared
@@ -45,12 +46,14 @@ def _client(address: str) -> Client:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (ValueError, TypeError) as error:
         raise InputError(
-            f"--scheduler {address!r} is not an address ({error}). Write it as tcp://host:8786."
+            f"{address!r} is not a scheduler's address ({error}).",
+            Choose("one such as tcp://host:8786", "scheduler"),
         ) from None
     except OSError:
         raise WordleError(
-            f"Cannot reach a Dask scheduler at {address}. Check the address and that "
-            "`dask scheduler` is running, or leave out --scheduler to build on this machine."
+            f"Cannot reach a Dask scheduler at {address}.",
+            "check the address and that `dask scheduler` is running",
+            LeaveOut("scheduler", "to build on this machine"),
         ) from None
 
 
@@ -107,8 +110,8 @@ class Cluster:
                 )
             if not usable:
                 raise WordleError(
-                    f"The worker {address} cannot see or write to {folder}. Choose an --artifacts "
-                    "folder that every worker mounts at the same path."
+                    f"The worker {address} cannot see or write to {folder}.",
+                    Choose("a folder that every worker mounts at the same path", "artifacts"),
                 )
 
     def _check_pythons(self) -> None:

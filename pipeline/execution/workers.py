@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import dask.threaded
 
-from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.options import too_small
 from wordle_pipeline.execution.machine import default_workers
 from wordle_pipeline.execution.pool import Call, Pool, Receiver, Shared
 from wordle_pipeline.execution.stop import Stop
@@ -21,7 +21,7 @@ T = TypeVar("T")
 @contextmanager
 def open_pool(workers: int | None, scheduler: str | None = None) -> Iterator[Pool]:
     if (threads := default_workers() if workers is None else workers) < 1:
-        raise InputError("--workers must be at least 1.")
+        raise too_small("workers", 1)
     if scheduler is None:
         yield Threads(threads)
         return

@@ -225,4 +225,4 @@ class Costs:
         flags = objective_flags(self._reader, STEP, vars(objective))
         if objective.mode not in self._reader.build.manifest.options_for(STEP)["modes"]:
             flags += ["--modes", objective.mode]
-        return self._reader.store.command("add", STEP, *flags, *more)
+        return str(self._reader.store.command("add", STEP, *flags, *more))

@@ -43,7 +43,7 @@ def pairs_by_cost(question: Question) -> pa.Table:
         flags = objective_flags(reader, "pair-costs", vars(objective))
         raise InputError(
             "This build ranks pairs for another objective. Add the table for this one with:\n"
-            + reader.store.command("add", "pair-costs", *flags)
+            + str(reader.store.command("add", "pair-costs", *flags))
         )
     question.state_grounds()
     state_objective(question)

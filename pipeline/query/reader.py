@@ -142,7 +142,7 @@ class Reader:
         needs = " (and --language CODE, if the words are not English)" * (extra == "frequencies")
         raise InputError(
             f"This build has no {table} table. Add it with this command{needs}:\n"
-            + self.store.command("add", extra)
+            + str(self.store.command("add", extra))
         )
 
     @contextmanager

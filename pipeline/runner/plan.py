@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from wordle_pipeline.base.errors import InputError, WordleError
+from wordle_pipeline.base.errors import InputError, WordleError, with_flags
 from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.options import Option, options_of
 from wordle_pipeline.base.progress import notice
@@ -155,8 +155,8 @@ def _naming_the_way_out(step: AnyStep, is_only_kept: bool) -> Iterator[None]:
         if not is_only_kept:
             raise
         raise type(error)(
-            f"{error}\nThat is for {step.name}, which the live build has and this one would keep. "
-            f"To drop it, add --without {step.name}."
+            f"{with_flags(error)}\nThat is for {step.name}, which the live build has and "
+            f"this one would keep. To drop it, add --without {step.name}."
         ) from None
 
 
@@ -190,7 +190,7 @@ def _refuse_to_replace_other_lists(
             f"{store.name!r} holds other lists, and with none named this would replace them with "
             "the English lists `original`. Name the lists with --lists, or --guesses and "
             "--solutions. Or keep its words, and add tables to them:\n"
-            + store.command("add", ",".join(extras) or "all")
+            + str(store.command("add", ",".join(extras) or "all"))
         )
 
 

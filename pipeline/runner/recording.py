@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from wordle_pipeline.base import interrupts
-from wordle_pipeline.base.errors import InputError, WordleError, conceal, tellable
+from wordle_pipeline.base.errors import InputError, WordleError, conceal, tellable, with_flags
 from wordle_pipeline.base.progress import duration, notice
 from wordle_pipeline.base.time_limit import within
 from wordle_pipeline.runner.config import Config, expanded, read_config
@@ -122,7 +122,8 @@ class Recorder:
             try:
                 push(self.store, url)
             except WordleError as error:
-                raise WordleError(f"The build is live here, but its push failed. {error}") from None
+                cause = f"The build is live here, but its push failed. {with_flags(error)}"
+                raise WordleError(cause) from None
 
     def _end(self, run: Run) -> None:
         last = last_build_run(self.store)
@@ -156,7 +157,7 @@ def recorder_for(options: BuildOptions | AddOptions) -> Recorder:
 
 def _described(error: BaseException) -> str:
     if isinstance(error, WordleError):
-        return str(error)
+        return with_flags(error)
     if not isinstance(error, Exception):
         return "The run was interrupted. The next one resumes its work."
     return f"{type(error).__name__}: {error}"

@@ -107,7 +107,7 @@ def play_best(
     """The games of a move's best tree, by candidate, or None if the time runs out."""
     with shelf.lent(objective) as solver, stop.after(seconds), suppress(Stopped):
         if (games := solver.games(position, move, stop)) is None:
-            raise AuditError("A move has a proven total, yet no tree.", "opener_games")
+            raise AuditError("A move has a proven total, yet no tree.", table="opener_games")
         return list(games.values())
     return None
 

@@ -2,6 +2,7 @@
 
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.progress import size
+from wordle_pipeline.base.remedies import Remedy, Use
 from wordle_pipeline.base.vocabulary import TURNS
 from wordle_pipeline.execution.machine import default_workers, free_memory
 from wordle_pipeline.scoring.kernel import Lexicon
@@ -40,9 +41,12 @@ def search_threads(
     needed, free = shared + each * (workers or 1), free_memory()
     if needed > free:
         fitting = (free - shared) // each
-        remedy = f"Use --workers {fitting}" if fitting > 0 else "Free some, or use shorter lists"
+        remedy: Remedy = (
+            Use("workers", fitting) if fitting > 0 else "free some, or use shorter lists"
+        )
         raise InputError(
             f"Searching {len(words.guesses):,} × {len(words.solutions):,} words needs an estimated "
-            f"{size(needed)} of memory, and {size(free)} is available. {remedy}."
+            f"{size(needed)} of memory, and {size(free)} is available.",
+            remedy,
         )
     return default_workers(each, shared) if workers is None else workers

@@ -7,6 +7,7 @@ from typing import Any
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.options import option, options_of
 from wordle_pipeline.base.progress import counted
+from wordle_pipeline.base.remedies import LeaveOut, Use
 from wordle_pipeline.base.vocabulary import TURNS
 from wordle_pipeline.scoring.modes import Mode
 
@@ -52,9 +53,10 @@ def counts_weights(asked: bool | None, has_weights: bool) -> bool:
     """Weights count wherever there are any, unless the user says otherwise."""
     if asked and not has_weights:
         raise InputError(
-            "--weighted needs weights, and these solutions have none. Give the list a column of "
-            "them, or give --weight-by frequency to `wordle add`, or to the command that built "
-            "them."
+            "These solutions have no weights to count.",
+            LeaveOut("weighted"),
+            "give the list a column of them",
+            Use("weight_by", "frequency", "with `wordle add`, or where the lists are read"),
         )
     return has_weights if asked is None else asked
 

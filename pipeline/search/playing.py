@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from wordle_pipeline.base.errors import InputError, NoTreeError
+from wordle_pipeline.base.remedies import Check
 from wordle_pipeline.base.vocabulary import GreedyPolicy, Policy, Row
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring import reference
@@ -91,7 +92,9 @@ def _before_last(
             clues = " ".join(_clue(search.words, word, barred[0]) for word in fixed[:turn])
             raise InputError(
                 f"{search.words.guesses[fixed[turn]]!r} is illegal in {mode} mode after {clues}, "
-                "so it cannot be a fixed word. Choose another, or check --mode."
+                "so it cannot be a fixed word.",
+                "choose another",
+                Check("mode"),
             )
     positions.sort(key=lambda position: -len(position.candidates))
     return fixed, won, [replace(p, legal=p.legal & first.legal) for p in positions]

@@ -33,5 +33,5 @@ def run_audits(connection: Connection, audits: Iterable[sql.Audit]) -> None:
 def failure(file: str, name: str, rule: str, rows: Sequence[Row]) -> AuditError:
     return AuditError(
         f"{file} failed the audit {name}. {rule} Bad rows: {first_few(rows, limit=3)}.",
-        *by_table([file]),
+        table=next(iter(by_table([file]))),
     )

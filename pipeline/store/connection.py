@@ -11,6 +11,7 @@ import duckdb
 
 from wordle_pipeline import sql
 from wordle_pipeline.base.errors import WordleError
+from wordle_pipeline.base.remedies import Choose
 from wordle_pipeline.base.vocabulary import DECIMALS, Row
 from wordle_pipeline.sql import parquet
 from wordle_pipeline.store.builds import Shape
@@ -121,6 +122,8 @@ def spilling(shape: Shape, **config: str | int) -> Iterator[Connection]:
                 raise
             raise WordleError(
                 f"There is too little memory, or too little space in {Path(folder).parent}, to "
-                f"check this build ({cause}). Use fewer --workers, free some of either, or set "
-                "TMPDIR to a folder with more room."
+                f"check this build ({cause}).",
+                Choose("fewer threads", "workers"),
+                "free some of either",
+                "set TMPDIR to a folder with more room",
             ) from None

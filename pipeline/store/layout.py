@@ -4,7 +4,6 @@ import errno
 import os
 import re
 import secrets
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from pathlib import Path
 
 from wordle_pipeline.base.errors import InputError, WordleError
 from wordle_pipeline.base.files import why_unreadable
+from wordle_pipeline.base.remedies import Choose, Command, Remedy
 from wordle_pipeline.base.urls import is_url
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.manifest import MANIFEST
@@ -38,19 +38,18 @@ class Store:
     def builds_folder(self) -> Path:
         return (self.folder / "builds").resolve()
 
-    def command(self, *words: str) -> str:
-        """A `wordle` command for this dataset, which works from any folder."""
-        place = ["--name", self.name, "--artifacts", str(self.folder.parent)]
-        return shlex.join(["wordle", *words, *place])
+    def command(self, *words: str, **options: object) -> Command:
+        return Command(self.folder, words, options)
 
     def check_exists(self) -> None:
         try:
             self.pointer.lstat()
         except (FileNotFoundError, NotADirectoryError):
-            others = ", ".join(dataset_names(self.folder.parent))
+            remedies: list[Remedy] = ["run `wordle build` first"]
+            if others := dataset_names(self.folder.parent):
+                remedies.append(Choose(f"one of {', '.join(others)}", "name"))
             raise InputError(
-                f"There is no build of {self.name!r} in {self.folder.parent}. Run `wordle build` "
-                + (f"first, or pass --name with one of: {others}." if others else "first.")
+                f"There is no build of {self.name!r} in {self.folder.parent}.", *remedies
             ) from None
         except OSError as error:
             raise WordleError(f"{self.pointer} {why_unreadable(error)}.") from None
@@ -95,8 +94,8 @@ class Store:
     def create(self) -> None:
         if "\\" in str(self.folder):
             raise InputError(
-                f"DuckDB takes the backslash in {self.folder} for a slash. "
-                "Choose another folder with --artifacts."
+                f"DuckDB takes the backslash in {self.folder} for a slash.",
+                Choose("another folder", "artifacts"),
             )
         try:
             self.builds_folder.mkdir(parents=True, exist_ok=True)
@@ -117,15 +116,17 @@ class Store:
             lock.acquire()
         except Timeout:
             raise WordleError(
-                f"Another build or clean-up of {self.name!r} is running and holds its lock. "
-                "Wait for it to finish, or build under another --name."
+                f"Another build or clean-up of {self.name!r} is running and holds its lock.",
+                "wait for it to finish",
+                Choose("another dataset", "name"),
             ) from None
         except (OSError, NotImplementedError) as error:
             if isinstance(error, OSError) and error.errno not in _NO_LOCKS:
                 raise self._unwritable(error) from None
             raise InputError(
-                f"The file system of {self.folder} has no flock, which keeps two builds apart. "
-                "Mount it with locking on, or choose a folder on another with --artifacts."
+                f"The file system of {self.folder} has no flock, which keeps two builds apart.",
+                "mount it with locking on",
+                Choose("a folder on another", "artifacts"),
             ) from None
         try:
             yield
@@ -134,8 +135,8 @@ class Store:
 
     def _unwritable(self, error: OSError) -> InputError:
         return InputError(
-            f"Cannot write to {self.folder}: {error.strerror}. "
-            "Choose a writable folder with --artifacts."
+            f"Cannot write to {self.folder}: {error.strerror}.",
+            Choose("a writable folder", "artifacts"),
         )
 
 
@@ -162,7 +163,9 @@ def find_store(name: str | None, artifacts: str | os.PathLike[str] | None) -> St
         name = names[0] if len(names) == 1 else "original"
     if not _NAME.fullmatch(name):
         raise InputError(
-            f"{name!r} cannot be a dataset name. Use up to 64 letters, digits, dots, hyphens and "
-            "underscores, and give the folder with --artifacts."
+            f"{name!r} cannot be a dataset name, which has up to 64 letters, digits, dots, hyphens "
+            "and underscores.",
+            "shorten it to those",
+            Choose("the folder", "artifacts"),
         )
     return Store(root / name)

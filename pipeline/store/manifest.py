@@ -20,6 +20,7 @@ from pydantic import (
 
 from wordle_pipeline.base.errors import DamagedError, WordleError, first_few
 from wordle_pipeline.base.files import fingerprint, why_unreadable, write_json
+from wordle_pipeline.base.remedies import Choose
 from wordle_pipeline.base.vocabulary import CORE, WORD_LENGTHS, Letters
 from wordle_pipeline.scoring.modes import Mode
 
@@ -101,7 +102,7 @@ class Inputs(_Record):
     # Whether the user has asked that weights not count. Before format 4, they had to ask for them.
     ignores_weights: bool = False
     weight_by: Literal["frequency"] | None = None
-    # How many of the solutions `--exclude` named, if it was given.
+    # How many of the solutions were named as past answers, if a file of them was given.
     past_answers: NonNegativeInt | None = None
 
     @property
@@ -184,8 +185,10 @@ def _refuse_newer(folder: Path, version: object) -> None:
     if isinstance(version, int) and version > NEWEST_FORMAT:
         raise NewerFormatError(
             f"{folder / MANIFEST} has format_version {version}, and this release reads up to "
-            f"{NEWEST_FORMAT}. Upgrade wordle-pipeline, build under another --name, or go back to "
-            "an earlier build with `wordle rollback`."
+            f"{NEWEST_FORMAT}.",
+            "upgrade wordle-pipeline",
+            Choose("another dataset", "name"),
+            "go back to an earlier build with `wordle rollback`",
         )
 
 

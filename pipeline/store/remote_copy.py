@@ -21,6 +21,7 @@ from pydantic import (
 from wordle_pipeline.base.errors import DamagedError, InputError, WordleError
 from wordle_pipeline.base.files import append, sha256, sync
 from wordle_pipeline.base.progress import counted, notice, progress
+from wordle_pipeline.base.remedies import RunCommand
 from wordle_pipeline.base.remote import MissingError, Remote
 from wordle_pipeline.base.vocabulary import GRACE_HOURS, KEEP
 from wordle_pipeline.store.builds import Build
@@ -154,16 +155,18 @@ def push(store: Store, url: str, force: bool = False) -> None:
 
 def _refusal(store: Store, remote: Remote, old: Pointer) -> InputError:
     url = str(remote.local_folder or remote.url)
-    lines = [
+    cause = (
         f"{remote.name(store.name)} has build {old.build}, which was never pushed from here or "
-        "pulled to here, so nothing was sent. Pull it first, and then build and push again:",
-        store.command("pull", url),
-        "Or replace it with the build that is live here:",
-        store.command("push", url, "--force"),
-    ]
+        "pulled to here, so nothing was sent."
+    )
     if remote.hides_credentials:
-        lines.append("In either, write the URL in full: its credentials are not shown here.")
-    return InputError("\n".join(lines))
+        cause += " In either command below, write the URL in full: its credentials are not shown."
+    pull, replace = store.command("pull", url), store.command("push", url, force=True)
+    return InputError(
+        cause,
+        RunCommand("Pull it first, and then build and push again", pull),
+        RunCommand("Or replace it with the build that is live here", replace),
+    )
 
 
 @dataclass

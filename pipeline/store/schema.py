@@ -38,13 +38,13 @@ WORD = Column("VARCHAR", "The word, normalised: in lower case and with any folds
 IS_SOLUTION = Column("BOOLEAN", "Whether the word can be the solution.")
 OPENER = Column("VARCHAR", "The first guess.")
 HOW_GAMES_COUNT = (
-    "Where weights count, each game counts as many times as its weight. With `--allow-losses`, a "
-    "lost game counts as one guess more than `--max-guesses`."
+    "Where weights count, each game counts as many times as its weight. Where losses are allowed, "
+    "a lost game counts as one guess more than the limit of turns."
 )
 WEIGHTED_INFORMATION = Column(
     "DOUBLE",
     "The same by the solutions' weights, or equal to it where none count. The best are chosen by "
-    "this. NULL in a table from before this column.",
+    "this.",
 )
 STRATEGY = {
     "opener": OPENER,
@@ -154,8 +154,7 @@ TABLES = {
             "failures": Column("BIGINT", "Games of more than six guesses."),
             "losses": Column(
                 "BIGINT",
-                "Games of more than `--max-guesses`, or their weight where weights count. NULL in "
-                "a table from before this column.",
+                "Games that pass the limit of turns, or their weight where weights count.",
             ),
         },
     ),
@@ -195,7 +194,7 @@ TABLES = {
             "losses": Column(
                 "BIGINT",
                 "The fewest games lost, or their weight where weights count; at least this, if "
-                "bounded. 0 without `--allow-losses`; NULL if impossible.",
+                "bounded. 0 unless losses are allowed; NULL if impossible.",
             ),
             "rank": Column(
                 "BIGINT", "1 plus the number of strictly better openers. NULL until it is settled."
@@ -219,13 +218,13 @@ TABLES = {
             "avg_guesses": Column("DOUBLE", "The same for the average game."),
             "rank": Column(
                 "BIGINT",
-                "1 plus the number of strictly better pairs. NULL if `--budget` ended the search: "
+                "1 plus the number of strictly better pairs. NULL if the budget ended the search: "
                 "the totals are then exact, but better pairs may remain to be found.",
             ),
             "losses": Column(
                 "BIGINT",
-                "The fewest games lost, or their weight where weights count. 0 without "
-                "`--allow-losses`.",
+                "The fewest games lost, or their weight where weights count. 0 unless losses "
+                "are allowed.",
             ),
         },
     ),

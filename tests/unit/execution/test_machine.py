@@ -57,7 +57,7 @@ def test_many_cores_and_little_memory_give_fewer_threads(limit):
     limit("0::/", {"memory.max": memory_needed(WORDS, threads=3) + 1})
     assert search_threads(WORDS, None) == 3
     assert search_threads(WORDS, None, searches=3) == 1
-    with pytest.raises(InputError, match="Use --workers 3"):
+    with pytest.raises(InputError, match="workers=3"):
         search_threads(WORDS, 4)
     limit("0::/", {"memory.max": memory_needed(WORDS, threads=1) - 1})
     with pytest.raises(InputError, match="shorter lists"):
