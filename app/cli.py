@@ -11,10 +11,10 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from wordle_pipeline import InputError, WordleError, __version__
-from wordle_pipeline.api.basics import log, notice
 from wordle_pipeline.app.flags import with_option_flags
+from wordle_pipeline.base.answers import log, note_in
 from wordle_pipeline.base.errors import with_flags
-from wordle_pipeline.base.progress import note_in
+from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.remedies import (
     FLAGS,
 )
@@ -24,34 +24,34 @@ _GROUPS = {
     "Build": {
         "build": ("build", "Score every pair, audit the result and publish it."),
         "add": ("build", "Publish the live build's words and tables, plus some more."),
-        "nightly": ("nightly", "Keep builds running on a schedule, until Ctrl-C."),
+        "nightly": ("build", "Keep builds running on a schedule, until Ctrl-C."),
         "status": ("upkeep", "How each dataset's last run ended."),
     },
     "Compare openers": {
-        "openers": ("search", "The true ranking of openers, by the guesses that they need."),
-        "top": ("query", "The best openers, by information or another measure."),
+        "openers": ("openers", "The true ranking of openers, by the guesses that they need."),
+        "top": ("openers", "The best openers, by information or another measure."),
         "rank": ("rank", "The best openers for any two lists, with nothing stored."),
-        "pairs": ("search", "The best fixed pairs of openers, up to 100."),
-        "buckets": ("query", "How a guess splits the solutions, as a bar chart."),
+        "pairs": ("openers", "The best fixed pairs of openers, up to 100."),
+        "buckets": ("openers", "How a guess splits the solutions, as a bar chart."),
     },
     "Play": {
         "score": ("score", "Score one guess against one solution."),
         "solutions": ("play", "The solutions that fit every clue."),
         "suggest": ("play", "The best next guesses."),
         "review": ("play", "The skill and luck in each turn of a finished game."),
-        "strategy": ("search", "Play every solution, from fixed words, clues or a file."),
+        "strategy": ("play", "Play every solution, from fixed words, clues or a file."),
     },
     "Prove": {
         "certify": ("certificates", "Write a proof of openers' totals that anyone can check."),
         "check": ("certificates", "Check such a proof, without the solver."),
     },
     "Explore": {
-        "sql": ("query", "Run a query or standard input, or else open the duckdb shell."),
-        "dashboard": ("dashboard", "Explore the builds in a browser, on this machine only."),
+        "sql": ("explore", "Run a query or standard input, or else open the duckdb shell."),
+        "dashboard": ("explore", "Explore the builds in a browser, on this machine only."),
     },
     "Look after builds": {
         "builds": ("upkeep", "List a dataset's builds, newest first."),
-        "diff": ("query", "Words added and removed, and how the top openers moved."),
+        "diff": ("upkeep", "Words added and removed, and how the top openers moved."),
         "verify": ("copies", "Check a build's hashes and run its audits again."),
         "rollback": ("upkeep", "Make the previous build, or the one named, current again."),
         "prune": ("upkeep", "Remove old builds, records and proofs that nothing uses."),
@@ -105,8 +105,10 @@ def _note_repeats(command: Any, arguments: list[str]) -> None:
     for parameter in command.params:
         flag = parameter.opts[0]
         if flag.startswith("--") and typed.count(flag) > 1 and not parameter.multiple:
-            several = " For several datasets, use `wordle build --config`." * (flag == "--lists")
-            notice(f"{flag} is given more than once, and only the last counts.{several}")
+            text = f"{flag} is given more than once, and only the last counts."
+            if flag == "--lists":
+                text += " For several datasets, use `wordle build --config`."
+            notice(text)
 
 
 def _print_version(wanted: bool) -> None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from wordle_pipeline import InputError
-from wordle_pipeline.api.basics import replacing
+from wordle_pipeline.base.files import replacing
 
 
 def check_target(path: Path, source: str | None) -> None:

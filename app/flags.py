@@ -8,18 +8,15 @@ from typing import Annotated, Any
 
 from typer import Argument, Context, Option
 
-from wordle_pipeline.api import basics
-from wordle_pipeline.api.basics import (
-    LOCATIONS,
-    MEASURES,
-    TURNS,
-    ListOptions,
-    RunOptions,
-    listed,
-    option,
-    options_of,
-)
 from wordle_pipeline.app.output import Format as FormatName
+from wordle_pipeline.base import vocabulary
+from wordle_pipeline.base.options import listed, option, options_of, with_parameters
+from wordle_pipeline.base.vocabulary import TURNS
+from wordle_pipeline.runner.run_options import RunOptions
+from wordle_pipeline.scoring import modes
+from wordle_pipeline.scoring.measures import MEASURES
+from wordle_pipeline.search import objective
+from wordle_pipeline.wordlists.read import LOCATIONS, ListOptions
 
 
 def flag(kind: type, name: str) -> Any:
@@ -30,7 +27,7 @@ def flag(kind: type, name: str) -> Any:
 
 
 Workers = Annotated[int | None, flag(RunOptions, "workers")]
-Letters = Annotated[basics.Letters | None, flag(ListOptions, "letters")]
+Letters = Annotated[vocabulary.Letters | None, flag(ListOptions, "letters")]
 Locale = Annotated[str | None, flag(ListOptions, "locale")]
 Fold = Annotated[str | None, flag(ListOptions, "fold")]
 Alphabet = Annotated[str | None, flag(ListOptions, "alphabet")]
@@ -42,7 +39,7 @@ ByOrExact = Annotated[
     str | None,
     Option("--by", metavar="COLUMN", help=f"Best first by: avg_guesses, {', '.join(MEASURES)}."),
 ]
-Mode = Annotated[basics.Mode, Option(help="Which guesses are legal.")]
+Mode = Annotated[modes.Mode, Option(help="Which guesses are legal.")]
 Common = Annotated[bool, Option("--common", help="Everyday words only. Needs --with frequencies.")]
 Clues = Annotated[
     list[str] | None,
@@ -60,14 +57,14 @@ Exclude = Annotated[str | None, Option(metavar="FILE", help="Past answers to rul
 RepeatWeight = Annotated[float | None, flag(ListOptions, "repeat_weight")]
 
 
-_OBJECTIVE = options_of(basics.Objective)
+_OBJECTIVE = options_of(objective.Objective)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Objective:
     """The objective's flags. A switch that is left out gets the question's own default."""
 
-    mode: basics.Mode = option(basics.Mode.NORMAL, _OBJECTIVE["mode"].help)
+    mode: modes.Mode = option(modes.Mode.NORMAL, _OBJECTIVE["mode"].help)
     max_guesses: int = option(TURNS, _OBJECTIVE["max_guesses"].help, "N", least=1)
     weighted: bool | None = option(None, _OBJECTIVE["weighted"].help)
     allow_losses: bool | None = option(None, _OBJECTIVE["allow_losses"].help)
@@ -101,7 +98,7 @@ def with_option_flags(command: Callable[..., None]) -> Callable[..., None]:
             typed = list[str] if known.is_list else str if name in LOCATIONS else known.type
             default = None if known.is_list else known.default
             parameters.append(_parameter(name, Annotated[typed, flag(kind, name)], default))
-    return basics.with_parameters(call, parameters)
+    return with_parameters(call, parameters)
 
 
 def _parameter(name: str, annotation: Any, default: Any) -> inspect.Parameter:
@@ -118,7 +115,7 @@ def _typed_options(kind: Any, values: dict[str, Any], context: Context) -> Any:
             typed[name] = (listed(value) or known.default) if known.is_list else value
     if typed.get("config"):
         # Only a build has that flag, and other commands must not wait for this import.
-        from wordle_pipeline.api.building import refuse_beside_config
+        from wordle_pipeline.runner.options import refuse_beside_config
 
         # By what was typed: a flag at its default value would otherwise be lost in silence.
         refuse_beside_config(typed)

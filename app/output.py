@@ -16,7 +16,9 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from rich.cells import cell_len
 
-from wordle_pipeline.api.basics import MEASURES, counted, printable
+from wordle_pipeline.base.errors import printable
+from wordle_pipeline.base.progress import counted
+from wordle_pipeline.scoring.measures import MEASURES
 
 if TYPE_CHECKING:
     import pyarrow as pa

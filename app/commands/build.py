@@ -1,20 +1,27 @@
-"""`wordle build` and `wordle add`."""
+"""`wordle build`, `add` and `nightly`, and what is printed after a build."""
 
+import shlex
+import shutil
+import sys
 import time
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from wordle_pipeline import InputError, WordleError
-from wordle_pipeline.api.basics import listed, notice, options_of
-from wordle_pipeline.api.building import AddOptions, BuildOptions, configured_names
-from wordle_pipeline.api.process import interrupts
+from wordle_pipeline.api.places import shortest_place
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import Format, print_records
-from wordle_pipeline.app.report import headline, report
+from wordle_pipeline.base import interrupts
 from wordle_pipeline.base.errors import with_flags
+from wordle_pipeline.base.options import listed, options_of
+from wordle_pipeline.base.progress import notice
 from wordle_pipeline.flows.launcher import Launcher
+from wordle_pipeline.runner.config import read_config
+from wordle_pipeline.runner.options import AddOptions, BuildOptions
+from wordle_pipeline.runner.stages import Outcome
 
 
 def build(
@@ -27,10 +34,10 @@ def build(
     """
     with Launcher(direct) as launcher:
         if options.config and options.name is None:
-            _build_each(launcher, options, configured_names(options.config), style)
+            _build_each(launcher, options, read_config(options.config).names, style)
             return
         start = time.perf_counter()
-        report(launcher.run(options), time.perf_counter() - start, style, " --force rebuilds.")
+        _report(launcher.run(options), time.perf_counter() - start, style, " --force rebuilds.")
 
 
 def _build_each(launcher: Launcher, options: BuildOptions, names: list[str], style: Format) -> None:
@@ -47,7 +54,7 @@ def _build_each(launcher: Launcher, options: BuildOptions, names: list[str], sty
             failures[name] = error
             rows.append({"dataset": name, "build": None, "outcome": "failed"})
         else:
-            notice(headline(outcome, time.perf_counter() - start))
+            notice(_headline(outcome, time.perf_counter() - start))
             result = "built" if outcome.is_new else "unchanged"
             rows.append({"dataset": name, "build": outcome.build.id, "outcome": result})
     print_records(rows, style)
@@ -72,4 +79,77 @@ def add(
     start = time.perf_counter()
     with Launcher(direct) as launcher:
         outcome = launcher.run(options, listed(extras))
-        report(outcome, time.perf_counter() - start, style)
+        _report(outcome, time.perf_counter() - start, style)
+
+
+def nightly(
+    options: BuildOptions,
+    cron: Annotated[
+        str | None, Option(metavar="SCHEDULE", help="When to build. The default is '0 3 * * *'.")
+    ] = None,
+    timezone: Annotated[
+        str | None, Option(metavar="ZONE", help="The schedule's time zone. The default is UTC.")
+    ] = None,
+    deployment: Annotated[
+        str, Option(metavar="NAME", help="With --config, the start of each one's name.")
+    ] = "nightly",
+    port: Annotated[
+        int, Option(metavar="N", min=0, max=65535, help="For a server of our own; 0 for any.")
+    ] = 4200,
+) -> None:
+    """Uses your Prefect server if one is configured, and else starts one on loopback.
+
+    Example: wordle nightly --cron '30 2 * * *' --timezone Europe/London
+    """
+    # A direct build must not wait for Prefect to load.
+    from wordle_pipeline.flows.nightly import serve
+
+    serve(options, cron, timezone, deployment, port)
+
+
+def _report(outcome: Outcome, seconds: float, style: Format, hint: str = "") -> None:
+    """`hint` follows the news that there was nothing to do."""
+    notice(_headline(outcome, seconds) + ("" if outcome.is_new else hint))
+    if outcome.objective:
+        notice(outcome.objective)
+    openers = outcome.openers
+    print_records(openers, style)
+    notice(_next_steps(outcome, next(iter(openers[0].values()))))
+
+
+def _headline(outcome: Outcome, seconds: float) -> str:
+    inputs, name = outcome.build.manifest.inputs, outcome.store.name
+    if not outcome.is_new:
+        return f"{name} is up to date: unchanged and intact, so nothing to do."
+    guesses, solutions = inputs.guesses.count, inputs.solutions.count
+    extras = f", with {', '.join(inputs.extras)}" if inputs.extras else ""
+    return (
+        f"Published {name}: {guesses:,} guesses × {solutions:,} solutions = "
+        f"{guesses * solutions:,} scores{extras}, in {seconds:.1f} s."
+    )
+
+
+def _next_steps(outcome: Outcome, opener: str) -> str:
+    store, needed = outcome.store, shortest_place(outcome.store)
+    place = ["--artifacts", str(_short(needed.artifacts))] if needed.artifacts else []
+    place += ["--name", needed.name] if needed.name else []
+    clue = f"{opener}:{'B' * outcome.build.shape.word_length}"
+    modes = outcome.build.manifest.parameters.get("opener-costs", {}).get("modes", [])
+    ranking = ["openers", "--mode", modes[-1]] if modes else ["top", "--by", "max_bucket"]
+    commands = [
+        [_program("wordle"), *ranking, *place],
+        [_program("wordle"), "suggest", clue, *place],
+        [_program("duckdb"), "-readonly", str(_short(store.pointer) / "wordle.duckdb")],
+    ]
+    tries = "".join(f"\n  {shlex.join(command)}" for command in commands)
+    return f"\nThe artifacts are in {_short(store.pointer)}. Try:{tries}"
+
+
+def _program(name: str) -> str:
+    """What to type to run it: after `make build`, the virtual environment is not on the PATH."""
+    ours = Path(sys.executable).parent / name
+    return str(_short(ours)) if ours.exists() and shutil.which(name) != str(ours) else name
+
+
+def _short(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

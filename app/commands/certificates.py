@@ -7,10 +7,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 import wordle_pipeline as wp
-from wordle_pipeline.api.basics import notice
 from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_arrow
+from wordle_pipeline.base.progress import notice
 
 
 def certify(

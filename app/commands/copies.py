@@ -5,16 +5,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 from wordle_pipeline.api import copies
-from wordle_pipeline.api.basics import counted, notice
 from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
+from wordle_pipeline.base.progress import counted, notice
 
 
 def verify(place: Place, build_id: flags.BuildId = None, workers: flags.Workers = None) -> None:
     """Example: wordle verify --name original"""
-    store = place.store
-    build = store.build(build_id) if build_id else store.current()
-    copies.verify(build, workers)
+    build = copies.verify(place.store, build_id, workers)
     files = counted(len(build.files), "Parquet file")
     notice(f"Build {build.id} is intact: {files} match their hashes, and every audit passes.")
     if build.has_moved():

@@ -1,16 +1,30 @@
-"""Commands for a game in progress, or just finished."""
+"""Commands for a game in progress, a finished one, or a strategy for every game."""
 
+import sys
+from collections import Counter
+from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 import pyarrow as pa
 from typer import Argument, Option
 
 from wordle_pipeline import InputError
-from wordle_pipeline.api.basics import counted, first_few, notice
 from wordle_pipeline.api.opening import past_answers
 from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
-from wordle_pipeline.app.output import inert, print_arrow, print_ranking
+from wordle_pipeline.app.export import check_target, write_export
+from wordle_pipeline.app.output import (
+    bars,
+    inert,
+    print_arrow,
+    print_ranking,
+    print_rows,
+    print_tree,
+)
+from wordle_pipeline.base.answers import heard
+from wordle_pipeline.base.text_files import read_file
+from wordle_pipeline.base.vocabulary import Policy
 
 # Under its full names, a review is too wide for a terminal.
 _SHORT_NAMES = {
@@ -50,10 +64,6 @@ def solutions(
         rows = data.probabilities(
             given, exclude=excluded, all_words=all_words, repeat_weight=repeat_weight
         )
-        if found := rows["solution"].to_pylist():
-            notice(f"{counted(len(found), 'candidate')}: {first_few(found, limit=8)}.")
-        else:
-            notice(data.explain_no_fit(given, exclude=excluded, all_words=all_words) or "")
         rows = rows.slice(0, limit or None)
         is_weighted = data.manifest["inputs"]["weighted"] or repeat_weight is not None
         print_arrow(rows if is_weighted else rows.select(["solution"]), style)
@@ -175,3 +185,65 @@ def review(
 
 def _is_free(losses: pa.ChunkedArray) -> bool:
     return not any(losses.to_pylist())
+
+
+def strategy(
+    place: Place,
+    objective: flags.Objective,
+    words: Annotated[
+        list[str] | None, Argument(metavar="[WORD]...", help="Fixed words to play first.")
+    ] = None,
+    policy: Annotated[Policy, Option(help="How to choose each later guess.")] = "information",
+    common: flags.Common = False,
+    after: Annotated[
+        list[str] | None, Option(metavar="CLUES", help="Start from these clues, in quotes.")
+    ] = None,
+    source: Annotated[
+        str | None, Option("--from", metavar="FILE", help="Check and total this strategy.")
+    ] = None,
+    exact: Annotated[
+        bool, Option("--exact", help="With --from: compare it with the optimum.")
+    ] = False,
+    games: Annotated[bool, Option("--games", help="Print every game, not the totals.")] = False,
+    tree: Annotated[bool, Option("--tree", help="Print the decision tree.")] = False,
+    depth: Annotated[
+        int | None, Option(metavar="N", min=1, help="The tree's first N turns.")
+    ] = None,
+    export: Annotated[Path | None, Option(metavar="FILE", help="Write one game a line.")] = None,
+    workers: flags.Workers = None,
+    style: flags.Format = "table",
+) -> None:
+    """The policy `optimal` gives the proven minimum of total guesses.
+
+    Example: wordle strategy salet --policy optimal
+    """
+    if export:
+        check_target(export, source)
+    with place.open() as data:
+        play = partial(
+            data.strategy,
+            words or [],
+            policy,
+            after=after or [],
+            **objective.keywords,
+            common=common,
+            source=None if source is None else read_file(source),
+            workers=workers,
+        )
+        rows = play(games=games, tree=tree, depth=depth, exact=exact)
+        # This comes from the same search, whose notes have just been told.
+        with heard():
+            lines = play(games=True)["guesses"].to_pylist()
+    if export:
+        write_export(export, "".join(",".join(game) + "\n" for game in lines))
+    is_for_reading = style == "table" and sys.stdout.isatty()
+    if tree and is_for_reading:
+        print_tree(rows.to_pylist())
+        return
+    print_arrow(rows, style)
+    if is_for_reading and not games:
+        lengths = Counter(map(len, lines))
+        turns = range(1, max(lengths) + 1)
+        counts = [lengths[turn] for turn in turns]
+        print()
+        print_rows(["guesses", "games", ""], zip(turns, counts, bars(counts), strict=True), style)

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from typer import Option
 
-from wordle_pipeline.api.basics import ListOptions
 from wordle_pipeline.api.ranking import rank_files
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_arrow
+from wordle_pipeline.wordlists.read import ListOptions
 
 
 def rank(

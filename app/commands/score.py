@@ -7,9 +7,10 @@ from typer import Argument
 
 from wordle_pipeline import InputError
 from wordle_pipeline.api.places import Place
-from wordle_pipeline.api.scoring import make_spelling, score_row
+from wordle_pipeline.api.scoring import score_row
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_records
+from wordle_pipeline.wordlists.spelling import make_spelling
 
 
 def score(

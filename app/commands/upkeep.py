@@ -4,14 +4,16 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from wordle_pipeline import WordleError, list_builds
 from wordle_pipeline.api import upkeep
-from wordle_pipeline.api.basics import GRACE_HOURS, KEEP, notice, seconds_in
 from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
-from wordle_pipeline.app.output import print_records
+from wordle_pipeline.app.output import print_arrow, print_records
+from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.vocabulary import GRACE_HOURS, KEEP
+from wordle_pipeline.runner.run_options import seconds_in
 
 
 def builds(place: Place, style: flags.Format = "table") -> None:
@@ -61,3 +63,17 @@ def status(
     )
     if troubles := [trouble for row in rows if (trouble := row.trouble(limit))]:
         raise WordleError("\n".join(troubles))
+
+
+def diff(
+    place: Place,
+    old: Annotated[
+        str | None, Argument(help="A build's id. The default is the one that NEW replaced.")
+    ] = None,
+    new: Annotated[str | None, Argument(help="A build's id. The default is the current.")] = None,
+    weighted: flags.Weighted = None,
+    style: flags.Format = "table",
+) -> None:
+    """Example: wordle diff"""
+    with place.open(new) as data:
+        print_arrow(data.diff(old, weighted=weighted is not False), style)

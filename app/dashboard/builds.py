@@ -13,9 +13,11 @@ import streamlit as st
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address
 from wordle_pipeline.app.dashboard.look import GREEN
-from wordle_pipeline.app.dashboard.messages import counted, explained, plain, say
+from wordle_pipeline.app.dashboard.messages import explained, plain, say
 from wordle_pipeline.app.dashboard.tabular import table
 from wordle_pipeline.app.dashboard.view import View
+from wordle_pipeline.base.answers import Note
+from wordle_pipeline.base.progress import counted
 
 RUNS = 30
 
@@ -91,7 +93,8 @@ def _compare(view: View, builds: list[dict[str, Any]]) -> None:
 
 def _counted_change(count: int, change: str) -> str:
     noun, verb = change.split()
-    return f"{counted(count, noun)} {verb}"
+    plural = "guesses" if noun == "guess" else f"{noun}s"
+    return f"{counted(count, noun, plural)} {verb}"
 
 
 def _runs(view: View) -> None:
@@ -101,7 +104,7 @@ def _runs(view: View) -> None:
     # A rollback mends nothing in the lists, so the next run may well fail too.
     last = next((run for run in runs if run["command"] != "rollback"), runs[0])
     if last["outcome"] == "failed":
-        say(f"The last run failed: {last['message']}", st.error)
+        say(Note(f"The last run failed: {last['message']}"), st.error)
     rows = [run | {"started": _time(run["started_at"])} for run in runs]
     table(pa.Table.from_pylist(rows), "runs", ["started", "command", "outcome", "message"], lines=6)
 

@@ -10,7 +10,7 @@ import streamlit as st
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address, builds, openers, play, review, strategies, word
 from wordle_pipeline.app.dashboard.look import asset
-from wordle_pipeline.app.dashboard.messages import explained, plain, say
+from wordle_pipeline.app.dashboard.messages import explained, plain
 from wordle_pipeline.app.dashboard.searches import warm_up
 from wordle_pipeline.app.dashboard.view import MODES, View
 
@@ -46,8 +46,8 @@ def main(artifacts: str, preferred: str) -> None:
     if names:
         _page(path, names, artifacts)
     else:
-        command = shlex.join(["wordle", "build", "--artifacts", artifacts])
-        say(f"There is no dataset here yet. Make one with this command, then reload.\n{command}")
+        st.info("There is no dataset here yet. Make one with this command, then reload.")
+        st.code(shlex.join(["wordle", "build", "--artifacts", artifacts]), None, wrap_lines=True)
 
 
 def _page(path: str, names: list[str], artifacts: str) -> None:

@@ -1,28 +1,36 @@
-"""The library's messages, as a page shows them."""
+"""The library's notes and errors, as a page shows them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import groupby
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 import wordle_pipeline as wp
+from wordle_pipeline.base.answers import Note, Topic
+from wordle_pipeline.base.remedies import RunCommand
 
 ALL_WORDS = "Any guess can be the answer"
 EVEN = "Every answer counts the same."
 BY_WEIGHT = "Each answer counts by its weight."
 
-# The library advises flags, where a page has controls.
-_ON_A_PAGE = {
-    "add --all-words": f"turn on “{ALL_WORDS}”",
-    "Check --mode": "Check the mode",
-    " Raise --max-guesses.": "",
-    "with no sure win (see --allow-losses), ": "",
-    "ask with --name": "choose the dataset",
-}
 _SQUARES = str.maketrans("BYG", "⬜🟨🟩")
+
+
+Box = Callable[[str], object]
+
+
+class Controls:
+    """The `Wording` of a page. A remedy for which it has no control is left out."""
+
+    def name(self, option: str) -> str | None:
+        return "the mode" if option == "mode" else None
+
+    def use(self, option: str, value: object) -> str | None:
+        phrases = {"all_words": f"turn on “{ALL_WORDS}”", "name": f"choose the dataset {value}"}
+        return phrases.get(option)
 
 
 def squares(pattern: str) -> str:
@@ -45,38 +53,40 @@ def plain(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+def say(note: Note, box: Box = st.info) -> None:
+    """Show a note, with a paragraph for each line, and each command under its own sentence."""
+    commands = [remedy for remedy in note.remedies if isinstance(remedy, RunCommand)]
+    others = [remedy for remedy in note.remedies if remedy not in commands]
+    prose = replace(note, remedies=others).worded(Controls())
+    for run in commands:
+        box(_as_markdown(f"{prose} {run.lead}:".strip()))
+        st.code(str(run.command), None, wrap_lines=True)
+        prose = ""
+    if prose:
+        box(_as_markdown(prose))
 
 
-def say(message: str, box: Callable[[str], object] = st.info) -> None:
-    """Show a message, a paragraph for each line, and each command under its own sentence."""
-    for is_command, lines in groupby(message.splitlines(), lambda line: line.startswith("wordle ")):
-        if is_command:
-            st.code("\n".join(lines), None, wrap_lines=True)
-        else:
-            box("\n\n".join(map(_on_a_page, lines)))
-
-
-def _on_a_page(prose: str) -> str:
-    for flag, control in _ON_A_PAGE.items():
-        prose = prose.replace(flag, control)
+def _as_markdown(prose: str) -> str:
     # Isolated, so that a clue's squares run in the direction of its word.
     prose = re.sub(r"(\S+):([BYG]{2,})\b", lambda m: f"\u2068{m[1]} {squares(m[2])}\u2069", prose)
-    return plain(prose)
+    return "\n\n".join(map(plain, prose.splitlines()))
 
 
-def objective_among(notices: list[str]) -> str:
-    return next((line for line in notices if line.startswith("Objective")), EVEN)
+def about(notes: Iterable[Note], *topics: Topic) -> list[Note]:
+    return [note for note in notes if note.topic in topics]
+
+
+def objective_among(notes: Iterable[Note]) -> str:
+    return next((note.text for note in about(notes, Topic.OBJECTIVE)), EVEN)
 
 
 @contextmanager
-def explained(box: Callable[[str], object] = st.warning) -> Iterator[None]:
+def explained(box: Box = st.warning) -> Iterator[None]:
     """Show an expected failure as a message, and carry on below it."""
     try:
         yield
     except wp.WordleError as error:
-        say(str(error), box)
+        say(Note(error.text, error.remedies), box)
 
 
 def has_table(data: wp.Dataset, name: str) -> bool:

@@ -14,7 +14,7 @@ from wordle_pipeline.app.dashboard.look import GREEN, GREY, INK, ORANGE
 from wordle_pipeline.app.dashboard.messages import (
     BY_WEIGHT,
     EVEN,
-    counted,
+    about,
     explained,
     objective_among,
     plain,
@@ -23,6 +23,8 @@ from wordle_pipeline.app.dashboard.messages import (
 from wordle_pipeline.app.dashboard.searches import search
 from wordle_pipeline.app.dashboard.tabular import label, table
 from wordle_pipeline.app.dashboard.view import View, ask
+from wordle_pipeline.base.answers import Note, Topic
+from wordle_pipeline.base.progress import counted
 
 Opener = dict[str, Any]
 
@@ -33,14 +35,14 @@ BEST, SAMPLED, LABELLED = 100, 300, 8
 HEIGHT, LINES = 440, 24
 COLOURS = {"Can be the answer": GREEN, "Cannot": GREY, "Searched": ORANGE}
 
-Row = dict[str, Any]
+Point = dict[str, Any]
 
 
 def show(view: View) -> None:
     has_costs = view.mode in view.parameters("opener-costs").get("modes", [])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         text = view.data.spell(address.text("Search", "search", placeholder="A word", width=160))
-        measures = [EXACT] * has_costs + view.measures
+        measures = [EXACT, *view.measures] if has_costs else view.measures
         by = address.choice("Best by", "by", measures, format_func=label, width=170)
         only_solutions = address.switch("Possible answers only", "answers_only")
         only_common = view.common_switch()
@@ -68,20 +70,26 @@ def show(view: View) -> None:
     shown = [opener for opener in ranking if not hidden(opener)]
     matches = [opener for opener in ranking if text in opener["guess"]]
     if listed := [opener for opener in matches if not hidden(opener)]:
-        losses = ["losses"] * view.objective["allow_losses"]
-        costs = [*losses, EXACT, "avg_bound", "best_rank", "worst_rank", "total_guesses"]
-        figures = dict.fromkeys([*costs * (by == EXACT), by, *view.measures])
+        figures = dict.fromkeys([*_cost_columns(view, by), by, *view.measures])
         columns = ["rank", "guess", *figures, "is_solution"]
         table(pa.Table.from_pylist(listed), "openers", columns, lines=8)
     _explain(view, by, len(ranking))
     if shown:
-        plot(shown, by, listed if text else [])
+        _plot(shown, by, listed if text else [])
     if not matches:
         verdict.info(plain(f"No guess in {view.name} contains “{text}”."))
     elif text and not named and len(listed) < len(matches):
-        verdict.info(f"The filters hide {counted(len(matches) - len(listed), 'matching guess')}.")
+        some = counted(len(matches) - len(listed), "matching guess", "matching guesses")
+        verdict.info(f"The filters hide {some}.")
     elif not (named or listed):
         verdict.info("The filters hide every guess.")
+
+
+def _cost_columns(view: View, by: str) -> list[str]:
+    if by != EXACT:
+        return []
+    columns = [EXACT, "avg_bound", "best_rank", "worst_rank", "total_guesses"]
+    return ["losses", *columns] if view.objective["allow_losses"] else columns
 
 
 def _by_measure(view: View, by: str) -> list[Opener]:
@@ -109,7 +117,8 @@ def _as_shown(costs: Opener, count: float | None = None) -> Opener:
 
 def _standing(view: View, opener: Opener, by: str, total: int, hidden: str) -> None:
     """Say where an opener stands. If its exact cost is asked for, that goes into its row."""
-    word, why = f"**{plain(opener['guess'])}**", f" It is hidden because {hidden}." * bool(hidden)
+    word = f"**{plain(opener['guess'])}**"
+    why = f" It is hidden because {hidden}." if hidden else ""
     banner = st.empty()
     if by == EXACT:
         banner.info(f"{word} {_cost(view, opener, total)}{why} {view.stated('opener-costs')}")
@@ -122,16 +131,16 @@ def _standing(view: View, opener: Opener, by: str, total: int, hidden: str) -> N
         return
     with explained():
         words = [opener["guess"]]
-        found, notices = search(view, wp.Dataset.openers, words, view.mode, **view.objective)
+        found, notes = search(view, wp.Dataset.openers, words, view.mode, **view.objective)
         proven = _as_shown(found.to_pylist()[0])
         verdict = f"{word} {_cost(view, proven, total)}"
         if by == EXACT:
             opener |= proven
-            banner.success(f"{verdict}{why} {objective_among(notices)}")
+            banner.success(f"{verdict}{why} {objective_among(notes)}")
         else:
-            st.success(f"{verdict} {objective_among(notices)}")
-        for command in (line for each in notices for line in each.splitlines()[1:]):
-            say(f"To settle its rank, run this and then reload:\n{command}", st.caption)
+            st.success(f"{verdict} {objective_among(notes)}")
+        for note in about(notes, Topic.UNSETTLED):
+            say(Note("", note.remedies), st.caption)
 
 
 def _cost(view: View, opener: Opener, total: int) -> str:
@@ -142,7 +151,7 @@ def _cost(view: View, opener: Opener, total: int) -> str:
         needs = f"needs **{opener[EXACT]:.4f}** guesses on average"
     else:
         needs = "has no proven average yet"
-    text = f"{needs} in {view.mode} mode, and ranks **{rank_text(opener)}** of {total:,}"
+    text = f"{needs} in {view.mode} mode, and ranks **{_rank_text(opener)}** of {total:,}"
     if best == worst:
         return f"{text} by average guesses."
     proven = f"between {best:,} and {worst:,}" if worst else f"{best:,} or worse"
@@ -160,15 +169,16 @@ def _explain(view: View, by: str, total: int) -> None:
         "A **rank** is an estimate unless its proven best and worst are the same. "
         f"{view.stated('opener-costs')}"
     )
+    guesses = counted(total, "guess", "guesses")
     st.caption(
-        f"Ranks are by {label(by).lower()}, out of all {counted(total, 'guess')}, and ties share "
-        f"one. {exact if by == EXACT else _counting(by)} A guess sorts the answers into "
-        "**buckets**, one for each pattern of colours. **Bits** say how much it tells you on "
-        "average: each bit halves what is left."
+        f"Ranks are by {label(by).lower()}, out of all {guesses}, and ties share one. "
+        f"{exact if by == EXACT else _counting(by)} A guess sorts the answers into **buckets**, "
+        "one for each pattern of colours. **Bits** say how much it tells you on average: each bit "
+        "halves what is left."
     )
 
 
-def plot(ranking: list[Row], by: str, searched: list[Row]) -> None:
+def _plot(ranking: list[Opener], by: str, searched: list[Opener]) -> None:
     """The leaders, and the first of the words searched for among a sample of the rest."""
     across = "max_bucket" if by == BITS else BITS
     # A bound can be far below the true figure, and would pass for it.
@@ -179,30 +189,30 @@ def plot(ranking: list[Row], by: str, searched: list[Row]) -> None:
     is_wide = any(row["guess"] in wanted for row in rest)
     step = len(rest) // SAMPLED + 1
     sample = [row for n, row in enumerate(rest) if n % step == 0 or row["guess"] in wanted]
-    if not (rows := ranking[:BEST] + sample * is_wide):
+    rows = ranking[:BEST] + sample if is_wide else ranking[:BEST]
+    if not rows:
         return
     points = _points(rows, across, by, wanted, named)
 
     st.subheader(f"{label(by)} against {label(across).lower()}")
+    sampled = ", and an even sample of the rest" if is_wide else ""
+    proven = " Only openers with a proven average are drawn." if by == EXACT else ""
     st.caption(
-        f"The first {min(BEST, len(ranking))}{', and an even sample of the rest' * is_wide}. "
-        "Higher and further right is better."
-        + " Only openers with a proven average are drawn."
-        * (by == EXACT)
+        f"The first {min(BEST, len(ranking))}{sampled}. Higher and further right is better.{proven}"
     )
     st.altair_chart(_drawing(points, across, by))
 
 
-def rank_text(opener: Row) -> str:
+def _rank_text(opener: Opener) -> str:
     is_settled = opener.get("best_rank") == opener.get("worst_rank")
     return f"{'' if is_settled else 'about '}{opener['rank']:,}"
 
 
 def _points(
-    rows: Iterable[Row], across: str, by: str, wanted: set[str], named: set[str]
-) -> list[Row]:
+    rows: Iterable[Opener], across: str, by: str, wanted: set[str], named: set[str]
+) -> list[Point]:
     """Words at one place make one point, so that hovering names them all."""
-    places: dict[tuple[float, float], list[Row]] = {}
+    places: dict[tuple[float, float], list[Opener]] = {}
     for row in rows:
         places.setdefault((round(row[across], 4), round(row[by], 4)), []).append(row)
     points = []
@@ -215,14 +225,14 @@ def _points(
                 "y": y,
                 "words": ", ".join(words),
                 "name": ", ".join(word for word in words if word in named),
-                "rank": rank_text(there[0]),
+                "rank": _rank_text(there[0]),
                 "kind": "Searched" if wanted & set(words) else kind,
             }
         )
     return points
 
 
-def _labels(points: list[Row]) -> list[Row]:
+def _labels(points: list[Point]) -> list[Point]:
     """Each name gets a line of its own, from the top down, so that none overlap at any width."""
     top = points[0]["y"]
     line = max((point["y"] - top for point in points), key=abs) / LINES
@@ -233,7 +243,7 @@ def _labels(points: list[Row]) -> list[Row]:
     return labels
 
 
-def _drawing(points: list[Row], across: str, by: str) -> Any:
+def _drawing(points: list[Point], across: str, by: str) -> Any:
     is_lower_better = points[0]["y"] < points[-1]["y"]
     x = alt.X("x:Q", title=label(across)).scale(zero=False, reverse=across != BITS, padding=20)
     y = alt.Y("y:Q", title=label(by)).scale(zero=False, reverse=is_lower_better, padding=12)

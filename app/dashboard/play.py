@@ -3,7 +3,7 @@
 The board lives in the browser (`board.js`), and tells the server after each change.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import pyarrow as pa
@@ -16,7 +16,6 @@ from wordle_pipeline.app.dashboard.game import TURNS, Row, played, read_rows, sh
 from wordle_pipeline.app.dashboard.look import asset
 from wordle_pipeline.app.dashboard.messages import (
     chance_with,
-    counted,
     explained,
     objective_among,
     plain,
@@ -25,11 +24,12 @@ from wordle_pipeline.app.dashboard.messages import (
 from wordle_pipeline.app.dashboard.searches import search
 from wordle_pipeline.app.dashboard.tabular import label, table
 from wordle_pipeline.app.dashboard.view import View, ask
+from wordle_pipeline.base.answers import Note
+from wordle_pipeline.base.progress import counted
 
 ADVISED = 7
 PROVEN = 3
-
-
+# The board's key in the session.
 KEY = "board"
 # Review goes back to following the board, in place of a game that was typed there.
 CLEARS = "answer", "guesses"
@@ -53,7 +53,7 @@ def show(view: View) -> None:
     # A phone stacks these, so the result comes first in its column, just under the board.
     left, right = st.columns([2, 3], gap="small")
     with left:
-        board(view, rows)
+        _board(view, rows)
     with right:
         result, optimal, controls, details = (st.container(key=f"play-{n}") for n in range(4))
     with controls:
@@ -98,11 +98,7 @@ def _result(view: View, game: Game) -> pa.Table | None:
     if len(turns) == TURNS and not is_won:
         st.error(f"**Game over.** All {TURNS} guesses are used.")
     if not candidates:
-        reason = ask(data.explain_no_fit, game.clues, all_words=game.all_words) or ""
-        for number, row in enumerate(turns, start=1):
-            reason = reason.replace(f"the clue {row.clue}", row.clue)
-            reason = reason.replace(row.clue, f"row {number} ({row.word})")
-        say(reason, st.warning)
+        say(_by_row(view.why_no_fit(game.clues, game.all_words), turns), st.warning)
     elif is_won:
         st.success(f"**Solved in {len(turns)}.** The Review page prices each turn.")
     elif len(turns) == TURNS:
@@ -115,6 +111,15 @@ def _result(view: View, game: Game) -> pa.Table | None:
     return None
 
 
+def _by_row(note: Note, turns: list[Row]) -> Note:
+    """On the board, a clue is known by its row."""
+    text = note.text
+    for number, row in enumerate(turns, start=1):
+        text = text.replace(f"the clue {row.clue}", row.clue)
+        text = text.replace(row.clue, f"row {number} ({row.word})")
+    return replace(note, text=text)
+
+
 def _moves(view: View, game: Game) -> tuple[pa.Table, str]:
     """The moves, best first, and what the first is best by."""
     by = "weighted_information" if game.weighted else "expected_information"
@@ -124,7 +129,7 @@ def _moves(view: View, game: Game) -> tuple[pa.Table, str]:
         allowed = pa.array(game.common.union(ask(view.data.candidates)))
         moves = moves.filter(pc.field("guess").isin(allowed))
     if len(game.turns) < TURNS - 1:
-        among = " among common words" * (game.common is not None)
+        among = "" if game.common is None else " among common words"
         return moves, f", the best by {label(by).lower()}{among}."
     last = "This is the last turn, so only a candidate can win."
     if game.weighted:
@@ -166,32 +171,34 @@ def _optimal(view: View, game: Game) -> None:
         st.info("This build has proven no best opener. The Openers page shows what is known.")
         return
     best, *others = moves
-    odds = "No move is sure to win. This one has the best chance: **{}**."
-    odds = odds.format(chance_with(best)) if best["losses"] else "The chance of a win is 100%."
-    runners_up = ", ".join(
-        f"{plain(move['guess'])} {move['avg_guesses']:.4f}"
-        + f" (wins {chance_with(move)})" * bool(move["losses"])
-        for move in others
-    )
+    odds = "The chance of a win is 100%."
+    if best["losses"]:
+        odds = f"No move is sure to win. This one has the best chance: **{chance_with(best)}**."
+    runners_up = f" Next come {', '.join(map(_runner_up, others))}." if others else ""
     st.info(
         f"**Optimal: {plain(best['guess'])}**, with {best['avg_guesses']:.4f} more guesses on "
-        f"average. {odds}" + f" Next come {runners_up}." * bool(others)
+        f"average. {odds}{runners_up}"
     )
-    only = " Only common words and answers are played." * (game.common is not None)
+    only = "" if game.common is None else " Only common words and answers are played."
     st.caption(f"{objective} This is {view.mode} mode.{only}")
+
+
+def _runner_up(move: dict[str, Any]) -> str:
+    text = f"{plain(move['guess'])} {move['avg_guesses']:.4f}"
+    return f"{text} (wins {chance_with(move)})" if move["losses"] else text
 
 
 def _best_moves(view: View, game: Game) -> tuple[list[dict[str, Any]], str]:
     how: dict[str, Any] = {"mode": view.mode, "weighted": game.weighted, "allow_losses": True}
     if game.common is None:
         how |= {"by": "avg_guesses", "limit": PROVEN, "all_words": game.all_words}
-        moves, notices = search(view, wp.Dataset.next_guesses, game.clues, **how)
+        moves, notes = search(view, wp.Dataset.next_guesses, game.clues, **how)
     else:
         # Unlike `next_guesses`, this keeps to common words in the later turns too.
         how |= {"policy": "optimal", "after": game.clues, "common": True}
-        moves, notices = search(view, wp.Dataset.strategy, **how)
+        moves, notes = search(view, wp.Dataset.strategy, **how)
         moves = moves.rename_columns({"opener": "guess"})
-    return moves.to_pylist(), objective_among(notices)
+    return moves.to_pylist(), objective_among(notes)
 
 
 def _best_openers(view: View, game: Game) -> tuple[list[dict[str, Any]], str]:
@@ -201,7 +208,7 @@ def _best_openers(view: View, game: Game) -> tuple[list[dict[str, Any]], str]:
     return moves.rename_columns({"opener": "guess"}).to_pylist(), view.stated("opener-costs")
 
 
-def board(view: View, rows: list[Row]) -> None:
+def _board(view: View, rows: list[Row]) -> None:
     address.watch(KEY, _changes)
     clues = " ".join(f"{row.text}:{row.marks}" for row in rows[:TURNS])
     address.mark(KEY, "clues", clues, clears=CLEARS)

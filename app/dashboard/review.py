@@ -12,9 +12,9 @@ from wordle_pipeline.app.dashboard import address
 from wordle_pipeline.app.dashboard.game import TURNS, Row, letters_of, played, read_rows
 from wordle_pipeline.app.dashboard.look import asset
 from wordle_pipeline.app.dashboard.messages import (
+    about,
     chance,
     chance_with,
-    counted,
     objective_among,
     plain,
     say,
@@ -23,6 +23,8 @@ from wordle_pipeline.app.dashboard.search_process import review_upload
 from wordle_pipeline.app.dashboard.searches import search
 from wordle_pipeline.app.dashboard.tabular import table
 from wordle_pipeline.app.dashboard.view import View, ask
+from wordle_pipeline.base.answers import Topic
+from wordle_pipeline.base.progress import counted
 
 SQUARES = re.compile("[⬛⬜🟨🟩🟦🟧🟪]")
 COLUMNS = [
@@ -43,7 +45,7 @@ def show(view: View) -> None:
     how = {"mode": view.mode, "all_words": all_words, "weighted": weighted}
     exact = how | {"exact": True}
     if has_file:
-        show_games(view, how, exact)
+        _show_games(view, how, exact)
         return
     board = played(read_rows(view))
     with fields:
@@ -59,7 +61,7 @@ def _game(view: View, board: list[Row], all_words: bool) -> tuple[str, str]:
     left, right = st.columns([3, 2], vertical_alignment="bottom")
     with left:
         # An answer that was given with one game must not be held against the next.
-        clears = ["answer"] * bool(address.values().get("guesses", on_board))
+        clears = ["answer"] if address.values().get("guesses", on_board) else []
         hint = "Words with spaces between, and the share if you like"
         label = "Your guesses, in order"
         typed = address.text(label, "guesses", on_board, clears, placeholder=hint)
@@ -78,15 +80,17 @@ def _game(view: View, board: list[Row], all_words: bool) -> tuple[str, str]:
     if is_share:
         fitting = ask(view.data.candidates, typed, all_words=all_words)
         if not fitting:
-            raise wp.InputError(ask(view.data.explain_no_fit, typed, all_words=all_words) or "")
+            reason = view.why_no_fit(typed, all_words)
+            raise wp.InputError(reason.text, *reason.remedies)
     elif typed == on_board:
-        fitting = [board[-1].word] * board[-1].is_win
+        fitting = [board[-1].word] if board[-1].is_win else []
     else:
         fitting = words[-1:]
         st.caption(plain(f"This takes {words[-1]} for the answer. If it was another, give it."))
     if len(fitting) == 1:
         return fitting[0], guesses
-    st.info("Give the answer." + " Beside the share, give each row's guess too." * bool(is_share))
+    more = " Beside the share, give each row's guess too." if is_share else ""
+    st.info(f"Give the answer.{more}")
     return "", ""
 
 
@@ -98,9 +102,9 @@ def _review(
     is_wide = how["all_words"] or answer not in ask(view.data.candidates)
     # Against all words the prices can take minutes, and the rest need not wait for them.
     if is_wide:
-        shown.html(as_html(view, ask(view.data.review, *game, **how)))
-    turns, notices = search(view, wp.Dataset.review, *game, **exact)
-    shown.html(as_html(view, turns))
+        shown.html(_as_html(view, ask(view.data.review, *game, **how)))
+    turns, notes = search(view, wp.Dataset.review, *game, **exact)
+    shown.html(_as_html(view, turns))
     if turns["guess"][-1].as_py() == answer:
         verdict.success(f"**Won in {len(turns)}.**")
     else:
@@ -112,14 +116,13 @@ def _review(
             st.warning(plain(f"{differs} This page uses the true colours."))
     opening = st.container()
     _sum_up(turns)
-    for notice in notices:
-        if notice.startswith(("Turn ", "The share", "Beside the share", f"{answer} is not among")):
-            say(notice)
+    for note in about(notes, Topic.READING, Topic.NO_PRICE):
+        say(note)
     st.caption(
         "A turn's **price** is the chance of a win that it gives up, and how many more guesses it "
         "needs than the optimal move would have, averaged over all the answers that were still "
         "possible. **Skill** is its expected bits as a share of the most on offer. **Luck** is the "
-        f"bits that it gained beyond those expected. {objective_among(notices)}"
+        f"bits that it gained beyond those expected. {objective_among(notes)}"
     )
     table(turns, "review", COLUMNS)
     if not is_wide:
@@ -144,30 +147,30 @@ def _sum_up(turns: pa.Table) -> None:
     if not (prices := turns["guesses_lost"].drop_null().to_pylist()):
         return
     which = "This game's turns" if len(prices) == len(turns) else "The turns that have a price"
-    if worst := dearest(turns):
+    if worst := _dearest(turns):
         lost = f" {which} lost **{sum(prices):.4f} guesses** in all against optimal play."
         named = f"Turn {worst['turn']}, {plain(worst['guess'])}, cost most."
         # Once a win is put at risk, a count of guesses is not what the game came down to.
         is_safe = worst["win_chance"] == worst["best_win_chance"]
-        st.info(f"**{named}** {cost_of(worst)}" + lost * is_safe)
+        st.info(f"**{named}** {_cost_of(worst)}{lost if is_safe else ''}")
     else:
         st.info(f"{which} were all optimal.")
 
 
-def as_html(view: View, turns: pa.Table) -> str:
-    worst = dearest(turns)
+def _as_html(view: View, turns: pa.Table) -> str:
+    worst = _dearest(turns)
     rows = "".join(_turn(view, turn, turn == worst) for turn in turns.to_pylist())
     style, length = asset("tiles.css") + asset("turns.css"), view.inputs["word_length"]
     return f"<style>{style}</style><div style='--length: {length}'>{rows}</div>"
 
 
-def dearest(turns: pa.Table) -> Turn | None:
+def _dearest(turns: pa.Table) -> Turn | None:
     """The turn that cost most, if any cost anything."""
     priced = [turn for turn in turns.to_pylist() if turn.get("guesses_lost") is not None]
     return max((turn for turn in priced if any(_cost(turn))), key=_cost, default=None)
 
 
-def cost_of(turn: Turn) -> str:
+def _cost_of(turn: Turn) -> str:
     risked, lost = _cost(turn)
     if not risked:
         return f"Lost {lost:.4f} guesses."
@@ -188,9 +191,10 @@ def _turn(view: View, turn: Turn, is_dearest: bool) -> str:
         f"{counted(turn['candidates_before'], 'candidate')}, down to {turn['candidates_after']:,}. "
         f"Skill {turn['skill']:.0%}, luck {turn['luck']:+.2f} bits."
     )
+    mark = "<mark>Cost most</mark> " if is_dearest else ""
     return (
         f"<div class='turn'><div><div class='tiles' dir='{view.direction}'>{tiles}</div></div>"
-        f"<p>{'<mark>Cost most</mark> ' * is_dearest}{_price(turn)}<small>{facts}</small></p></div>"
+        f"<p>{mark}{_price(turn)}<small>{facts}</small></p></div>"
     )
 
 
@@ -201,12 +205,13 @@ def _price(turn: Turn) -> str:
         return "No price; see below."
     if any(_cost(turn)):
         best = escape(turn["optimal_guess"])
-        return f"<b>{cost_of(turn)}</b> The optimal move was <bdi>{best}</bdi>."
-    odds = f" The chance of a win was {chance(turn['win_chance'])}." * (turn["win_chance"] < 1)
-    return f"<b>Optimal.</b>{odds}"
+        return f"<b>{_cost_of(turn)}</b> The optimal move was <bdi>{best}</bdi>."
+    if turn["win_chance"] < 1:
+        return f"<b>Optimal.</b> The chance of a win was {chance(turn['win_chance'])}."
+    return "<b>Optimal.</b>"
 
 
-def show_games(view: View, unpriced: dict[str, Any], exact: dict[str, Any]) -> None:
+def _show_games(view: View, unpriced: dict[str, Any], exact: dict[str, Any]) -> None:
     """`unpriced` and `exact` are the options of a review without prices, and with them."""
     file = st.file_uploader(
         "One game a line with its answer last, or a CSV file with a column for the guesses and "
@@ -221,16 +226,16 @@ def show_games(view: View, unpriced: dict[str, Any], exact: dict[str, Any]) -> N
     if not file:
         return
     how, upload = how | {"skip_invalid": True}, (file.name, file.getvalue())
-    summary, notices = search(view, review_upload, *upload, summary=True, **how)
-    for notice in notices:
-        if not notice.startswith(("Objective", "Dataset ")):
-            say(notice, st.warning if notice.startswith("Skipped") else st.info)
+    summary, notes = search(view, review_upload, *upload, summary=True, **how)
+    for note in notes:
+        if note.topic not in (Topic.GROUNDS, Topic.OBJECTIVE):
+            say(note, st.warning if note.topic == Topic.SKIPPED else st.info)
     table(summary.set_column(0, "opener", summary["opener"].fill_null("(all)")), "summary")
     st.caption(
         f"A row for each opener, in {view.mode} mode. A game that is not won counts as {TURNS + 1} "
         "guesses. **Skill** is a guess's expected bits as a share of the most on offer, and "
         "**luck** the bits gained beyond those expected. **Guesses lost** is against optimal play, "
-        f"for a game on average. {objective_among(notices)}"
+        f"for a game on average. {objective_among(notes)}"
     )
     if wants_turns:
         table(search(view, review_upload, *upload, **how)[0], "turns", lines=12)

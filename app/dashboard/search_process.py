@@ -8,7 +8,6 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import chdir
-from logging.handlers import BufferingHandler
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -16,6 +15,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 import wordle_pipeline as wp
+from wordle_pipeline.base.answers import Answer, heard
 
 
 class Request(NamedTuple):
@@ -41,18 +41,16 @@ def review_upload(data: wp.Dataset, /, name: str, content: bytes, **keywords: An
         return data.review_games(file, **keywords)
 
 
-def _reply(request: Request) -> tuple[Any, list[str]]:
-    """The answer or an error's message, and the notices."""
-    log, heard = logging.getLogger("wordle_pipeline"), BufferingHandler(sys.maxsize)
-    heard.addFilter(lambda record: record.name == log.name)
-    log.setLevel(logging.INFO)
-    log.handlers = [heard]
+def _reply(request: Request) -> Answer[Any] | wp.WordleError:
     try:
-        with wp.open_dataset(request.name, request.artifacts, build=request.build) as data:
-            answer = request.function(data, *request.arguments, **request.keywords)
+        with (
+            heard() as notes,
+            wp.open_dataset(request.name, request.artifacts, build=request.build) as data,
+        ):
+            rows = request.function(data, *request.arguments, **request.keywords)
     except wp.WordleError as error:
-        answer = str(error)
-    return answer, list(dict.fromkeys(record.getMessage() for record in heard.buffer))
+        return error
+    return Answer(rows, notes)
 
 
 def _listen(requests: "queue.SimpleQueue[bytes]") -> None:
@@ -67,7 +65,8 @@ def _listen(requests: "queue.SimpleQueue[bytes]") -> None:
 def main() -> None:
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=[requests], daemon=True).start()
-    from wordle_pipeline.api.warming import warm_up
+    # Only this process has a use for the search, and the dashboard imports this module too.
+    from wordle_pipeline.api.opening import warm_up
 
     warm_up()
     while True:

@@ -12,10 +12,11 @@ from typing import IO, Any, Concatenate, ParamSpec, TypeVar, cast
 import streamlit as st
 
 import wordle_pipeline as wp
-from wordle_pipeline.api.basics import start_child
 from wordle_pipeline.app.dashboard import search_process
 from wordle_pipeline.app.dashboard.search_process import Request
 from wordle_pipeline.app.dashboard.view import View
+from wordle_pipeline.base.answers import Answer
+from wordle_pipeline.base.children import start_child
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -38,14 +39,14 @@ def search(
     function: Callable[Concatenate[wp.Dataset, P], T],
     *arguments: P.args,
     **keywords: P.kwargs,
-) -> tuple[T, list[str]]:
-    """What a function of the dataset gives, and what it said on the way."""
+) -> Answer[T]:
+    """What a function of the dataset gives, with the notes that it told."""
     request = Request(view.name, view.artifacts, view.data.build_id, function, arguments, keywords)
     waiting = "Searching. The first search after an install also compiles, so it takes longer."
     with st.spinner(waiting, show_time=True):
         key = str(view.data.path), function.__name__, arguments, keywords
-        answer, notices = _answer(key, request)
-    return answer, notices
+        answer: Answer[T] = _answer(key, request)
+    return answer
 
 
 @st.cache_data(max_entries=300, show_spinner=False)
@@ -65,11 +66,11 @@ def _answer(key: tuple[Any, ...], _request: Request) -> Any:
             _keep(process)
     if reply.exception():
         raise wp.WordleError("The search died. It may lack memory; see the dashboard's terminal.")
-    answer, notices = reply.result()
+    answer = reply.result()
     # Raised in here, so that it is not cached: a lack of memory, say, may pass.
-    if isinstance(answer, str):
-        raise wp.WordleError(answer)
-    return answer, notices
+    if isinstance(answer, wp.WordleError):
+        raise answer
+    return answer
 
 
 def _exchange(process: "subprocess.Popen[bytes]", request: Request) -> Any:

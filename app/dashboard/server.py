@@ -9,6 +9,6 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from wordle_pipeline.api.basics import OwnPagesOnly
+from wordle_pipeline.base.loopback import OwnPagesOnly
 
 app = st.App(Path(__file__).with_name("main.py"), middleware=[Middleware(OwnPagesOnly)])

@@ -13,7 +13,6 @@ from wordle_pipeline.app.dashboard.look import BLUE, GREEN, GREY, INK, ORANGE, P
 from wordle_pipeline.app.dashboard.messages import (
     BY_WEIGHT,
     EVEN,
-    counted,
     explained,
     has_table,
     objective_among,
@@ -24,6 +23,9 @@ from wordle_pipeline.app.dashboard.search_process import whole_strategy
 from wordle_pipeline.app.dashboard.searches import search
 from wordle_pipeline.app.dashboard.tabular import save, table
 from wordle_pipeline.app.dashboard.view import MODES, View, ask
+from wordle_pipeline.base.answers import Note
+from wordle_pipeline.base.progress import counted
+from wordle_pipeline.base.remedies import RunCommand
 
 # Each one's colour, and the guess that it plays.
 POLICIES = {
@@ -62,19 +64,20 @@ def show(view: View) -> None:
     if stored:
         _totals(view, stored)
     elif has_table(view.data, "strategies"):
-        command = view.command("add", "strategies", "--modes", view.mode)
-        say(f"This build has no strategies for {view.mode} mode. Add them with:\n{command}")
+        add = RunCommand("Add them with", view.command("add", "strategies", modes=view.mode))
+        say(Note(f"This build has no strategies for {view.mode} mode.", [add]))
     _pairs(view)
 
 
 def _stored(view: View) -> list[dict[str, Any]]:
     if "strategies" not in view.data.tables:
         return []
+    order = "losses, total_guesses" if view.objective["allow_losses"] else "total_guesses"
     query = (
         "select * exclude (mode), total_guesses - min(total_guesses) filter (policy = 'optimal') "
         "over (partition by opener) as over_the_optimum "
         "from strategies where mode = ? "
-        f"order by {'losses, ' * view.objective['allow_losses']}total_guesses, opener, policy"
+        f"order by {order}, opener, policy"
     )
     return list(ask(view.data.sql, query, [view.mode]).to_pylist())
 
@@ -100,19 +103,21 @@ def _strategy(view: View, stored: list[dict[str, Any]]) -> None:
     else:
         # With losses allowed, every opener has a tree.
         how = {"common": common, "weighted": weighted, "allow_losses": policy == "optimal"}
-        found, notices = search(view, whole_strategy, opener, **named, **how)
-        objective = objective_among(notices)
+        found, notes = search(view, whole_strategy, opener, **named, **how)
+        objective = objective_among(notes)
     if policy != "optimal":
         objective = BY_WEIGHT if weighted else EVEN
     [totals], games, tree = found[0].to_pylist(), found[1], found[2].to_pylist()
-    about = f"The {policy} policy in {view.mode} mode{', with common words only' * common}"
+    about = f"The {policy} policy in {view.mode} mode"
+    if common:
+        about += ", with common words only"
     lost = sum(len(game) > limit for game in games["guesses"].to_pylist())
     late = f"It loses {counted(lost, 'game')}" if lost else "It wins every game"
     st.success(
         f"**{plain(opener)}** needs **{totals['avg_guesses']:.4f}** guesses on average. "
         f"{late}, with {limit} turns to play. {about}. {objective}"
     )
-    show_tree(view, opener, f"{about}, for the dataset {view.name}. {objective}", tree)
+    _tree(view, opener, f"{about}, for the dataset {view.name}. {objective}", tree)
     left, right = st.columns([3, 2], gap="medium")
     with left:
         _lengths(view, games, [other for other in has if other != policy])
@@ -137,7 +142,9 @@ def _pairs(view: View) -> None:
     if has_table(view.data, "pair_costs"):
         costs = ask(view.data.pairs, by="avg_guesses")
         table(costs, "pair-costs", lines=6)
-        so_far = " The search is unfinished, so none has a rank." * bool(costs["rank"].null_count)
+        so_far = (
+            " The search is unfinished, so none has a rank." if costs["rank"].null_count else ""
+        )
         objective = view.stated("pair-costs")
         st.caption(f"{about}{so_far} Optimal play follows, in normal mode. {objective}")
     st.subheader("The best pairs, by bits")
@@ -172,7 +179,7 @@ def _lengths(view: View, games: pa.Table, others: list[str]) -> None:
     st.altair_chart((bars.mark_bar().encode(colour) + counts).properties(height=height))
 
 
-def show_tree(view: View, opener: str, about: str, tree: list[dict[str, Any]]) -> None:
+def _tree(view: View, opener: str, about: str, tree: list[dict[str, Any]]) -> None:
     st.subheader("The decision tree")
     st.write("Find the colours that your last guess got, and play the word beside them.")
     with st.container(horizontal=True, vertical_alignment="bottom"):

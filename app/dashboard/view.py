@@ -1,19 +1,21 @@
 """What one view of a page is about: a dataset's live build, a mode, and the shared switches."""
 
-import shlex
 import unicodedata
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal, ParamSpec, TypeVar
 
 import streamlit as st
 
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address
-from wordle_pipeline.app.dashboard.messages import ALL_WORDS, EVEN, plain, say
+from wordle_pipeline.app.dashboard.messages import ALL_WORDS, EVEN, about, plain, say
 from wordle_pipeline.app.dashboard.messages import squares as as_squares
+from wordle_pipeline.base.answers import Answer, Note, Topic, heard
+from wordle_pipeline.base.remedies import Command, RunCommand
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -69,8 +71,15 @@ class View:
         shown = pattern[::-1] if self.direction == "rtl" else pattern
         return f"{as_squares(shown)} {shown}"
 
-    def command(self, *words: str) -> str:
-        return shlex.join(["wordle", *words, "--name", self.name, "--artifacts", self.artifacts])
+    def command(self, *words: str, **options: object) -> Command:
+        return Command(Path(self.artifacts, self.name), words, options)
+
+    def why_no_fit(self, clues: str, all_words: bool) -> Note:
+        try:
+            notes = answer(self.data.probabilities, clues, all_words=all_words).notes
+        except wp.InputError as error:
+            return Note(error.text, error.remedies)
+        return about(notes, Topic.CANDIDATES)[0]
 
     def all_words_switch(self) -> bool:
         return address.switch(ALL_WORDS, "all_words")
@@ -96,20 +105,25 @@ class View:
         with st.expander(plain(title), expanded=not has_them):
             code = address.text("The words' language", "language", placeholder="en, de, pt-BR, …")
             if code:
-                command = self.command("add", "frequencies", "--language", code)
-                say(f"Run this, and then reload:\n{command}", st.caption)
+                command = self.command("add", "frequencies", language=code)
+                say(Note("", [RunCommand("Run this, and then reload", command)]), st.caption)
             else:
                 st.caption("Type its code to get the command that adds its word frequencies.")
         return set(ask(self.data.top, common=True)["guess"].to_pylist()) if has_them else None
 
 
 def ask(method: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
+    return answer(method, *arguments, **keywords).rows
+
+
+def answer(method: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> Answer[T]:
     """Call a method of a dataset, once for each build. Streamlit reruns the page on every click."""
     build = str(method.__self__.path)  # type: ignore[attr-defined]
-    answer: T = _answer(build, method.__name__, arguments, keywords, method)
-    return answer
+    found: Answer[T] = _answer(build, method.__name__, arguments, keywords, method)
+    return found
 
 
 @st.cache_data(max_entries=300, show_spinner=False)
-def _answer(build: str, name: str, arguments: Any, keywords: Any, _method: Any) -> Any:
-    return _method(*arguments, **keywords)
+def _answer(build: str, name: str, arguments: Any, keywords: Any, _method: Any) -> Answer[Any]:
+    with heard() as notes:
+        return Answer(_method(*arguments, **keywords), notes)

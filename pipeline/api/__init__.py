@@ -1,4 +1,4 @@
-"""The public functions, and all else that `app/` calls.
+"""The public functions, and the others that the command line calls.
 
 Each module loads only the libraries that it needs.
 """

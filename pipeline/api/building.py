@@ -1,7 +1,6 @@
 """Building a dataset."""
 
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -9,11 +8,10 @@ from pydantic import TypeAdapter, ValidationError
 import wordle_pipeline as wp
 from wordle_pipeline.base.errors import InputError, first_few
 from wordle_pipeline.base.options import listed, options_of, takes_options
-from wordle_pipeline.runner.config import read_config
-from wordle_pipeline.runner.options import AddOptions, BuildOptions, refuse_beside_config  # noqa: F401
+from wordle_pipeline.runner.options import BuildOptions
 from wordle_pipeline.runner.plan import plan_build
 from wordle_pipeline.runner.recording import recorder_for
-from wordle_pipeline.runner.stages import Outcome, run_build  # noqa: F401
+from wordle_pipeline.runner.stages import run_build
 
 
 @takes_options(BuildOptions)
@@ -27,10 +25,6 @@ def build(**parameters: Any) -> "wp.Dataset":
     outcome = recorder_for(options).run(partial(run_build, partial(plan_build, options)))
     # By its public name, which loads on first use: the command never waits for PyArrow.
     return wp.open_dataset(outcome.store.name, outcome.store.folder.parent, build=outcome.build.id)
-
-
-def configured_names(config: Path) -> list[str]:
-    return read_config(config).names
 
 
 def _options(parameters: dict[str, Any]) -> BuildOptions:

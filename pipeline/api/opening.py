@@ -1,14 +1,17 @@
 """Finding and opening published datasets."""
 
 from dataclasses import replace
+from importlib import import_module
 from itertools import islice
 from os import PathLike
 from typing import Any
 
+import pyarrow as pa
+
 from wordle_pipeline.base.arguments import typed
 from wordle_pipeline.base.urls import locate
 from wordle_pipeline.query.dataset import Dataset
-from wordle_pipeline.query.listing import describe_builds
+from wordle_pipeline.query.records import describe_builds
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.layout import artifacts_folder, dataset_names, find_store
 from wordle_pipeline.store.runs import recent_runs
@@ -75,5 +78,13 @@ def past_answers(
         return []
     spelling = Spelling(**data.manifest["inputs"]["spelling"])
     lists = stored_lists(data.path, spelling)
-    lists = replace(lists, solutions=(*lists.solutions, *lists.guesses * all_words))
+    if all_words:
+        lists = replace(lists, solutions=(*lists.solutions, *lists.guesses))
     return sorted(read_past_answers(locate(file), lists))
+
+
+def warm_up() -> None:
+    """For a process that waits for questions: load all that is slow to load, ahead of the first."""
+    import_module("wordle_pipeline.query.review")
+    import_module("wordle_pipeline.search.starting").get_ready()
+    pa.array([0])  # This loads pandas, if that is installed.

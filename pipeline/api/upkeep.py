@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from wordle_pipeline import __version__
 from wordle_pipeline.base.errors import DamagedError, WordleError
-from wordle_pipeline.query.status import Status, all_stores, status_of
+from wordle_pipeline.query.records import Status, all_stores, status_of
 from wordle_pipeline.runner.config import read_config
 from wordle_pipeline.store import publishing
 from wordle_pipeline.store.builds import DATABASE

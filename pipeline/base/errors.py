@@ -33,7 +33,12 @@ class WordleError(Exception):
         return self.worded(KEYWORDS)
 
     def worded(self, wording: Wording) -> str:
-        return tellable(worded(self.cause, self.remedies, wording))
+        return tellable(worded(self.text, self.remedies, wording))
+
+    @property
+    def text(self) -> str:
+        """All that it says before its remedies."""
+        return self.cause
 
     def after(self, lead: str) -> Self:
         """The same error, with something before its cause, such as the line that it is about."""
@@ -63,7 +68,8 @@ class AuditError(WordleError):
 class DamagedError(WordleError):
     """A published build's files are not as they were written."""
 
-    def worded(self, wording: Wording) -> str:
+    @property
+    def text(self) -> str:
         return f"{self.cause}\nRun the build again to replace it, or `wordle rollback`."
 
 

@@ -1,18 +1,16 @@
-"""Telling the user what is going on: notices through `logging`, and progress on standard error."""
+"""Telling the user what is going on: notices, and progress on standard error."""
 
-import logging
 import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from enum import Enum, auto
 
+from wordle_pipeline.base.answers import Note, tell
+from wordle_pipeline.base.answers import log as log
 from wordle_pipeline.base.errors import tellable
-from wordle_pipeline.base.remedies import KEYWORDS, Remedy, Wording, worded
+from wordle_pipeline.base.remedies import Remedy
 
-log = logging.getLogger("wordle_pipeline")
 # Its lines pass on to `log`. They are of no use once the work is done.
 _progress_log = log.getChild("progress")
 
@@ -20,54 +18,9 @@ SECONDS_BETWEEN_LINES = 5
 RECENT_REPORTS = 20
 
 
-class Topic(Enum):
-    """What a note is about, so that a front end can place it or leave it out without reading it."""
-
-    # Which dataset an answer rests on, and what it takes the hidden word to be.
-    GROUNDS = auto()
-    OBJECTIVE = auto()
-    CANDIDATES = auto()
-    # The hidden word is not among the dataset's solutions.
-    OUTSIDE = auto()
-    # The moves are not in the order of their true costs.
-    NOT_OPTIMAL = auto()
-    NO_SURE_WIN = auto()
-    NO_PRICE = auto()
-    # A search would give more, or a stored table would give it sooner.
-    NOT_STORED = auto()
-    OTHER = auto()
-
-
-@dataclass(frozen=True)
-class Note:
-    """Something for the user to know. As text, it names any option by its keyword."""
-
-    text: str
-    remedies: tuple[Remedy, ...] = ()
-    topic: Topic = Topic.OTHER
-
-    def __str__(self) -> str:
-        return self.worded(KEYWORDS)
-
-    def worded(self, wording: Wording) -> str:
-        return tellable(worded(self.text, self.remedies, wording))
-
-
-def note(text: str, *remedies: Remedy, topic: Topic = Topic.OTHER) -> Note:
-    return Note(text, remedies, topic)
-
-
-def tell(told: Note) -> None:
-    """Log a note as text. A handler that has its own wording finds the note with `note_in`."""
-    log.info("%s", str(told), extra={"note": told})
-
-
 def notice(text: str, *remedies: Remedy) -> None:
+    """Tell a note at once, as it is of no use after the work that follows it."""
     tell(Note(text, remedies))
-
-
-def note_in(record: logging.LogRecord) -> Note:
-    return getattr(record, "note", None) or Note(record.getMessage())
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -33,7 +33,6 @@ SQUARES = str.maketrans("⬛🟨🟩⬜🟦🟧🟪", "BYGBYGY", "\ufe0f\ufe0e")
 KEEP = 3
 # Long enough for anyone who opened a build just before it was superseded to finish.
 GRACE_HOURS = 24
-HAS_NO_WEIGHTS = "These solutions have no weights, so this is the unweighted ranking."
 
 
 def split_clues(text: str) -> list[str]:

@@ -1,112 +1,184 @@
-"""What to play next: by a measure, or by the true cost where few enough candidates are left."""
+"""Questions about a game in progress: what is left, and what to play next."""
 
 from collections.abc import Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wordle_pipeline import sql
+from wordle_pipeline.base.answers import Answer, Note, Topic
 from wordle_pipeline.base.errors import first_few
-from wordle_pipeline.base.progress import counted, notice
-from wordle_pipeline.base.vocabulary import EXACT, FEW_CANDIDATES, HAS_NO_WEIGHTS, split_clues
-from wordle_pipeline.query.costs import Costs
-from wordle_pipeline.query.no_fit import explain_no_fit, widened
-from wordle_pipeline.query.question import Question
+from wordle_pipeline.base.progress import counted
+from wordle_pipeline.base.remedies import Raise, Use
+from wordle_pipeline.base.vocabulary import DECIMALS, EXACT, FEW_CANDIDATES, split_clues
+from wordle_pipeline.query.costs import best_moves
+from wordle_pipeline.query.no_fit import why_no_fit, widened
+from wordle_pipeline.query.question import Question, read_clues
+from wordle_pipeline.query.ranking import NO_WEIGHTS, rank_lists
 from wordle_pipeline.scoring.measures import known_measure
 from wordle_pipeline.store.tables import words_table
 
+# What the exact search adds to a move's measures.
 PRICE_COLUMNS = {
     "total_guesses": pa.int64(),
     "avg_guesses": pa.float64(),
     "losses": pa.int64(),
     "win_chance": pa.float64(),
 }
+# The relation `best`, as `queries/priced_moves` takes it.
+_BEST = pa.schema(
+    {"place": "int64", "guess": "string", "losses": "int64", "total": "int64", "weight": "int64"}
+)
 
 
-def suggest(question: Question, limit: int | None, common: bool, costs: Costs) -> pa.Table:
+def probabilities(question: Question) -> Answer[pa.Table]:
+    """Each candidate's, by any weights, whether or not the objective counts them."""
+    chances = question.weighed_lists.chances()
+    words = sorted(chances, key=lambda word: (-chances[word], word))
+    schema = pa.schema({"solution": pa.string(), "probability": pa.float64()})
+    rows = pa.table([words, [chances[word] for word in words]], schema)
+    return question.answer(rows, _what_is_left(question))
+
+
+def buckets(question: Question, guess: str) -> Answer[pa.Table]:
+    question.reader.check_guess(guess)
+    question.check_colours()
+    query = "from buckets(?, clues := ?, exclude := ?)"
+    rows = question.reader.table(query, [guess, question.text, question.exclude])
+    if len(rows):
+        return Answer(rows, question.notes)
+    return Answer(rows, [*question.notes, why_no_fit(question, can_widen=False)])
+
+
+def suggest(question: Question, limit: int | None, common: bool) -> Answer[pa.Table]:
     """The optimal moves. If those cannot be had, the most informative ones, with no prices."""
-    question = _stated(question)
-    if question.candidates:
-        if not (obstacle := _why_not_optimal(question)):
-            return _best(question, EXACT, limit, common, costs)
-        notice(obstacle)
-    rows = _best(question, question.information, limit, common, costs)
+    question = widened(question)
+    obstacles = _obstacles_to_optimal(question)
+    if question.candidates and not obstacles:
+        return _best(question, EXACT, limit, common)
+    rows, notes = _best(question, question.information, limit, common)
     for name, kind in PRICE_COLUMNS.items():
         rows = rows.append_column(name, pa.nulls(len(rows), kind))
-    return rows
+    return Answer(rows, [*notes, *obstacles])
 
 
 def next_guesses(
-    question: Question, by: str | None, limit: int | None, common: bool, costs: Costs
-) -> pa.Table:
-    if by not in (None, EXACT):
-        known_measure(str(by), EXACT)
+    question: Question, by: str | None, limit: int | None, common: bool
+) -> Answer[pa.Table]:
+    if by and by != EXACT:
+        known_measure(by, EXACT)
     if by == "weighted_information" and not question.has_weights:
-        notice(HAS_NO_WEIGHTS)
-    question = _stated(question)
-    return _best(question, by or question.information, limit, common, costs)
-
-
-def _stated(question: Question) -> Question:
-    """Say how the game stands, and return the question that is to be answered."""
+        question = question.noting(NO_WEIGHTS)
     question = widened(question)
-    question.state_grounds()
-    notice(candidates_in(question) if question.candidates else explain_no_fit(question))
-    return question
+    return _best(question, by or question.information, limit, common)
 
 
-def candidates_in(question: Question) -> str:
+def board_guesses(
+    opening: Question, boards: Sequence[str], limit: int | None, common: bool
+) -> Answer[pa.Table]:
+    reader, notes = opening.reader, []
+    for number, clues in enumerate(boards, start=1):
+        board = opening.after(read_clues(reader, split_clues(clues)))
+        left = _what_is_left(board, can_widen=False)
+        notes.append(Note(f"Board {number}: {left.text}", left.remedies, left.topic))
+
+    # A table that is given stands in for the stored one, in the macros too.
+    given = {"words": words_table(opening.lists)} if opening.repeats else {}
+    query = (
+        "from board_guesses(?::varchar[], exclude := ?, weighted := ?) "
+        f"where {reader.common() if common else 'true'} limit ?"
+    )
+    values = [list(boards), list(opening.exclude), opening.objective.weighted, limit or None]
+    return opening.answer(reader.table(query, values, **given), *notes)
+
+
+def _what_is_left(question: Question, can_widen: bool = True) -> Note:
+    if not question.candidates:
+        return why_no_fit(question, can_widen)
     likeliest = question.in_tie_order(question.candidates)
-    return f"{counted(len(likeliest), 'candidate')}: {first_few(likeliest, limit=8)}."
+    text = f"{counted(len(likeliest), 'candidate')}: {first_few(likeliest, limit=8)}."
+    return Note(text, topic=Topic.CANDIDATES)
 
 
-def _why_not_optimal(question: Question) -> str:
+def _obstacles_to_optimal(question: Question) -> list[Note]:
     ranked = "these are ranked by information"
+    if not question.candidates:
+        return []
     if question.winner:
-        return f"The game is over: {question.winner} was all green."
+        return [Note(f"The game is over: {question.winner} was all green.")]
     if question.turns < 1:
-        return f"No turn is left, so {ranked}. If the game has more, raise --max-guesses."
+        return [Note(f"No turn is left, so {ranked}.", [Raise("max_guesses")])]
     if not question.lists.guess_numbers.keys() >= set(question.candidates):
-        return f"Some candidates cannot be played, so no move is optimal, and {ranked}."
+        return [Note(f"Some candidates cannot be played, so no move is optimal, and {ranked}.")]
     # On the last turn there is nothing to search.
     if len(question.candidates) > FEW_CANDIDATES and question.turns > 1:
-        return (
-            f"With over {FEW_CANDIDATES} candidates left, {ranked}. For the optimal move, which "
-            f"can take minutes, add --by {EXACT}."
-        )
-    return ""
+        search = Use("by", EXACT, "for the optimal move, which can take minutes")
+        return [Note(f"With over {FEW_CANDIDATES} candidates left, {ranked}.", [search])]
+    return []
 
 
-def _best(question: Question, by: str, limit: int | None, common: bool, costs: Costs) -> pa.Table:
+def _best(question: Question, by: str, limit: int | None, common: bool) -> Answer[pa.Table]:
+    notes = [_what_is_left(question)]
     if by == EXACT:
         question.check_unsolved()
-    moves = question.moves(question.information if by == EXACT else by)
+    moves = _ranked_moves(question, question.information if by == EXACT else by)
     can_win = pc.field("is_candidate")
     if question.turns == 1:
-        notice("This is the last turn, so only a candidate can win.")
+        notes.append(Note("This is the last turn, so only a candidate can win."))
         moves = moves.filter(can_win)
     if common:
         is_common = pc.field("guess").isin(question.reader.common_words())
         # However rare they are, nothing else can now be good advice.
         must_win = question.turns == 1 or len(question.candidates) == 1
         moves = moves.filter(is_common | can_win if must_win else is_common)
-    return costs.priced(question, moves, limit or 0) if by == EXACT else moves[: limit or None]
+    if by != EXACT:
+        return question.answer(moves[: limit or None], *notes)
+    return question.answer(_priced(question, moves, limit or 0), *notes, question.stated_objective)
 
 
-def board_guesses(
-    start: Question, boards: Sequence[str], limit: int | None, common: bool
-) -> pa.Table:
-    reader, weighted = start.reader, start.objective.weighted
-    start.state_grounds()
-    for number, clues in enumerate(boards, start=1):
-        board = start.after(split_clues(clues))
-        report = candidates_in(board) if board.candidates else explain_no_fit(board, False)
-        notice(f"Board {number}: {report}")
+def _ranked_moves(question: Question, by: str) -> pa.Table:
+    """Each legal guess with its measures, best first by one of them.
 
-    # A table that is given stands in for the stored one, in the macros too.
-    given = {"words": words_table(start.lists)} if start.repeats else {}
-    query = (
-        "from board_guesses(?::varchar[], exclude := ?, weighted := ?) "
-        f"where {reader.common() if common else 'true'} limit ?"
-    )
-    values = [list(boards), list(start.exclude), weighted, limit or None]
-    return reader.table(query, values, **given)
+    On the last turn the likeliest comes first, since nothing that a guess tells is of use.
+    """
+    rows = _measured_moves(question)
+    guesses = rows["guess"].to_pylist()
+    if question.has_weights:
+        chances = question.weighed_lists.chances()
+        column = pa.array([chances.get(guess, 0) for guess in guesses], pa.float64())
+        rows = rows.append_column("probability", column)
+
+    sign = -1 if known_measure(by).best == "highest" else 1
+    figures = dict(zip(guesses, rows[by].to_pylist(), strict=True))
+    # Each sort is stable, so the last one counts most.
+    order = question.in_tie_order(guesses)
+    order.sort(key=lambda guess: sign * round(figures[guess], DECIMALS))
+    if question.turns == 1:
+        order.sort(key=lambda guess: -question.chances.get(guess, -1))
+    places = {guess: place for place, guess in enumerate(guesses)}
+    return rows.take(pa.array([places[guess] for guess in order], pa.int64()))
+
+
+def _measured_moves(question: Question) -> pa.Table:
+    reader = question.reader
+    if not (question.all_words or question.repeats):
+        query = "from next_guesses(?, mode := ?, exclude := ?, max_guesses := null)"
+        return reader.table(query, [question.text, question.mode, list(question.exclude)])
+    # `scores` has no rows for such candidates, or `words` does not hold their weights.
+    lists = question.weighed_lists
+    if not any(lists.weights or ()):
+        lists = lists.unweighted()
+    ranked = rank_lists(lists) if lists.solutions else reader.table("from guess_stats")[:0]
+    return ranked.rename_columns({"is_solution": "is_candidate"})
+
+
+def _priced(question: Question, moves: pa.Table, count: int) -> pa.Table:
+    """The best `count` of some moves by their true costs, with their totals and losses."""
+    costs = best_moves(question, moves["guess"].to_pylist(), count)
+    weight = int(question.prices.whole_weights.sum())
+    rows = []
+    for place, guess in enumerate(list(costs)[: count or None]):
+        losses, total = question.prices.figures(costs[guess])
+        rows.append(dict(zip(_BEST.names, (place, guess, losses, total, weight), strict=True)))
+    best = pa.Table.from_pylist(rows, _BEST)
+    return question.reader.derive(sql.load("queries/priced_moves"), moves=moves, best=best)

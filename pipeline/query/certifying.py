@@ -7,7 +7,9 @@ from typing import Any
 
 import pyarrow as pa
 
+from wordle_pipeline.base.answers import Answer
 from wordle_pipeline.base.errors import InputError, NoTreeError
+from wordle_pipeline.base.remedies import Choose
 from wordle_pipeline.certificates.certificate import (
     Tree,
     check_verifiable,
@@ -16,7 +18,7 @@ from wordle_pipeline.certificates.certificate import (
     publish,
     reserved,
 )
-from wordle_pipeline.query.costs import Costs, state_objective
+from wordle_pipeline.query.costs import best_moves
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.query.searches import searching
 from wordle_pipeline.search.objective import Objective
@@ -28,11 +30,12 @@ COLUMNS = pa.schema({"opener": pa.string(), "total_guesses": pa.int64(), "losses
 
 
 def certify(
-    start: Question, words: Sequence[str], best: int | None, folder: Path, workers: int | None
-) -> pa.Table:
-    lists, objective = start.lists, start.objective
+    opening: Question, words: Sequence[str], best: int | None, folder: Path
+) -> Answer[pa.Table]:
+    lists, objective = opening.lists, opening.objective
     if best == 0 or not (words or best):
-        raise InputError("Name the openers to certify, or give --best a number from 1 up.")
+        remedies = "name the openers to certify", Choose("how many of the best, from 1 up,", "best")
+        raise InputError("There is nothing to certify.", *remedies)
     check_openers(words, lists)
     check_playable(lists)
     check_verifiable(lists)
@@ -49,23 +52,22 @@ def certify(
         return has_openers and all(claim.get(field) == value for field, value in game.items())
 
     with reserved(folder, is_asked_for):
-        start.state_grounds()
-        state_objective(start)
-        openers = sorted({*words, *_best_openers(start, best, workers)})
+        openers = sorted({*words, *_best_openers(opening, best)})
         # Beside its solver, each thread has a prover, whose notes can take as much memory again.
-        with searching(lists, start.turns, workers, searches=3) as search:
+        with searching(opening, searches=3) as search:
             trees = {opener: _tree(search, opener, objective) for opener in openers}
             certificate = make_certificate(search, objective, trees, best)
         publish(folder, certificate.files)
-    return pa.table([*map(list, zip(*certificate.rows, strict=True))], schema=COLUMNS)
+    rows = pa.table([*map(list, zip(*certificate.rows, strict=True))], schema=COLUMNS)
+    return opening.answer(rows, opening.stated_objective)
 
 
-def _best_openers(start: Question, best: int | None, workers: int | None) -> list[str]:
+def _best_openers(opening: Question, best: int | None) -> list[str]:
     if best is None:
         return []
-    guesses, ranked = start.lists.guesses, list[str]()
+    guesses, ranked = opening.lists.guesses, list[str]()
     with suppress(NoTreeError):
-        ranked += Costs(start.reader, workers).best_moves(start, guesses, best)
+        ranked += best_moves(opening, guesses, best)
     # Where too few openers have a tree, those with none tie for the remaining places.
     return list(dict.fromkeys([*ranked, *guesses]))[:best]
 

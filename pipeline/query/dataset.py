@@ -1,8 +1,7 @@
-"""An open build. Each question is a call to the macros and queries in `sql/`."""
+"""An open build. Each method poses a question, hands it down, and returns its answer's rows."""
 
 import copy
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -10,28 +9,22 @@ from typing import Any, Self
 import pyarrow as pa
 
 from wordle_pipeline import sql
+from wordle_pipeline.base.answers import Answer
 from wordle_pipeline.base.arguments import typed_methods
 from wordle_pipeline.base.errors import ColoursError, InputError
+from wordle_pipeline.base.options import too_small
+from wordle_pipeline.base.remedies import Choose, LeaveOut, Use
 from wordle_pipeline.base.text_files import File, read_file
-from wordle_pipeline.base.vocabulary import EXACT, TURNS, Policy, split_clues
-from wordle_pipeline.query import advice
-from wordle_pipeline.query.costs import Costs
-from wordle_pipeline.query.listing import describe_builds
-from wordle_pipeline.query.no_fit import explain_no_fit, impossible_clue
-from wordle_pipeline.query.pairs import best_pairs, one_pair, pairs_by_cost
-from wordle_pipeline.query.question import Question, read_question
+from wordle_pipeline.base.vocabulary import EXACT, TURNS, Policy
+from wordle_pipeline.query import advice, no_fit, openers, pairs, strategy
+from wordle_pipeline.query.costs import RANKING, as_ranked
+from wordle_pipeline.query.question import listed, pose
 from wordle_pipeline.query.reader import Reader
-from wordle_pipeline.query.review import replay, review_game
-from wordle_pipeline.query.shortfall import with_optimum, with_regrets
-from wordle_pipeline.query.strategies import games_of, totals_of, tree_of
-from wordle_pipeline.query.top import top_by_cost, top_by_measure
-from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.search.objective import Objective, counts_weights, objective_in
+from wordle_pipeline.query.records import describe_builds
 from wordle_pipeline.sql import parquet
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.wordlists.lists import check_repeat_weight
 
 Clues = str | Iterable[str]
 
@@ -41,7 +34,8 @@ class Dataset:
     """One published build, from `open_dataset`. Later builds do not change what it answers.
 
     Wherever the solutions have weights they count, unless a method is given `weighted=False`.
-    Colours that no word could give raise an InputError.
+    Colours that no word could give raise an InputError. Notes on an answer, such as what it
+    takes the hidden word to be, go to the logger `wordle_pipeline` at the level INFO.
     """
 
     def __init__(
@@ -50,11 +44,11 @@ class Dataset:
         build: Build,
         verify: Callable[[Build, int | None], None],
     ) -> None:
-        # Tables and audits belong to the steps, which sit above this package and are handed in.
+        # The audits belong to the steps, which sit above this package, so they are handed in.
         self._store, self._build, self._verify = store, build, verify
         self._reader = Reader(store, build)
         # A strategy's totals, games and tree are asked for apart, and come from one search.
-        self._latest: tuple[object, pa.Table] = None, None
+        self._latest_games: tuple[object, Answer[pa.Table]] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -113,6 +107,7 @@ class Dataset:
 
     def solutions_for(self, guess: str, score: int | str) -> list[str]:
         """The solutions that give this guess this score, in order."""
+        self._reader.check_guess(guess)
         return self._reader.column("from solutions_for(?, ?)", guess, score)
 
     def candidates(
@@ -123,7 +118,8 @@ class Dataset:
         The clues may also be a pasted share, with or without its guesses. With `all_words`, every
         legal guess counts as a solution.
         """
-        return self._question(clues, exclude, all_words).candidates
+        question = pose(self._reader, clues, exclude=exclude, all_words=all_words)
+        return Answer(question.candidates, question.notes).told()
 
     def probabilities(
         self,
@@ -137,22 +133,23 @@ class Dataset:
 
         With `repeat_weight`, the words of `exclude` stay, at that share of their weight.
         """
-        question = self._question(clues, exclude, all_words, repeat_weight)
-        rows = question.probabilities()
-        question.state_grounds()
-        return rows
+        question = pose(
+            self._reader, clues, exclude=exclude, all_words=all_words, repeat_weight=repeat_weight
+        )
+        return advice.probabilities(question).told()
 
     def impossible_clue(self, clues: Clues) -> str | None:
         """The first clue after which no solution fits, if there is one."""
-        return impossible_clue(self._question(clues))
+        clue = no_fit.impossible_clue(pose(self._reader, clues))
+        return clue.typed if clue else None
 
     def explain_no_fit(
         self, clues: Clues, *, exclude: Iterable[str] = (), all_words: bool = False
     ) -> str | None:
         """If there is no candidate, a message that says why, and what to try."""
         try:
-            question = self._question(clues, exclude, all_words)
-            return None if question.candidates else explain_no_fit(question)
+            question = pose(self._reader, clues, exclude=exclude, all_words=all_words)
+            return None if question.candidates else str(no_fit.why_no_fit(question))
         except ColoursError as error:
             return str(error)
 
@@ -176,9 +173,19 @@ class Dataset:
         They are the optimal ones if 300 candidates or fewer are left. Otherwise they are the most
         informative, and their totals, averages, losses and chances of a win are NULL.
         """
-        question = self._question(clues, exclude, all_words, repeat_weight, weighted)
-        question = question.aiming(mode=mode, max_guesses=max_guesses, allow_losses=allow_losses)
-        return advice.suggest(question, limit, common, self._costs(workers))
+        question = pose(
+            self._reader,
+            clues,
+            exclude=exclude,
+            repeat_weight=repeat_weight,
+            all_words=all_words,
+            workers=workers,
+            mode=mode,
+            max_guesses=max_guesses,
+            weighted=weighted,
+            allow_losses=allow_losses,
+        )
+        return advice.suggest(question, limit, common).told()
 
     def next_guesses(
         self,
@@ -204,9 +211,19 @@ class Dataset:
         The clues count towards `max_guesses`. If only words outside the solutions fit the clues,
         they are the candidates.
         """
-        question = self._question(clues, exclude, all_words, repeat_weight, weighted)
-        question = question.aiming(mode=mode, max_guesses=max_guesses, allow_losses=allow_losses)
-        return advice.next_guesses(question, by, limit, common, self._costs(workers))
+        question = pose(
+            self._reader,
+            clues,
+            exclude=exclude,
+            repeat_weight=repeat_weight,
+            all_words=all_words,
+            workers=workers,
+            mode=mode,
+            max_guesses=max_guesses,
+            weighted=weighted,
+            allow_losses=allow_losses,
+        )
+        return advice.next_guesses(question, by, limit, common).told()
 
     def board_guesses(
         self,
@@ -221,8 +238,10 @@ class Dataset:
         """Each guess for a game of several boards, best first. Give each board's clues as text."""
         if isinstance(boards, str):
             raise InputError("The boards must be a list, with one text of clues for each.")
-        start = self._question("", exclude, False, repeat_weight, weighted)
-        return advice.board_guesses(start, list(boards), limit, common)
+        opening = pose(
+            self._reader, exclude=exclude, repeat_weight=repeat_weight, weighted=weighted
+        )
+        return advice.board_guesses(opening, list(boards), limit, common).told()
 
     def top(
         self,
@@ -240,19 +259,11 @@ class Dataset:
         `by="avg_guesses"` adds that mode's `opener_costs`. With `words`, just their rows, with
         their ranks.
         """
-        is_common = self._reader.common() if common else "true"
-        where = f"(is_solution or not {solutions_only}) and {is_common}"
         named = self._spelled(words)
+        opening = pose(self._reader, mode=mode, weighted=weighted)
         if by == EXACT:
-            start = self._ranked_for("opener-costs", bool(named), weighted).aiming(mode=mode)
-            rows = top_by_cost(start, where, named)
-        elif Mode(mode) == Mode.NORMAL:
-            start = self._question(weighted=weighted)
-            start.state_grounds()
-            rows = top_by_measure(start, by or start.information, where, named)
-        else:
-            raise InputError(f"An opener's measures are the same in every mode. Add --by {EXACT}.")
-        return rows[: limit or None]
+            opening = as_ranked(opening, RANKING, weighted=weighted, can_search=bool(named))
+        return openers.top(opening, by, named, solutions_only, common).told()[: limit or None]
 
     def openers(
         self,
@@ -265,7 +276,7 @@ class Dataset:
         weighted: bool | None = None,
         allow_losses: bool | None = None,
     ) -> pa.Table:
-        """Rows of `opener_costs`, best first, with `estimated_rank`. A notice states the objective.
+        """Rows of `opener_costs`, best first, with `estimated_rank`. A note states the objective.
 
         Words that are named get their exact totals, by a search if the build has not proven them.
         The objective is that of the stored ranking, but for the parts that are given, and except
@@ -274,14 +285,19 @@ class Dataset:
         named = self._spelled(words)
         if named and allow_losses is None:
             allow_losses = False
-        start = self._ranked_for("opener-costs", bool(named), weighted, allow_losses, max_guesses)
-        return self._costs(workers).openers(named, start.aiming(mode=mode), limit)
+        opening = as_ranked(
+            pose(self._reader, mode=mode, weighted=weighted, workers=workers),
+            RANKING,
+            weighted=weighted,
+            allow_losses=allow_losses,
+            max_guesses=max_guesses,
+            can_search=bool(named),
+        )
+        return openers.openers(opening, named, limit).told()
 
     def buckets(self, guess: str, clues: Clues = "", *, exclude: Iterable[str] = ()) -> pa.Table:
         """How one guess splits the candidates: its buckets, largest first, with their patterns."""
-        question = self._question(clues, exclude)
-        query = "from buckets(?, clues := ?, exclude := ?)"
-        return self.sql(query, [guess, question.text, question.exclude])
+        return advice.buckets(pose(self._reader, clues, exclude=exclude), guess).told()
 
     def review(
         self,
@@ -302,10 +318,19 @@ class Dataset:
         chances of a win. A pasted share among the guesses is checked against them, and its `*`
         means hard mode. A game whose answer is not among the solutions is held against all words.
         """
-        start = self._question(all_words=all_words, weighted=weighted)
-        start = start.aiming(mode=mode, max_guesses=max_guesses, allow_losses=allow_losses)
-        game = replay(start, solution, _text(guesses))
-        return review_game(game, self._costs(workers) if exact else None)
+        # Other questions must not wait for Numba and Dask.
+        from wordle_pipeline.query.review import review_game
+
+        opening = pose(
+            self._reader,
+            all_words=all_words,
+            workers=workers,
+            mode=mode,
+            max_guesses=max_guesses,
+            weighted=weighted,
+            allow_losses=allow_losses,
+        )
+        return review_game(opening, solution, " ".join(listed(guesses)), exact).told()
 
     def review_games(
         self,
@@ -325,12 +350,18 @@ class Dataset:
 
         `summary` gives instead a row for each opener, and one for all, whose opener is NULL.
         """
-        # Other questions must not wait for Numba and Dask.
-        from wordle_pipeline.query.review_games import review_games
+        from wordle_pipeline.query.review import review_games
 
-        start = self._question(all_words=all_words, weighted=weighted)
-        start = start.aiming(mode=mode, max_guesses=max_guesses, allow_losses=allow_losses)
-        return review_games(start, read_file(source), exact, summary, skip_invalid, workers)
+        opening = pose(
+            self._reader,
+            all_words=all_words,
+            workers=workers,
+            mode=mode,
+            max_guesses=max_guesses,
+            weighted=weighted,
+            allow_losses=allow_losses,
+        )
+        return review_games(opening, read_file(source), exact, summary, skip_invalid).told()
 
     def pairs(
         self,
@@ -348,24 +379,20 @@ class Dataset:
         `pair_costs` instead, which must be stored. Two `words` give just their row, with its rank.
         """
         named = self._spelled(words)
-        if by == EXACT:
-            start = self._ranked_for("pair-costs", bool(named), weighted)
-        elif by in (None, "weighted_information"):
-            start = self._question(weighted=weighted if by is None else True)
-        elif by == "expected_information":
-            start = self._question(weighted=False)
-        else:
+        if by in ("expected_information", "weighted_information"):
+            weighted = by == "weighted_information"
+        elif by not in (None, EXACT):
             raise InputError(
                 "Pairs are ranked by expected_information, weighted_information or "
                 f"{EXACT}, not {by!r}."
             )
-        question = replace(start, common=common)
-        if by != EXACT:
-            question.state_grounds()
-        if named:
-            return one_pair(question, named, by == EXACT, workers)
-        rows = pairs_by_cost(question) if by == EXACT else best_pairs(question, workers)
-        return rows[: limit or None]
+        opening = pose(self._reader, common=common, workers=workers, weighted=weighted)
+        if by == EXACT:
+            opening = as_ranked(
+                opening, pairs.PAIR_COSTS, weighted=weighted, can_search=bool(named)
+            )
+            return pairs.by_cost(opening, named).told()[: limit or None]
+        return pairs.by_information(opening, named).told()[: limit or None]
 
     def strategy(
         self,
@@ -395,25 +422,46 @@ class Dataset:
         the same opener, or with `tree`, what each decision loses.
         """
         if source is not None and (words or common or policy != "information"):
-            raise InputError("--from gives every guess. Leave out words, --policy and --common.")
-        if exact and (source is None or games):
-            raise InputError("--exact prices the totals or --tree of a strategy given by --from.")
-        if (games and tree) or (depth is not None and not tree):
-            raise InputError("Ask for --games or --tree, not both, and give --depth with --tree.")
+            remedy = "leave out the words" if words else LeaveOut("common" if common else "policy")
+            raise InputError("A strategy's file gives every guess.", remedy, LeaveOut("source"))
+        if exact and source is None:
+            cause = "Only a strategy from a file is held against the optimum."
+            raise InputError(cause, Choose("a file", "source"), LeaveOut("exact"))
+        if games and (tree or exact):
+            remedies = LeaveOut("games"), LeaveOut("tree" if tree else "exact")
+            raise InputError("The games are listed alone, with no tree or prices.", *remedies)
+        if depth is not None and not tree:
+            raise InputError("Only a tree has a depth.", Use("tree"), LeaveOut("depth"))
         if depth == 0:
-            raise InputError("--depth must be at least 1.")
-        start = self._question(weighted=weighted)
-        start = start.aiming(mode=mode, max_guesses=max_guesses, allow_losses=allow_losses)
-        question = replace(start, clues=split_clues(_text(after)), common=common)
-        file = None if source is None else read_file(source)
-        request = question, self._spelled(words), policy, file
-        if (latest := self._latest)[0] != request:
-            latest = self._latest = request, games_of(*request, workers)
+            raise too_small("depth", 1)
+        question = pose(
+            self._reader,
+            after,
+            common=common,
+            workers=workers,
+            mode=mode,
+            max_guesses=max_guesses,
+            weighted=weighted,
+            allow_losses=allow_losses,
+        )
+        request = (
+            question,
+            self._spelled(words),
+            policy,
+            None if source is None else read_file(source),
+        )
+        if self._latest_games is None or self._latest_games[0] != request:
+            self._latest_games = request, strategy.games_of(*request)
+        played = self._latest_games[1].told()
         if games:
-            return latest[1]
-        rows = tree_of(question, latest[1], depth) if tree else totals_of(question, latest[1])
-        compared = with_regrets if tree else with_optimum
-        return compared(question, latest[1], rows, workers) if exact else rows
+            return played
+        if exact and tree:
+            return strategy.tree_against_optimum(question, played, depth).told()
+        if exact:
+            return strategy.totals_against_optimum(question, played).told()
+        if tree:
+            return strategy.tree_of(question, played, depth)
+        return strategy.totals_of(question, played)
 
     def certify(
         self,
@@ -434,9 +482,15 @@ class Dataset:
         # Other questions must not wait for Numba and Dask.
         from wordle_pipeline.query.certifying import certify
 
-        start = self._question(weighted=weighted)
-        start = start.aiming(mode=mode, max_guesses=max_guesses, allow_losses=allow_losses)
-        return certify(start, self._spelled(words), best, Path(out), workers)
+        opening = pose(
+            self._reader,
+            workers=workers,
+            mode=mode,
+            max_guesses=max_guesses,
+            weighted=weighted,
+            allow_losses=allow_losses,
+        )
+        return certify(opening, self._spelled(words), best, Path(out)).told()
 
     def diff(
         self, since: str | None = None, *, openers: int = 10, weighted: bool = True
@@ -453,57 +507,5 @@ class Dataset:
         query = f"with {earlier} from (\n{sql.load('queries/changes')})"
         return self.sql(query, {"openers": openers, "weighted": weighted})
 
-    def _question(
-        self,
-        clues: Clues = "",
-        exclude: Iterable[str] = (),
-        all_words: bool = False,
-        repeat_weight: float | None = None,
-        weighted: bool | None = None,
-    ) -> Question:
-        blank = Question(self._reader, (), _listed(exclude), all_words)
-        if repeat_weight is not None:
-            check_repeat_weight(repeat_weight, has_past=True)
-            blank.check_words()
-            blank = replace(blank, exclude=(), repeats=blank.exclude, repeat_weight=repeat_weight)
-        if weighted and all_words and not blank.has_weights:
-            raise InputError(
-                "The words that --all-words adds have no weights. Leave it out, or --weighted."
-            )
-        blank = blank.aiming(weighted=counts_weights(weighted, blank.has_weights))
-        return read_question(blank, _text(clues))
-
-    def _ranked_for(
-        self,
-        step: str,
-        can_search: bool,
-        weighted: bool | None,
-        allow_losses: bool | None = None,
-        max_guesses: int | None = None,
-    ) -> Question:
-        """The opening, under a stored ranking's objective but for the parts that are given."""
-        manifest, start = self._build.manifest, self._question(weighted=weighted)
-        stored = objective_in(manifest.parameters.get(step, {}))
-        if weighted is None and step in manifest.parameters:
-            # An earlier release ranked without the weights. A listing has nothing better to show.
-            start = start.aiming(
-                weighted=manifest.inputs.counts_weights if can_search else stored.weighted
-            )
-        if allow_losses is not None and allow_losses != stored.allow_losses:
-            stored = Objective(allow_losses=allow_losses)
-        limit = stored.max_guesses if max_guesses is None else max_guesses
-        return start.aiming(allow_losses=stored.allow_losses, max_guesses=limit)
-
-    def _costs(self, workers: int | None = None) -> Costs:
-        return Costs(self._reader, workers)
-
     def _spelled(self, words: str | Iterable[str]) -> list[str]:
-        return [self._build.shape.spelling.word(word) for word in _listed(words)]
-
-
-def _listed(words: Clues) -> list[str]:
-    return words.split() if isinstance(words, str) else list(words)
-
-
-def _text(clues: Clues) -> str:
-    return " ".join(_listed(clues))
+        return [self._build.shape.spelling.word(word) for word in listed(words)]

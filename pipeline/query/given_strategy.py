@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from wordle_pipeline.base.answers import Answer, Note, Topic
 from wordle_pipeline.base.errors import InputError, first_few
-from wordle_pipeline.base.progress import counted, notice
+from wordle_pipeline.base.progress import counted
+from wordle_pipeline.base.remedies import Check, Choose
 from wordle_pipeline.base.text_files import TextFile, lines_of
 from wordle_pipeline.base.vocabulary import split_clues
-from wordle_pipeline.query.no_fit import explain_no_fit
+from wordle_pipeline.query.no_fit import check_fit
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.scoring.modes import Mode, features
@@ -23,7 +25,7 @@ from wordle_pipeline.wordlists.lists import WordLists
 from wordle_pipeline.wordlists.spelling import Spelling
 
 POLICY = "file"
-# These two are above anything that `--export` can put in a file of 64 MB. Only an indented tree,
+# These two are above anything that an export can put in a file of 64 MB. Only an indented tree,
 # whose lines leave out what they share, can hold so many guesses.
 MAX_LINE = 1_000_000
 MAX_GUESSES = 25_000_000
@@ -55,18 +57,17 @@ class Decision:
     after: dict[str, "Decision"] = field(default_factory=dict)
 
 
-def given_games(question: Question, file: TextFile) -> pa.Table:
+def given_games(question: Question, file: TextFile) -> Answer[pa.Table]:
     """Rows of `strategy_games`."""
     question.check_unsolved()
-    if not question.lists.solutions:
-        raise InputError(explain_no_fit(question, offer_all_words=False))
+    check_fit(question)
     whole, spelling = Question(question.reader).lists, question.lists.spelling
-    before = [spelling.word(clue.partition(":")[0]) for clue in question.clues]
+    before = [clue.guess for clue in question.clues]
     lines = _lines(file, whole, len(before) + _longest_useful_game(whole) + SPARE_GUESSES)
     first = next(lines, None)
     if first is None:
         raise InputError(f"{file.name} has no games. Give one a line, with its solution last.")
-    # The games may start with the clues' guesses, or leave them out as `--export` does.
+    # The games may start with the clues' guesses, or leave them out as an export does.
     is_whole = first.guesses[:1] == before[:1]
     start = len(before) if is_whole else 0
 
@@ -86,16 +87,17 @@ def given_games(question: Question, file: TextFile) -> pa.Table:
                     question.reader.check_guess(word)
             if solution not in solutions:
                 raise InputError(
-                    f"the game ends in {solution!r}, which is not a solution in this dataset. "
-                    "Check the line, and --name."
+                    f"the game ends in {solution!r}, which is not a solution in this dataset.",
+                    "check the line",
+                    Check("name"),
                 )
             if is_whole and solution not in candidates:
                 passed_over += 1
                 continue
             if solution not in candidates:
-                raise InputError(f"{solution!r} does not fit {question.text}. Check --after.")
+                raise InputError(f"{solution!r} does not fit {question.text}.", Check("after"))
             if is_whole and line.guesses[:start] != before:
-                raise InputError(f"the game must start with {' '.join(before)}. Check --after.")
+                raise InputError(f"the game must start with {' '.join(before)}.", Check("after"))
             patterns = _patterns(line, spelling)
             game = [*before, *line.guesses[start:]]
             check_legal(game, solution, len(before), question.mode, spelling)
@@ -103,17 +105,22 @@ def given_games(question: Question, file: TextFile) -> pa.Table:
             checked[solution] = line
 
     if missing := sorted(candidates - checked.keys()):
+        lacks = f"{counted(len(missing), 'solution')}: {first_few(missing)}"
         raise InputError(
-            f"{file.name} has no game for {counted(len(missing), 'solution')}: {first_few(missing)}"
-            ". Add them, or check --name. For a tree that starts from some clues, give --after."
+            f"{file.name} has no game for {lacks}.",
+            "add them",
+            Check("name"),
+            Choose("the clues that it starts from", "after"),
         )
+    notes = []
     if passed_over:
-        notice(f"{file.name}: passed over {counted(passed_over, 'game')} that --after rules out.")
+        text = f"{file.name}: passed over {counted(passed_over, 'game')} that the clues rule out."
+        notes.append(Note(text, topic=Topic.SKIPPED))
     rows = [
         (line.guesses[start], POLICY, question.mode, solution, line.guesses[start:])
         for solution, line in sorted(checked.items())
     ]
-    return arrow_table("strategy_games", rows)
+    return Answer(arrow_table("strategy_games", rows), notes)
 
 
 def _longest_useful_game(lists: WordLists) -> int:
@@ -227,7 +234,7 @@ def check_legal(game: list[str], solution: str, first: int, mode: Mode, spelling
                 if not mode.allows_after(spelling.split(guess), hidden, letters)
             )
             clue = f"{earlier}:{reference.marks(spelling.split(earlier), hidden)}"
-            raise InputError(f"{word} is illegal in {mode} mode after {clue}. Check --mode.")
+            raise InputError(f"{word} is illegal in {mode} mode after {clue}.", Check("mode"))
         required |= held & in_solution
         if mode == Mode.STRICT:
             forbidden |= held - in_solution
@@ -238,4 +245,4 @@ def _at(file: TextFile, line: int) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{file.name}, line {line}: {error}") from None
+        raise error.after(f"{file.name}, line {line}:") from None

@@ -1,41 +1,82 @@
-"""A question: a game so far, as the user gives it, and the objective to play on for."""
+"""A question: a game so far, what may be the hidden word, and the objective to play on for.
+
+`pose` makes one from what the user gave, and it is handed down whole from there.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from wordle_pipeline.base.errors import InputError
-from wordle_pipeline.base.progress import counted, notice
-from wordle_pipeline.base.vocabulary import DECIMALS, split_clues
+from wordle_pipeline.base.answers import Answer, Note, Topic
+from wordle_pipeline.base.errors import ColoursError, InputError, NoTreeError
+from wordle_pipeline.base.progress import counted
+from wordle_pipeline.base.remedies import LeaveOut, Raise
+from wordle_pipeline.base.vocabulary import split_clues
 from wordle_pipeline.query.reader import Reader
 from wordle_pipeline.query.shares import could_have_made, find_share
-from wordle_pipeline.scoring.measures import information_measure, known_measure
+from wordle_pipeline.scoring import reference
+from wordle_pipeline.scoring.measures import information_measure
 from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.search.objective import Objective
+from wordle_pipeline.search.objective import Objective, counts_weights
+from wordle_pipeline.search.prices import Prices, describe, prices_of
 from wordle_pipeline.store.tables import stored_lists
-from wordle_pipeline.wordlists.lists import WordLists
+from wordle_pipeline.wordlists.lists import WordLists, check_repeat_weight
+
+
+class Clue(NamedTuple):
+    letters: Sequence[str]
+    pattern: str
+    # As the user gave it, which may have been in capitals, digits or squares.
+    typed: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.guess}:{self.pattern}"
+
+    @property
+    def guess(self) -> str:
+        return "".join(self.letters)
 
 
 @dataclass(frozen=True)
 class Question:
     reader: Reader
-    clues: Sequence[str] = ()
+    clues: Sequence[Clue] = ()
+    # Past answers that are ruled out.
     exclude: Sequence[str] = ()
-    # Whether any legal guess may be the hidden word, and not only the dataset's solutions.
-    all_words: bool = False
-    objective: Objective = field(default_factory=Objective)
     # Past answers that stay as candidates, at a share of their weight.
     repeats: Sequence[str] = ()
     repeat_weight: float = 1
+    # Whether any legal guess may be the hidden word, and not only the dataset's solutions.
+    all_words: bool = False
     # Whether only common words and solutions may be played.
     common: bool = False
+    objective: Objective = field(default_factory=Objective)
+    # The threads for any search. They change only how long the answer takes.
+    workers: int | None = field(default=None, compare=False)
+    # How it was read, where that is not just as it was put. Its answer passes these on.
+    notes: Sequence[Note] = field(default=(), compare=False)
+
+    def after(self, clues: Sequence[Clue]) -> "Question":
+        return replace(self, clues=clues)
+
+    def aiming(self, **changes: Any) -> "Question":
+        """The same question, with some parts of its objective changed."""
+        return replace(self, objective=replace(self.objective, **changes))
+
+    def noting(self, *notes: Note) -> "Question":
+        return replace(self, notes=(*self.notes, *notes))
+
+    def over_all_words(self) -> "Question":
+        wide = replace(self, all_words=True)
+        return wide.aiming(weighted=self.objective.weighted and wide.has_weights)
 
     @property
     def text(self) -> str:
-        return " ".join(self.clues)
+        """The clues, as the macros take them."""
+        return " ".join(map(str, self.clues))
 
     @property
     def mode(self) -> Mode:
@@ -47,14 +88,6 @@ class Question:
         return self.objective.max_guesses - len(self.clues)
 
     @property
-    def in_time(self) -> str:
-        """The turns left, in words, to end a sentence."""
-        limit = self.objective.max_guesses
-        if not self.clues:
-            return f"within {limit} guesses in {self.mode} mode"
-        return f"in the {max(self.turns, 0)} of {limit} turns left, in {self.mode} mode"
-
-    @property
     def is_opening(self) -> bool:
         """Whether nothing is played or excluded yet, so that a build's stored answers apply."""
         return not (self.clues or self.exclude or self.all_words or self.repeats or self.common)
@@ -64,21 +97,106 @@ class Question:
         """Whether or not the objective counts them. The words that `all_words` adds have none."""
         return bool(self.repeats) or (self.reader.build.shape.is_weighted and not self.all_words)
 
-    def after(self, clues: Sequence[str]) -> "Question":
-        return replace(self, clues=clues)
+    @property
+    def information(self) -> str:
+        """The measure of information that the objective goes by."""
+        return information_measure(self.objective.weighted)
 
-    def aiming(self, **changes: Any) -> "Question":
-        """The same question, with some parts of its objective changed."""
-        return replace(self, objective=replace(self.objective, **changes))
+    @property
+    def winner(self) -> str | None:
+        """The guess that was all green, if one was."""
+        return next((clue.guess for clue in self.clues if set(clue.pattern) == {"G"}), None)
 
-    def over_all_words(self) -> "Question":
-        wide = replace(self, all_words=True)
-        return wide.aiming(weighted=self.objective.weighted and wide.has_weights)
+    @cached_property
+    def candidates(self) -> list[str]:
+        """Raises a ColoursError if no word at all could give one of the clues."""
+        self.check_colours()
+        exclude = list(self.exclude)
+        solutions = self.reader.column("from candidates(?, exclude := ?)", self.text, exclude)
+        if not self.all_words:
+            return solutions
+        excluded = map(self.reader.build.shape.spelling.word, exclude)
+        # Strict mode allows just the words that fit every clue.
+        return sorted({*solutions, *self._legal(Mode.STRICT)}.difference(excluded))
 
-    def state_grounds(self) -> None:
-        """Say which dataset the answer rests on, and what it takes the hidden word to be."""
-        inputs = self.reader.build.manifest.inputs
-        pool = f"one of its {counted(inputs.solutions.count, 'solution')}"
+    @cached_property
+    def lists(self) -> WordLists:
+        """The legal guesses and the candidates, with their weights if the objective counts them.
+
+        No mode ever allows a guess again, so the rest of a game is a game on these lists.
+        """
+        return self.weighed_lists if self.objective.weighted else self.weighed_lists.unweighted()
+
+    @cached_property
+    def weighed_lists(self) -> WordLists:
+        """The same with any weights, whether or not the objective counts them."""
+        build = self.reader.build
+        if self.is_opening:
+            return stored_lists(build.folder, build.shape.spelling)
+        candidates, guesses, weights = tuple(self.candidates), self._legal(self.mode), None
+        if self.common:
+            query = f"select word as guess from words where is_solution or {self.reader.common()}"
+            guesses = sorted(set(self.reader.column(query)).intersection(guesses))
+        if build.shape.is_weighted and not self.all_words:
+            rows = self.reader.rows("select word, weight from words where is_solution")
+            listed: dict[str, float] = dict(rows)
+            weights = tuple(listed[word] for word in candidates)
+        lists = WordLists(tuple(guesses), candidates, weights, build.shape.spelling)
+        if not self.repeats:
+            return lists
+        return lists.with_repeats(set(map(lists.spelling.word, self.repeats)), self.repeat_weight)
+
+    @cached_property
+    def chances(self) -> dict[str, float]:
+        """Each candidate's, as the objective has it."""
+        return self.lists.chances()
+
+    @cached_property
+    def prices(self) -> Prices:
+        return prices_of(self.objective, self.lists)
+
+    def in_tie_order(self, words: Iterable[str]) -> list[str]:
+        """The candidates first, likeliest first. Then the commoner goes first, and then by word."""
+        chances, zipf = self.chances, self.reader.zipf
+        return sorted(words, key=lambda word: (-chances.get(word, -1), -zipf.get(word, 0), word))
+
+    def check_colours(self) -> None:
+        if not self.clues:
+            return
+        try:
+            self.reader.rows("from internal.clues(?)", self.text)
+        except InputError as error:
+            # Each clue's form and guess were checked when it was read, so its colours are at fault.
+            raise ColoursError(error.cause) from None
+
+    def check_unsolved(self) -> None:
+        if self.winner:
+            raise InputError(f"The game is over: {self.winner} was all green. Leave that clue out.")
+
+    def check_turns_left(self) -> None:
+        """Where no loss is allowed, the search itself finds that no move wins in time."""
+        if self.turns < 1 and self.objective.allow_losses:
+            raise NoTreeError(f"The game is lost {self.in_time}.", Raise("max_guesses"))
+
+    def answer(self, rows: pa.Table, *notes: Note) -> Answer[pa.Table]:
+        """Every answer says how its question was read, and what it rests on."""
+        return Answer(rows, [*self.notes, self._grounds, *notes])
+
+    @property
+    def in_time(self) -> str:
+        return self.objective.in_time(len(self.clues))
+
+    @property
+    def stated_objective(self) -> Note:
+        """For an answer with totals, which mean nothing without it."""
+        objective = self.objective
+        # Only weights need the lists, and a stored answer must not wait for them.
+        text = describe(objective, self.lists) if objective.weighted else objective.sentence
+        return Note(text, topic=Topic.OBJECTIVE)
+
+    @property
+    def _grounds(self) -> Note:
+        pool = f"one of its {counted(self.reader.build.shape.solution_count, 'solution')}"
         if self.all_words:
             pool = "any of its words"
         if self.exclude:
@@ -89,136 +207,83 @@ class Question:
         if self.objective.weighted and self.repeats:
             past = counted(len(self.repeats), "past answer")
             odds += f", with {past} at {self.repeat_weight:g} of that"
-        notice(f"Dataset {self.reader.store.name}: the answer is taken to be {pool}, {odds}.")
+        text = f"Dataset {self.reader.store.name}: the answer is taken to be {pool}, {odds}."
+        return Note(text, topic=Topic.GROUNDS)
 
-    @cached_property
-    def candidates(self) -> list[str]:
-        """Raises a ColoursError if no word at all could give one of the clues."""
-        exclude = list(self.exclude)
-        solutions = self.reader.column("from candidates(?, exclude := ?)", self.text, exclude)
-        if not self.all_words:
-            return solutions
-        excluded = map(self.reader.build.shape.spelling.word, exclude)
-        # Strict mode allows just the words that fit every clue.
-        return sorted({*solutions, *self.legal(Mode.STRICT)}.difference(excluded))
-
-    def check_words(self) -> None:
-        """Refuse an excluded word that the dataset lacks."""
-        self.reader.column("from candidates('', exclude := ?)", list(self.exclude))
-
-    def legal(self, mode: Mode) -> list[str]:
+    def _legal(self, mode: Mode) -> list[str]:
         return self.reader.column("from internal.legal_guesses(?, ?) order by 1", self.text, mode)
 
-    @cached_property
-    def lists(self) -> WordLists:
-        """The legal guesses and the candidates, with their weights if the objective counts them.
 
-        No mode ever allows a guess again, so the rest of a game is a game on these lists.
-        """
-        return self._weighed_lists if self.objective.weighted else self._weighed_lists.unweighted()
-
-    @cached_property
-    def _weighed_lists(self) -> WordLists:
-        build = self.reader.build
-        if self.is_opening:
-            return stored_lists(build.folder, build.shape.spelling)
-        guesses, weights = self.legal(self.mode), None
-        if self.common:
-            query = f"select word as guess from words where is_solution or {self.reader.common()}"
-            guesses = sorted(set(self.reader.column(query)).intersection(guesses))
-        if build.shape.is_weighted and not self.all_words:
-            rows = self.reader.rows("select word, weight from words where is_solution")
-            listed: dict[str, float] = dict(rows)
-            weights = tuple(listed[word] for word in self.candidates)
-        lists = WordLists(tuple(guesses), tuple(self.candidates), weights, build.shape.spelling)
-        if not self.repeats:
-            return lists
-        return lists.with_repeats(set(map(lists.spelling.word, self.repeats)), self.repeat_weight)
-
-    @cached_property
-    def chances(self) -> dict[str, float]:
-        """Each candidate's, as the objective has it."""
-        return self.lists.chances()
-
-    def in_tie_order(self, words: Iterable[str]) -> list[str]:
-        """The candidates first, likeliest first. Then the commoner goes first, and then by word."""
-        zipf = self.reader.zipf
-        return sorted(words, key=lambda w: (-self.chances.get(w, -1), -zipf.get(w, 0), w))
-
-    def check_unsolved(self) -> None:
-        if self.winner:
-            raise InputError(f"The game is over: {self.winner} was all green. Leave that clue out.")
-
-    @cached_property
-    def winner(self) -> str | None:
-        """The guess that was all green, if one was."""
-        if not self.clues:
-            return None
-        query = "select guess from internal.clues(?) where score = ?"
-        all_green = int("2" * self.reader.build.shape.word_length)
-        return next(iter(self.reader.column(query, self.text, all_green)), None)
-
-    def probabilities(self) -> pa.Table:
-        """By any weights, whether or not the objective counts them."""
-        chances = self._weighed_lists.chances()
-        words = sorted(chances, key=lambda word: (-chances[word], word))
-        columns = words, [chances[word] for word in words]
-        return pa.table(columns, pa.schema({"solution": pa.string(), "probability": pa.float64()}))
-
-    @property
-    def information(self) -> str:
-        """The measure of information that the objective goes by."""
-        return information_measure(self.objective.weighted)
-
-    def moves(self, by: str) -> pa.Table:
-        """Each legal guess with its measures, best first by one of them.
-
-        On the last turn the likeliest comes first, since nothing that a guess tells is of use.
-        """
-        if self.all_words or self.repeats:
-            rows = self._measured_now()
-        else:
-            query = "from next_guesses(?, mode := ?, exclude := ?, max_guesses := null)"
-            rows = self.reader.table(query, [self.text, self.mode, list(self.exclude)])
-        guesses = rows["guess"].to_pylist()
-        if self.has_weights:
-            chances = self._weighed_lists.chances()
-            column = pa.array([chances.get(guess, 0) for guess in guesses], pa.float64())
-            rows = rows.append_column("probability", column)
-
-        sign = -1 if known_measure(by).best == "highest" else 1
-        figures = dict(zip(guesses, rows[by].to_pylist(), strict=True))
-        order = self.in_tie_order(guesses)
-        order.sort(key=lambda guess: sign * round(figures[guess], DECIMALS))
-        if self.turns == 1:
-            order.sort(key=lambda guess: -self.chances.get(guess, -1))
-        places = {guess: place for place, guess in enumerate(guesses)}
-        return rows.take(pa.array([places[guess] for guess in order], pa.int64()))
-
-    def _measured_now(self) -> pa.Table:
-        """For candidates that `scores` has no rows for, or weights that `words` does not hold."""
-        # Other questions must not wait for this import.
-        from wordle_pipeline.query.ranking import rank_lists
-
-        lists = self._weighed_lists
-        if not any(lists.weights or ()):
-            lists = lists.unweighted()
-        ranked = rank_lists(lists) if lists.solutions else self.reader.table("from guess_stats")[:0]
-        return ranked.rename_columns({"is_solution": "is_candidate"})
+def pose(
+    reader: Reader,
+    clues: str | Iterable[str] = "",
+    *,
+    exclude: str | Iterable[str] = (),
+    repeat_weight: float | None = None,
+    all_words: bool = False,
+    common: bool = False,
+    workers: int | None = None,
+    weighted: bool | None = None,
+    **objective: Any,
+) -> Question:
+    """The keywords are those of `Dataset`'s methods, and any others are of the `Objective`."""
+    past = listed(exclude)
+    blank = Question(reader, exclude=past, all_words=all_words, common=common, workers=workers)
+    if repeat_weight is not None:
+        check_repeat_weight(repeat_weight, has_past=True)
+        # This refuses a word that the dataset lacks, as it would be if it were ruled out.
+        reader.column("from candidates('', exclude := ?)", past)
+        blank = replace(blank, exclude=(), repeats=past, repeat_weight=repeat_weight)
+    if weighted and all_words and not blank.has_weights:
+        raise InputError(
+            "The words outside the solutions have no weights.",
+            LeaveOut("all_words"),
+            LeaveOut("weighted"),
+        )
+    blank = blank.aiming(weighted=counts_weights(weighted, blank.has_weights), **objective)
+    return _with_game(blank, " ".join(listed(clues)))
 
 
-def read_question(blank: Question, text: str) -> Question:
+def listed(words: str | Iterable[str]) -> list[str]:
+    """Wherever the API takes several words, they may be in one string."""
+    return words.split() if isinstance(words, str) else list(words)
+
+
+def read_clues(reader: Reader, typed: Sequence[str]) -> list[Clue]:
+    """The macros read them, so that a clue means the same here as in SQL."""
+    if not typed:
+        return []
+    query = "select clue, letters, digits::bigint from internal.typed_clues(?)"
+    try:
+        rows = reader.rows(query, " ".join(typed))
+    except InputError:
+        # For a guess that the dataset lacks, this can name some lists that have it.
+        for guess, colon, _ in (clue.partition(":") for clue in typed):
+            if guess and colon:
+                reader.check_guess(guess)
+        raise
+    found = {
+        text: Clue(letters, reference.pattern(score, len(letters)), text)
+        for text, letters, score in rows
+    }
+    return [found[text] for text in typed]
+
+
+def _with_game(blank: Question, text: str) -> Question:
     """Fill in the game so far: from clues, or a share with its guesses, or a share alone."""
     reader = blank.reader
     share = find_share(reader, text)
-    if share is None or share.guesses:
-        return blank.after(share.clues() if share else split_clues(text))
-    if blank.all_words:
-        raise InputError("A share alone is traced over the solutions only. Leave out --all-words.")
+    if share is None:
+        return blank.after(read_clues(reader, split_clues(text)))
+    question = blank.noting(*share.notes)
+    if share.guesses:
+        return question.after(read_clues(reader, share.clues()))
+    if question.all_words:
+        raise InputError("A share alone is traced over the solutions only.", LeaveOut("all_words"))
     if not (possible := could_have_made(reader, share)):
         raise InputError(
             "No solution in this dataset could have made that share. "
             "Check that it is whole, and from a game with these lists."
         )
     others = set(Question(reader).candidates) - possible
-    return replace(blank, exclude=[*blank.exclude, *sorted(others)])
+    return replace(question, exclude=[*question.exclude, *sorted(others)])

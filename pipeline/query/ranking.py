@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.vocabulary import DECIMALS, HAS_NO_WEIGHTS
+from wordle_pipeline.base.answers import Note, tell
+from wordle_pipeline.base.vocabulary import DECIMALS
 from wordle_pipeline.execution.machine import default_workers
 from wordle_pipeline.scoring.kernel import make_lexicon, measure, score_codes
 from wordle_pipeline.scoring.measures import MEASURES, information_measure, known_measure
@@ -16,6 +16,7 @@ from wordle_pipeline.wordlists.lists import WordLists
 
 BLOCK_PAIRS = 600_000
 BLOCK_BYTES = 100 * BLOCK_PAIRS
+NO_WEIGHTS = Note("These solutions have no weights, so this is the unweighted ranking.")
 
 
 def rank_lists(
@@ -25,7 +26,7 @@ def rank_lists(
     by = by or information_measure(weighted)
     sign = -1 if known_measure(by).best == "highest" else 1
     if by == "weighted_information" and lists.weights is None:
-        notice(HAS_NO_WEIGHTS)
+        tell(NO_WEIGHTS)
     words = make_lexicon(lists.guesses, lists.solutions, lists.spelling.split)
     guesses, solutions = words.guess_letters, words.solution_letters
     weights = None if lists.weights is None else np.array(lists.weights)

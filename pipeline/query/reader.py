@@ -7,6 +7,7 @@ import threading
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +16,15 @@ import pyarrow as pa
 
 from wordle_pipeline.base import interrupts
 from wordle_pipeline.base.errors import (
-    ColoursError,
     DamagedError,
     InputError,
     WordleError,
     first_few,
 )
+from wordle_pipeline.base.remedies import Remedy, RunCommand, Use, flag
 from wordle_pipeline.base.vocabulary import COMMON_ZIPF, Row
 from wordle_pipeline.store import catalog
-from wordle_pipeline.store.builds import Build
+from wordle_pipeline.store.builds import Build, changed_files
 from wordle_pipeline.store.connection import connect, fetch, interruptible
 from wordle_pipeline.store.layout import Store, dataset_names
 from wordle_pipeline.store.schema import TABLES, public
@@ -32,11 +33,8 @@ from wordle_pipeline.wordlists.names import Role
 
 Values = Iterable[Any] | Mapping[str, Any] | None
 
-# The macros' own complaints. They rest on `words` alone, which is checked when the build is opened.
-_MISTAKE = re.compile(
-    r"is not a (guess|clue|score|word|letter)|(is|are) NULL|cannot be scored|"
-    r"^Unknown mode|^No (strategy|board|solution)"
-)
+# What DuckDB raises for a mistake in the text of a query, before it has read any table.
+_MISTAKES = duckdb.ParserException, duckdb.CatalogException, duckdb.BinderException
 
 
 class Reader:
@@ -60,17 +58,21 @@ class Reader:
 
     def table(self, query: str, values: Values = None, /, **given: pa.Table) -> pa.Table:
         """The query can also read what is `given`, in place of any table of the same name."""
-        with self._using(f"{query} {values}"):
-            return self.derive(query, values, **given)
+        # A macro can be handed the name of a table as a value.
+        with self._reading(f"{query} {values}"):
+            return self._run(query, values, given)
 
     def derive(self, query: str, values: Values = None, /, **given: pa.Table) -> pa.Table:
         """A query that reads only what is `given`."""
+        with self._held():
+            return self._run(query, values, given)
 
+    def _run(self, query: str, values: Values, given: Mapping[str, pa.Table]) -> pa.Table:
         def ask() -> pa.Table:
             result = self._connection.sql(query, params=values)
             return pa.table({}) if result is None else result.to_arrow_table()
 
-        with self._held(), ExitStack() as registered:
+        with ExitStack() as registered:
             for name, rows in given.items():
                 registered.callback(self._connection.register(name, rows).unregister, name)
             return interruptible(self._connection, ask)
@@ -88,33 +90,37 @@ class Reader:
             raise InputError(f"A data frame needs columns, each of one type: {error}") from None
 
     def rows(self, query: str, *values: object) -> list[Row]:
-        with self._using(query):
+        with self._reading(query):
             return fetch(self._connection, query, values)
 
     def column(self, query: str, *values: object) -> list[Any]:
         return [row[0] for row in self.rows(query, *values)]
 
     def check_guess(self, guess: str) -> None:
-        self.column("select internal.known_guess(?)", guess)
+        try:
+            self.column("select internal.known_guess(?)", guess)
+        except InputError as error:
+            word = self.build.shape.spelling.normalise(guess.strip())
+            raise InputError(error.cause, *self.other_lists([word], "guesses")) from None
 
-    def bundled_hint(self, words: Collection[str], role: Role) -> str:
-        """A paragraph that names the bundled lists with some of these words, if there are any."""
+    def other_lists(self, words: Collection[str], role: Role) -> list[Remedy]:
+        """The way to some bundled lists that have some of these words, if there are any."""
         bundle = bundle_with(words, role)
         if bundle is None or bundle[0] == self.build.manifest.inputs.lists:
-            return ""
-        name, found = bundle
-        lead = f"\nThe bundled lists {name} have {first_few(found)} among their {role}."
+            return []
+        lists, found = bundle
+        have = f"have {first_few(found)} among their {role}"
         root = self.store.folder.parent
-        for dataset in (taken := dataset_names(root)):
+        taken = dataset_names(root)
+        for dataset in taken:
             with suppress(WordleError):
-                if Store(root / dataset).current().manifest.inputs.lists == name:
-                    return f"{lead} They are built, so ask with --name {dataset}."
+                if Store(root / dataset).current().manifest.inputs.lists == lists:
+                    return [Use("name", dataset, f"for the bundled lists {lists}, which {have}")]
         # Building under a name that is taken would replace that dataset's words and tables.
-        free = next(
-            n for n in (name, *(f"{name}-{k + 2}" for k in range(len(taken)))) if n not in taken
-        )
-        command = Store(root / free).command("build", "--lists", name)
-        return f"{lead} Build them, and then ask with --name {free}:\n{command}"
+        names = chain([lists], (f"{lists}-{number}" for number in count(2)))
+        free = next(name for name in names if name not in taken)
+        lead = f"The bundled lists {lists} {have}. Build them, and then ask the dataset {free}"
+        return [RunCommand(lead, Store(root / free).command("build", lists=lists))]
 
     @cached_property
     def zipf(self) -> dict[str, float]:
@@ -137,58 +143,55 @@ class Reader:
             return
         if table not in (known := public(TABLES)):
             raise InputError(f"Unknown table {table!r}. Choose from {', '.join(known)}.")
-        extra = TABLES[table].step
-        # English would be taken in silence, whatever the words are.
-        needs = " (and --language CODE, if the words are not English)" * (extra == "frequencies")
-        raise InputError(
-            f"This build has no {table} table. Add it with this command{needs}:\n"
-            + str(self.store.command("add", extra))
-        )
+        extra, lead = TABLES[table].step, "Add it with this command"
+        if extra == "frequencies":
+            # English would be taken in silence, whatever the words are.
+            lead += f" (and {flag('language')} CODE, if the words are not English)"
+        command = self.store.command("add", extra)
+        raise InputError(f"This build has no {table} table.", RunCommand(lead, command))
 
     @contextmanager
-    def _using(self, text: str) -> Iterator[None]:
-        """Have the catalog ready for some SQL, and check the tables that it names."""
-        build = self.build
-        with self._held():
-            named = self._unchecked & catalog.names_in(text)
-            build.check(*named)
-            self._unchecked -= named
-            if not self._is_filled:
-                self._connection.execute("set parquet_metadata_cache = true")
-                catalog.fill(self._connection, build.folder, build.files, build.shape)
-                self._is_filled = True
+    def _reading(self, query: str) -> Iterator[None]:
+        """Have the catalog ready for a query, and check the tables that it may read."""
+        build, tables = self.build, catalog.names_in(query).intersection(self.tables)
+        if not self._is_filled:
+            with self._held(self.tables):
+                self._fill_catalog()
+        with self._held(tables):
+            build.check(*tables & self._unchecked)
+            self._unchecked -= tables
             yield
 
+    def _fill_catalog(self) -> None:
+        # Another thread may have done it while this one waited for the lock.
+        if not self._is_filled:
+            self._connection.execute("set parquet_metadata_cache = true")
+            catalog.fill(self._connection, self.build.folder, self.build.files, self.build.shape)
+            self._is_filled = True
+
     @contextmanager
-    def _held(self) -> Iterator[None]:
+    def _held(self, tables: Collection[str] = ()) -> Iterator[None]:
         """Be the connection's only user, and turn its errors into ours."""
         try:
             with self._lock:
                 yield
         except (duckdb.Error, OSError, RuntimeError) as error:
             interrupts.reraise(error)
-            raise self._explained(error) from None
+            raise self._explained(error, tables) from None
 
-    def _explained(self, error: Exception) -> WordleError:
+    def _explained(self, error: Exception, tables: Collection[str]) -> WordleError:
+        """The fault is the query's own, unless one of the tables that it reads is damaged."""
         if isinstance(error, duckdb.ConnectionException):
             return WordleError("This dataset is closed. Open it again.")
         message = str(error).removeprefix("Invalid Input Error: ")
-        if message.startswith("No word gives the colours"):
-            return ColoursError(message)
-        missing = re.match(r'Catalog Error: Table with name "?(\w+)', message)
-        if missing and public([missing[1]]):
-            self.require(missing[1])
-        if absent := re.match(r"Catalog Error: Table Function with name (\w+)", message):
-            self.require(catalog.OPTIONAL_MACROS.get(absent[1].lower(), "words"))
-        if unknown := re.match(r"'(.*)' is not a guess", message):
-            message += self.bundled_hint([unknown[1].strip().lower()], "guesses")
-        is_mistake = _MISTAKE.search(message) or isinstance(
-            error,
-            duckdb.ParserException
-            | duckdb.CatalogException
-            | duckdb.BinderException
-            | duckdb.DataError,
-        )
-        if not is_mistake and (damage := self.build.table_damage()):
+        if isinstance(error, duckdb.CatalogException):
+            # It names what is missing in its first line, and that may be an extra's.
+            for name in re.findall(r"\w+", message.partition("\n")[0].lower()):
+                for table in public([catalog.OPTIONAL_MACROS.get(name, name)]):
+                    self.require(table)
+        files = self.build.files_of(*tables)
+        if not isinstance(error, _MISTAKES) and (damage := changed_files(self.build.folder, files)):
             return DamagedError("\n".join(damage))
-        return (WordleError if isinstance(error, duckdb.OperationalError) else InputError)(message)
+        if isinstance(error, duckdb.OperationalError):
+            return WordleError(message)
+        return InputError(message)

@@ -1,100 +1,212 @@
-"""A finished game, turn by turn."""
+"""Reviews of finished games: one that is typed or shared, or a file of them."""
 
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
 
 import pyarrow as pa
 
 from wordle_pipeline import sql
-from wordle_pipeline.base.errors import InputError, NoTreeError
-from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.answers import Answer, Note, Topic
+from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.progress import counted
+from wordle_pipeline.base.remedies import Raise, RunCommand, Use
+from wordle_pipeline.base.text_files import TextFile
 from wordle_pipeline.base.vocabulary import split_clues
-from wordle_pipeline.query.costs import Costs, state_objective
+from wordle_pipeline.query.costs import missing_ranking
+from wordle_pipeline.query.games_file import Played, read_games
+from wordle_pipeline.query.given_strategy import check_legal
 from wordle_pipeline.query.question import Question
-from wordle_pipeline.query.shares import find_share
+from wordle_pipeline.query.shares import Share, find_share
+from wordle_pipeline.query.turns import Reviewed, Turn, Unpriced, review_turns
 from wordle_pipeline.scoring import reference
 from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.search.game import IMPOSSIBLE
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.prices import Prices, prices_of
+from wordle_pipeline.wordlists.lists import check_playable
 
-PRICE_IT = "With --allow-losses, it has one."
+# Against all words, a position with more candidates can take minutes to price. That is worth it for
+# one game, but not for a file of them.
+MOST_TO_PRICE = 100
 # Columns that a review has only where weights count, and those only where games may be lost.
 WEIGHTED = ["weighted_information", "best_weighted_information"]
 CHANCES = ["win_chance", "best_win_chance"]
+ALLOW_LOSSES = Use("allow_losses", purpose="to price it")
 
-Price = dict[str, str | float]
+
+def review_game(opening: Question, solution: str, text: str, exact: bool) -> Answer[pa.Table]:
+    """The text holds the guesses, and perhaps the game's share."""
+    hidden = opening.reader.build.shape.spelling.word(solution)
+    share = find_share(opening.reader, text)
+    opening = _able_to_hide(opening, hidden)
+    if share:
+        opening = _in_mode_of(opening.noting(*share.notes), share)
+    guesses = _guesses_played(opening, hidden, text, share)
+    if exact:
+        check_playable(opening.lists)
+
+    [turns] = review_turns(opening, [Played(1, (), hidden, guesses)], exact)
+    notes = [*_if_not_won(opening, hidden, guesses)]
+    if exact:
+        notes += [opening.stated_objective, *_if_unranked(opening), *_each_unpriced(opening, turns)]
+    rows = _own_columns_last(_as_rows(opening, turns, exact), opening.objective)
+    return opening.answer(rows, *notes)
 
 
-def replay(start: Question, solution: str, text: str) -> Question:
-    """The game that some guesses make. A share among them must agree with it."""
-    shape = start.reader.build.shape
-    hidden, share = shape.spelling.word(solution), find_share(start.reader, text)
-    start = _able_to_hide(start, hidden)
-    played = [shape.spelling.word(word) for word in (share.guesses if share else split_clues(text))]
+def review_games(
+    opening: Question, file: TextFile, exact: bool, summary: bool, skip_invalid: bool
+) -> Answer[pa.Table]:
+    wide = opening.over_all_words()
+    names, games = read_games(file, opening.lists, opening.mode, skip_invalid)
+    if exact:
+        check_playable(opening.lists)
+    solutions = set() if opening.all_words else set(opening.lists.solutions)
+    usual = [game for game in games if game.solution in solutions]
+    outside = [game for game in games if game.solution not in solutions]
+
+    by_game: dict[int, list[Reviewed]] = {}
+    notes: list[Note] = []
+    for question, some, most in (opening, usual, None), (wide, outside, MOST_TO_PRICE):
+        if not some:
+            continue
+        reviews = review_turns(question, some, exact, most)
+        by_game.update(zip((game.number for game in some), reviews, strict=True))
+        if exact:
+            notes += _if_unranked(question)
+
+    turns = list(chain(*(by_game[game.number] for game in games)))
+    owners = [game for game in games for _ in game.guesses]
+    rows = _as_rows(opening, turns, exact)
+    rows = rows.add_column(0, "solution", [[game.solution for game in owners]])
+    rows = rows.add_column(0, "game", [[game.number for game in owners]])
+    rows = rows.append_column("is_won", [[_is_won(opening, game) for game in owners]])
+    rows = rows.append_column("all_words", [[game.solution not in solutions for game in owners]])
+    if summary:
+        rows = _summary(opening, rows)
+    else:
+        rows = _with_others(_own_columns_last(rows, opening.objective), names, owners)
+
+    if exact:
+        notes = [opening.stated_objective, *notes, *_all_unpriced(turns)]
+    return opening.answer(rows, *_unusual_games(opening, games, len(outside)), *notes)
+
+
+def _able_to_hide(opening: Question, hidden: str) -> Question:
+    """The question over all words, if the game's answer is not among the solutions."""
+    if hidden in opening.lists.solutions:
+        return opening
+    wide, other_lists = opening.over_all_words(), opening.reader.other_lists([hidden], "solutions")
+    if hidden not in wide.candidates:
+        cause = f"{hidden!r} is not a word in this dataset."
+        raise InputError(cause, "check its spelling", *other_lists)
+    text = f"{hidden} is not among the solutions, so this is a review against all words."
+    return wide.noting(Note(text, other_lists, Topic.READING))
+
+
+def _in_mode_of(opening: Question, share: Share) -> Question:
+    if not share.is_hard or opening.mode != Mode.NORMAL:
+        return opening
+    note = Note("The share has a *, so this is a review of hard mode.", topic=Topic.READING)
+    return opening.aiming(mode=Mode.HARD).noting(note)
+
+
+def _guesses_played(opening: Question, hidden: str, text: str, share: Share | None) -> list[str]:
+    """They must be legal, and agree with any share."""
+    spelling = opening.lists.spelling
+    guesses = [spelling.word(word) for word in (share.guesses if share else split_clues(text))]
     if share and len(share.clues()) < len(share.patterns):
-        played.append(hidden)
-    if not played or hidden in played[:-1]:
+        guesses.append(hidden)
+    if not guesses or hidden in guesses[:-1]:
         raise InputError(f"Give the guesses as they were played, with none after {hidden!r}.")
-    clues = []
-    for turn, guess in enumerate(played):
-        pattern = reference.marks(*shape.spelling.same_length(guess, hidden))
-        start.reader.check_guess(guess)
+    for turn, guess in enumerate(guesses):
+        pattern = reference.marks(*spelling.same_length(guess, hidden))
+        if guess not in opening.lists.guess_numbers:
+            opening.reader.check_guess(guess)
         if share and share.patterns[turn] != pattern:
             raise InputError(
                 f"Row {turn + 1} of the share is {share.patterns[turn]}, but {guess} against "
                 f"{hidden} gives {pattern}. Check the words and their order."
             )
-        clues.append(f"{guess}:{pattern}")
-    if played[-1] != hidden:
-        notice(
+    check_legal(guesses, hidden, 0, opening.mode, spelling)
+    return guesses
+
+
+def _is_won(opening: Question, game: Played) -> bool:
+    return game.solution in game.guesses[: opening.turns]
+
+
+def _if_not_won(opening: Question, hidden: str, guesses: Sequence[str]) -> Iterator[Note]:
+    last = guesses[-1]
+    if last != hidden:
+        text = (
             f"This game did not end in a win: the solution, which comes first, is {hidden}. If "
-            f"{played[-1]} won it, put {played[-1]} before the guesses."
+            f"{last} won it, put {last} before the guesses."
         )
-    elif len(played) > start.turns:
-        notice(f"This game did not end in a win {start.in_time}.")
-    if share and share.is_hard and start.mode == Mode.NORMAL:
-        notice("The share has a *, so this is a review of hard mode.")
-        start = start.aiming(mode=Mode.HARD)
-    return start.after(clues)
+        yield Note(text, topic=Topic.NOT_WON)
+    elif len(guesses) > opening.turns:
+        yield Note(f"This game did not end in a win {opening.in_time}.", topic=Topic.NOT_WON)
 
 
-class Turn(NamedTuple):
-    """A row of the relation `turns`."""
-
-    turn: int
-    guess: str
-    pattern: str
-    candidates_before: int
-    candidates_after: int
-    expected_information: float
-    # The most informative guess, or on the last turn the likeliest.
-    best_guess: str
-    best_information: float
-    # The same two guesses' bits, and their chances of being the solution, by the objective.
-    weighted_information: float
-    best_weighted_information: float
-    chance: float
-    best_chance: float
-    # Of the score that the guess got.
-    score_chance: float
-    is_last: bool
+def _unusual_games(opening: Question, games: Sequence[Played], outside: int) -> Iterator[Note]:
+    if lost := sum(not _is_won(opening, game) for game in games):
+        text = f"{counted(lost, 'game')} of {len(games):,} did not end in a win."
+        yield Note(text, topic=Topic.NOT_WON)
+    if outside and not opening.all_words:
+        text = f"{counted(outside, 'answer')} outside the solutions: reviewed against all words."
+        yield Note(text, topic=Topic.READING)
 
 
-def reviewed(start: Question, turns: Sequence[Turn], prices: Sequence[Price] | None) -> pa.Table:
-    """The rows of a review. With prices, each has the optimal guess and what was lost."""
+def _if_unranked(opening: Question) -> Iterator[Note]:
+    if not opening.is_opening:
+        text = "Turn 1 has no price: openers are ranked over the solutions only."
+        yield Note(text, topic=Topic.NO_PRICE)
+    elif command := missing_ranking(opening):
+        add = RunCommand("Add it with", command)
+        yield Note("Turn 1 needs the ranking of openers.", [add], Topic.NO_PRICE)
+
+
+def _each_unpriced(opening: Question, turns: Sequence[Reviewed]) -> Iterator[Note]:
+    for turn, price in turns:
+        lead = f"Turn {turn.turn} has no price"
+        in_time = opening.objective.in_time(turn.turn - 1)
+        match price.why_none:
+            case Unpriced.PAST_THE_LIMIT:
+                yield Note(f"{lead}: it is past the limit.", [Raise("max_guesses")], Topic.NO_PRICE)
+            case Unpriced.NO_SURE_WIN:
+                text = f"{lead}: no move was sure to win {in_time}."
+                yield Note(text, [ALLOW_LOSSES], Topic.NO_PRICE)
+            case Unpriced.GAVE_UP_A_SURE_WIN:
+                text = f"{lead}: {turn.guess} gave up a sure win {in_time}."
+                yield Note(text, [ALLOW_LOSSES], Topic.NO_PRICE)
+
+
+def _all_unpriced(turns: Sequence[Reviewed]) -> Iterator[Note]:
+    def how_many(*reasons: Unpriced) -> str:
+        count = sum(price.why_none in reasons for _, price in turns)
+        return f"{counted(count, 'turn')} with no price" if count else ""
+
+    if some := how_many(Unpriced.PAST_THE_LIMIT):
+        yield Note(f"{some}: past the limit.", [Raise("max_guesses")], Topic.NO_PRICE)
+    if some := how_many(Unpriced.NO_SURE_WIN, Unpriced.GAVE_UP_A_SURE_WIN):
+        allow = Use("allow_losses", purpose="to price such turns")
+        yield Note(f"{some}: no win was sure.", [allow], Topic.NO_PRICE)
+    if some := how_many(Unpriced.TOO_MANY_CANDIDATES):
+        yield Note(f"{some}: over {MOST_TO_PRICE} of all words were left.", topic=Topic.NO_PRICE)
+
+
+def _as_rows(opening: Question, reviewed: Sequence[Reviewed], exact: bool) -> pa.Table:
+    turns, prices = zip(*reviewed, strict=True)
     given = pa.table([*zip(*turns, strict=True)], names=Turn._fields)
-    rows = start.reader.derive(sql.load("queries/review_turns"), turns=given)
-    if prices is not None:
-        best = pa.array([price.get("optimal_guess") for price in prices], pa.string())
-        rows = rows.append_column("optimal_guess", best)
+    rows = opening.reader.derive(sql.load("queries/review_turns"), turns=given)
+    if exact:
+        best = [price.optimal_guess for price in prices]
+        rows = rows.append_column("optimal_guess", pa.array(best, pa.string()))
         for name in ["guesses_lost", *CHANCES]:
-            rows = rows.append_column(name, pa.array([p.get(name) for p in prices], pa.float64()))
+            figures = [getattr(price, name) for price in prices]
+            rows = rows.append_column(name, pa.array(figures, pa.float64()))
     return rows
 
 
-def with_own_columns_last(rows: pa.Table, objective: Objective) -> pa.Table:
+def _own_columns_last(rows: pa.Table, objective: Objective) -> pa.Table:
     """Keep those of the optional columns that the objective calls for, after all the others."""
     names = [name for name in rows.column_names if name not in (*CHANCES, *WEIGHTED)]
     if objective.allow_losses and "win_chance" in rows.column_names:
@@ -104,98 +216,40 @@ def with_own_columns_last(rows: pa.Table, objective: Objective) -> pa.Table:
     return rows.select(names)
 
 
-def review_game(game: Question, costs: Costs | None) -> pa.Table:
-    """With `costs`, each turn is priced."""
-    stages = [game.after(game.clues[:turn]) for turn in range(len(game.clues) + 1)]
-    stages[0].state_grounds()
-    turns = [_turn(before, after) for before, after in pairwise(stages)]
-    prices = None
-    if costs:
-        state_objective(stages[0])
-        prices = [_price(stages[turn.turn - 1], turn.guess, costs) for turn in turns]
-    return with_own_columns_last(reviewed(game, turns, prices), game.objective)
+def _with_others(rows: pa.Table, names: Sequence[str], owners: Sequence[Played]) -> pa.Table:
+    """The file's other columns go after `game`."""
+    for place, name in enumerate(names):
+        # SQL would take `Score` for our `score`.
+        while name.lower() in map(str.lower, rows.column_names):
+            name += "_"
+        rows = rows.add_column(place + 1, name, [[game.others[place] for game in owners]])
+    return rows
 
 
-def _turn(before: Question, after: Question) -> Turn:
-    guess, pattern = after.clues[-1].split(":")
-    moves, chances = before.moves(before.information), before.chances
-    if (place := moves["guess"].index(guess).as_py()) < 0:
-        raise InputError(
-            f"{guess!r} is illegal in {before.mode} mode after {before.text}. Check --mode."
-        )
-    played, best = moves.take([place, 0]).to_pylist()
-    return Turn(
-        turn=len(after.clues),
-        guess=guess,
-        pattern=pattern,
-        candidates_before=len(before.candidates),
-        candidates_after=len(after.candidates),
-        expected_information=played["expected_information"],
-        best_guess=best["guess"],
-        best_information=best["expected_information"],
-        weighted_information=played[before.information],
-        best_weighted_information=best[before.information],
-        chance=chances.get(guess, 0.0),
-        best_chance=chances.get(best["guess"], 0.0),
-        score_chance=sum(chances[word] for word in after.candidates),
-        is_last=before.turns == 1,
-    )
+def _summary(opening: Question, turns: pa.Table) -> pa.Table:
+    reader, values = opening.reader, {"limit": opening.turns}
+    rows = reader.derive(sql.load("queries/review_summary"), values, turns=turns)
+    if "guesses_lost" not in turns.column_names:
+        return rows
+    by_turn = reader.derive(sql.load("queries/review_prices"), values, turns=turns).to_pylist()
+    known = {(row["opener"], row["turn"]): row for row in by_turn}
+    numbers = sorted({turn for _, turn in known})
 
+    def figures(name: str) -> list[list[Any]]:
+        """For each opener, its figure in each turn. One that no game reached costs nothing."""
+        return [
+            [known.get((opener, turn), {name: 0})[name] for turn in numbers]
+            for opener in rows["opener"].to_pylist()
+        ]
 
-def price_of(best: str, least: int, cost: int, prices: Prices, weight: int) -> Price:
-    """From the costs of the best move and the one played, where the candidates have this weight."""
-    if cost >= IMPOSSIBLE:
-        return {"optimal_guess": best} if least < IMPOSSIBLE else {}
-    (fewest, least), (losses, total) = prices.figures(least), prices.figures(cost)
-    return {
-        "optimal_guess": best,
-        "guesses_lost": (total - least) / weight,
-        "win_chance": (weight - losses) / weight,
-        "best_win_chance": (weight - fewest) / weight,
-    }
+    def with_losses(table: pa.Table, name: str) -> pa.Table:
+        each = figures(name)
+        totals = [None if None in lost else sum(lost) for lost in each]
+        table = table.append_column(name, pa.array(totals, pa.float64()))
+        for turn, lost in zip(numbers, zip(*each, strict=True), strict=True):
+            table = table.append_column(f"{name}_{turn}", pa.array(lost, pa.float64()))
+        return table
 
-
-def can_price_openers(start: Question, costs: Costs) -> bool:
-    if not start.is_opening:
-        notice("Turn 1 has no price: openers are ranked over the solutions only.")
-    elif command := costs.missing_ranking(start):
-        notice(f"Turn 1 needs the ranking of openers. Add it with:\n{command}")
-    return start.is_opening and not command
-
-
-def _price(question: Question, played: str, costs: Costs) -> Price:
-    turn = f"Turn {len(question.clues) + 1}"
-    if not (question.clues or can_price_openers(question, costs)):
-        return {}
-    if question.turns < 1:
-        notice(f"{turn} has no price: it is past the limit. Raise --max-guesses.")
-        return {}
-    best, least, cost = _compared(question, played, costs)
-    if least >= IMPOSSIBLE:
-        notice(f"{turn} has no price: no move was sure to win {question.in_time}. {PRICE_IT}")
-    elif cost >= IMPOSSIBLE:
-        notice(f"{turn} has no price: {played} gave up a sure win {question.in_time}. {PRICE_IT}")
-    prices = prices_of(question.objective, question.lists)
-    return price_of(best, least, cost, prices, int(prices.whole_weights.sum()))
-
-
-def _compared(question: Question, played: str, costs: Costs) -> tuple[str, int, int]:
-    """The best move and its cost, and the cost of the one played."""
-    guesses = question.lists.guesses
-    try:
-        tied = costs.best_moves(question, guesses, 1)
-    except NoTreeError:
-        return "", IMPOSSIBLE, IMPOSSIBLE
-    best = next(iter(tied))
-    return best, tied[best], tied.get(played) or costs.cost(question, played)
-
-
-def _able_to_hide(start: Question, hidden: str) -> Question:
-    """The question over all words, if the game's answer is not among the solutions."""
-    if hidden in start.candidates:
-        return start
-    wide, hint = start.over_all_words(), start.reader.bundled_hint([hidden], "solutions")
-    if hidden not in wide.candidates:
-        raise InputError(f"{hidden!r} is not a word in this dataset. Check its spelling.{hint}")
-    notice(f"{hidden} is not among the solutions, so this is a review against all words.{hint}")
-    return wide
+    rows = with_losses(rows, "guesses_lost")
+    rows = rows.append_column("unpriced_turns", [list(map(sum, figures("unpriced")))])
+    return with_losses(rows, "chance_lost") if opening.objective.allow_losses else rows

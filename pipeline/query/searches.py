@@ -1,4 +1,7 @@
-"""Searches for what a build has not stored. They store nothing."""
+"""Searches for what a build has not stored, by the compiled code. They store nothing.
+
+Numba and Dask are slow to load, so other modules import this one only when they need it.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -39,9 +42,9 @@ from wordle_pipeline.store.tables import arrow_table, lexicon_of, words_table
 from wordle_pipeline.wordlists.lists import WordLists, check_playable
 
 
-def find_pairs(question: Question, workers: int | None) -> pa.Table:
+def find_pairs(question: Question) -> pa.Table:
     reader = question.reader
-    with searching(question.lists, question.turns, workers) as search:
+    with searching(question) as search:
         pairs = arrow_table("pairs", pair_rows(search))
     parameters = {"pairs": {"weighted": question.objective.weighted}}
     with _auditing(reader.build, parameters, "scores", "words", pairs=pairs) as connection:
@@ -49,14 +52,14 @@ def find_pairs(question: Question, workers: int | None) -> pa.Table:
     return pairs
 
 
-def rank_pair(question: Question, bits: float, workers: int | None) -> int:
-    with searching(question.lists, question.turns, workers) as search:
+def rank_pair(question: Question, bits: float) -> int:
+    with searching(question) as search:
         return 1 + pairs_above(search, bits)
 
 
-def prove_moves(question: Question, findings: Findings, count: int, workers: int | None) -> None:
-    """`settling.settle_moves`, by the compiled solver."""
-    with searching(question.lists, question.turns, workers) as search:
+def prove_moves(question: Question, findings: Findings, count: int) -> None:
+    """Search until the findings settle the best `count` of their moves, or all for 0."""
+    with searching(question) as search:
         known = search, question.objective, start(search.words, question.turns)
         # With a move each, the workers would soon be waiting for the hardest.
         if len(moves := findings.open(count)) <= search.pool.slots():
@@ -64,16 +67,14 @@ def prove_moves(question: Question, findings: Findings, count: int, workers: int
         BestMoves(*known, findings).settle(count, "Moves")
 
 
-def play_strategy(
-    question: Question, fixed: Sequence[str], policy: Policy, workers: int | None
-) -> pa.Table:
+def play_strategy(question: Question, fixed: Sequence[str], policy: Policy) -> pa.Table:
     """Rows of `strategy_games`. A greedy policy that is given no words picks its own first."""
     check_playable(question.lists)
     reader, allowed = question.reader, set(question.lists.guesses)
     # A fixed word need not be among the question's guesses, which may be just the common ones.
     lists = replace(question.lists, guesses=tuple(sorted(allowed.union(fixed))))
     legal = np.array([word in allowed for word in lists.guesses])
-    with searching(lists, question.turns, workers) as search:
+    with searching(question, lists) as search:
         first = replace(start(search.words, question.turns), legal=legal)
         if not fixed and policy != "optimal":
             fixed = [greedy_opener(search, policy)]
@@ -86,7 +87,8 @@ def play_strategy(
         except NoTreeError:
             raise NoTreeError(
                 f"No tree that opens with {strategy.opener} finds every solution "
-                f"{question.in_time}. {NO_SURE_WIN}"
+                f"{question.in_time}.",
+                *NO_SURE_WIN,
             ) from None
     rows = game_rows(search.words, played)
 
@@ -106,9 +108,7 @@ def play_strategy(
     return games
 
 
-def price_decisions(
-    question: Question, games: pa.Table, workers: int | None
-) -> list[tuple[int, int, Regret]]:
+def price_decisions(question: Question, games: pa.Table) -> list[tuple[int, int, Regret]]:
     """Rows of (a solution, the guesses before the decision in its game, the regret).
 
     The games must be in the order of their solutions.
@@ -116,7 +116,7 @@ def price_decisions(
     lists, objective = question.lists, question.objective
     plays = enumerate(games["guesses"].to_pylist())
     tree = {solution: tuple(map(lists.guess_numbers.__getitem__, game)) for solution, game in plays}
-    with searching(lists, question.turns, workers) as search:
+    with searching(question) as search:
         first = start(search.words, question.turns)
         decisions = decisions_in(search.game.get(), objective, first, tree)
         priced = zip(decisions, regrets(search, objective, decisions), strict=True)
@@ -125,11 +125,15 @@ def price_decisions(
 
 @contextmanager
 def searching(
-    lists: WordLists, turns: int, workers: int | None, searches: int = 1
+    question: Question, lists: WordLists | None = None, searches: int = 1
 ) -> Iterator[Search]:
-    """There must be memory for so many `searches` on each thread."""
-    words = Shared(partial(lexicon_of, lists))
-    with open_pool(search_threads(words.get(), workers, turns, searches)) as pool:
+    """On the question's lists, unless others are given.
+
+    There must be memory for so many `searches` on each thread.
+    """
+    words = Shared(partial(lexicon_of, lists or question.lists))
+    threads = search_threads(words.get(), question.workers, question.turns, searches)
+    with open_pool(threads) as pool:
         yield make_search(words, pool)
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from wordle_pipeline import sql
+from wordle_pipeline.base.answers import Note, Topic
 from wordle_pipeline.base.errors import ColoursError, InputError, excerpt
-from wordle_pipeline.base.progress import counted, notice
+from wordle_pipeline.base.progress import counted
 from wordle_pipeline.base.vocabulary import SQUARES, split_clues
 from wordle_pipeline.query.reader import Reader
 
@@ -28,11 +29,13 @@ class Share:
     is_hard: bool
     # The words that were typed beside it.
     guesses: list[str]
+    # What else was beside it, and was ignored.
+    notes: list[Note]
 
     def clues(self) -> list[str]:
         """The guesses with their rows. The word that won need not be among them."""
-        rows, is_won = len(self.patterns), set(self.patterns[-1]) == {"G"}
-        if len(self.guesses) not in (rows, rows - is_won):
+        rows = len(self.patterns)
+        if len(self.guesses) not in _guess_counts(self.patterns):
             raise InputError(
                 f"The share has {counted(rows, 'row')}, but beside it is "
                 f"{' '.join(self.guesses)!r}. Give one guess for each row."
@@ -67,8 +70,15 @@ def find_share(reader: Reader, text: str) -> Share | None:
     if heading := headings[-1] if headings else None:
         _check_count(heading["used"].upper(), heading["allowed"], patterns, won)
         others = [piece.replace(heading[0], " ") for piece in others]
-    counts = {len(patterns), len(patterns) - (won in patterns)}
-    return Share(patterns, bool(heading and heading["star"]), _guesses(reader, others, counts))
+    is_hard = bool(heading and heading["star"])
+    return Share(patterns, is_hard, *_guesses(reader, others, _guess_counts(patterns)))
+
+
+def _guess_counts(patterns: list[str]) -> set[int]:
+    """There is a guess for each row, except that the one that won may be left out."""
+    if set(patterns[-1]) == {"G"}:
+        return {len(patterns), len(patterns) - 1}
+    return {len(patterns)}
 
 
 def _check_count(used: str, allowed: str, patterns: list[str], won: str) -> None:
@@ -83,7 +93,7 @@ def _check_count(used: str, allowed: str, patterns: list[str], won: str) -> None
         )
 
 
-def _guesses(reader: Reader, texts: list[str], counts: set[int]) -> list[str]:
+def _guesses(reader: Reader, texts: list[str], counts: set[int]) -> tuple[list[str], list[Note]]:
     """The run of guesses that matches the rows in number, in the text around and between them."""
     shape, ratings = reader.build.shape, _RATING.findall(texts[-1])
     items = split_clues(" ".join([*texts[:-1], _RATING.sub(" ", texts[-1])]))
@@ -103,13 +113,12 @@ def _guesses(reader: Reader, texts: list[str], counts: set[int]) -> list[str]:
     ):
         fitting = [words]
     [guesses] = fitting or [[]]
-    if (
-        ignored := [item for item, w in zip(items, spelt, strict=True) if w not in guesses]
-        + ratings
-    ):
-        took = f"took {' '.join(guesses)} for its guesses" if guesses else "found no guesses"
-        notice(f"Beside the share, {took}, and ignored {excerpt(' '.join(ignored))}.")
-    return guesses
+    ignored = [item for item, word in zip(items, spelt, strict=True) if word not in guesses]
+    if not (ignored or ratings):
+        return guesses, []
+    took = f"took {' '.join(guesses)} for its guesses" if guesses else "found no guesses"
+    text = f"Beside the share, {took}, and ignored {excerpt(' '.join(ignored + ratings))}."
+    return guesses, [Note(text, topic=Topic.READING)]
 
 
 def could_have_made(reader: Reader, share: Share) -> set[str]:

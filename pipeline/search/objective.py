@@ -48,6 +48,13 @@ class Objective(ObjectiveOptions):
         options_of(Objective)["max_guesses"].checked(self.max_guesses)
         object.__setattr__(self, "mode", Mode(self.mode))
 
+    def in_time(self, turns_used: int) -> str:
+        """The turns that are left, in words, to end a sentence."""
+        if not turns_used:
+            return f"within {self.max_guesses} guesses in {self.mode} mode"
+        left = max(self.max_guesses - turns_used, 0)
+        return f"in the {left} of {self.max_guesses} turns left, in {self.mode} mode"
+
 
 def counts_weights(asked: bool | None, has_weights: bool) -> bool:
     """Weights count wherever there are any, unless the user says otherwise."""
@@ -56,7 +63,7 @@ def counts_weights(asked: bool | None, has_weights: bool) -> bool:
             "These solutions have no weights to count.",
             LeaveOut("weighted"),
             "give the list a column of them",
-            Use("weight_by", "frequency", "with `wordle add`, or where the lists are read"),
+            Use("weight_by", "frequency", "with `wordle add` or `wordle build`"),
         )
     return has_weights if asked is None else asked
 

@@ -18,7 +18,8 @@ create macro internal.clue(played, digits) as
 create macro internal.recoloured(digits, place, colour) as
     left(digits, place - 1) || colour || substr(digits, place + 1);
 
-create macro internal.clues(text) as table
+-- Each clue as it was typed and as it is read, whether or not a word can give its colours.
+create macro internal.typed_clues(text) as table
     with typed as (
         select unnest(internal.items(
             coalesce(internal.joined(text), error('The clues are NULL. Give '''' for no clues.'))
@@ -35,7 +36,7 @@ create macro internal.clues(text) as table
 
     -- Checking in a filter, and materialising, keeps the optimiser from skipping the checks.
     checked as materialized (
-        select known.word as guess, known.letters, typed_score
+        select clue, known.word as guess, known.letters, typed_score
         from halves
         left join (from words where is_guess) as known on known.word = internal.spell(typed_guess)
         where case
@@ -48,6 +49,14 @@ create macro internal.clues(text) as table
             when known.word is null then internal.unknown_guess(typed_guess)
             else true
         end
+    )
+
+    select clue, guess, letters, internal.digits(typed_score) as digits
+    from checked;
+
+create macro internal.clues(text) as table
+    with given as materialized (
+        select distinct guess, letters, digits from internal.typed_clues(text)
     ),
 
     tiles as (
@@ -58,7 +67,7 @@ create macro internal.clues(text) as table
             unnest(letters) as letter,
             unnest(string_split(digits, '')) as colour,
             generate_subscripts(letters, 1) as place
-        from (select distinct guess, letters, internal.digits(typed_score) as digits from checked)
+        from given
     ),
 
     -- Some word gives a score unless one of the guess's letters breaks one of the two rules below.

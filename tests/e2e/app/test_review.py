@@ -107,7 +107,7 @@ def test_a_file_of_games(site, datasets, tmp_path):
 
 def test_messages_keep_their_paragraphs_and_show_tiles(site):
     page = site.open("review?dataset=original&mode=hard&guesses=raise mould shrew")
-    shows(page, "'mould' is illegal in hard mode", "raise 🟨⬜⬜🟨🟨")
+    shows(page, "mould is illegal in hard mode", "raise 🟨⬜⬜🟨🟨")
     page = site.open("review?dataset=original&guesses=tarse raise")
     parts = page.locator("[data-testid=stAlert] p, [data-testid=stCode]")
     starts = ["'tarse' is not a guess", "The bundled lists", "wordle build"]

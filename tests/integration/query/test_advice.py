@@ -10,8 +10,9 @@ from support.words import WORDS, marks, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline.base import vocabulary
-from wordle_pipeline.query import advice, settling
-from wordle_pipeline.query.contradictions import Clue, contradiction
+from wordle_pipeline.query import advice, costs
+from wordle_pipeline.query.no_fit import contradiction
+from wordle_pipeline.query.question import Clue
 
 JSON = ["--format", "json"]
 FAMILY = [f"{letter}ight" for letter in "eflmnrstw"]
@@ -69,11 +70,11 @@ def test_both_solvers_give_the_same_advice(built, monkeypatch, mode):
     guesses, solutions = plain.random_lists(5, 4, 40, 30)
     built([f"{w} {n}" for w, n in plain.random_weights("zeros", solutions)], guesses=guesses)
     with wp.open_dataset() as data:
-        monkeypatch.setattr(settling, "LOADING_SECONDS", math.inf)
+        monkeypatch.setattr(costs, "LOADING_SECONDS", math.inf)
         plainly = data.suggest(mode=mode, max_guesses=4)
         # One that gives up hands over what it has proven.
         for seconds in (0, 0.003):
-            monkeypatch.setattr(settling, "LOADING_SECONDS", seconds)
+            monkeypatch.setattr(costs, "LOADING_SECONDS", seconds)
             assert data.suggest(mode=mode, max_guesses=4) == plainly
 
 

@@ -150,7 +150,7 @@ def test_the_folder_stands_alone_and_its_copy_is_never_run_by_us(built, wordle):
     [
         (["certify", "--out", "proof"], "--best"),
         (["certify", "zzzzz", "--out", "proof"], "'zzzzz'"),
-        (["certify", GUESSES[0], "--out", "proof", "--weighted"], "needs weights"),
+        (["certify", GUESSES[0], "--out", "proof", "--weighted"], "no weights to count"),
         (["certify", GUESSES[0], "--out", "."], "not empty"),
         (["certify", GUESSES[0], "--out", "words.txt/proof"], "Cannot write"),
         (["check", "proof"], "no folder"),

@@ -80,8 +80,8 @@ def test_after_takes_its_part_of_a_whole_tree(given):
         (["flams GBBBB1 fight"], [], "line 1: the game does not end all green"),
         (["   BGBBB1 light GGGGG2"], [], "line 1: BGBBB1 follows no guess"),
         (["flams GBBBB1 fight GGGGG3"], [], "line 1: GGGGG3 follows no guess"),
-        (PLAYED, ["flams"], "Leave out words"),
-        (PLAYED, ["--exact", "--games"], "--exact prices"),
+        (PLAYED, ["flams"], "Leave out the words, or leave out --from."),
+        (PLAYED, ["--exact", "--games"], "Leave out --games, or leave out --exact."),
     ],
 )
 def test_a_fault_is_named_with_its_line(given, lines, flags, phrase):

@@ -45,7 +45,7 @@ def test_the_bundled_list_that_is_named_has_the_answer(wordle):
     wordle(*shlex.split(command)[1:], "--direct").ok()
     wordle("review", "guano", "focal", "guano", "--name", "nyt-2023").ok()
     message = wordle("review", "guano", "focal", "guano", "--name", "custom").ok().err
-    assert "They are built, so ask with --name nyt-2023.\n" in message
+    assert "Use --name nyt-2023 for the bundled lists nyt-2023, which have guano" in message
 
 
 def test_no_hint_would_replace_a_dataset(built, wordle):
@@ -76,7 +76,7 @@ def test_all_words_advises_over_them(wordle):
 def test_when_no_word_fits_each_row_that_could_be_wrong_is_named(wordle):
     clues = ["cigar:BBBBB", "rebut:BBBBB", "sissy:BBBGB"]
     message = wordle("suggest", *clues, "--all-words").ok().err
-    assert "Check the colours. Some would fit without rebut:BBBBB." in message
+    assert "Some would fit without rebut:BBBBB. Check the colours." in message
     with wp.open_dataset() as data:
         assert data.explain_no_fit(clues) == message.splitlines()[-1]
         assert data.explain_no_fit(clues[:1]) is None

@@ -159,7 +159,7 @@ def test_commands_name_mistakes(wordle):
     wordle("review", "zzzzz", "cigar").refused("not a word in this dataset")
     wordle("review", "cigar", "zzzzz").refused("'zzzzz' is not a guess")
     wordle("review", "cigar", "cigar", "rebut").refused("none after")
-    wordle("review", "cigar", "focal", "humph", "--mode", "hard").refused("'humph' is illegal")
+    wordle("review", "cigar", "focal", "humph", "--mode", "hard").refused("humph is illegal")
 
 
 @pytest.mark.usefixtures("data")
@@ -179,7 +179,7 @@ def test_exclude(wordle):
     assert "ignored: other" in result.err
     best = wordle("suggest", "cigar:BBBBB", *flags).json
     assert [row["guess"] for row in best if row["is_candidate"]] == [best[0]["guess"]] == ["humph"]
-    assert "--exclude rules out" in wordle("solutions", "blush:GGGGG", *flags).ok().err
+    assert "fits is excluded" in wordle("solutions", "blush:GGGGG", *flags).ok().err
     write_list("past.txt", [])
     assert wordle("solutions", *flags).column("solution") == WORDS
 

@@ -87,7 +87,7 @@ def test_on_the_command_line(wordle):
 @pytest.mark.usefixtures("data")
 def test_a_star_means_hard_mode(wordle):
     game = share(played("cigar", "focal", "humph", "cigar"), "Wordle 1 {}/6*")
-    wordle("review", "cigar", "focal", "humph", game).refused("'humph' is illegal in hard mode")
+    wordle("review", "cigar", "focal", "humph", game).refused("humph is illegal in hard mode")
     wordle("review", "cigar", "focal", "humph", game.replace("*", "")).ok()
 
 
