@@ -182,11 +182,19 @@ class TestColours:
                     with pytest.raises(duckdb.InvalidInputException, match="No word gives"):
                         database.execute(query, [f"{guess}:{pattern}"]).fetchall()
 
-    def test_just_the_clues_that_no_word_gives_together_are_contradictions(self):
-        words = list(map("".join, product("abcz", repeat=4)))
-        for guesses in product(["aabc", "abab", "cbaa"], ["abca", "bbac"], ["caab"]):
+    @pytest.mark.parametrize(
+        "games",
+        [
+            product(["aabc", "abab", "cbaa"], ["abca", "bbac", "caab"]),
+            product(["aab", "aba", "cba"], ["abc", "bba"], ["caa"]),
+        ],
+        ids=["two clues", "three clues"],
+    )
+    def test_just_the_clues_that_no_word_gives_together_are_contradictions(self, games):
+        for guesses in games:
+            words = product("abcz", repeat=len(guesses[0]))
             together = {tuple(marks(guess, word) for guess in guesses) for word in words}
-            for patterns in product(*({row[n] for row in together} for n in range(3))):
+            for patterns in product(*map(set, zip(*together, strict=True))):
                 clues = list(map(Clue, guesses, patterns))
                 assert (contradiction(clues) is None) == (patterns in together), clues
 
