@@ -63,7 +63,7 @@ def _compare(view: View, builds: list[dict[str, Any]]) -> None:
         "since",
         others,
         replaced,
-        format_func=lambda build: build + ", which it replaced" * (build == replaced),
+        format_func=lambda build: f"{build}, which it replaced" if build == replaced else build,
         width=380,
     )
     with wp.open_dataset(view.name, view.artifacts, build=since) as old:
@@ -78,7 +78,8 @@ def _compare(view: View, builds: list[dict[str, Any]]) -> None:
     changed = f"{counted(len(by_word), 'word')} changed: {', '.join(kinds)}."
     summary = [changed if by_word else "The words and their weights are the same."]
     for verb, tables in {"gained": now - before, "lost": before - now}.items():
-        summary += [f"Tables {verb}: {', '.join(sorted(tables))}."] * bool(tables)
+        if tables:
+            summary.append(f"Tables {verb}: {', '.join(sorted(tables))}.")
     st.markdown("\n".join(f"- {plain(line)}" for line in summary))
     if by_word:
         words = sorted(by_word)

@@ -1,6 +1,5 @@
 """The dashboard's searches, in turn: requests on standard input, replies on its output."""
 
-import logging
 import os
 import pickle
 import queue
@@ -54,11 +53,14 @@ def _reply(request: Request) -> Answer[Any] | wp.WordleError:
 
 
 def _listen(requests: "queue.SimpleQueue[bytes]") -> None:
-    """The input ends when the dashboard does, and then so must any search."""
+    # Python would abort at its exit if this thread were still reading from `sys.stdin` itself.
+    stream = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
     try:
         while True:
-            requests.put(pickle.load(sys.stdin.buffer))
+            requests.put(pickle.load(stream))
     finally:
+        # The input ends when the dashboard does, and then so must any search. No gentler way
+        # reaches a main thread that is in the compiler.
         os._exit(0)
 
 
@@ -75,9 +77,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except Exception:
-        # Python's own exit would abort, as the other thread holds the input.
-        logging.exception("The search has failed.")
-        os._exit(1)
+    main()
