@@ -59,7 +59,7 @@ def say(note: Note, box: Box = st.info) -> None:
     others = [remedy for remedy in note.remedies if remedy not in commands]
     prose = replace(note, remedies=others).worded(Controls())
     for run in commands:
-        box(_as_markdown(f"{prose} {run.lead}:".strip()))
+        box(_as_markdown(f"{prose}\n{run.lead}:".strip()))
         st.code(str(run.command), None, wrap_lines=True)
         prose = ""
     if prose:
