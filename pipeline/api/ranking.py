@@ -5,15 +5,10 @@ from collections.abc import Iterable, Mapping
 import pyarrow as pa
 
 from wordle_pipeline.base.arguments import typed
-from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.vocabulary import Letters
 from wordle_pipeline.query.ranking import rank_lists
-from wordle_pipeline.wordlists.fields import Entry
-from wordle_pipeline.wordlists.lists import pair_up
-from wordle_pipeline.wordlists.normalise import WeightByWord, playable_words
-from wordle_pipeline.wordlists.read import ListOptions, load_lists
-from wordle_pipeline.wordlists.source import Source
-from wordle_pipeline.wordlists.spelling import Spelling, make_spelling
+from wordle_pipeline.wordlists.read import ListOptions, lists_from_words, load_lists
+from wordle_pipeline.wordlists.spelling import make_spelling
 
 
 @typed
@@ -46,25 +41,8 @@ def rank(
     ['fudgy', 'drill']
     """
     spelling = make_spelling(letters, locale, fold, alphabet)
-    typed = _words(guesses, "guesses", spelling), _words(solutions, "solutions", spelling)
-    return rank_lists(pair_up(*typed, spelling), weighted=weighted)
+    return rank_lists(lists_from_words(guesses, solutions, spelling), weighted=weighted)
 
 
 def rank_files(options: ListOptions, by: str | None, limit: int, weighted: bool | None) -> pa.Table:
     return rank_lists(load_lists(options), by, limit, weighted)
-
-
-def _words(words: Iterable[str], name: str, spelling: Spelling) -> WeightByWord:
-    if isinstance(words, str):
-        raise InputError(f"The {name} must be a collection of words, not one string. Use a list.")
-    weights: Mapping[str, float] = words if isinstance(words, Mapping) else {}
-    try:
-        entries = [
-            Entry(spelling.word(word), weight=float(weights[word]) if weights else None)
-            for word in words
-        ]
-    except InputError:
-        raise
-    except (TypeError, ValueError) as error:
-        raise InputError(f"Give the {name} as words, or as words with numbers: {error}.") from None
-    return playable_words(entries, Source(f"The {name}", spelling))

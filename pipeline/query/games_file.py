@@ -1,21 +1,20 @@
 """A player's games, read from a file: one a line, or a spreadsheet's rows."""
 
-import csv
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from wordle_pipeline.base.errors import InputError, excerpt, first_few
 from wordle_pipeline.base.progress import counted, notice
-from wordle_pipeline.base.text_files import TextFile, lines_of
+from wordle_pipeline.base.remedies import Remedy, Use
+from wordle_pipeline.base.text_files import TextFile, error_in, place
 from wordle_pipeline.base.vocabulary import split_clues
-from wordle_pipeline.query.given_strategy import check_legal
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.modes import Mode, check_legal
+from wordle_pipeline.wordlists.columns import named_for, plain
 from wordle_pipeline.wordlists.lists import WordLists
-from wordle_pipeline.wordlists.names import named_for, plain
-from wordle_pipeline.wordlists.source import TITLE_ROWS, Row
+from wordle_pipeline.wordlists.records import Row, Table, read_table
 
 # A game a day for a century is 150,000 guesses, and a game for each of 14,855 words is 65,000.
 MAX_GUESSES = 250_000
@@ -30,7 +29,7 @@ _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"]
 _TURN = re.compile(
     r"(?:guess|g|try|turn|word|attempt|row)? ?(\d\d?)(?:st|nd|rd|th)?(?: guess| word)?"
 )
-_SOLUTION = "solution", "answer", "word"
+_SOLUTION_NAMES = "solution", "answer", "word"
 
 
 class Played(NamedTuple):
@@ -47,6 +46,10 @@ class Columns(NamedTuple):
     solution: int | None
     # Those with a name that hold neither guesses nor the solution.
     others: Sequence[int]
+
+
+# With no header, each line is one cell of guesses.
+_NO_HEADER = Columns(names=(), guesses=[0], solution=None, others=())
 
 
 class Entry(NamedTuple):
@@ -66,28 +69,130 @@ class Entry(NamedTuple):
 def read_games(
     file: TextFile, lists: WordLists, mode: Mode, skip_invalid: bool
 ) -> tuple[list[str], list[Played]]:
-    """The names of the other columns, and the games. A bad row keeps its number from the rest."""
-    columns, rows = _table(file, lists)
-    entries = _entries(file, columns, rows)
+    """The names of the other columns, and the games.
+
+    A bad row is an `InputError`, unless it is skipped. The later games then keep their numbers.
+    """
+    table = read_table(
+        file, is_header=lambda names: _is_header(names, lists), longest_line=MAX_LINE
+    )
+    if table.header is None:
+        columns, rows = _NO_HEADER, _whole_lines(table)
+    else:
+        columns, rows = _columns(table.header.cells, file), table.rows()
+
     games, faults = [], []
-    for number, entry in enumerate(entries, start=1):
+    # Each fault says how to mend its row. An option that could mend some is offered just once.
+    remedies: list[Remedy] = []
+    for number, entry in enumerate(_entries(file, columns, rows), start=1):
         try:
-            games.append(Played(number, entry.others, *_game(entry, lists, mode)))
+            solution, guesses = _game(entry, lists, mode)
         except InputError as error:
-            faults.append(f"{file.name}, line {entry.line}: {error}")
-    listed, bad = first_few(faults, "\n"), counted(len(faults), "bad row")
-    if not (games or columns.names):
+            faults.append(f"{place(file.name, entry.line)}: {error.cause}")
+            remedies += [remedy for remedy in error.remedies if remedy not in remedies]
+        else:
+            games.append(Played(number, entry.others, solution, guesses))
+
+    listed = first_few(faults, "\n")
+    bad_rows = counted(len(faults), "bad row")
+    if not games and table.header is None:
+        cause = listed or f"{file.name} has no games."
         raise InputError(
-            f"{listed or f'{file.name} has no games.'}\nGive one game a line, with its solution "
-            "last, or a header that names a column `guesses`, or columns `guess 1`, `guess 2`..."
+            f"{cause}\nGive one game a line, with its solution last, or a header that names a "
+            "column `guesses`, or columns `guess 1`, `guess 2` and so on.",
+            *remedies,
         )
     if faults and not skip_invalid:
-        raise InputError(f"{listed}\n{bad} in all. Fix the file, or pass --skip-invalid.")
+        cause = f"{listed}\n{bad_rows} in all."
+        raise InputError(cause, "fix the file", *remedies, Use("skip_invalid"))
     if not games:
-        raise InputError(f"{listed}\n{file.name} has no games to review. Add some.".strip())
+        cause = f"{listed}\n{file.name} has no games to review.".strip()
+        raise InputError(cause, "add some", *remedies)
     if faults:
-        notice(f"Skipped {bad}:\n{listed}")
+        notice(f"Skipped {bad_rows}:\n{listed}", *remedies)
     return [columns.names[column] for column in columns.others], games
+
+
+# The columns
+
+
+def _is_header(names: Sequence[str], lists: WordLists) -> bool:
+    # `guess` and `first` are words too, so a row of nothing but words is a game.
+    if all(lists.spelling.normalise(name) in lists.guess_numbers for name in names):
+        return False
+    return bool(_turn_columns(names) or _whole_game_columns(names))
+
+
+def _columns(names: Sequence[str], file: TextFile) -> Columns:
+    guesses = _guess_columns(names, file)
+    solution = _solution_column(names)
+    if solution is None:
+        notice(f"{file.name} has no column `solution`, so each game's last guess is its solution.")
+    used = {*guesses, solution}
+    others = [column for column, name in enumerate(names) if name and column not in used]
+    if len(others) > MAX_OTHER_COLUMNS:
+        cause = f"{len(others):,} other columns are over the limit of {MAX_OTHER_COLUMNS}"
+        raise error_in(file.name, cause, "remove those that you do not need")
+    return Columns(names, guesses, solution, others)
+
+
+def _guess_columns(names: Sequence[str], file: TextFile) -> list[int]:
+    # Beside a column for each turn, one named `guesses` holds their number.
+    if by_turn := _turn_columns(names):
+        columns = [column for _, column in by_turn]
+        is_clear = [turn for turn, _ in by_turn] == list(range(1, len(by_turn) + 1))
+    else:
+        columns = _whole_game_columns(names)
+        is_clear = len(columns) == 1
+    if not is_clear:
+        named = first_few([excerpt(names[column]) for column in columns], limit=9)
+        raise error_in(file.name, f"the columns {named} are not one for each turn", "rename them")
+    return columns
+
+
+def _turn_columns(names: Sequence[str]) -> list[tuple[int, int]]:
+    """Each turn with its column, in order. There are none unless the first two turns have one."""
+    turns = map(_turn_named, names)
+    by_turn = sorted((turn, column) for column, turn in enumerate(turns) if turn is not None)
+    first_two = [turn for turn, _ in by_turn[:2]]
+    return by_turn if first_two == [1, 2] else []
+
+
+def _turn_named(name: str) -> int | None:
+    """
+    >>> [_turn_named(name) for name in ("Opener", "Second guess", "g3", "4th", "Date")]
+    [1, 2, 3, 4, None]
+    """
+    words = plain(name).split()
+    if words == ["opener"]:
+        return 1
+    if words and words[0] in _ORDINALS:
+        words[0] = str(_ORDINALS.index(words[0]) + 1)
+    match = _TURN.fullmatch(" ".join(words))
+    return int(match[1]) if match else None
+
+
+def _whole_game_columns(names: Sequence[str]) -> list[int]:
+    return [column for column, name in enumerate(names) if plain(name) in ("guesses", "guess")]
+
+
+def _solution_column(names: Sequence[str]) -> int | None:
+    plain_names = [plain(name) for name in names]
+    for name in (named_for("solutions", plain_names), *_SOLUTION_NAMES):
+        if name is not None and name in plain_names:
+            return plain_names.index(name)
+    return None
+
+
+# The rows
+
+
+def _whole_lines(table: Table) -> Iterator[Row]:
+    for number, line in table.lines():
+        # A line of guesses has no other use for a #, so any starts a comment.
+        cell = line.partition("#")[0].strip(",; \t")
+        if cell:
+            yield Row(number, [cell])
 
 
 def _entries(file: TextFile, columns: Columns, rows: Iterable[Row]) -> list[Entry]:
@@ -106,16 +211,15 @@ def _entries(file: TextFile, columns: Columns, rows: Iterable[Row]) -> list[Entr
         count = max(sum(map(len, guesses)), 1)
         total_guesses += count
         if total_guesses > MAX_GUESSES:
-            raise InputError(
-                f"{file.name}: over the limit of {MAX_GUESSES:,} guesses, from line {row.line:,} "
-                "on. Split it, and review each part."
-            )
+            cause = f"over the limit of {MAX_GUESSES:,} guesses, from line {row.line:,} on"
+            raise error_in(file.name, cause, "split it, and review each part")
         total_text += count * sum(map(len, others))
         if total_text > MAX_OTHER_TEXT:
-            raise InputError(
-                f"{file.name}: the other columns, which are repeated for every guess, are over the "
-                f"limit of {MAX_OTHER_TEXT:,} characters. Remove the long ones, or split the file."
+            cause = (
+                "the other columns, which are repeated for every guess, are over the limit of "
+                f"{MAX_OTHER_TEXT:,} characters"
             )
+            raise error_in(file.name, cause, "remove the long ones", "split the file")
 
         entries.append(
             Entry(
@@ -132,70 +236,8 @@ def _entries(file: TextFile, columns: Columns, rows: Iterable[Row]) -> list[Entr
     return entries
 
 
-def _table(file: TextFile, lists: WordLists) -> tuple[Columns, Iterator[Row]]:
-    """With no header, each line is one cell of guesses."""
-    lines = lines_of(file, MAX_LINE)
-    for number, line in enumerate(islice(lines, 2 * TITLE_ROWS), start=1):
-        delimiter = max(",\t;|", key=line.count)
-        _, names = next(_rows(file, [line], delimiter, 0, strict=False), (0, []))
-        is_game = all(lists.spelling.normalise(name) in lists.guess_numbers for name in names)
-        if not is_game and (columns := _columns(names, file)):
-            rows = _rows(file, lines, delimiter, number, strict=True)
-            return columns, (row for row in rows if any(row.cells) and row.cells != names)
-    cells = (line.partition("#")[0].strip(",; \t") for line in lines_of(file, MAX_LINE))
-    rows = (Row(number, [cell]) for number, cell in enumerate(cells, start=1) if cell)
-    return Columns(names=(), guesses=[0], solution=None, others=()), rows
-
-
-def _rows(
-    file: TextFile, lines: Iterable[str], delimiter: str, above: int, strict: bool
-) -> Iterator[Row]:
-    # A quoted cell can run over several lines, and then it holds their ends.
-    text, start = (f"{line}\n" for line in lines), above + 1
-    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=strict)
-    try:
-        for cells in reader:
-            yield Row(start, [cell.strip() for cell in cells])
-            start = above + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{file.name}, line {start}: not valid CSV: {error}. Fix it.") from None
-
-
-def _columns(names: Sequence[str], file: TextFile) -> Columns | None:
-    simple = list(map(plain, names))
-    for turn, ordinal in enumerate(_ORDINALS, start=1):
-        simple = [re.sub(rf"^{ordinal}\b", str(turn), name) for name in simple]
-    found = ((_TURN.fullmatch("1" if n == "opener" else n), at) for at, n in enumerate(simple))
-    turns = sorted((int(match[1]), at) for match, at in found if match)
-    # Beside a column for each guess, one named `guesses` holds their number.
-    together = [at for at, name in enumerate(simple) if name in ("guesses", "guess")]
-    is_by_turn = [turn for turn, _ in turns[:2]] == [1, 2]
-    if not (guesses := [at for _, at in turns] if is_by_turn else together):
-        return None
-    if (
-        [turn for turn, _ in turns] != [*range(1, len(turns) + 1)]
-        if is_by_turn
-        else len(guesses) > 1
-    ):
-        named = first_few([excerpt(names[at]) for at in guesses], limit=9)
-        raise InputError(
-            f"{file.name}: the columns {named} are not one for each turn. Rename them."
-        )
-    name = named_for("solutions", simple) or next((n for n in _SOLUTION if n in simple), None)
-    if name is None:
-        notice(f"{file.name} has no column `solution`, so each game's last guess is its solution.")
-    solution = None if name is None else simple.index(name)
-    used = {*guesses, solution}
-    others = [column for column, heading in enumerate(names) if heading and column not in used]
-    if len(others) > MAX_OTHER_COLUMNS:
-        raise InputError(
-            f"{file.name}: {len(others):,} other columns are over the limit of "
-            f"{MAX_OTHER_COLUMNS}. Remove those that you do not need."
-        )
-    return Columns(names, guesses, solution, others)
-
-
 def _game(entry: Entry, lists: WordLists, mode: Mode) -> tuple[str, list[str]]:
+    """A row's solution and guesses, if they make a game that could have been played."""
     if entry.is_too_wide:
         raise InputError("it has more cells than the header. Put quotes round the guesses.")
     if entry.has_gap:
@@ -218,10 +260,10 @@ def _game(entry: Entry, lists: WordLists, mode: Mode) -> tuple[str, list[str]]:
         )
     if solution in guesses[:-1]:
         raise InputError(f"the game goes on after {solution} has won it. Check the order.")
-    check_legal(guesses, solution, 0, mode, lists.spelling)
+    check_legal(guesses, solution, 0, mode, lists.spelling.split)
     return solution, guesses
 
 
 def _is_among(word: str, ordered: Sequence[str]) -> bool:
-    place = bisect_left(ordered, word)
-    return place < len(ordered) and ordered[place] == word
+    index = bisect_left(ordered, word)
+    return index < len(ordered) and ordered[index] == word

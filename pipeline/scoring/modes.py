@@ -7,11 +7,13 @@ holds. A mode is a rule about each of those, and a word is legal if it passes fo
 `sql/macros/allows.sql` and the compiled solver say the same in other ways. A test holds them to it.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from enum import StrEnum
 from typing import Any, NoReturn
 
 from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.remedies import Check
+from wordle_pipeline.scoring import reference
 
 
 class Mode(StrEnum):
@@ -59,3 +61,37 @@ def features(word: Sequence[Hashable]) -> set[Hashable]:
     """
     copies = {("copy", word[:place].count(letter), letter) for place, letter in enumerate(word)}
     return {*enumerate(word), *copies}
+
+
+def check_legal(
+    game: Sequence[str],
+    solution: str,
+    first: int,
+    mode: Mode,
+    split: Callable[[str], Sequence[str]],
+) -> None:
+    """Raise an `InputError` that names the first illegal guess of a game, and the clue it breaks.
+
+    The guesses before the one at index `first` give clues, but are not checked. `split` gives a
+    word's letters.
+    """
+    if mode == Mode.NORMAL:
+        return
+    hidden = split(solution)
+    in_solution = features(hidden)
+    # What the clues so far demand, gathered so that no guess is compared with every earlier one.
+    required: set[Hashable] = set()
+    forbidden: set[Hashable] = set()
+    for turn, word in enumerate(game):
+        letters = split(word)
+        held = features(letters)
+        is_legal = required <= held and forbidden.isdisjoint(held)
+        if turn >= first and not is_legal:
+            earlier = next(
+                guess for guess in game if not mode.allows_after(split(guess), hidden, letters)
+            )
+            clue = f"{earlier}:{reference.marks(split(earlier), hidden)}"
+            raise InputError(f"{word} is illegal in {mode} mode after {clue}.", Check("mode"))
+        required |= held & in_solution
+        if mode == Mode.STRICT:
+            forbidden |= held - in_solution

@@ -1,14 +1,19 @@
-"""The pair of word lists that a build or a ranking works on."""
+"""The pair of word lists that a build or a ranking works on, and the lists that are bundled."""
 
 import hashlib
 import math
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import repeat
+from pathlib import Path
+from typing import Literal, get_args
 
 from wordle_pipeline.base.errors import InputError, first_few
+from wordle_pipeline.base.remedies import Check, Choose, LeaveOut, Use
+from wordle_pipeline.base.vocabulary import BundledLists
 from wordle_pipeline.wordlists.spelling import Spelling
+
+Role = Literal["guesses", "solutions"]
 
 # Leaves room to multiply a weight by its logarithm without overflow.
 MAX_TOTAL_WEIGHT = 1e300
@@ -32,12 +37,16 @@ class WordLists:
         listed: dict[str, list[str]] = {}
         for text in self.unfolded:
             listed.setdefault(self.spelling.normalise(text), []).append(text)
-        return {word: listed.get(word, [word]) for word in sorted({*self.guesses, *self.solutions})}
+        words = sorted({*self.guesses, *self.solutions})
+        return {word: listed.get(word, [word]) for word in words}
 
     def with_repeats(self, past: Container[str], share: float) -> "WordLists":
         """The same lists, with past answers at a share of their weight."""
-        weighed = zip(self.solutions, self.weights or repeat(1.0), strict=False)
-        weights = (weight * share if word in past else weight for word, weight in weighed)
+        before = self.weights or [1.0] * len(self.solutions)
+        weights = [
+            weight * share if word in past else weight
+            for word, weight in zip(self.solutions, before, strict=False)
+        ]
         return replace(self, weights=tuple(weights))
 
     def unweighted(self) -> "WordLists":
@@ -66,18 +75,21 @@ def pair_up(
     weights = tuple(weight for word in ordered if (weight := solutions[word]) is not None)
     if weights and not any(weights):
         raise InputError(
-            "The solutions' weights are all zero. Give at least one a positive weight, "
-            "or ignore them with --weight-column none."
+            "The solutions' weights are all zero.",
+            "give at least one a positive weight",
+            Use("weight_column", "none", "to ignore them"),
         )
     if not all(weight >= 0 for weight in weights) or sum(weights) > MAX_TOTAL_WEIGHT:
         raise InputError(
-            "Weights must be numbers from zero up, with a sum below 1e300. Rescale them."
+            "Weights must be numbers from zero up, with a sum below 1e300.", "rescale them"
         )
     lists = WordLists(tuple(sorted(guesses)), ordered, weights or None, spelling)
-    if (length := len(spelling.split(lists.guesses[0]))) != lists.word_length:
+    length = len(spelling.split(lists.guesses[0]))
+    if length != lists.word_length:
         raise InputError(
             f"The guesses have {length} letters ({lists.guesses[0]!r}) and the solutions have "
-            f"{lists.word_length} ({ordered[0]!r}). Use lists of the same word length."
+            f"{lists.word_length} ({ordered[0]!r}).",
+            "use lists of the same word length",
         )
     return lists
 
@@ -88,23 +100,57 @@ def digest(words: Iterable[str]) -> str:
 
 
 def check_repeat_weight(share: float | None, has_past: bool) -> None:
-    if share is not None and not 0 <= share <= 1:
-        raise InputError(f"--repeat-weight must be a share from 0 to 1, such as 0.1, not {share}.")
-    if share is not None and not has_past:
-        raise InputError("--repeat-weight is for past answers. Name their file with --exclude.")
+    if share is None:
+        return
+    if not 0 <= share <= 1:
+        raise InputError(
+            f"A repeat weight must be a share from 0 to 1, such as 0.1, not {share}.",
+            Check("repeat_weight"),
+        )
+    if not has_past:
+        raise InputError(
+            "A repeat weight is for past answers, and none were given.",
+            Choose("them", "exclude"),
+            LeaveOut("repeat_weight"),
+        )
 
 
 def check_openers(openers: Iterable[str], lists: WordLists) -> None:
     if unknown := sorted(set(openers) - set(lists.guesses)):
         named = first_few([repr(word) for word in unknown])
         raise InputError(
-            f"An opener must be a guess in this dataset. Check the spelling of {named}."
+            "An opener must be a guess in this dataset.", f"check the spelling of {named}"
         )
 
 
 def check_playable(lists: WordLists) -> None:
     if missing := sorted(set(lists.solutions) - set(lists.guesses)):
         raise InputError(
-            f"No game can end on {first_few(missing)}, as those solutions are not guesses. "
-            "To play whole games, run the same `wordle build` without --exact-guesses."
+            f"No game can end on {first_few(missing)}, as those solutions are not guesses.",
+            LeaveOut("exact_guesses", "and run the same `wordle build` again, to play whole games"),
         )
+
+
+# The bundled lists
+
+
+def bundled_file(name: BundledLists, role: Role) -> str:
+    # The Times's lists differ only in their solutions.
+    if role == "guesses" and name != "original":
+        return "nyt-guesses.txt"
+    return f"{name}-{role}.txt"
+
+
+def bundled_words(name: BundledLists, role: Role) -> list[str]:
+    path = Path(__file__).parent / "bundled" / bundled_file(name, role)
+    return path.read_text("utf-8").split()
+
+
+def bundle_with(words: Collection[str], role: Role) -> tuple[BundledLists, list[str]] | None:
+    """The bundled lists that have the most of these words in this role, and which they have."""
+    found = {
+        name: sorted(set(words).intersection(bundled_words(name, role)))
+        for name in get_args(BundledLists)
+    }
+    best = max(found, key=lambda name: len(found[name]))
+    return (best, found[best]) if found[best] else None

@@ -1,27 +1,48 @@
-"""Reading the lists that the options name: decode, parse, normalise."""
+"""Reading word lists: the options that name them, and the checks that make their words playable.
 
-from collections.abc import Callable
+`load_lists` reads files, `lists_from_words` takes words given in Python, and `read_past_answers`
+reads the answers that a game has used already.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
-from typing import Any
 
-from wordle_pipeline.base.errors import InputError, first_few
+from wordle_pipeline.base.errors import InputError, excerpt, first_few
 from wordle_pipeline.base.options import option
 from wordle_pipeline.base.progress import counted, notice
-from wordle_pipeline.base.text_files import file_name, read_file
+from wordle_pipeline.base.remedies import Check, Choose, LeaveOut, Remedy, Use
+from wordle_pipeline.base.text_files import TextFile, file_name, place, read_file
 from wordle_pipeline.base.urls import STDIN, Location, locate
-from wordle_pipeline.base.vocabulary import BundledLists, DecimalMark, Letters
-from wordle_pipeline.wordlists.bundle import bundled_file, bundled_words
-from wordle_pipeline.wordlists.fields import Entry, entries_of
-from wordle_pipeline.wordlists.lists import WordLists, check_repeat_weight, pair_up
-from wordle_pipeline.wordlists.names import Role, names_words
-from wordle_pipeline.wordlists.normalise import WeightByWord, playable_words, valid_entries
-from wordle_pipeline.wordlists.source import Source
-from wordle_pipeline.wordlists.spelling import Spelling, make_spelling
+from wordle_pipeline.base.vocabulary import WORD_LENGTHS, BundledLists, DecimalMark, Letters
+from wordle_pipeline.wordlists.columns import Source, names_words
+from wordle_pipeline.wordlists.forms import Entry, entries_of
+from wordle_pipeline.wordlists.lists import (
+    Role,
+    WordLists,
+    bundled_file,
+    bundled_words,
+    check_repeat_weight,
+    pair_up,
+)
+from wordle_pipeline.wordlists.spelling import Spelling, can_be_tile, make_spelling
+from wordle_pipeline.wordlists.weights import IGNORE_WEIGHTS
+
+# Each word with its weight, or with None where the list has no weights.
+WeightByWord = dict[str, float | None]
 
 # The options that say where a list is.
 LOCATIONS = ("guesses", "solutions", "exclude")
-_ENCODING = "Name its encoding with --encoding, such as --encoding cp1252, or save it as UTF-8."
+
+_OTHER_ENCODING = Choose("its encoding, such as cp1252,", "encoding"), "save it as UTF-8"
+_MIXED_LENGTHS = (
+    "fix the list",
+    Choose("one length", "length"),
+    Use("header", True, "if it has a header"),
+    Choose("the column of words", "column"),
+)
+_BY_CODE_POINTS = Use("letters", "codepoint", "if each is a tile")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +75,9 @@ class ListOptions:
             if (given := getattr(self, name)) is not None:
                 object.__setattr__(self, name, locate(given))
         if self.exclude == STDIN and STDIN in (self.guesses, self.solutions):
-            raise InputError("Standard input can be read only once. Give --exclude a file.")
+            raise InputError(
+                "Standard input can be read only once.", Choose("a file of past answers", "exclude")
+            )
         check_repeat_weight(self.repeat_weight, self.exclude is not None)
 
     @property
@@ -77,87 +100,292 @@ def load_lists(
     guesses, solutions, entries = _read_both(options, spelling)
     # Pair first, so that lists of different word lengths are refused before they are merged.
     lists = pair_up(guesses, solutions, spelling)
-    if not options.exact_guesses and (missing := solutions.keys() - guesses.keys()):
-        added = counted(len(missing), "solution")
-        notice(f"Added {added} to the guesses; --exact-guesses keeps the list as given.")
+    missing = solutions.keys() - guesses.keys()
+    if missing and not options.exact_guesses:
+        notice(
+            f"Added {counted(len(missing), 'solution')} to the guesses.",
+            Use("exact_guesses", True, "to keep the list as given"),
+        )
         lists = pair_up(guesses.keys() | missing, solutions, spelling)
     if spelling.fold:
-        unfolded = map(replace(spelling, fold={}).normalise, (entry.text for entry in entries))
-        lists = replace(lists, unfolded=tuple(sorted(set(unfolded))))
+        without_folds = replace(spelling, fold={})
+        unfolded = {without_folds.normalise(entry.text) for entry in entries}
+        lists = replace(lists, unfolded=tuple(sorted(unfolded)))
     lists = weigh(lists)
-    return _without_past(lists, options.exclude, options) if options.exclude else lists
+    if options.exclude:
+        return _apply_past_answers(lists, options.exclude, options)
+    return lists
 
 
-def _without_past(lists: WordLists, path: Location, options: ListOptions) -> WordLists:
-    past = read_past_answers(path, lists, options.encoding)
-    facts: dict[str, Any] = {"unfolded": lists.unfolded, "past_answers": len(past)}
-    name, listed = file_name(path), counted(len(past), "solution")
-    if (share := options.repeat_weight) is not None:
-        notice(f"{name}: kept {listed}, at {share:g} of their weight.")
-        lists, past = lists.with_repeats(past, share), set()
-    elif len(past) == len(lists.solutions):
-        raise InputError(f"{name} excludes every solution. Check --exclude.")
-    else:
-        notice(f"{name}: excluded {listed}.")
-    solutions = zip_longest(lists.solutions, lists.weights or ())
-    left = {word: weight for word, weight in solutions if word not in past}
-    return replace(pair_up(lists.guesses, left, lists.spelling), **facts)
-
-
-def read_past_answers(path: Location, lists: WordLists, encoding: str | None = None) -> set[str]:
-    """Such a file outlives the word lists, so a stranger in it is worth a notice only."""
-    known, advice = {*lists.guesses, *lists.solutions}, "Save just the words, one a line, as UTF-8."
-    source = Source(
-        file_name(path), lists.spelling, weight_column="none", advice=advice, known=known
+def lists_from_words(
+    guesses: Iterable[str], solutions: Iterable[str] | Mapping[str, float], spelling: Spelling
+) -> WordLists:
+    """Lists of exactly these words. The solutions may be a mapping from word to weight."""
+    return pair_up(
+        _given_words(guesses, "guesses", spelling),
+        _given_words(solutions, "solutions", spelling),
+        spelling,
     )
-    entries = valid_entries(entries_of(read_file(path, encoding, advice).text, source)[0], source)
-    words = {lists.spelling.normalise(entry.text) for entry in entries}
-    is_just_a_header = len({entry.line for entry in entries}) == 1 and any(map(names_words, words))
-    if words and words.isdisjoint(known) and not is_just_a_header:
-        cause = f"holds no word of this dataset, but only {first_few(sorted(words))}"
-        raise source.error(cause, f"Check that it is the right file. {advice}")
-    if unknown := sorted(words.difference(lists.solutions)):
-        source.tell(f"not among the solutions, so ignored: {first_few(unknown)}")
-    return words.difference(unknown)
+
+
+def _given_words(words: Iterable[str], role: Role, spelling: Spelling) -> WeightByWord:
+    if isinstance(words, str):
+        raise InputError(f"The {role} must be a collection of words, not one string.", "use a list")
+    entries = []
+    try:
+        for word in words:
+            text = spelling.word(word)
+            weight = float(words[word]) if isinstance(words, Mapping) else None
+            entries.append(Entry(text, weight=weight))
+    except InputError:
+        raise
+    except (TypeError, ValueError) as error:
+        raise InputError(f"Give the {role} as words, or as words with numbers: {error}.") from None
+    return _playable_words(entries, Source(f"The {role}", spelling), ["give words of one length"])
 
 
 def _read_both(
     options: ListOptions, spelling: Spelling
 ) -> tuple[WeightByWord, WeightByWord, list[Entry]]:
     """The guesses, the solutions, and the entries that they came from."""
-    bundle, alone = options.bundled or options.lists, options.guesses or options.solutions
-    if bundle and options.guesses and options.solutions:
-        raise InputError("Give either --lists or your own --guesses and --solutions, not both.")
-    words: dict[Role, WeightByWord] = {}
-    entries: list[Entry] = []
+    paths = _paths(options)
     # A file is read once, as it may be a pipe.
-    texts: dict[Location, str] = {}
-    for role in ("solutions", "guesses"):
-        # Beside --lists, a file stands in for just its own list. Otherwise one serves as both.
-        if bundle and getattr(options, role) is None:
+    files: dict[Location, TextFile] = {}
+
+    def read(role: Role) -> tuple[WeightByWord, list[Entry], bool]:
+        path = paths[role]
+        if path is None:
+            bundle = options.lists or "original"
             source = Source(bundled_file(bundle, role), spelling, length=options.length)
-            listed = list(map(Entry, bundled_words(bundle, role)))
-        else:
-            path: Location = getattr(options, role) or alone or ""
-            source = _source(path, role, spelling, options)
-            texts[path] = texts.get(path) or read_file(path, options.encoding, _ENCODING).text
-            listed, is_by_role = entries_of(texts[path], source)
-            listed = valid_entries(listed, source)
-        words[role] = playable_words(listed, source)
-        entries += listed
-        is_one_file = not bundle and (options.guesses or alone) == (options.solutions or alone)
-        if is_one_file and not is_by_role and "," not in (options.column or ""):
-            break
-    return words.get("guesses", words["solutions"]), words["solutions"], entries
+            entries = [Entry(word) for word in bundled_words(bundle, role)]
+            return _playable_words(entries, source), entries, False
+        if path not in files:
+            files[path] = read_file(path, options.encoding, _OTHER_ENCODING)
+        source = _source(files[path], role, spelling, options)
+        entries, is_by_role = entries_of(files[path], source)
+        entries = _valid_entries(entries, source)
+        return _playable_words(entries, source), entries, is_by_role
+
+    solutions, solution_entries, is_by_role = read("solutions")
+    is_one_file = paths["guesses"] is not None and paths["guesses"] == paths["solutions"]
+    has_two_lists = is_by_role or "," in (options.column or "")
+    if is_one_file and not has_two_lists:
+        return solutions, solutions, solution_entries
+    guesses, guess_entries, _ = read("guesses")
+    return guesses, solutions, solution_entries + guess_entries
 
 
-def _source(path: Location, role: Role, spelling: Spelling, options: ListOptions) -> Source:
+def _paths(options: ListOptions) -> dict[Role, Location | None]:
+    """Where each list is, or None if it is a bundled one."""
+    guesses, solutions = options.guesses, options.solutions
+    if options.lists is None:
+        # One list serves as both.
+        return {"guesses": guesses or solutions, "solutions": solutions or guesses}
+    if guesses and solutions:
+        raise InputError(
+            "Give either bundled lists or your own guesses and solutions, not both.",
+            LeaveOut("lists"),
+        )
+    return {"guesses": guesses, "solutions": solutions}
+
+
+def _source(file: TextFile, role: Role, spelling: Spelling, options: ListOptions) -> Source:
     def for_role(choice: str | None) -> str | None:
         """`A` chooses for both lists; `A,B` chooses A for the guesses and B for the solutions."""
         parts = (choice or "").split(",", 1)
-        return parts[-1 if role == "solutions" else 0].strip() or None
+        part = parts[0] if role == "guesses" else parts[-1]
+        return part.strip() or None
 
-    names = "header", "decimal", "length", "skip_invalid"
-    flags = {name: getattr(options, name) for name in names}
-    columns = for_role(options.column), for_role(options.weight_column)
-    return Source(file_name(path), spelling, role, *columns, **flags)
+    return Source(
+        file.name,
+        spelling,
+        role,
+        column=for_role(options.column),
+        weight_column=for_role(options.weight_column),
+        header=options.header,
+        decimal=options.decimal,
+        length=options.length,
+        skip_invalid=options.skip_invalid,
+    )
+
+
+# Past answers
+
+
+def read_past_answers(path: Location, lists: WordLists, encoding: str | None = None) -> set[str]:
+    """The solutions that a file names.
+
+    Such a file outlives the word lists, so another word in it gets only a notice. It is an error if
+    the file has words and the lists know none of them.
+    """
+    advice = "save just the words, one a line, as UTF-8"
+    known = {*lists.guesses, *lists.solutions}
+    file = read_file(path, encoding, [advice])
+    source = Source(file.name, lists.spelling, weight_column="none", advice=advice, known=known)
+    entries, _ = entries_of(file, source)
+    words = {lists.spelling.normalise(entry.text) for entry in _valid_entries(entries, source)}
+
+    is_one_line = len({entry.line for entry in entries}) == 1
+    is_just_a_header = is_one_line and any(map(names_words, words))
+    if words and words.isdisjoint(known) and not is_just_a_header:
+        cause = f"holds no word of this dataset, but only {first_few(sorted(words))}"
+        raise source.error(cause, "check that it is the right file", advice)
+    if unknown := sorted(words.difference(lists.solutions)):
+        source.tell(f"not among the solutions, so ignored: {first_few(unknown)}")
+    return words.difference(unknown)
+
+
+def _apply_past_answers(lists: WordLists, path: Location, options: ListOptions) -> WordLists:
+    """Take them out of the solutions, or with a repeat weight, make them less likely."""
+    past = read_past_answers(path, lists, options.encoding)
+    name, count = file_name(path), counted(len(past), "solution")
+    if options.repeat_weight is not None:
+        notice(f"{name}: kept {count}, at {options.repeat_weight:g} of their weight.")
+        solutions = _weight_by_solution(lists.with_repeats(past, options.repeat_weight))
+    elif len(past) == len(lists.solutions):
+        raise InputError(f"{name} excludes every solution.", Check("exclude"))
+    else:
+        notice(f"{name}: excluded {count}.")
+        solutions = _weight_by_solution(lists)
+        for word in past:
+            del solutions[word]
+    # Pairing them again checks that some weight is left.
+    paired = pair_up(lists.guesses, solutions, lists.spelling)
+    return replace(paired, unfolded=lists.unfolded, past_answers=len(past))
+
+
+def _weight_by_solution(lists: WordLists) -> WeightByWord:
+    return dict(zip_longest(lists.solutions, lists.weights or ()))
+
+
+# From entries to playable words
+
+
+def _valid_entries(entries: list[Entry], source: Source) -> list[Entry]:
+    invalid = [entry for entry in entries if entry.fault]
+    if not invalid:
+        return entries
+    count = counted(len(invalid), "invalid entry", "invalid entries")
+    if source.skip_invalid:
+        source.tell(f"skipped {count}: {first_few([excerpt(entry.text) for entry in invalid])}")
+        return [entry for entry in entries if not entry.fault]
+
+    lines = [
+        f"{place(source.name, entry.line)}: {excerpt(entry.text)} {entry.fault}"
+        for entry in invalid[:5]
+    ]
+    # The other invalid entries are words whose weights are at fault.
+    not_words = [entry.text for entry in invalid if not source.is_word(entry.text)]
+    summary = f"{count} in all. {source.spelling.rule}" if not_words else f"{count} in all."
+    cause = "\n".join([*lines, summary])
+    if source.advice:
+        raise InputError(cause, source.advice)
+    remedies: list[Remedy] = ["fix the list"]
+    # Skipping is no remedy where it would lose most of the list.
+    if 2 * len(invalid) <= len(entries):
+        remedies.append(Use("skip_invalid"))
+    if len(not_words) < len(invalid):
+        remedies.append(IGNORE_WEIGHTS)
+    if not_words:
+        remedies += _ways_to_read_as_words(not_words[:1000], source.spelling)
+    raise InputError(cause, *remedies)
+
+
+def _ways_to_read_as_words(texts: Sequence[str], spelling: Spelling) -> list[Remedy]:
+    characters = set("".join(texts) + spelling.alphabet)
+    alphabet = "".join(sorted(character for character in characters if not character.isalpha()))
+    if " " in alphabet:
+        return [Use("column", "1", "if only the start of each line is a word")]
+    if alphabet and all(map(can_be_tile, alphabet)):
+        wider = replace(spelling, alphabet=alphabet)
+        if all(map(wider.is_word, texts)):
+            return [Use("alphabet", alphabet, "if those characters are tiles")]
+    return []
+
+
+def _playable_words(
+    entries: Sequence[Entry], source: Source, for_mixed_lengths: Sequence[Remedy] = _MIXED_LENGTHS
+) -> WeightByWord:
+    """The distinct words of `source.length` letters. Without that, all must have one length."""
+    if not entries:
+        raise source.error("the list is empty", "give a list that has at least one word")
+    _check_capital_i(entries, source)
+    words = _distinct_words(entries, source)
+    by_length: dict[int, list[str]] = defaultdict(list)
+    for word in words:
+        by_length[len(source.spelling.split(word))].append(word)
+    code_points = _length_in_code_points(entries, by_length, source.spelling)
+
+    def error(cause: str, *remedies: Remedy) -> InputError:
+        if code_points is None:
+            return source.error(cause, *remedies)
+        return source.error(f"{cause}. Every word has {code_points} code points", _BY_CODE_POINTS)
+
+    if source.length is None and len(by_length) > 1:
+        raise error(f"mixed word lengths: {_census(by_length)}", *for_mixed_lengths)
+    length = next(iter(by_length)) if source.length is None else source.length
+    if length not in WORD_LENGTHS:
+        raise error(f"the word length is {length}", "use words of 2 to 15 letters")
+    if length not in by_length:
+        raise error(f"no word has {length} letters; found {_census(by_length)}", Check("length"))
+
+    if code_points is not None:
+        choice = f"read words of {length} tiles. Every word has {code_points} code points"
+        source.tell(choice, _BY_CODE_POINTS)
+    if dropped := len(words) - len(by_length[length]):
+        source.tell(f"left out {counted(dropped, 'word')} of other lengths than {length}")
+    return {word: words[word] for word in by_length[length]}
+
+
+def _check_capital_i(entries: Sequence[Entry], source: Source) -> None:
+    """One İ, even in a word that is dropped, puts each capital I that is kept in doubt."""
+    if source.spelling.locale is not None:
+        return
+    dotted = [entry for entry in entries if "İ" in entry.text or "I\u0307" in entry.text]
+    with_capital_i = (entry.text for entry in entries if "I" in entry.text or "İ" in entry.text)
+    if dotted and any(map(source.keeps, with_capital_i)):
+        raise source.error(
+            f"{excerpt(dotted[0].text)} has a dotted capital İ, so I may stand for i or for ı",
+            Use("locale", "tr", "for Turkish rules"),
+            Choose("another language", "locale"),
+            line=dotted[0].line,
+        )
+
+
+def _distinct_words(entries: Sequence[Entry], source: Source) -> WeightByWord:
+    words: WeightByWord = {}
+    conflicts = set()
+    for entry in entries:
+        word = source.spelling.normalise(entry.text)
+        if word not in words:
+            words[word] = entry.weight
+        elif words[word] != entry.weight:
+            # The largest, rather than the first, so that order never matters.
+            words[word] = max(words[word] or 0.0, entry.weight or 0.0)
+            conflicts.add(word)
+    if len(words) < len(entries):
+        source.tell(f"dropped {counted(len(entries) - len(words), 'duplicate')}")
+    if conflicts:
+        source.tell(f"kept the largest of several weights for {first_few(sorted(conflicts))}")
+    return words
+
+
+def _length_in_code_points(
+    entries: Sequence[Entry], lengths: Iterable[int], spelling: Spelling
+) -> int | None:
+    """The number of code points that every word has, if that is not its length in letters.
+
+    It is a sign of a game that gives each code point a tile, as Korean ones do.
+    """
+    counts = {len(entry.text) for entry in entries}
+    if spelling.letters == "codepoint" or len(counts) > 1 or counts == set(lengths):
+        return None
+    return counts.pop()
+
+
+def _census(by_length: Mapping[int, Sequence[str]]) -> str:
+    counts = [
+        f"{counted(len(words), 'word')} of {counted(length, 'letter')} ({excerpt(words[0])})"
+        for length, words in sorted(by_length.items())
+    ]
+    return first_few(counts, limit=40)

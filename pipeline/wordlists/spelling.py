@@ -11,6 +11,7 @@ from functools import cached_property
 import regex
 
 from wordle_pipeline.base.errors import InputError, excerpt
+from wordle_pipeline.base.remedies import Check, Choose
 from wordle_pipeline.base.vocabulary import WORD_LENGTHS, Letters
 
 # A spreadsheet would run a cell that starts with one of these.
@@ -34,12 +35,13 @@ class Spelling:
 
     @property
     def rule(self) -> str:
-        extra = (
-            f" It may also hold {self.alphabet} but not start with = + - or @, "
-            "which a spreadsheet would run."
-        )
         rule = "A word may hold letters, marks, and an inner apostrophe, hyphen or middle dot."
-        return rule + extra * bool(self.alphabet)
+        if self.alphabet:
+            rule += (
+                f" It may also hold {self.alphabet} but not start with = + - or @, "
+                "which a spreadsheet would run."
+            )
+        return rule
 
     @property
     def is_turkish(self) -> bool:
@@ -88,7 +90,8 @@ class Spelling:
         if len(played) != len(hidden) or len(played) not in WORD_LENGTHS:
             raise InputError(
                 f"{excerpt(guess)} has {len(played)} letters and {excerpt(solution)} has "
-                f"{len(hidden)}. Give two words of the same length, from 2 to 15."
+                f"{len(hidden)}.",
+                "give two words of the same length, from 2 to 15",
             )
         return played, hidden
 
@@ -115,40 +118,76 @@ def make_spelling(
     alphabet: str | None = None,
 ) -> Spelling:
     """Check the options as users write them: `locale="tr_TR"`, `fold="é=e,ς=σ"`."""
-    language = None
-    if locale is not None:
-        if not (match := _LOCALE.fullmatch(locale.lower())):
-            raise InputError(f"--locale {locale!r} is not a language code. Try --locale tr.")
-        language = match[1]
-    extra = "".join(sorted({character for character in alphabet or "" if not character.isalpha()}))
-    if barred := [c for c in extra if c in RESERVED or c == " " or not c.isprintable()]:
+    language = None if locale is None else _parse_locale(locale)
+    spelling = Spelling(letters, language, alphabet=_parse_alphabet(alphabet or ""))
+    if fold:
+        return replace(spelling, fold=_parse_folds(fold, spelling))
+    return spelling
+
+
+def can_be_tile(character: str) -> bool:
+    return character.isprintable() and character != " " and character not in RESERVED
+
+
+def _parse_locale(locale: str) -> str:
+    match = _LOCALE.fullmatch(locale.lower())
+    if match is None:
         raise InputError(
-            f"--alphabet cannot hold {barred[0]!r}: clues and lists use spaces and {RESERVED} as "
-            "separators. Put another character in its place."
+            f"The locale {locale!r} is not a language code.", Choose("one such as tr", "locale")
         )
-    spelling = Spelling(letters, language, alphabet=extra)
-    return replace(spelling, fold=_parse_fold(fold, spelling)) if fold else spelling
+    return match[1]
 
 
-def _parse_fold(text: str, spelling: Spelling) -> dict[str, str]:
-    rules: dict[str, str] = {}
+def _parse_alphabet(alphabet: str) -> str:
+    tiles = sorted({character for character in alphabet if not character.isalpha()})
+    for tile in tiles:
+        if not can_be_tile(tile):
+            raise InputError(
+                f"An alphabet cannot hold {tile!r}: clues and lists use spaces and {RESERVED} as "
+                "separators.",
+                Choose("another character in its place", "alphabet"),
+            )
+    return "".join(tiles)
+
+
+def _parse_folds(text: str, spelling: Spelling) -> dict[str, str]:
+    folds: dict[str, str] = {}
     for rule in text.split(","):
-        sides = [spelling.normalise(side.strip()) for side in rule.split("=")]
-        if len(sides) != 2 or not all(
-            len(spelling.split(side)) == 1 and spelling.is_word(f"a{side}a") for side in sides
-        ):
-            raise InputError(f"--fold {rule!r} needs one letter on each side, as in é=e,ς=σ.")
-        if sides[1].startswith(FORMULA_STARTS):
-            raise InputError(f"--fold {rule!r} could start a word with {sides[1]}. Swap its sides.")
-        if sides[0] != sides[1] and rules.setdefault(*sides) != sides[1]:
-            raise InputError(f"--fold gives {sides[0]!r} two meanings. Keep one of them.")
+        letter, target = _parse_fold(rule, spelling)
+        if letter == target:
+            continue
+        if folds.setdefault(letter, target) != target:
+            raise InputError(
+                f"The folds give {letter!r} two meanings.", Choose("just one of them", "fold")
+            )
 
     # Follow chains such as a=b,b=c to their end, so that folding twice changes nothing.
     def end_of_chain(letter: str) -> str:
-        for _ in range(len(rules) + 1):
-            if letter not in rules:
+        for _ in range(len(folds) + 1):
+            if letter not in folds:
                 return letter
-            letter = rules[letter]
-        raise InputError(f"--fold leads from {letter!r} back to itself. Fold one way only.")
+            letter = folds[letter]
+        raise InputError(
+            f"The folds lead from {letter!r} back to itself.", Choose("one direction", "fold")
+        )
 
-    return {letter: end_of_chain(letter) for letter in sorted(rules)}
+    return {letter: end_of_chain(letter) for letter in sorted(folds)}
+
+
+def _parse_fold(rule: str, spelling: Spelling) -> tuple[str, str]:
+    def is_letter(side: str) -> bool:
+        # It is tried between two letters, where a hyphen or an apostrophe is one too.
+        return len(spelling.split(side)) == 1 and spelling.is_word(f"a{side}a")
+
+    sides = [spelling.normalise(side.strip()) for side in rule.split("=")]
+    if len(sides) != 2 or not all(map(is_letter, sides)):
+        raise InputError(
+            f"The fold {rule!r} needs one letter on each side, as in é=e,ς=σ.", Check("fold")
+        )
+    letter, target = sides
+    if target.startswith(FORMULA_STARTS):
+        raise InputError(
+            f"The fold {rule!r} could start a word with {target}.",
+            Choose("the other direction", "fold"),
+        )
+    return letter, target

@@ -1,97 +1,162 @@
-"""Numbers as spreadsheets write them, read a column at a time."""
+"""A list's weights: which column holds them, and how its numbers are written.
+
+A number is a weight only if its column is named as one, or if it is the only other thing on the
+line. A whole column is read with one decimal mark, as `1.234` alone could mean two things.
+"""
 
 import math
 import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from wordle_pipeline.wordlists.source import Bare, Row, Source
-
-_NUMBER = re.compile(
-    r"[-+−]?(?:[.,]?\d[\d.,'’_\s]*(?:e[-+]?\d+)?\s*%?|nan|inf|infinity|∞)", re.IGNORECASE
+from wordle_pipeline.base.errors import first_few
+from wordle_pipeline.base.remedies import Choose, Use
+from wordle_pipeline.wordlists.columns import (
+    Source,
+    chosen_column,
+    columns_of,
+    label,
+    names_weights,
 )
-_ANY_DIGIT = str.maketrans("012345678", "9" * 9)
-_ODD_GROUPING = re.compile(r"(?<=\d)['’_\s](?=\d{3}(?!\d))")
-# For each decimal mark: the other mark, which may group thousands, and the digits' form.
-_CONVENTIONS = {
-    point: (
-        group,
-        re.compile(rf"[-+]?(?:[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+|\d*)(?:[{point}]\d*)?"),
-    )
-    for point, group in (".,", ",.")
+from wordle_pipeline.wordlists.records import Bare, Row, is_number
+
+IGNORE_WEIGHTS = Use("weight_column", "none", "to ignore the weights")
+
+# For each decimal mark, the mark that may group thousands, and the form that a number then has.
+_GROUP_MARKS = {".": ",", ",": "."}
+_FORMS = {
+    point: re.compile(rf"[-+]?(?:[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+|\d*)(?:[{point}]\d*)?")
+    for point, group in _GROUP_MARKS.items()
 }
+# These marks group thousands too, and are never a decimal mark.
+_OTHER_GROUP_MARKS = re.compile(r"(?<=\d)['’_\s](?=\d{3}(?!\d))")
+_DIGITS_TO_NINES = str.maketrans("012345678", "9" * 9)
 
 
-def is_number(text: str) -> bool:
-    return _NUMBER.fullmatch(text) is not None
+def weight_column(
+    names: Sequence[str], rows: Sequence[Row], words: int, source: Source
+) -> int | None:
+    """The column of weights, if there is one, given the column of `words`."""
+    if source.weight_column == "none" or source.role != "solutions" or not rows:
+        return None
+    if source.weight_column:
+        return chosen_column(source.weight_column, "weight_column", names, rows, source)
+    columns = _named_as_weights(names, rows, words) if names else _lone_numbers(rows, words)
+    if len(columns) > 1:
+        labels = first_few([label(names, column) for column in columns])
+        cause = f"columns {labels} could each hold the weights"
+        raise source.error(cause, Choose("one", "weight_column"), IGNORE_WEIGHTS)
+    return columns[0] if columns else None
 
 
-def is_figure(cell: str) -> bool:
-    """Whether a cell is a number, a date or the like."""
-    return cell.removeprefix("#")[:1].isdigit() or is_number(cell)
+def _named_as_weights(names: Sequence[str], rows: Sequence[Row], words: int) -> list[int]:
+    named = [column for column, name in enumerate(names) if names_weights(name)]
+    return [column for column in named if column != words and any(row.cell(column) for row in rows)]
+
+
+def _lone_numbers(rows: Sequence[Row], words: int) -> list[int]:
+    """The columns beside the words and any numbering of the rows, if all of them hold numbers."""
+    others = [
+        column
+        for column in columns_of(bool, rows)
+        if column > words or (column < words and not _numbers_the_rows(column, rows))
+    ]
+    # Half is enough, so that in a list of two words one bad weight is reported.
+    numeric = columns_of(is_number, rows, share=0.49)
+    return others if set(others) <= set(numeric) else []
+
+
+def _numbers_the_rows(column: int, rows: Sequence[Row]) -> bool:
+    """Whether a column is like `701.`, or counts the rows, in whatever order they now stand."""
+    cells = {row.cell(column) for row in rows}
+    for start in (0, 1):
+        if cells == {str(count) for count in range(start, start + len(rows))}:
+            return True
+    return all(cell.endswith(".") for cell in cells)
 
 
 def ends_in_total(rows: Sequence[Row], words: int) -> bool:
-    """A spreadsheet's closing sum passes for the five-letter word `total`."""
+    """A spreadsheet's closing sum would pass for the five-letter word `total`."""
     if len(rows) < 3 or rows[-1].cell(words).lower().rstrip(":") not in ("total", "sum"):
         return False
-    return any(
-        math.isclose(total, sum(number(row.cell(column), point) or 0 for row in rows[:-1]))
-        for column, cell in enumerate(rows[-1].cells)
-        for point in _CONVENTIONS
-        if (total := number(cell, point)) is not None
-    )
+    for column, cell in enumerate(rows[-1].cells):
+        for point in _FORMS:
+            total = number(cell, point)
+            if total is None:
+                continue
+            above = sum(number(row.cell(column), point) or 0 for row in rows[:-1])
+            if math.isclose(total, above):
+                return True
+    return False
 
 
-def decimal_mark(rows: Sequence[Row], words: int, column: int, source: Source, usual: str) -> str:
-    """Of a column of weights. A cell that can be read only one way, such as 0,5, settles it."""
+def decimal_mark(rows: Sequence[Row], words: int, weights: int, source: Source, usual: str) -> str:
+    """The decimal mark of the `weights`. A cell that fits only one, such as 0,5, settles it.
+
+    `usual` is the mark to expect in this kind of file.
+    """
     if source.decimal:
         return "." if source.decimal == "point" else ","
-    # Cells that fit one mark, among the words that are kept and among the others.
-    certain: dict[bool, dict[str, str]] = {True: {}, False: {}}
-    doubtful = None
+    # For each mark, a cell that fits it alone: among the words that are kept, and among the rest.
+    among_kept: dict[str, str] = {}
+    among_dropped: dict[str, str] = {}
+    doubtful: Row | None = None
     # Misreading every weight alike would only rescale them. Beside whole numbers it does harm.
-    has_whole = any(row.cell(column).isdecimal() for row in rows)
+    has_whole_numbers = any(row.cell(weights).isdecimal() for row in rows)
     for row in rows:
-        if ("." in (cell := row.cell(column)) or "," in cell) and not isinstance(cell, Bare):
-            # Only the layout of the digits matters, and a column has few layouts.
-            fitting = _marks_that_fit(cell[:2] + cell[2:].translate(_ANY_DIGIT))
-            is_kept = source.keeps(row.cell(words))
-            if len(fitting) == 1:
-                certain[is_kept].setdefault(fitting[0], cell)
-            elif fitting and is_kept and (has_whole or usual not in cell):
-                doubtful = doubtful or row
-    if len(marks := certain[True]) > 1:
-        cause = f"the weights mix decimal points and commas ({marks['.']} and {marks[',']})"
-        raise source.error(cause, "Write them all one way.")
-    marks = marks or certain[False]
-    if doubtful and len(marks) != 1:
-        cause = f"the weight {doubtful.cell(column)} is ambiguous: its mark may group thousands"
-        remedy = "Name the decimal mark with --decimal point or --decimal comma."
-        raise source.error(cause, remedy, doubtful.line)
-    return min(marks) if len(marks) == 1 else usual
+        cell = row.cell(weights)
+        if isinstance(cell, Bare) or ("." not in cell and "," not in cell):
+            continue
+        # Past a sign and a leading zero, the digits' values do not matter. So few cells differ.
+        fitting = _marks_that_fit(cell[:2] + cell[2:].translate(_DIGITS_TO_NINES))
+        is_kept = source.keeps(row.cell(words))
+        if len(fitting) == 1:
+            examples = among_kept if is_kept else among_dropped
+            examples.setdefault(fitting[0], cell)
+        elif fitting and is_kept and (has_whole_numbers or usual not in cell):
+            doubtful = doubtful or row
+
+    if len(among_kept) > 1:
+        cause = (
+            f"the weights mix decimal points and commas ({among_kept['.']} and {among_kept[',']})"
+        )
+        raise source.error(cause, "write them all one way")
+    marks = list(among_kept or among_dropped)
+    if len(marks) == 1:
+        return marks[0]
+    if doubtful:
+        raise source.error(
+            f"the weight {doubtful.cell(weights)} is ambiguous: its mark may group thousands",
+            Use("decimal", "point", "if a half is written 0.5"),
+            Use("decimal", "comma", "if it is 0,5"),
+            line=doubtful.line,
+        )
+    return usual
 
 
 @lru_cache(maxsize=1024)
 def _marks_that_fit(cell: str) -> list[str]:
-    return [point for point in _CONVENTIONS if number(cell, point) is not None]
+    return [point for point in _FORMS if number(cell, point) is not None]
 
 
 def number(cell: str, point: str) -> float | None:
-    """
+    """A cell's value, if it is a number with this decimal mark.
+
     >>> number("1.234,5", ","), number("1 200", "."), number("50%", "."), number("0,5", ".")
     (1234.5, 1200.0, 0.5, None)
     """
     # JSON's own numbers have a point, whatever the text in its strings has.
-    point = "." if isinstance(cell, Bare) else point
+    if isinstance(cell, Bare):
+        point = "."
     if cell.replace(point, "", 1).isdecimal():
         return float(cell.replace(",", "."))
     if not is_number(cell):
         return None
-    text = _ODD_GROUPING.sub("", cell.lower().replace("−", "-").replace("∞", "inf"))
+    text = _OTHER_GROUP_MARKS.sub("", cell.lower().replace("−", "-").replace("∞", "inf"))
     digits = text.removesuffix("%").strip()
-    group, form = _CONVENTIONS[point]
-    if "n" not in digits and not form.fullmatch(digits.partition("e")[0]):
+    is_spelled_out = "nan" in digits or "inf" in digits
+    before_exponent = digits.partition("e")[0]
+    if not is_spelled_out and not _FORMS[point].fullmatch(before_exponent):
         return None
-    value = float(digits.replace(group, "").replace(point, "."))
+    value = float(digits.replace(_GROUP_MARKS[point], "").replace(point, "."))
     return value / 100 if text.endswith("%") else value

@@ -13,8 +13,7 @@ from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.text_files import TextFile
 from wordle_pipeline.query import given_strategy
 from wordle_pipeline.query.games_file import read_games
-from wordle_pipeline.query.given_strategy import check_legal
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.modes import Mode, check_legal
 from wordle_pipeline.wordlists.lists import WordLists
 from wordle_pipeline.wordlists.spelling import Spelling
 
@@ -144,7 +143,7 @@ def test_the_first_illegal_guess_is_named_with_the_first_clue_that_it_breaks(mod
         outcomes.add(bool(faults))
         if faults:
             with pytest.raises(InputError, match=f"^{faults[0]}"):
-                check_legal(played, solution, first, mode, Spelling())
+                check_legal(played, solution, first, mode, list)
         else:
-            check_legal(played, solution, first, mode, Spelling())
+            check_legal(played, solution, first, mode, list)
     assert outcomes == {False, True}

@@ -21,7 +21,7 @@ ERRORS = {
     "binary": (b"\x7fELF\x00\x00\x01", ["--encoding"]),
     "workbook": (b"PK\x03\x04....", ["CSV"]),
     "cut gzip": (gzip.compress(b"cigar\n" * 99)[:-9], ["gzip"]),
-    "mixed lengths": ("cigar\nrebut\nox\n", ["1 word of 2 letters", "2 words of 5", "--length N"]),
+    "mixed lengths": ("cigar\nrebut\nox\n", ["1 word of 2 letters", "2 words of 5", "--length"]),
     "one letter": ("a\nb\n", ["2 to 15"]),
     "sixteen letters": ("a" * 16, ["2 to 15"]),
     "a stray quote": ('cigar\nshave"\n', ["a.txt, line 2", "'shave\"'", "--skip-invalid"]),
@@ -80,7 +80,10 @@ def test_bad_lists(wordle, case):
 @pytest.mark.parametrize(
     ("flags", "phrase"),
     [
-        (["--encoding", "klingon"], "Unknown --encoding"),
+        (
+            ["--encoding", "klingon"],
+            "Unknown encoding 'klingon'. Choose one such as cp1252 with --encoding",
+        ),
         (["--column", "term"], "'word', 'count'"),
         (["--weight-column", "9"], "names no single column"),
         (["--length", "6"], "no word has 6 letters"),

@@ -155,8 +155,8 @@ def test_words_stay_words(form, words):
 @pytest.mark.parametrize(
     ("name", "header", "is_word", "said"),
     [
-        ("a.txt", None, True, "read 'words' as a word; --header"),
-        ("a.csv", None, False, "read 'words' as a header; --no-header"),
+        ("a.txt", None, True, "read 'words' as a word. Pass `header=True`"),
+        ("a.csv", None, False, "read 'words' as a header. Pass `header=False`"),
         ("a.txt", True, False, "as a header"),
         ("a.csv", False, True, ""),
     ],
