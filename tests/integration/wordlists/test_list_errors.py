@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.advice import FLAG
 
-from wordle_pipeline import InputError
+from wordle_pipeline import InputError, rank
+from wordle_pipeline.wordlists import forms
 from wordle_pipeline.wordlists.read import ListOptions, load_lists
 
 ERRORS = {
@@ -38,6 +40,8 @@ ERRORS = {
     "deep json": ("[" * 100_000, ["nested"]),
     "several arrays": ('{"easy": ["cigar"], "hard": ["rebut"]}', ["'easy', 'hard'", "--column"]),
     "several script arrays": ('var La=["cigar"],Ta=["rebut"]', ["'La', 'Ta'", "--column"]),
+    "invalid in a script": ('\nvar n = [1];\nvar a = ["cigar",\n"b4d"]', ["line 4", "'b4d'"]),
+    "cut json in a script": ('\nvar a = ["cigar",\n{"a"]', ["line 3", "not valid JSON"]),
     "a spread in a script": ('const a = [...b, "cigar"]', ["'...b' is not a quoted word"]),
     "a script without words": ("const a = 1", ["no array"]),
     "two word columns": ("cigar,smoke,1\nrebut,argue,2\n", ["columns 1, 2", "--column"]),
@@ -75,6 +79,26 @@ def save(content):
 def test_bad_lists(wordle, case):
     content, phrases = ERRORS[case]
     wordle("rank", "--solutions", save(content)).refused(*phrases)
+    with pytest.raises(InputError) as in_python:
+        load_lists(ListOptions(solutions=Path("a.txt")))
+    assert not FLAG.search(str(in_python.value))
+
+
+def test_a_bad_weight_gets_advice_about_weights(wordle):
+    command = "rank", "--solutions", save("word,count\ncigar,1\nrebut,lots\n")
+    assert "A word may hold" not in wordle(*command).refused("--weight-column none").err
+    wordle(*command, "--weight-column", "none").ok()
+
+
+def test_an_alphabet_that_looks_like_a_flag_can_be_given_as_advised(wordle):
+    command = "rank", "--solutions", save("1-2\n2-1\n")
+    wordle(*command).refused("use --alphabet -12 if")
+    wordle(*command, "--alphabet", "-12").ok()
+
+
+def test_words_given_in_python_are_not_told_of_options_for_files():
+    with pytest.raises(InputError, match=r"mixed word lengths: .*\)\. Give words of one length\.$"):
+        rank(["cigar", "ox"], ["cigar"])
 
 
 @pytest.mark.parametrize(
@@ -106,13 +130,21 @@ def test_bad_flags(wordle, flags, phrase):
     [
         (lambda: b" " * (64 * 2**20 + 1), "64 MB"),
         (lambda: gzip.compress(b" " * (64 * 2**20 + 1), 1), "64 MB"),
-        (lambda: b"ab\n" * 1_000_100, "million"),
-        (lambda: b"ab," * 1_000_100, "million"),
-        (lambda: b"[" + b'"ab",' * 1_000_100 + b'"ab"]', "million"),
+        (lambda: b"ab," * 1_000_001, "million"),
     ],
 )
 def test_limits(wordle, make, phrase):
     wordle("rank", "--solutions", save(make())).refused(phrase)
+
+
+@pytest.mark.parametrize(
+    ("start", "word", "end"),
+    [("", "ab\n", ""), ("", "ab,", ""), ("[", '"ab",', "]"), ("word,count\n", "ab,1\n", "")],
+)
+def test_each_form_is_read_up_to_the_limit_on_words(wordle, monkeypatch, start, word, end):
+    monkeypatch.setattr(forms, "MAX_WORDS", 300)
+    wordle("rank", "--solutions", save(start + word * 300 + end)).ok()
+    wordle("rank", "--solutions", save(start + word * 301 + end)).refused("million")
 
 
 PIECES = [
