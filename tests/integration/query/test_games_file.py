@@ -1,12 +1,10 @@
 """Reading a file of games, apart from reviewing them."""
 
-import logging
-
 import pytest
 from support.words import WORDS
 
 from wordle_pipeline import InputError
-from wordle_pipeline.base.progress import note_in
+from wordle_pipeline.base.answers import heard
 from wordle_pipeline.base.remedies import Check, Use
 from wordle_pipeline.base.text_files import TextFile
 from wordle_pipeline.query.games_file import Played, read_games
@@ -42,8 +40,8 @@ def test_a_remedy_that_rows_share_is_offered_once():
     assert caught.value.remedies == ("fix the file", Check("mode"), Use("skip_invalid"))
 
 
-def test_skipped_rows_keep_their_remedy(caplog):
-    caplog.set_level(logging.INFO)
-    [game] = games_in(TWO_ILLEGAL_GAMES, Mode.HARD, skip_invalid=True)
+def test_skipped_rows_keep_their_remedy():
+    with heard() as notes:
+        [game] = games_in(TWO_ILLEGAL_GAMES, Mode.HARD, skip_invalid=True)
     assert game.number == 3
-    assert note_in(caplog.records[-1]).remedies == (Check("mode"),)
+    assert [note.remedies for note in notes] == [(Check("mode"),)]
