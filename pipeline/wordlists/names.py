@@ -1,3 +1,0 @@
-from wordle_pipeline.wordlists.lists import Role
-
-__all__ = ["Role"]
