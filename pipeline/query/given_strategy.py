@@ -19,7 +19,7 @@ from wordle_pipeline.base.vocabulary import split_clues
 from wordle_pipeline.query.no_fit import check_fit
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.scoring import reference
-from wordle_pipeline.scoring.modes import Mode, features
+from wordle_pipeline.scoring.modes import check_legal
 from wordle_pipeline.store.tables import arrow_table
 from wordle_pipeline.wordlists.lists import WordLists
 from wordle_pipeline.wordlists.spelling import Spelling
@@ -100,7 +100,7 @@ def given_games(question: Question, file: TextFile) -> Answer[pa.Table]:
                 raise InputError(f"the game must start with {' '.join(before)}.", Check("after"))
             patterns = _patterns(line, spelling)
             game = [*before, *line.guesses[start:]]
-            check_legal(game, solution, len(before), question.mode, spelling)
+            check_legal(game, solution, len(before), question.mode, spelling.split)
             _add_to_tree(root, line, patterns)
             checked[solution] = line
 
@@ -213,31 +213,6 @@ def _add_to_tree(root: dict[str, Decision], line: Line, patterns: list[str]) -> 
                 "strategy cannot know the solution, so make them agree."
             )
         decisions, last_pattern = decision.after, patterns[turn]
-
-
-def check_legal(game: list[str], solution: str, first: int, mode: Mode, spelling: Spelling) -> None:
-    """Of a game's guesses, from some turn on."""
-    if mode == Mode.NORMAL:
-        return
-    hidden = spelling.split(solution)
-    in_solution = features(hidden)
-    # What the clues so far demand, gathered so that no guess is compared with every earlier one.
-    required: set[object] = set()
-    forbidden: set[object] = set()
-    for turn, word in enumerate(game):
-        letters = spelling.split(word)
-        held = features(letters)
-        if turn >= first and not (required <= held and forbidden.isdisjoint(held)):
-            earlier = next(
-                guess
-                for guess in game[:turn]
-                if not mode.allows_after(spelling.split(guess), hidden, letters)
-            )
-            clue = f"{earlier}:{reference.marks(spelling.split(earlier), hidden)}"
-            raise InputError(f"{word} is illegal in {mode} mode after {clue}.", Check("mode"))
-        required |= held & in_solution
-        if mode == Mode.STRICT:
-            forbidden |= held - in_solution
 
 
 @contextmanager

@@ -28,8 +28,7 @@ from wordle_pipeline.store.builds import Build, changed_files
 from wordle_pipeline.store.connection import connect, fetch, interruptible
 from wordle_pipeline.store.layout import Store, dataset_names
 from wordle_pipeline.store.schema import TABLES, public
-from wordle_pipeline.wordlists.bundle import bundle_with
-from wordle_pipeline.wordlists.names import Role
+from wordle_pipeline.wordlists.lists import Role, bundle_with
 
 Values = Iterable[Any] | Mapping[str, Any] | None
 

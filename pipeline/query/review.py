@@ -15,12 +15,11 @@ from wordle_pipeline.base.text_files import TextFile
 from wordle_pipeline.base.vocabulary import split_clues
 from wordle_pipeline.query.costs import missing_ranking
 from wordle_pipeline.query.games_file import Played, read_games
-from wordle_pipeline.query.given_strategy import check_legal
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.query.shares import Share, find_share
 from wordle_pipeline.query.turns import Reviewed, Turn, Unpriced, review_turns
 from wordle_pipeline.scoring import reference
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.modes import Mode, check_legal
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.wordlists.lists import check_playable
 
@@ -126,7 +125,7 @@ def _guesses_played(opening: Question, hidden: str, text: str, share: Share | No
                 f"Row {turn + 1} of the share is {share.patterns[turn]}, but {guess} against "
                 f"{hidden} gives {pattern}. Check the words and their order."
             )
-    check_legal(guesses, hidden, 0, opening.mode, spelling)
+    check_legal(guesses, hidden, 0, opening.mode, spelling.split)
     return guesses
 
 
