@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from wordle_pipeline.base.answers import Note, Topic, tell
 from wordle_pipeline.base.errors import InputError, excerpt, first_few
 from wordle_pipeline.base.progress import counted, notice
 from wordle_pipeline.base.remedies import Remedy, Use
@@ -109,7 +110,7 @@ def read_games(
         cause = f"{listed}\n{file.name} has no games to review.".strip()
         raise InputError(cause, "add some", *remedies)
     if faults:
-        notice(f"Skipped {bad_rows}:\n{listed}", *remedies)
+        tell(Note(f"Skipped {bad_rows}:\n{listed}", remedies, Topic.SKIPPED))
     return [columns.names[column] for column in columns.others], games
 
 
