@@ -10,7 +10,6 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from inspect import signature
 from typing import Any
 
 from prefect import flow, get_run_logger, task
@@ -26,24 +25,18 @@ from wordle_pipeline.runner.plan import Plan, plan_addition, plan_build
 from wordle_pipeline.runner.recording import recorder_for
 from wordle_pipeline.runner.stages import Outcome, run_build
 
-# Released callers may pass these by position. This never grows: any other option is by name only.
-_BY_POSITION = """lists guesses solutions exact_guesses length encoding column weight_column decimal
-header skip_invalid letters locale fold name artifacts extras openers modes max_guesses language
-force workers scheduler prove budget exclude max_shrink config alphabet"""
-
-
 RETRY_SECONDS = [2.0, 10.0]
 
 
 @flow(name="wordle-build", persist_result=False)
-@takes_options(BuildOptions, _BY_POSITION.split())
-def wordle_build(*arguments: Any, **keywords: Any) -> Outcome:
+@takes_options(BuildOptions)
+def wordle_build(**parameters: Any) -> Outcome:
     """Score every guess against every solution, audit the result and publish it.
 
     Each parameter is the `wordle build` flag of the same name, but `extras` is `--with`. With
     `config`, give the `name` of one of its datasets. The file is read as the flow runs.
     """
-    options = BuildOptions(**signature(wordle_build.fn).bind(*arguments, **keywords).arguments)
+    options = BuildOptions(**parameters)
     return run_stages(options, partial(plan_build, options))
 
 

@@ -100,17 +100,15 @@ def with_parameters(function: Function, parameters: Sequence[inspect.Parameter])
     return function
 
 
-def takes_options(kind: type, by_position: Sequence[str] = ()) -> Callable[[Function], Function]:
-    """Give a function a parameter for each option, with its description in the docstring."""
-    options, parameters = options_of(kind), []
-    for name in dict.fromkeys([*by_position, *options]):
-        how: Any = inspect.Parameter.KEYWORD_ONLY
-        if name in by_position:
-            how = inspect.Parameter.POSITIONAL_OR_KEYWORD
-        known = options[name]
-        parameters.append(
-            inspect.Parameter(name, how, default=known.default, annotation=known.type)
+def takes_options(kind: type) -> Callable[[Function], Function]:
+    """Give a function a keyword for each option, with its description in the docstring."""
+    options = options_of(kind)
+    parameters = [
+        inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=known.default, annotation=known.type
         )
+        for name, known in options.items()
+    ]
 
     def decorate(function: Function) -> Function:
         lines = "".join(f"\n    {name}: {known.help}" for name, known in options.items())

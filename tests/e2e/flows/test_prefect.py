@@ -102,10 +102,7 @@ def test_the_flow_takes_every_build_option():
     assert {p.name: (p.annotation, p.default) for p in taken} == {
         field.name: (field.type, field.default) for field in fields(BuildOptions)
     }
-    # Callers may pass them by position, so new ones go last.
-    assert [p.name for p in taken][13:15] + [p.name for p in taken][23:24] == [
-        *("fold", "name", "scheduler")
-    ]
+    assert {p.kind for p in taken} == {inspect.Parameter.KEYWORD_ONLY}
 
 
 def test_usage_reports_are_off_before_prefect_is_imported(monkeypatch):
