@@ -222,8 +222,8 @@ def plan_addition(extras: Sequence[str], options: AddOptions) -> Plan:
     if is_reweighed:
         lists = weighed(lists, asked.get("language", live.inputs.language))
     shared = shared_objective(live, asked, lists)
-    # An earlier release's tables may not count the weights. Adding frequencies is no reason to
-    # search for them again.
+    # The live tables may not count weights that a new build would count. Adding a step that has no
+    # objective, such as frequencies, is no reason to search for them again.
     can_change = is_reweighed or asked.keys() & shared or any(map(_has_objective, named))
     if not can_change:
         shared["weighted"] = live.inputs.objective.weighted
@@ -262,8 +262,8 @@ def _has_objective(step: AnyStep) -> bool:
 
 
 def _has_other_objective(step: AnyStep, live: Manifest, shared: Parameters) -> bool:
-    had = step.options_in(live.parameters.get(step.name, {}))
-    return any(getattr(had, name, value) != value for name, value in shared.items())
+    had = live.parameters[step.name]
+    return any(had[name] != shared[name] for name in shared.keys() & had.keys())
 
 
 def _grown(had: Parameters, asked: Parameters) -> Parameters:

@@ -25,7 +25,6 @@ from wordle_pipeline.base.progress import counted, notice
 from wordle_pipeline.base.vocabulary import CORE
 from wordle_pipeline.query.summary import top_openers
 from wordle_pipeline.runner.plan import Plan, word_facts
-from wordle_pipeline.search.objective import objective_in
 from wordle_pipeline.steps import STEPS
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.history import read_history
@@ -62,8 +61,7 @@ class Outcome:
     def objective(self) -> str:
         """What `openers` are ranked for, if by their true costs."""
         ranking = self.build.manifest.parameters.get("opener-costs")
-        # Earlier releases did not store it in words.
-        return ranking.get("objective", objective_in(ranking).sentence) if ranking else ""
+        return ranking["objective"] if ranking else ""
 
 
 def run_build(make_plan: Callable[[], Plan], wrapper: Wrapper = lambda _, call: call()) -> Outcome:

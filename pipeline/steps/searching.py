@@ -116,14 +116,13 @@ def proof_journal(view: View[Any], objective: Objective) -> Journal:
     from wordle_pipeline.search.prices import prices_of
 
     prices = prices_of(objective, view.lists)
-    # The plain objective's journals keep the key that they have always had.
+    # These facts name the journal's file, so a change to them would lose every stored proof.
     facts = () if prices.is_plain else (prices.weights.tolist(), prices.loss)
     return view.journal(PROOF_VERSION, objective.mode, objective.max_guesses, *facts)
 
 
 def are_current_proofs(parameters: Parameters) -> bool:
-    """Release 1.1.0 did not record its version."""
-    return bool(parameters.get("proof_version", 1) == PROOF_VERSION)
+    return bool(parameters["proof_version"] == PROOF_VERSION)
 
 
 def refuse_to_learn(table: str) -> None:

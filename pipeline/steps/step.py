@@ -97,9 +97,8 @@ class Step(Generic[Options]):
     stages: tuple[str, str] | None = None
 
     def options_in(self, parameters: Parameters) -> Options:
-        """Those that an earlier release stored lack the options that it never had."""
-        known = parameters.keys() & options_of(self.options)
-        return self.options(**{name: parameters[name] for name in known})
+        """Its options, without the facts that its parameters also hold."""
+        return self.options(**{name: parameters[name] for name in options_of(self.options)})
 
     @property
     def code(self) -> str:

@@ -30,7 +30,7 @@ class Options(Modes, Openers):
 
 
 def facts(options: Options, lists: WordLists) -> Parameters:
-    # Release 1.2 could count the games by weight, but its greedy policies never chose by it.
+    # Queries go by `policies_weighted` to tell whether the stored greedy games answer them.
     return plays_whole_games(options, lists) | {"policies_weighted": options.weighted}
 
 

@@ -9,6 +9,16 @@ from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.store.connection import Connection, add_macros, fetch
 from wordle_pipeline.store.manifest import Inputs, Parameters, by_table
 
+# Whether a stored figure is right. It must be NULL if the step's parameters say so of its column.
+_AGREES = """
+    create macro internal.agrees(step, column_name, stored, expected) as
+        case
+            when list_contains(internal.option(step, 'null_columns')::json::varchar[], column_name)
+                then stored is null
+            else abs(stored - expected) < 1e-9
+        end
+"""
+
 
 def prepare_audits(
     connection: Connection, inputs: Inputs, parameters: Mapping[str, Parameters]
@@ -17,12 +27,13 @@ def prepare_audits(
     facts = sql.literal(json.dumps({"inputs": inputs.model_dump(), "parameters": parameters}))
     connection.execute(f"create macro internal.asked(path) as json_extract_string({facts}, path)")
     add_macros(connection, ["statistics", "allows", "stake", "tree_totals"])
+    connection.execute(_AGREES)
 
 
 def run_audits(connection: Connection, audits: Iterable[sql.Audit]) -> None:
     tables = {name for (name,) in fetch(connection, "show tables")}
     for audit in audits:
-        # An older build may lack a table that its step has gained since.
+        # An audit applies only if the build has the tables that it reads.
         if not tables >= {audit.table, audit.beside or audit.table}:
             continue
         renamed = f"with {audit.called} as (from {audit.table}) " if audit.called else ""

@@ -88,7 +88,7 @@ def fill(connection: Connection, folder: Path, files: Collection[str], shape: Sh
 
 
 def check_shape(connection: Connection, folder: Path, shape: Shape) -> None:
-    """A manifest from release 1.0.0 has no checksums, but the words can vouch for its shape."""
+    """Raise an error unless `words` has the shape that the manifest states."""
     query = "select max(len(letters)), count(*), count(weight) > 0 from words where is_solution"
     stated = shape.word_length, shape.solution_count, shape.is_weighted
     if connection.execute(query).fetchall() != [stated]:
@@ -134,7 +134,7 @@ def _add_comments(
     comments = {}
     for name, table in tables.items():
         comments[f"{'table' if name == 'words' else 'view'} {name}"] = table.description
-        # A build from an earlier release may lack columns that have been added since.
+        # DuckDB refuses a comment on a column that the file does not have.
         for column in connection.table(name).columns & table.columns.keys():
             comments[f"column {name}.{column}"] = table.columns[column].description
     for name in public_macros(macros):

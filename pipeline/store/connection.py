@@ -16,22 +16,11 @@ from wordle_pipeline.base.vocabulary import DECIMALS, Row
 from wordle_pipeline.sql import parquet
 from wordle_pipeline.store.builds import Shape
 from wordle_pipeline.store.manifest import by_table
+from wordle_pipeline.store.old_formats import GAINED_COLUMNS
 
 T = TypeVar("T")
 
 Connection = duckdb.DuckDBPyConnection
-
-# The columns that tables have gained, and what they hold for a file that an earlier release stored.
-_GAINED = {
-    "opener_costs": {
-        "losses": "(case when status <> 'impossible' then 0 end)::bigint",
-        "rank": "(case when best_rank = worst_rank then best_rank end)::bigint",
-    },
-    "pairs": {"weighted_information": "null::double"},
-    "second_guesses": {"weighted_information": "null::double"},
-    "two_step_stats": {"weighted_information": "null::double"},
-    "strategies": {"losses": "null::bigint"},
-}
 
 
 def connect(shape: Shape, database: Path | None = None, **config: str | int) -> Connection:
@@ -84,14 +73,14 @@ def fetch(connection: Connection, query: str, values: Sequence[object] = ()) -> 
 
 
 def add_views(connection: Connection, folder: Path, files: Iterable[str]) -> None:
-    # Files are listed, not globbed, so that a missing one is an error rather than fewer rows.
+    """Create a view of each table that these files hold."""
     for table, names in by_table(files).items():
+        # Files are listed, not globbed, so that a missing one is an error rather than fewer rows.
         source = parquet(folder / name for name in names)
-        columns = ["*"] + [
-            f"{value} as {name}"
-            for name, value in _GAINED.get(table, {}).items()
-            if name not in connection.sql(f"from {source}").columns
-        ]
+        columns = ["*"]
+        if gained := GAINED_COLUMNS.get(table):
+            stored = connection.sql(f"from {source}").columns
+            columns += [f"{gained[name]} as {name}" for name in gained if name not in stored]
         connection.execute(
             f"create or replace view {table} as select {', '.join(columns)} from {source}"
         )

@@ -58,7 +58,7 @@ class History:
 def read_history(store: Store) -> History:
     """The stored history, and any build that went live but is not in it.
 
-    Version 1.0.0 kept none, and a kill can fall between the pointer's move and its record.
+    The file can be missing or damaged, and a kill can fall just before it is saved.
     """
     stored = read_json(store.folder / HISTORY).get("replaced")
     entries = stored.items() if isinstance(stored, dict) else ()

@@ -23,20 +23,11 @@ from wordle_pipeline.base.files import fingerprint, why_unreadable, write_json
 from wordle_pipeline.base.remedies import Choose
 from wordle_pipeline.base.vocabulary import CORE, WORD_LENGTHS, Letters
 from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.store import old_formats
 
 MANIFEST = "manifest.json"
-# The one that is written.
+# The only format that is written.
 NEWEST_FORMAT = 4
-# Every format has these tables for each step. Older builds lack any that a step gains later.
-_FORMAT_1_TABLES = {
-    CORE: {"scores", "words", "buckets", "guess_stats"},
-    "frequencies": {"word_frequencies"},
-    "second-guesses": {"second_guesses", "two_step_stats"},
-    "pairs": {"pairs"},
-    "strategies": {"strategies", "strategy_games"},
-}
-# The only version that wrote no `checksums`.
-_UNCHECKED_VERSION = "1.0.0"
 # Answers depend on these fields, and nothing else vouches for them.
 _VITAL_FIELDS = {"inputs", "parameters"}
 
@@ -74,15 +65,15 @@ class SpellingRecord(_Record):
     letters: Letters
     locale: str | None
     fold: dict[str, str]
-    # Left out if empty. Journals are filed under a hash of this record, so it must not change.
+    # Few lists have an alphabet of their own, and the others' manifests do not mention it.
     alphabet: str = Field("", exclude_if=lambda alphabet: not alphabet)
 
 
 class ObjectiveRecord(_Record):
     """What all of a build's optimal play shares. `Inputs.weighted` is about the list alone."""
 
-    weighted: bool = False
-    allow_losses: bool = False
+    weighted: bool
+    allow_losses: bool
 
 
 class Inputs(_Record):
@@ -98,12 +89,12 @@ class Inputs(_Record):
     modes: list[Annotated[Mode, Strict(False)]]
     max_guesses: PositiveInt
     arguments: list[str]
-    objective: ObjectiveRecord = Field(default_factory=ObjectiveRecord)
-    # Whether the user has asked that weights not count. Before format 4, they had to ask for them.
-    ignores_weights: bool = False
-    weight_by: Literal["frequency"] | None = None
+    objective: ObjectiveRecord
+    # Whether the user has asked that weights not count.
+    ignores_weights: bool
+    weight_by: Literal["frequency"] | None
     # How many of the solutions were named as past answers, if a file of them was given.
-    past_answers: NonNegativeInt | None = None
+    past_answers: NonNegativeInt | None
 
     @property
     def counts_weights(self) -> bool:
@@ -126,11 +117,12 @@ class Manifest(_Record):
     # Each step's key.
     steps: dict[str, Sha256]
     files: dict[TableFile, FileRecord]
+    # For each step, all of its options, and any other facts that its tables depend on.
     parameters: dict[str, Parameters]
     # The steps that stopped at their budget.
-    unfinished: list[str] = []
+    unfinished: list[str]
     # The seconds that each step was allowed, if it had a budget.
-    budgets: dict[str, float] = {}
+    budgets: dict[str, float]
 
     def options_for(self, step: str) -> Parameters:
         """What the step ran with, or else the build's own options."""
@@ -153,7 +145,8 @@ def read_manifest(folder: Path) -> tuple[Manifest, dict[str, Any], list[str]]:
     try:
         document = json.loads(path.read_bytes())
         _refuse_newer(folder, document["format_version"])
-        manifest = Manifest.model_validate_json(json.dumps(_migrated(document)))
+        upgraded = old_formats.upgraded_manifest(document)
+        manifest = Manifest.model_validate_json(json.dumps(upgraded))
         changed = _changed_fields(document)
     except OSError as error:
         raise DamagedError(f"{path} {why_unreadable(error)}.") from None
@@ -192,27 +185,9 @@ def _refuse_newer(folder: Path, version: object) -> None:
         )
 
 
-def _migrated(document: dict[str, Any]) -> dict[str, Any]:
-    """An earlier release's manifest as this one would have written it. The file is not changed."""
-    inputs = document["inputs"]
-    if "weight_by" not in inputs and "--weight-by" in inputs["arguments"]:
-        document = document | {"inputs": inputs | {"weight_by": "frequency"}}
-    if "parameters" in document:
-        return document
-    # Version 1.0.0 had one set of options for all the steps.
-    used = {
-        "frequencies": ["language"],
-        "second-guesses": ["openers"],
-        "strategies": ["openers", "modes", "max_guesses"],
-    }
-    steps = document["steps"]
-    return document | {"parameters": {s: {n: inputs[n] for n in used.get(s, [])} for s in steps}}
-
-
 def _changed_fields(document: dict[str, Any]) -> list[str]:
     if "checksums" not in document:
-        is_exempt = document["versions"]["wordle-pipeline"] == _UNCHECKED_VERSION
-        return [] if is_exempt else ["checksums"]
+        return [] if old_formats.predates_checksums(document) else ["checksums"]
     checksums = document["checksums"].items()
     return [name for name, checksum in checksums if _checksum(document.get(name)) != checksum]
 
@@ -224,7 +199,8 @@ def _checksum(value: object) -> str:
 def _contradictions(manifest: Manifest) -> list[str]:
     inputs, tables = manifest.inputs, by_table(manifest.files)
     steps = {CORE, *inputs.extras}
-    expected = {table for step in steps for table in _FORMAT_1_TABLES.get(step, ())}
+    required = old_formats.TABLES_IN_EVERY_FORMAT
+    expected = {table for step in steps for table in required.get(step, ())}
     scores = sum(manifest.files[name].rows for name in tables.get("scores", []))
     rules = {
         "its steps and its extras disagree": steps == manifest.steps.keys(),

@@ -107,7 +107,7 @@ def remember(store: Store, pointer: Pointer) -> None:
 
 
 def is_known(store: Store, pointer: Pointer) -> bool:
-    """Release 1 kept no list, so any build that is on record as having been live here counts."""
+    """Whether a remote build was pushed or pulled here, or is on record as once live here."""
     return (
         _is_listed(store, pointer)
         or pointer.build in read_history(store).replaced

@@ -16,6 +16,7 @@ from wordle_pipeline.scoring.kernel import Lexicon, make_lexicon
 from wordle_pipeline.sql import literal
 from wordle_pipeline.store.connection import Connection, fetch
 from wordle_pipeline.store.manifest import FileRecord
+from wordle_pipeline.store.old_formats import spellings_in
 from wordle_pipeline.store.schema import TABLES
 from wordle_pipeline.wordlists.lists import WordLists
 from wordle_pipeline.wordlists.spelling import Spelling
@@ -72,9 +73,7 @@ def words_table(lists: WordLists) -> pa.Table:
 def stored_lists(folder: Path, spelling: Spelling) -> WordLists:
     with pq.ParquetFile(folder / "words.parquet") as file:
         table = file.read(["word", "is_guess", "is_solution", "weight"], use_threads=False)
-        # Release 1.0.0 did not keep the spellings.
-        is_kept = spelling.fold and "spellings" in file.schema_arrow.names
-        spellings = file.read(["spellings"], use_threads=False)[0].to_pylist() if is_kept else []
+        spellings = spellings_in(file) if spelling.fold else []
     words, is_guess, is_solution, weight = table.to_pydict().values()
     guesses, solutions = tuple(compress(words, is_guess)), tuple(compress(words, is_solution))
     weights = tuple(compress(weight, is_solution))

@@ -26,5 +26,7 @@ where (
     and pairs.max_bucket = measured.max_bucket
     and abs(pairs.expected_remaining - measured.expected_remaining) < 1e-9
     and abs(pairs.expected_information - measured.expected_information) < 1e-9
-    and internal.is_weighted_figure('pairs', pairs.weighted_information, measured.weighted_information)
+    and internal.agrees(
+        'pairs', 'weighted_information', pairs.weighted_information, measured.weighted_information
+    )
 ) is not true;

@@ -32,8 +32,9 @@ from internal.statistics('split') as measured
 full join second_guesses as stored on stored.opener || ':' || stored.score = measured.guess
 where (
     abs(stored.expected_information - measured.expected_information) < 1e-9
-    and internal.is_weighted_figure(
-        'second-guesses', stored.weighted_information, measured.weighted_information
+    and internal.agrees(
+        'second-guesses', 'weighted_information',
+        stored.weighted_information, measured.weighted_information
     )
     and stored.solution_count = round(measured.avg_bucket * measured.bucket_count)
 ) is not true;

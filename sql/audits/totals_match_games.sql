@@ -27,6 +27,5 @@ group by all
 having count(*) <> 1 or bool_and(
     total_guesses = total and max_guesses = longest and failures = failed
     and abs(avg_guesses - total / all_weight) < 1e-9
-    -- Only a table from before there were objectives has no losses.
-    and (losses = lost or internal.option('strategies', 'objective') is null)
+    and internal.agrees('strategies', 'losses', losses, lost)
 ) is not true;

@@ -31,5 +31,5 @@ full join two_step_stats using (opener)
 group by opener
 having count(*) <> 1 or bool_and(
     abs(two_step_information - bits) < 1e-9
-    and internal.is_weighted_figure('second-guesses', weighted_information, weighted_bits)
+    and internal.agrees('second-guesses', 'weighted_information', weighted_information, weighted_bits)
 ) is not true;

@@ -3,9 +3,47 @@
 The fixtures were made by the releases themselves. Never make a released one again.
 """
 
+import pytest
 from support.files import copy_fixture
 
 import wordle_pipeline as wp
+from wordle_pipeline.base.options import options_of
+from wordle_pipeline.steps import STEPS
+from wordle_pipeline.store.builds import read_build
+
+# What the code that reads a step's parameters relies on, besides the step's options.
+FACTS = {
+    "strategies": {"objective", "policies_weighted"},
+    "opener-costs": {"objective", "proof_version"},
+}
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-2", "format-3", "format-4", "release-1.1.0"])
+def test_every_step_of_a_stored_build_has_all_its_parameters(name):
+    build = read_build(copy_fixture(name).resolve())
+    assert build.changed_fields == []
+    assert build.manifest.parameters.keys() == build.manifest.steps.keys()
+    for step, parameters in build.manifest.parameters.items():
+        assert parameters.keys() >= {*options_of(STEPS[step].options), *FACTS.get(step, ())}
+
+
+def test_the_greedy_games_of_format_3_did_not_choose_by_weight():
+    strategies = read_build(copy_fixture("format-3").resolve()).manifest.parameters["strategies"]
+    assert (strategies["weighted"], strategies["policies_weighted"]) == (True, False)
+
+
+def test_tables_carried_into_a_new_build_keep_their_keys_and_their_null_columns(wordle):
+    current = copy_fixture("release-1.1.0")
+    old = read_build(current.resolve())
+    wordle("add", "frequencies", "--direct").ok()
+    wordle("verify").ok()
+    new = read_build(current.resolve())
+    assert new.manifest.format_version == 4
+    for step in ("second-guesses", "pairs", "strategies", "opener-costs"):
+        assert new.manifest.steps[step] == old.manifest.steps[step]
+    with wp.open_dataset() as data:
+        assert data.sql("from pairs")["weighted_information"].null_count == 28
+        assert data.sql("from strategies")["losses"].null_count == 10
 
 
 def test_format_version_4_opens_whole(wordle):
