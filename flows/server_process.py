@@ -5,6 +5,7 @@ Arguments: the descriptor of a listening socket, then a database file or nothing
 
 import gc
 import os
+import signal
 import socket
 import sys
 import threading
@@ -24,7 +25,6 @@ def main(descriptor: str, database: str) -> None:
     from wordle_pipeline.flows.server_app import serve
 
     serve(socket.socket(fileno=int(descriptor)), database, orphaned)
-    os._exit(0)
 
 
 def _settings(database: str) -> dict[str, str]:
@@ -44,8 +44,8 @@ def _settings(database: str) -> dict[str, str]:
 
 def _end(orphaned: threading.Event) -> None:
     orphaned.set()
-    threading.Event().wait(GRACE_SECONDS)
-    os._exit(0)
+    # The server may still be starting, or may hang as it stops. The alarm then ends the process.
+    signal.alarm(GRACE_SECONDS)
 
 
 if __name__ == "__main__":

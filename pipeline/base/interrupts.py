@@ -26,7 +26,7 @@ def stop_watching() -> None:
     """The command is done. Python would report a Ctrl-C during its exit with a traceback."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if _state.stuck:
-        signal.signal(signal.SIGALRM, lambda *_: os._exit(1))
+        signal.signal(signal.SIGALRM, lambda *_: exit_at_once(1))
         signal.alarm(GRACE_SECONDS)
 
 
@@ -72,6 +72,15 @@ def end_if_asked() -> None:
         _end()
 
 
+def exit_at_once(status: int) -> None:
+    """End one of our commands from any thread, whatever its other threads are doing.
+
+    Python cannot stop a thread, and `sys.exit` waits for them all. So nothing but `os._exit` ends a
+    process whose workers are stuck. The store is safe against any sudden end.
+    """
+    os._exit(status)
+
+
 def _on_signal(*_: object) -> None:
     if _state.asked:
         _end()
@@ -88,5 +97,4 @@ def _on_signal(*_: object) -> None:
 
 
 def _end(*_: object) -> None:
-    # A normal exit would wait for worker threads. The store is safe against any sudden end.
-    os._exit(STATUS)
+    exit_at_once(STATUS)

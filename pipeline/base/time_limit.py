@@ -1,4 +1,8 @@
-"""Ending work that takes too long, wherever it is stuck."""
+"""Ending work that takes too long, wherever it is stuck.
+
+The work may be waiting in a system call, such as a read from a pipe or a dead network share, and
+only a signal ends such a wait. Its handler is installed just while work with a limit is running.
+"""
 
 import os
 import signal
@@ -11,12 +15,14 @@ from wordle_pipeline.base.errors import InputError, WordleError
 
 T = TypeVar("T")
 
+# SIGINT would make a timeout look like the user's Ctrl-C, and `interrupts` needs SIGALRM.
+_SIGNAL = signal.SIGUSR2
 # A library can swallow an interrupt, or hang again as it cleans up.
 INTERRUPTS = 3
 
 
 def within(seconds: float, work: Callable[[], T], complaint: str) -> T:
-    """Interrupt the work as Ctrl-C would, which is the one thing that ends any wait."""
+    """Do the work, or interrupt it after so many seconds and raise the complaint."""
     if seconds >= threading.TIMEOUT_MAX:
         return work()
     if threading.current_thread() is not threading.main_thread():
@@ -32,15 +38,15 @@ def within(seconds: float, work: Callable[[], T], complaint: str) -> T:
             return
         is_late.set()
         for _ in range(INTERRUPTS):
-            signal.pthread_kill(thread, signal.SIGUSR2)
+            signal.pthread_kill(thread, _SIGNAL)
             if is_over.wait(interrupts.GRACE_SECONDS):
                 return
         # The run's record is left as that of a killed one, and is reported as such.
         if interrupts.is_watching():
             os.write(2, f"Error: {complaint}\n".encode())
-            os._exit(1)
+            interrupts.exit_at_once(1)
 
-    earlier = signal.signal(signal.SIGUSR2, interrupt)
+    earlier = signal.signal(_SIGNAL, interrupt)
     watcher = threading.Thread(target=watch, args=[threading.get_ident()], daemon=True)
     try:
         watcher.start()
@@ -54,7 +60,7 @@ def within(seconds: float, work: Callable[[], T], complaint: str) -> T:
     finally:
         is_over.set()
         watcher.join()
-        signal.signal(signal.SIGUSR2, earlier)
+        signal.signal(_SIGNAL, earlier)
     # Raised here, with no interrupt as its context, so that nothing takes it for Ctrl-C.
     interrupts.expect_stuck_threads()
     raise WordleError(complaint)

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -127,6 +128,15 @@ def test_a_fault_gets_the_advice_that_fits_it(wordle, monkeypatch, fault, advice
     monkeypatch.setattr(workspace, "audit", fail)
     message = wordle(*BUILD).refused("The audit stage failed", advice, status=1).err
     assert ("disk space" in message) == (advice == "disk space")
+
+
+def test_output_that_cannot_be_written_is_a_failure(monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "w") as closed_pipe:
+        done = subprocess.run([WORDLE, "--version"], stdout=closed_pipe, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (1, b"")
 
 
 def test_a_kill_leaves_nothing_in_tmpdir(wordle, current):
