@@ -24,11 +24,11 @@ from prefect.exceptions import ObjectNotFound
 from prefect.settings import PREFECT_CLIENT_MAX_RETRIES, get_current_settings, temporary_settings
 from prefect.states import Pending
 
-from wordle_pipeline.base.children import start_child
+from wordle_pipeline.base.children import start_child, tell
 from wordle_pipeline.base.errors import InputError, WordleError, with_flags
 from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.urls import STDIN
+from wordle_pipeline.base.urls import STDIN, hidden_urls
 from wordle_pipeline.flows.deployments import POLL_SECONDS, Deployment, checked_schedule, claim
 from wordle_pipeline.flows.launcher import reads_a_pipe
 from wordle_pipeline.flows.server import Server
@@ -216,6 +216,7 @@ class Supervisor:
         earlier, record = last_build_run(store), new_run(store, "build")
         environment = os.environ | {"PREFECT_API_URL": api}
         process = start_child("wordle_pipeline.flows.run_process", flow_run_id, env=environment)
+        tell(process, hidden_urls())
         self._child = _Child(deployment, flow_run_id, process, earlier, record)
 
     def _reap(self) -> None:

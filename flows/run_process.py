@@ -1,5 +1,6 @@
 """One flow run for `wordle nightly`, in a child process. Argument: the flow run's id.
 
+The run's parameters hold no credentials, so the nightly sends those of its URLs to standard input.
 It exits with 0 if the run is on record, however the run ended.
 """
 
@@ -7,12 +8,13 @@ import signal
 import sys
 import threading
 
-from wordle_pipeline.base import interrupts
-from wordle_pipeline.base.children import when_let_go
+from wordle_pipeline.base import interrupts, urls
+from wordle_pipeline.base.children import told, when_let_go
 
 if __name__ == "__main__":
     try:
         interrupts.watch()
+        urls.adopt(told() or {})
         main_thread = threading.get_ident()
         when_let_go(lambda: signal.pthread_kill(main_thread, signal.SIGINT))
 

@@ -1,7 +1,7 @@
 """Telling a URL from a path, and keeping its credentials out of sight."""
 
-import os
 import re
+from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 
@@ -11,8 +11,9 @@ STDIN = "-"
 # A file, or else a URL or standard input.
 Location = Path | str
 
-_HIDDEN = "WORDLE_HIDDEN_URL_"
 _CREDENTIALS = re.compile(r"(?<=://)[^/]*@|\?.*")
+# Each URL with credentials that this process was given, by the text that stands in for it.
+_hidden: dict[str, str] = {}
 
 
 def is_url(text: object) -> bool:
@@ -29,15 +30,19 @@ def is_url(text: object) -> bool:
 def locate(given: Location) -> Location:
     """A Path for a file. A URL comes back in a form that is safe to print and to store.
 
-    Its user, password and query go into the environment, where a run's own process finds them.
+    Its user, password and query are kept in this process's memory, where `revealed` finds them.
     """
     if isinstance(given, Path) or not (given == STDIN or is_url(given)):
         return Path(given)
     if not (secrets := _CREDENTIALS.findall(given)):
         return given
-    number = next(n for n in count(1) if os.environ.setdefault(f"{_HIDDEN}{n}", given) == given)
     _conceal(secrets)
-    return f"{_CREDENTIALS.sub('', given)}#hidden-{number}"
+    # The number tells apart URLs that differ only in their credentials.
+    for number in count(1):
+        stand_in = f"{_CREDENTIALS.sub('', given)}#hidden-{number}"
+        if _hidden.setdefault(stand_in, given) == given:
+            break
+    return stand_in
 
 
 def shown(location: Location) -> str:
@@ -48,13 +53,22 @@ def shown(location: Location) -> str:
 
 def revealed(url: str) -> str:
     """The URL as it was given to `locate`."""
-    if not (hidden := re.search(r"#hidden-(\d+)$", url)):
+    if not re.search(r"#hidden-\d+$", url):
         return url
-    whole = os.environ.get(_HIDDEN + hidden[1], "")
-    if _CREDENTIALS.sub("", whole) != shown(url):
+    if url not in _hidden:
         raise InputError(f"The credentials of {shown(url)} were never stored. Give the whole URL.")
-    _conceal(_CREDENTIALS.findall(whole))
-    return whole
+    return _hidden[url]
+
+
+def hidden_urls() -> dict[str, str]:
+    """What a child process must `adopt`, to use the URLs that were located in this one."""
+    return dict(_hidden)
+
+
+def adopt(hidden: Mapping[str, str]) -> None:
+    _hidden.update(hidden)
+    for whole in hidden.values():
+        _conceal(_CREDENTIALS.findall(whole))
 
 
 def _conceal(secrets: list[str]) -> None:

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import urllib.request
+from contextlib import ExitStack
 from dataclasses import fields
 from pathlib import Path
 
@@ -249,7 +250,14 @@ def test_a_scheduled_run_fires_and_ctrl_c_stops_cleanly(api):
         "deployments": {"name": {"any_": ["often"]}},
         "flow_runs": {"state": {"type": {"any_": ["COMPLETED"]}}},
     }
-    with start_nightly(*BUILD[2:], *flags) as process:
+    with ExitStack() as stack:
+        # Only the nightly is given the password, and the run's own process needs it.
+        site = stack.enter_context(web_server(".", password=SECRET))
+        url = site.url.replace("://", f"://me:{SECRET}@") + "/words.txt"
+        process = stack.enter_context(start_nightly("--solutions", url, *flags))
+        run_process = wait_for(process.children, log="log")[0]
+        wait_for(lambda: "wordle_pipeline.flows.run_process" in run_process.cmdline(), log="log")
+        assert SECRET not in str([run_process.environ(), run_process.cmdline()])
         said("Finished in state Completed")
         completed = wait_for_server(lambda: ask(api, "flow_runs/filter", **wanted), log="log")
         assert "Starting a Prefect server" not in Path("log").read_text()
@@ -257,6 +265,7 @@ def test_a_scheduled_run_fires_and_ctrl_c_stops_cleanly(api):
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 0
     assert all(flow_run["auto_scheduled"] for flow_run in completed)
+    assert SECRET not in json.dumps(completed) + Path("log").read_text()
     assert live_words() == WORDS
     assert "Traceback" not in Path("log").read_text()
 
