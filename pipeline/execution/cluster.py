@@ -71,9 +71,9 @@ class Cluster:
     def slots(self) -> int:
         return max(1, sum(self.client.nthreads().values()))
 
-    def check(self, folder: Path, code: Sequence[str]) -> None:
+    def check(self, folder: Path) -> None:
         # Nested, so that it travels by value and runs even where the package is missing.
-        def inspect(probe: str, units: Sequence[str]) -> tuple[str | None, str, bool]:
+        def inspect(probe: str) -> tuple[str | None, str, bool]:
             import os
 
             usable = os.access(probe, os.R_OK) and os.access(probe.rpartition("/")[0], os.W_OK)
@@ -84,7 +84,7 @@ class Cluster:
             try:
                 from wordle_pipeline.base.sources import code_hash
 
-                return wordle_pipeline.__version__, code_hash(*units), usable
+                return wordle_pipeline.__version__, code_hash(), usable
             except ImportError:
                 return wordle_pipeline.__version__, "", usable
 
@@ -98,11 +98,11 @@ class Cluster:
         probe = folder / TEMPORARY.format(secrets.token_hex(8))
         probe.touch()
         try:
-            answers = self.client.run(inspect, str(probe), code)
+            answers = self.client.run(inspect, str(probe))
         finally:
             probe.unlink()
         for address, (version, digest, usable) in answers.items():
-            if (version, digest) != (__version__, code_hash(*code)):
+            if (version, digest) != (__version__, code_hash()):
                 has = f"version {version} of" if version != __version__ else "other code in"
                 raise WordleError(
                     f"The worker {address} has {has if version else 'no'} wordle-pipeline, and "

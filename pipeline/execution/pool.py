@@ -43,11 +43,8 @@ class Pool(Protocol):
     def slots(self) -> int:
         """How many tasks can run at once."""
 
-    def check(self, folder: Path, code: Sequence[str]) -> None:
-        """Refuse to start unless every worker can work in the folder, and has the same code.
-
-        `code` names units as `base.sources` does.
-        """
+    def check(self, folder: Path) -> None:
+        """Refuse to start unless every worker can work in the folder, and has the same code."""
 
     def run(
         self, task: Callable[..., T], shared: Shared[Any], calls: Sequence[Call], take: Receiver[T]

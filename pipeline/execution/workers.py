@@ -41,7 +41,7 @@ class Threads:
     def slots(self) -> int:
         return self.threads
 
-    def check(self, folder: Path, code: Sequence[str]) -> None:
+    def check(self, folder: Path) -> None:
         """Threads see what this process sees."""
 
     def run(

@@ -224,7 +224,7 @@ def plan_addition(extras: Sequence[str], options: AddOptions) -> Plan:
     shared = shared_objective(live, asked, lists)
     # The live tables may not count weights that a new build would count. Adding a step that has no
     # objective, such as frequencies, is no reason to search for them again.
-    can_change = is_reweighed or asked.keys() & shared or any(map(_has_objective, named))
+    can_change = is_reweighed or asked.keys() & shared or any(step.searches for step in named)
     if not can_change:
         shared["weighted"] = live.inputs.objective.weighted
 
@@ -255,10 +255,6 @@ def plan_addition(extras: Sequence[str], options: AddOptions) -> Plan:
     budgets = budgets_for(steps, named, options.budget, live.budgets)
     effort = options.workers, options.scheduler, budgets
     return Plan(store, lists, inputs, parameters, keys, *effort, base.id, base=base)
-
-
-def _has_objective(step: AnyStep) -> bool:
-    return "weighted" in options_of(step.options)
 
 
 def _has_other_objective(step: AnyStep, live: Manifest, shared: Parameters) -> bool:
@@ -315,4 +311,4 @@ def word_facts(inputs: Inputs) -> object:
 def step_key(step: AnyStep, inputs: Inputs, parameters: Parameters, keys: Mapping[str, str]) -> str:
     """`keys` holds those of the steps that run earlier."""
     needed = [keys[name] for name in step.needs]
-    return fingerprint(step.name, word_facts(inputs), parameters, needed, code_hash(step.code))
+    return fingerprint(step.name, word_facts(inputs), parameters, needed, code_hash())

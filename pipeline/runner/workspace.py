@@ -35,7 +35,6 @@ from wordle_pipeline.base.files import (
     write_json,
 )
 from wordle_pipeline.base.progress import notice, size
-from wordle_pipeline.base.sources import imported
 from wordle_pipeline.base.vocabulary import CORE, TURNS, Row
 from wordle_pipeline.execution.pool import Call, Pool, Shared, spread
 from wordle_pipeline.runner.plan import Plan
@@ -204,7 +203,7 @@ def threads_for(plan: Plan) -> int | None:
     """A search on this machine may leave room for fewer threads than there are cores."""
     live_keys = plan.base.manifest.steps if plan.base else {}
     to_make = [STEPS[name] for name, key in plan.keys.items() if live_keys.get(name) != key]
-    if plan.scheduler or "search" not in imported(*(step.code for step in to_make)):
+    if plan.scheduler or not any(step.searches for step in to_make):
         return plan.workers
     turns = max(step.get("max_guesses", TURNS) for step in plan.parameters.values())
     return search_threads(lexicon_of(plan.lists), plan.workers, turns)
@@ -213,7 +212,7 @@ def threads_for(plan: Plan) -> int | None:
 def open_workspace(plan: Plan, pool: Pool) -> Workspace:
     """Resume the interrupted build of these lists, or start a new one, if the machine can do it."""
     store, key, folder = plan.store, plan.keys[CORE], None
-    pool.check(store.builds_folder, [STEPS[name].code for name in plan.keys])
+    pool.check(store.builds_folder)
     for other in store.build_folders():
         if (other / MANIFEST).exists() or other == store.pointer.resolve():
             continue

@@ -101,9 +101,9 @@ class Step(Generic[Options]):
         return self.options(**{name: parameters[name] for name in options_of(self.options)})
 
     @property
-    def code(self) -> str:
-        """Its unit of source, as `base.sources` names it."""
-        return f"steps.{self.name.replace('-', '_')}"
+    def searches(self) -> bool:
+        """Whether it runs a search. Each search has an objective, if only that weights count."""
+        return "weighted" in options_of(self.options)
 
 
 AnyStep = Step[Any]

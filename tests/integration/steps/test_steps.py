@@ -16,7 +16,6 @@ from support.processes import WORDLE, run
 from support.words import WORDS, random_words, write_list
 
 from wordle_pipeline.base import sources
-from wordle_pipeline.base.vocabulary import CORE
 from wordle_pipeline.execution.pool import Shared
 from wordle_pipeline.execution.workers import Threads
 from wordle_pipeline.runner.workspace import as_data
@@ -26,30 +25,27 @@ from wordle_pipeline.steps import STEPS
 from wordle_pipeline.store.schema import TABLES
 
 
-def test_a_key_covers_all_that_its_step_imports():
+@pytest.mark.parametrize("top", ["steps", "search"])
+def test_a_packages_hash_covers_all_that_it_imports(top):
     graph = grimp.build_graph("wordle_pipeline", cache_dir=None)
-    for step in STEPS.values():
-        module = f"wordle_pipeline.{step.code}"
-        upstream = graph.find_upstream_modules(module, as_package=True) - {"wordle_pipeline"}
-        paths = (name.split(".")[1:] for name in upstream)
-        units = {".".join(path[: 2 if path[0] == "steps" else 1]) for path in paths}
-        assert len(units) > 5
-        assert units <= sources.imported(step.code), step.name
+    upstream = graph.find_upstream_modules(f"wordle_pipeline.{top}", as_package=True)
+    packages = {name.split(".")[1] for name in upstream - {"wordle_pipeline"}}
+    assert len(packages) > 3
+    assert packages <= set(sources.LAYERS[sources.LAYERS.index(top) :])
 
 
 @pytest.mark.parametrize(
-    ("file", "reused"),
+    ("file", "is_remade"),
     [
-        ("steps/frequencies.py", [CORE]),
-        ("steps/scores/partitions.py", ["frequencies"]),
-        ("sql/tables/buckets.sql", []),
-        ("wordlists/spelling.py", []),
-        ("search/pairs.py", None),
-        ("runner/recording.py", None),
+        ("steps/frequencies.py", True),
+        ("steps/scores/partitions.py", True),
+        ("sql/tables/buckets.sql", True),
+        ("wordlists/spelling.py", True),
+        ("runner/recording.py", False),
     ],
 )
-def test_a_change_to_a_file_remakes_the_steps_that_import_it(
-    built, build, monkeypatch, file, reused
+def test_a_change_to_code_that_a_step_can_run_remakes_every_table(
+    built, build, monkeypatch, file, is_remade
 ):
     built(WORDS, "--with", "frequencies")
     leave_out = shutil.ignore_patterns("__pycache__", "bundled")
@@ -57,8 +53,8 @@ def test_a_change_to_a_file_remakes_the_steps_that_import_it(
     monkeypatch.setattr(sources, "PACKAGE", package)
     (package / file).write_text((package / file).read_text() + "\n")
     report = build(WORDS, "--with", "frequencies").ok().err
-    assert ("up to date" in report) == (reused is None)
-    assert re.findall(r"Reused (\S+)", report) == (reused or [])
+    assert ("up to date" not in report) == is_remade
+    assert "Reused" not in report
 
 
 def test_tasks_that_differ_deep_in_an_array_have_different_receipts():
