@@ -14,6 +14,8 @@ from typing import Any
 
 # Starts with a dot and has its own ending, so that no reader's `*.parquet` matches it.
 TEMPORARY = ".{}.wordle-tmp"
+# How a file system says that it has no `flock`.
+NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 # How a file system, such as a network share, says that it has no full flush.
 _UNSUPPORTED = (errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOTTY, errno.EINVAL)
 

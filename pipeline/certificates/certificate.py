@@ -1,11 +1,10 @@
-"""A certificate's files, and putting them in a folder with nothing lost to a rival or a crash.
+"""A certificate: making its files, and publishing them to a folder.
 
 The folder is filled in place, and not swapped for another, as it may be a mount point or someone's
 working folder. A lock keeps two runs apart. Before any file is written, a record lists their
 hashes, so that the next run can tell what a killed one left from what is the user's.
 """
 
-import errno
 import hashlib
 import io
 import json
@@ -21,6 +20,7 @@ from filelock import FileLock, Timeout
 
 from wordle_pipeline.base.errors import InputError, WordleError, first_few
 from wordle_pipeline.base.files import (
+    NO_LOCKS,
     TEMPORARY,
     read_json,
     remove_temporaries,
@@ -28,6 +28,7 @@ from wordle_pipeline.base.files import (
     sha256,
     write_json,
 )
+from wordle_pipeline.base.remedies import Choose
 from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.certificates import checker
 from wordle_pipeline.certificates.argument import TOO_LARGE, make_argument
@@ -41,13 +42,11 @@ from wordle_pipeline.wordlists.lists import WordLists
 # Each solution's game in order, or None if no tree fits.
 Tree = list[list[str]] | None
 
-
 # It is written last, so a folder that has it is finished.
 CLAIM = "claim.json"
 NAMES = ("argument.npz", "check.py", "trees.json", CLAIM)
 LOCK = ".wordle-certify.lock"
 RECORD = ".wordle-certify.json"
-_NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 
 
 class Certificate(NamedTuple):
@@ -62,26 +61,6 @@ def check_verifiable(lists: WordLists) -> None:
         checker.check_list_sizes(len(lists.guesses), len(lists.solutions), lists.word_length)
     except checker.RefusedError as refusal:
         raise InputError(f"For a certificate, {refusal}. Use shorter lists.") from None
-
-
-def game_fields(
-    words: Lexicon | WordLists, split: Callable[[str], Sequence[str]], objective: Objective
-) -> dict[str, Any]:
-    """The part of `claim.json` that says which game is played."""
-
-    def spelt(word: str) -> str | list[str]:
-        letters = split(word)
-        return word if len(letters) == len(word) else list(letters)
-
-    weights = prices_of(objective, words).whole_weights
-    return {
-        "mode": objective.mode,
-        "max_guesses": objective.max_guesses,
-        "allow_losses": objective.allow_losses,
-        "guesses": list(map(spelt, words.guesses)),
-        "solutions": list(map(spelt, words.solutions)),
-        "weights": weights.tolist() if objective.weighted else None,
-    }
 
 
 def make_certificate(
@@ -121,6 +100,26 @@ def make_certificate(
     }
     _check_sizes(files)
     return Certificate(files, [(opener, totals[opener], losses[opener]) for opener in ranked])
+
+
+def game_fields(
+    words: Lexicon | WordLists, split: Callable[[str], Sequence[str]], objective: Objective
+) -> dict[str, Any]:
+    """The part of `claim.json` that says which game is played."""
+
+    def spelt(word: str) -> str | list[str]:
+        letters = split(word)
+        return word if len(letters) == len(word) else list(letters)
+
+    weights = prices_of(objective, words).whole_weights
+    return {
+        "mode": objective.mode,
+        "max_guesses": objective.max_guesses,
+        "allow_losses": objective.allow_losses,
+        "guesses": list(map(spelt, words.guesses)),
+        "solutions": list(map(spelt, words.solutions)),
+        "weights": weights.tolist() if objective.weighted else None,
+    }
 
 
 def _game_costs(tree: list[list[str]], objective: Objective, prices: Prices) -> Indices:
@@ -190,7 +189,7 @@ def publish(folder: Path, files: Mapping[str, bytes]) -> None:
 def _check_writable(folder: Path) -> None:
     nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        raise InputError(f"Cannot write to {folder}. Give --out a folder that you may write in.")
+        raise InputError(f"Cannot write to {folder}.", Choose("a writable folder", "out"))
 
 
 def _names_in(folder: Path) -> list[str]:
@@ -223,15 +222,16 @@ def _locked(folder: Path) -> Iterator[None]:
         lock.acquire()
     except Timeout:
         raise WordleError(
-            f"Another `wordle certify` is writing to {folder}. Give --out another folder."
+            f"Another certificate is being written to {folder}.", Choose("another folder", "out")
         ) from None
     except OSError as error:
-        if error.errno not in _NO_LOCKS:
+        if error.errno not in NO_LOCKS:
             raise
         (folder / LOCK).unlink(missing_ok=True)
         raise InputError(
-            f"The file system of {folder} has no flock, which keeps two runs apart. Give --out a "
-            "folder on another, and copy the certificate afterwards."
+            f"The file system of {folder} has no flock, which keeps two runs apart. A finished "
+            "certificate can be copied there.",
+            Choose("a folder on another", "out"),
         ) from None
     try:
         yield
@@ -258,12 +258,14 @@ def _has_hash(path: Path, expected: str) -> bool:
 
 def _not_empty(folder: Path, names: list[str]) -> InputError:
     return InputError(
-        f"{folder} is not empty: it holds {first_few(names)}. Give --out a new or empty folder."
+        f"{folder} is not empty: it holds {first_few(names)}.",
+        Choose("a new or empty folder", "out"),
     )
 
 
 def _taken(folder: Path) -> InputError:
     return InputError(
-        f"{folder} is not empty: it holds another certificate. Give --out a new folder, or remove "
-        "that one."
+        f"{folder} is not empty: it holds another certificate.",
+        Choose("a new folder", "out"),
+        "remove that one",
     )

@@ -6,8 +6,6 @@ import shutil
 import tempfile
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from functools import reduce
-from itertools import chain
 from pathlib import Path
 
 import regex
@@ -65,26 +63,52 @@ ELSEWHERE = (
 
 def fill(connection: Connection, folder: Path, files: Collection[str], shape: Shape) -> None:
     """Create all that users see: the tables and the macros, each with its comment."""
-    tables = public(names := by_table(files))
+    names = by_table(files)
+    tables = public(names)
     macros = [name for name in MACRO_FILES if OPTIONAL_MACROS.get(name, "words") in tables]
+    viewed = [name for table in tables if table != "words" for name in names[table]]
     connection.begin()
     try:
-        add_views(connection, folder, {*chain(*map(names.__getitem__, tables))} - {"words.parquet"})
+        add_views(connection, folder, viewed)
         # Every macro looks words up, which is quicker in a table than in a file.
         connection.execute(f"create table words as from {parquet([folder / 'words.parquet'])}")
         check_shape(connection, folder, shape)
         add_frequencies(connection, tables)
         add_macros(connection, ["spell"])
-        connection.execute(spelling_macros(shape.spelling))
+        connection.execute(_spelling_macros(shape.spelling))
         connection.execute(f"create macro internal.build() as {literal(folder.name)}")
         for name in macros:
             connection.execute(_guarded(name, folder, shape))
-        stated = {t: _with_objective(connection, TABLES[t], folder / names[t][0]) for t in tables}
-        _add_comments(connection, stated, macros)
+        described = {
+            table: _with_objective(connection, TABLES[table], folder / names[table][0])
+            for table in tables
+        }
+        _add_comments(connection, described, macros)
     except BaseException:
         connection.rollback()
         raise
     connection.commit()
+
+
+def write_database(target: Path, folder: Path, files: Collection[str], shape: Shape) -> None:
+    # Drafted beside the target, where a kill's leavings get cleared up, unless DuckDB cannot
+    # write there: it takes a `?` in a folder's name for the start of a query string.
+    beside = None if "?" in str(target) else target.parent
+    prefix, suffix = TEMPORARY.split("{}")
+    with tempfile.TemporaryDirectory(suffix, prefix, beside) as drafts:
+        with connect(shape, draft := Path(drafts, DATABASE)) as connection:
+            fill(connection, folder, files, shape)
+            # Closing would do this too, but would keep quiet if the disk were full.
+            connection.checkpoint()
+        # An open shell locks the old file, even read-only, so it is replaced and never changed.
+        with replacing(target) as temporary:
+            shutil.move(draft, temporary)
+
+
+def save_database(folder: Path, files: Collection[str], shape: Shape) -> None:
+    """Write a build's own database, and the note by which damage or a move is noticed."""
+    write_database(folder / DATABASE, folder, files, shape)
+    write_json(folder / DATABASE_NOTE, {"folder": str(folder), "sha256": sha256(folder / DATABASE)})
 
 
 def check_shape(connection: Connection, folder: Path, shape: Shape) -> None:
@@ -94,6 +118,23 @@ def check_shape(connection: Connection, folder: Path, shape: Shape) -> None:
     if connection.execute(query).fetchall() != [stated]:
         path = folder / MANIFEST
         raise DamagedError(f"{path} is damaged: its inputs and words.parquet disagree.")
+
+
+def names_in(query: str) -> set[str]:
+    """The words of some SQL and of the macros that it calls. Any table that it reads is among them.
+
+    >>> names_in("from Buckets, next_guesses('')") >= {"buckets", "guess_stats", "scores", "words"}
+    True
+    """
+    names = set(re.findall(r"\w+", query.lower()))
+    for macro in reversed(MACRO_FILES):
+        if macro in names:
+            names.update(re.findall(r"\w+", re.sub(r"--.*", "", sql.load(f"macros/{macro}"))))
+    return names
+
+
+def public_macros(names: Iterable[str] = MACRO_FILES) -> list[str]:
+    return [name for name in names if f"create macro {name}(" in sql.load(f"macros/{name}")]
 
 
 def _guarded(name: str, folder: Path, shape: Shape) -> str:
@@ -121,6 +162,7 @@ def _guarded(name: str, folder: Path, shape: Shape) -> str:
 
 
 def _with_objective(connection: Connection, table: Table, file: Path) -> Table:
+    """The table, described with any objective that its file's metadata states."""
     if "total_guesses" not in table.columns:
         return table
     query = "select decode(value) from parquet_kv_metadata(?) where decode(key) = 'objective'"
@@ -133,55 +175,21 @@ def _add_comments(
 ) -> None:
     comments = {}
     for name, table in tables.items():
-        comments[f"{'table' if name == 'words' else 'view'} {name}"] = table.description
+        kind = "table" if name == "words" else "view"
+        comments[f"{kind} {name}"] = table.description
         # DuckDB refuses a comment on a column that the file does not have.
         for column in connection.table(name).columns & table.columns.keys():
             comments[f"column {name}.{column}"] = table.columns[column].description
     for name in public_macros(macros):
         is_table = re.search(r"\) as table\b", sql.load(f"macros/{name}"))
-        comments[f"macro {'table ' if is_table else ''}{name}"] = sql.purpose(f"macros/{name}")
-    connection.execute(";".join(f"comment on {on} is {literal(c)}" for on, c in comments.items()))
+        kind = "macro table" if is_table else "macro"
+        comments[f"{kind} {name}"] = sql.purpose(f"macros/{name}")
+    statements = [f"comment on {subject} is {literal(text)}" for subject, text in comments.items()]
+    connection.execute(";".join(statements))
 
 
-def names_in(query: str) -> set[str]:
-    """The words of some SQL and of the macros that it calls. Any table that it reads is among them.
-
-    >>> names_in("from Buckets, next_guesses('')") >= {"buckets", "guess_stats", "scores", "words"}
-    True
-    """
-    names = set(re.findall(r"\w+", query.lower()))
-    for macro in reversed(MACRO_FILES):
-        if macro in names:
-            names.update(re.findall(r"\w+", re.sub(r"--.*", "", sql.load(f"macros/{macro}"))))
-    return names
-
-
-def public_macros(names: Iterable[str] = MACRO_FILES) -> list[str]:
-    return [name for name in names if f"create macro {name}(" in sql.load(f"macros/{name}")]
-
-
-def write_database(target: Path, folder: Path, files: Collection[str], shape: Shape) -> None:
-    # Drafted beside the target, where a kill's leavings get cleared up, unless DuckDB cannot
-    # write there: it takes a `?` in a folder's name for the start of a query string.
-    beside = None if "?" in str(target) else target.parent
-    prefix, suffix = TEMPORARY.split("{}")
-    with tempfile.TemporaryDirectory(suffix, prefix, beside) as drafts:
-        with connect(shape, draft := Path(drafts, DATABASE)) as connection:
-            fill(connection, folder, files, shape)
-            # Closing would do this too, but would keep quiet if the disk were full.
-            connection.checkpoint()
-        # An open shell locks the old file, even read-only, so it is replaced and never changed.
-        with replacing(target) as temporary:
-            shutil.move(draft, temporary)
-
-
-def save_database(folder: Path, files: Collection[str], shape: Shape) -> None:
-    """Write a build's own database, and the note by which damage or a move is noticed."""
-    write_database(folder / DATABASE, folder, files, shape)
-    write_json(folder / DATABASE_NOTE, {"folder": str(folder), "sha256": sha256(folder / DATABASE)})
-
-
-def spelling_macros(spelling: Spelling) -> str:
+def _spelling_macros(spelling: Spelling) -> str:
+    """The SQL that reads a typed word as the lists were read, and splits it into letters."""
     kind = "_grapheme" if spelling.letters == "grapheme" else ""
     return f"""create macro internal.spell(text) as {_spell(spelling)};
         create macro internal.letter_count(text) as length{kind}(text);
@@ -189,19 +197,22 @@ def spelling_macros(spelling: Spelling) -> str:
 
 
 def _spell(spelling: Spelling) -> str:
-    """
+    """An expression that puts `text` in lower case, and applies any folds.
+
     >>> _spell(Spelling("codepoint", "tr"))
     'internal.lowered(internal.turkish(trim(text)))'
     """
     compose = ["nfc_normalize"] if spelling.letters == "grapheme" else []
     turkish = ["internal.turkish"] if spelling.is_turkish else []
-    steps = ["trim", *compose, *turkish, "internal.lowered", *compose]
-    text = reduce(lambda inner, step: f"{step}({inner})", steps, "text")
+    text = "text"
+    for function in ["trim", *compose, *turkish, "internal.lowered", *compose]:
+        text = f"{function}({text})"
     if not spelling.fold:
         return text
     if spelling.letters == "codepoint":
-        sides = ("".join(side) for side in (spelling.fold, spelling.fold.values()))
-        return f"translate({text}, {', '.join(map(literal, sides))})"
+        letters, folded = "".join(spelling.fold), "".join(spelling.fold.values())
+        return f"translate({text}, {literal(letters)}, {literal(folded)})"
+    # Each letter is fenced in, so that a fold of `e` leaves an `e` with an accent alone.
     text = f"internal.fenced({text})"
     for letter, folded in spelling.folds:
         fenced = literal(regex.sub(r"\P{M}\p{M}*", "\x02\\g<0>\x03", letter))

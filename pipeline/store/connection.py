@@ -1,4 +1,4 @@
-"""DuckDB connections that know a dataset's shape, and views of its Parquet."""
+"""DuckDB connections that know a dataset's shape: opening one, asking it, and giving it views."""
 
 import tempfile
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
@@ -46,11 +46,36 @@ def connect(shape: Shape, database: Path | None = None, **config: str | int) -> 
 
 
 @contextmanager
+def spilling(shape: Shape, **config: str | int) -> Iterator[Connection]:
+    """A connection that spills to a temporary folder, which is removed afterwards."""
+    with tempfile.TemporaryDirectory(prefix="wordle-") as folder:
+        try:
+            with connect(shape, None, temp_directory=folder, **config) as connection:
+                yield connection
+        except (duckdb.OutOfMemoryException, duckdb.IOException) as error:
+            cause = str(error).partition("\n")[0]
+            if isinstance(error, duckdb.IOException) and folder not in cause:
+                raise
+            raise WordleError(
+                f"There is too little memory, or too little space in {Path(folder).parent}, to "
+                f"check this build ({cause}).",
+                Choose("fewer threads", "workers"),
+                "free some of either",
+                "set TMPDIR to a folder with more room",
+            ) from None
+
+
+@contextmanager
 def scratch(connection: Connection) -> Iterator[Connection]:
     """Use a connection and leave no trace in it: a new one costs as much as a small query."""
     with connection.cursor() as cursor:
         cursor.begin()  # Never committed.
         yield cursor
+
+
+def fetch(connection: Connection, query: str, values: Sequence[object] = ()) -> list[Row]:
+    """All the rows of a query, which Ctrl-C can end."""
+    return interruptible(connection, lambda: connection.execute(query, values).fetchall())
 
 
 def interruptible(connection: Connection, ask: Callable[[], T]) -> T:
@@ -66,10 +91,6 @@ def interruptible(connection: Connection, ask: Callable[[], T]) -> T:
             while not answer.done():
                 connection.interrupt()
                 wait([answer], timeout=0.05)
-
-
-def fetch(connection: Connection, query: str, values: Sequence[object] = ()) -> list[Row]:
-    return interruptible(connection, lambda: connection.execute(query, values).fetchall())
 
 
 def add_views(connection: Connection, folder: Path, files: Iterable[str]) -> None:
@@ -96,23 +117,3 @@ def add_frequencies(connection: Connection, tables: Container[str]) -> None:
     nothing = "select null::varchar as word, null::double as zipf where false"
     rows = "from word_frequencies" if "word_frequencies" in tables else nothing
     connection.execute(f"create macro internal.word_frequencies() as table {rows}")
-
-
-@contextmanager
-def spilling(shape: Shape, **config: str | int) -> Iterator[Connection]:
-    """It spills to a temporary folder, which is removed afterwards."""
-    with tempfile.TemporaryDirectory(prefix="wordle-") as folder:
-        try:
-            with connect(shape, None, temp_directory=folder, **config) as connection:
-                yield connection
-        except (duckdb.OutOfMemoryException, duckdb.IOException) as error:
-            cause = str(error).partition("\n")[0]
-            if isinstance(error, duckdb.IOException) and folder not in cause:
-                raise
-            raise WordleError(
-                f"There is too little memory, or too little space in {Path(folder).parent}, to "
-                f"check this build ({cause}).",
-                Choose("fewer threads", "workers"),
-                "free some of either",
-                "set TMPDIR to a folder with more room",
-            ) from None

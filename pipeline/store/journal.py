@@ -39,14 +39,16 @@ class Journal:
     lists: str
 
     def read(self) -> list[Any]:
-        lines = self.path.read_bytes().split(b"\n") if self.path.exists() else []
+        if not self.path.exists():
+            return []
+        lines = [line for line in self.path.read_bytes().split(b"\n") if line]
         entries = []
-        for line in filter(None, lines):
+        for line in lines:
             with suppress(ValueError, TypeError, RecursionError):
                 seal, entry = json.loads(line)
                 if seal == fingerprint(self.key, entry):
                     entries.append(entry)
-        if lost := len(list(filter(None, lines))) - len(entries):
+        if lost := len(lines) - len(entries):
             notice(f"{self.path} has {counted(lost, 'damaged line')}. That work is done again.")
         return entries
 

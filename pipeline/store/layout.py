@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from wordle_pipeline.base.errors import InputError, WordleError
-from wordle_pipeline.base.files import why_unreadable
+from wordle_pipeline.base.files import NO_LOCKS, why_unreadable
 from wordle_pipeline.base.remedies import Choose, Command, Remedy
 from wordle_pipeline.base.urls import is_url
 from wordle_pipeline.store.builds import Build, read_build
@@ -19,7 +19,6 @@ from wordle_pipeline.store.manifest import MANIFEST
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 BUILD_ID = r"[0-9]{8}T[0-9]{6}Z-[0-9a-f]{6}"
-_NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 
 
 @dataclass(frozen=True)
@@ -121,7 +120,7 @@ class Store:
                 Choose("another dataset", "name"),
             ) from None
         except (OSError, NotImplementedError) as error:
-            if isinstance(error, OSError) and error.errno not in _NO_LOCKS:
+            if isinstance(error, OSError) and error.errno not in NO_LOCKS:
                 raise self._unwritable(error) from None
             raise InputError(
                 f"The file system of {self.folder} has no flock, which keeps two builds apart.",

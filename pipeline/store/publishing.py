@@ -1,12 +1,16 @@
-"""Moving `current`, which is the one step that readers see, and pruning what it leaves behind."""
+"""Changing which builds a dataset has: publishing one, rolling back, mending a move, and pruning.
+
+Readers see only the link `current`, and each change to it is one rename.
+"""
 
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from wordle_pipeline.base.errors import DamagedError, InputError, WordleError
-from wordle_pipeline.base.files import remove_temporaries, replacing
+from wordle_pipeline.base.files import remove_temporaries, replacing, sync
 from wordle_pipeline.base.interrupts import point_of_no_return
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.vocabulary import GRACE_HOURS, KEEP
@@ -24,6 +28,13 @@ from wordle_pipeline.store.journal import prune_journals
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.manifest import MANIFEST, NewerFormatError
 from wordle_pipeline.store.runs import new_run, prune_runs, save_run
+
+
+def sync_folders(folder: Path, files: Iterable[str]) -> None:
+    """Make a new build's folders last through a power cut. Its files were synced when written."""
+    for inner in {folder.parent, *((folder / name).parent for name in files)}:
+        remove_temporaries(inner)
+        sync(inner)
 
 
 def point_to(store: Store, folder: Path) -> None:
@@ -46,7 +57,7 @@ def rollback(store: Store, build_id: str | None) -> Build:
     """Point to the build named, or else to the one that the current build replaced."""
     store.check_exists()
     with store.locked():
-        restore_pointer(store)
+        _restore_pointer(store)
         history = read_history(store)
         target = store.build(build_id) if build_id else history.before(store.current_id() or "")
         if target is None:
@@ -63,7 +74,8 @@ def rollback(store: Store, build_id: str | None) -> Build:
             save_database(target.folder, target.files, target.shape)
         run, old_id = new_run(store, "rollback"), store.current_id()
         point_to(store, target.folder)
-        run.outcome, run.build, run.finished_at = "restored", target.id, datetime.now(UTC)
+        run.outcome, run.build = "restored", target.id
+        run.finished_at = datetime.now(UTC)
         run.message = f"Rolled back from build {old_id} to {target.id}."
         try:
             save_run(store, run)
@@ -74,7 +86,7 @@ def rollback(store: Store, build_id: str | None) -> Build:
 
 def mend_after_move(store: Store) -> None:
     """Give each build of a copied or moved dataset a database with the right paths."""
-    restore_pointer(store)
+    _restore_pointer(store)
     for build in store.builds():
         if build.has_moved() and not build.database_damage() and not build.damage():
             with suppress(DamagedError):
@@ -82,7 +94,7 @@ def mend_after_move(store: Store) -> None:
                 notice(f"Fixed the paths in the database of build {build.id}.")
 
 
-def restore_pointer(store: Store) -> None:
+def _restore_pointer(store: Store) -> None:
     """Some ways of copying turn the link into a folder, which cannot be swapped atomically."""
     if store.pointer.is_symlink() or not store.pointer.exists():
         return
@@ -95,8 +107,9 @@ def restore_pointer(store: Store) -> None:
     twins = [b for b in store.builds() if b.manifest == copy.manifest and not b.damage()]
     aside = store.pointer.rename(store.new_build_folder())
     # The same build stays live, so this is no move in the pointer's history.
+    live = twins[0].folder if twins else aside
     with replacing(store.pointer) as link:
-        link.symlink_to(Path("builds", (twins[0].folder if twins else aside).name))
+        link.symlink_to(Path("builds", live.name))
     if twins:
         remove_build(aside)
 
@@ -104,7 +117,8 @@ def restore_pointer(store: Store) -> None:
 def prune(store: Store, keep: int = KEEP, grace_hours: float = GRACE_HOURS) -> list[str]:
     """Remove what is past keeping. The caller holds the lock, so no build is running."""
     history, now = read_history(store), datetime.now(UTC)
-    kept = {build.folder for build in history.builds()[::-1][:keep]} | {store.pointer.resolve()}
+    newest_first = history.builds()[::-1]
+    kept = {store.pointer.resolve(), *(build.folder for build in newest_first[:keep])}
     # After a few rejected builds, the one to roll back to is no longer among the latest.
     if keep > 1 and (fallback := history.before(store.current_id() or "")):
         kept.add(fallback.folder)
@@ -159,11 +173,8 @@ def remove_build(folder: Path) -> None:
     for name in (*tables, DATABASE, DATABASE_NOTE, MANIFEST):
         (folder / name).unlink(missing_ok=True)
     shutil.rmtree(folder / WORK, ignore_errors=True)
-    for inner in (
-        *{(folder / name).parent for name in tables} - {folder},
-        folder / "scores",
-        folder,
-    ):
+    subfolders = {(folder / name).parent for name in tables} - {folder}
+    for inner in (*subfolders, folder / "scores", folder):
         remove_temporaries(inner)
         with suppress(OSError):
             inner.rmdir()

@@ -1,8 +1,9 @@
 """A dataset's remote copy, and pushing the live build to it. It must have one writer at a time.
 
-It has two small files beside the builds, neither of which is trusted.
-
-A build is known by its manifest's hash, and not by where it went, as a store has many URLs.
+Beside its builds, a copy has a `Pointer` to the live one and a ledger of what pushes have written.
+Both are checked as they are read. The local dataset lists the builds that it has pushed or pulled,
+so that a push cannot replace someone else's unawares. That list goes by the hash of each manifest,
+and not by URL, as one store can have many URLs.
 """
 
 from dataclasses import dataclass, field
@@ -33,14 +34,12 @@ from wordle_pipeline.store.schema import public
 
 POINTER = "current.json"
 LEDGER = "pushed.json"
+# The local list, with one hash a line. It is only added to, since a push holds no lock.
+EXCHANGED = "exchanged.txt"
 # A manifest for the largest lists allowed would still fit.
 JSON_BYTES = 64 * 2**20
 
 _BuildId = Annotated[str, StringConstraints(pattern=f"^{BUILD_ID}$")]
-
-
-# One hash a line. It is only added to, since a push holds no lock, and it outlives the builds.
-EXCHANGED = "exchanged.txt"
 
 
 class _Document(BaseModel):
@@ -58,17 +57,17 @@ class Pointer(_Document):
     pushed_at: AwareDatetime | None = None
 
 
-class Pushed(_Document):
+class _Pushed(_Document):
     files: list[TableFile]
     # When it was last pushed or, if later, stopped being the live build.
     used_at: AwareDatetime
     was_live: bool = False
 
 
-class Ledger(_Document):
+class _Ledger(_Document):
     """What pushes have written, noted before they write it. Nothing else is replaced or removed."""
 
-    builds: dict[_BuildId, Pushed] = {}
+    builds: dict[_BuildId, _Pushed] = {}
     # The hash of each file in `latest/`, or None while it is being changed.
     latest: dict[TableFile, Sha256 | None] = {}
     # For each of the live build's copies: the hash that it was found to have, and its stamp then.
@@ -90,11 +89,8 @@ def read_document(remote: Remote, name: str, kind: type[Document]) -> Document |
         ) from None
 
 
-def write_document(remote: Remote, name: str, document: _Document) -> None:
-    remote.write(name, f"{document.model_dump_json(indent=2)}\n".encode())
-
-
 def remember(store: Store, pointer: Pointer) -> None:
+    """Note that a build was pushed or pulled here, so that a later push may replace it."""
     path = store.folder / EXCHANGED
     try:
         if not _is_listed(store, pointer):
@@ -106,20 +102,6 @@ def remember(store: Store, pointer: Pointer) -> None:
         notice(f"Could not note build {pointer.build} in {path}: {error.strerror}.")
 
 
-def is_known(store: Store, pointer: Pointer) -> bool:
-    """Whether a remote build was pushed or pulled here, or is on record as once live here."""
-    return (
-        _is_listed(store, pointer)
-        or pointer.build in read_history(store).replaced
-        or any(run.build == pointer.build for run in recent_runs(store))
-    )
-
-
-def _is_listed(store: Store, pointer: Pointer) -> bool:
-    path = store.folder / EXCHANGED
-    return path.exists() and pointer.manifest_sha256.encode() in path.read_bytes().split()
-
-
 def push(store: Store, url: str, force: bool = False) -> None:
     """Copy what is missing, then `latest/`, and last the pointer. `url` is from `urls.locate`.
 
@@ -128,15 +110,14 @@ def push(store: Store, url: str, force: bool = False) -> None:
     build, remote = store.current(), Remote(url)
     if remote.is_http:
         raise InputError(f"{remote.url} can only be read. Push to the store behind it.")
-    if (folder := remote.local_folder) and (
-        folder / store.name
-    ).resolve() == store.folder.resolve():
+    folder = remote.local_folder
+    if folder and (folder / store.name).resolve() == store.folder.resolve():
         raise InputError(f"{remote.url} is the artifacts folder itself. Push to another.")
     if damage := build.damage():
         raise DamagedError("\n".join(damage))
-    ledger = read_document(remote, f"{store.name}/{LEDGER}", Ledger) or Ledger()
+    ledger = read_document(remote, f"{store.name}/{LEDGER}", _Ledger) or _Ledger()
     old = read_document(remote, f"{store.name}/{POINTER}", Pointer)
-    if old and is_known(store, old):
+    if old and _is_known(store, old):
         remember(store, old)  # It may be known only by a record that will expire.
     elif old and not force:
         raise _refusal(store, remote, old)
@@ -151,6 +132,24 @@ def push(store: Store, url: str, force: bool = False) -> None:
     sent = _Push(remote, store.name, build, ledger).run(old, pointer, public(build.tables))
     done = f"sent {counted(sent, 'file')}" if sent else "nothing to send"
     notice(f"{remote.name(store.name)} has build {build.id}: {done}.")
+
+
+def _is_known(store: Store, pointer: Pointer) -> bool:
+    """Whether a remote build was pushed or pulled here, or is on record as once live here."""
+    return (
+        _is_listed(store, pointer)
+        or pointer.build in read_history(store).replaced
+        or any(run.build == pointer.build for run in recent_runs(store))
+    )
+
+
+def _is_listed(store: Store, pointer: Pointer) -> bool:
+    path = store.folder / EXCHANGED
+    return path.exists() and pointer.manifest_sha256.encode() in path.read_bytes().split()
+
+
+def _write_document(remote: Remote, name: str, document: _Document) -> None:
+    remote.write(name, f"{document.model_dump_json(indent=2)}\n".encode())
 
 
 def _refusal(store: Store, remote: Remote, old: Pointer) -> InputError:
@@ -171,13 +170,17 @@ def _refusal(store: Store, remote: Remote, old: Pointer) -> InputError:
 
 @dataclass
 class _Push:
+    """One push's work on the remote files. Names are relative to the dataset's remote folder."""
+
     remote: Remote
     dataset: str
     build: Build
-    ledger: Ledger
+    ledger: _Ledger
+    # What the ledger's stamps will be once the push is done.
     stamps: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     def run(self, old: Pointer | None, pointer: Pointer, tables: list[str]) -> int:
+        """Returns how many files were sent."""
         remote, build = self.remote, self.build
         # Each copy, by its remote name. The manifest follows the files that it vouches for.
         copies = {
@@ -193,21 +196,23 @@ class _Push:
 
         if copies or dropped or pointer != old:
             self._note_intent(old, [*stale, *dropped])
-            with progress("Pushing", len(copies)) as advance:
-                for target, name in copies.items():
-                    remote.write(
-                        self._at(target), build.folder / name, target.startswith("latest/")
-                    )
-                    self.stamps[target] = self._digest(name), remote.stamp(self._at(target))
-                    advance(1)
+            self._send(copies)
             for name in dropped:
                 remote.remove(self._at(f"latest/{name}"))
             # Later than the last, even if the clock has been set back.
             now, then = datetime.now(UTC), pointer.pushed_at
             pointer.pushed_at = max(now, then + timedelta(microseconds=1)) if then else now
-            write_document(remote, self._at(POINTER), pointer)
+            _write_document(remote, self._at(POINTER), pointer)
         self._settle(latest)
         return len(copies)
+
+    def _send(self, copies: dict[str, str]) -> None:
+        with progress("Pushing", len(copies)) as advance:
+            for target, name in copies.items():
+                may_change = target.startswith("latest/")
+                self.remote.write(self._at(target), self.build.folder / name, may_change)
+                self.stamps[target] = self._digest(name), self.remote.stamp(self._at(target))
+                advance(1)
 
     def _differs(self, target: str, name: str) -> bool:
         """A copy of the right size is read back, unless it is untouched since last time."""
@@ -234,35 +239,37 @@ class _Push:
         builds, now = self.ledger.builds, datetime.now(UTC)
         if old and old.build in builds:
             builds[old.build].used_at, builds[old.build].was_live = now, True
-        builds.setdefault(
-            self.build.id, Pushed(files=list(self.build.files), used_at=now)
-        ).used_at = now
+        self._own_entry().used_at = now
         self.ledger.latest |= dict.fromkeys(changing)
-        write_document(self.remote, self._at(LEDGER), self.ledger)
+        _write_document(self.remote, self._at(LEDGER), self.ledger)
 
     def _settle(self, latest: dict[str, str]) -> None:
         """Prune by the local rules, and bring the ledger up to date."""
-        before, builds, now = (
-            self.ledger.model_copy(deep=True),
-            self.ledger.builds,
-            datetime.now(UTC),
-        )
+        before = self.ledger.model_copy(deep=True)
         self.ledger.latest, self.ledger.stamps = dict(latest), self.stamps
-        builds.setdefault(
-            self.build.id, Pushed(files=list(self.build.files), used_at=now)
-        ).was_live = True
-        kept = {self.build.id, *[name for name in builds if builds[name].was_live][-KEEP:]}
+        self._own_entry().was_live = True
+
+        builds, now = self.ledger.builds, datetime.now(UTC)
+        once_live = [name for name in builds if builds[name].was_live]
+        kept = {self.build.id, *once_live[-KEEP:]}
         for name in builds.keys() - kept:
             # A time in the future shows that a clock was set back.
             builds[name].used_at = min(builds[name].used_at, now)
             if now - builds[name].used_at >= timedelta(hours=GRACE_HOURS):
-                folder = self._at(f"builds/{name}")
-                for file in (MANIFEST, *builds.pop(name).files):
-                    self.remote.remove(f"{folder}/{file}")
-                for inner in (f"{folder}/scores", folder):
-                    self.remote.remove_if_empty(inner)
+                self._remove_build(name, builds.pop(name).files)
         if self.ledger != before:
-            write_document(self.remote, self._at(LEDGER), self.ledger)
+            _write_document(self.remote, self._at(LEDGER), self.ledger)
+
+    def _own_entry(self) -> _Pushed:
+        new = _Pushed(files=list(self.build.files), used_at=datetime.now(UTC))
+        return self.ledger.builds.setdefault(self.build.id, new)
+
+    def _remove_build(self, build_id: str, files: list[str]) -> None:
+        folder = self._at(f"builds/{build_id}")
+        for file in (MANIFEST, *files):
+            self.remote.remove(f"{folder}/{file}")
+        for inner in (f"{folder}/scores", folder):
+            self.remote.remove_if_empty(inner)
 
     def _at(self, name: str) -> str:
         return f"{self.dataset}/{name}"

@@ -82,7 +82,8 @@ def close_killed_runs(store: Store) -> list[Run]:
 def prune_runs(store: Store) -> list[str]:
     """Remove old records, but never the one that `wordle status` goes by, nor any after it."""
     runs = ((path, run) for path in _ended(store) if (run := _read(path)))
-    earlier = [*dropwhile(lambda each: each[1].command not in _SCHEDULED, runs)][1:]
+    earlier = dropwhile(lambda each: each[1].command not in _SCHEDULED, runs)
+    next(earlier, None)  # This is the one that `wordle status` goes by.
     oldest = datetime.now(UTC) - timedelta(days=KEPT_DAYS)
     removed = [path for path, run in earlier if (run.finished_at or run.started_at) < oldest]
     for path in removed:

@@ -1,6 +1,6 @@
-"""Making a table from rows and writing it as Parquet, and reading the lists back from `words`.
+"""A build's tables in Arrow: making them from rows, writing them, and reading the lists back.
 
-`words.parquet` is a build's own copy of its lists. Tasks read it in place of being sent them.
+`words.parquet` is a build's own copy of its lists. Tasks read it, so they need not be sent them.
 """
 
 from collections.abc import Sequence
@@ -33,24 +33,9 @@ _ARROW_TYPES = {
 def arrow_table(table: str, rows: Sequence[Row]) -> pa.Table:
     columns = TABLES[table].columns
     schema = pa.schema((name, _ARROW_TYPES[column.type]) for name, column in columns.items())
-    return pa.table(list(zip(*rows, strict=True)) or [()] * len(schema), schema=schema)
-
-
-def write_query(
-    connection: Connection, query: str, path: Path, compression: str = "zstd", objective: str = ""
-) -> FileRecord:
-    """Any objective goes in the file's metadata, so that a copy of it alone still states it."""
-    with replacing(path) as temporary:
-        options = f"format parquet, compression {compression}"
-        options += f", kv_metadata {{objective: {literal(objective)}}}" if objective else ""
-        [(rows,)] = fetch(connection, f"copy ({query}) to {literal(temporary)} ({options})")
-    return FileRecord(rows=rows, sha256=sha256(path))
-
-
-def write_arrow(table: pa.Table, path: Path) -> FileRecord:
-    with replacing(path) as temporary:
-        pq.write_table(table, temporary, compression="zstd", store_schema=False)
-    return FileRecord(rows=table.num_rows, sha256=sha256(path))
+    if not rows:
+        return schema.empty_table()
+    return pa.table(list(zip(*rows, strict=True)), schema=schema)
 
 
 def words_table(lists: WordLists) -> pa.Table:
@@ -68,6 +53,24 @@ def words_table(lists: WordLists) -> pa.Table:
             "spellings": list(spellings.values()),
         }
     )
+
+
+def write_query(
+    connection: Connection, query: str, path: Path, compression: str = "zstd", objective: str = ""
+) -> FileRecord:
+    """Any objective goes in the file's metadata, so that a copy of it alone still states it."""
+    with replacing(path) as temporary:
+        options = f"format parquet, compression {compression}"
+        if objective:
+            options += f", kv_metadata {{objective: {literal(objective)}}}"
+        [(rows,)] = fetch(connection, f"copy ({query}) to {literal(temporary)} ({options})")
+    return FileRecord(rows=rows, sha256=sha256(path))
+
+
+def write_arrow(table: pa.Table, path: Path) -> FileRecord:
+    with replacing(path) as temporary:
+        pq.write_table(table, temporary, compression="zstd", store_schema=False)
+    return FileRecord(rows=table.num_rows, sha256=sha256(path))
 
 
 def stored_lists(folder: Path, spelling: Spelling) -> WordLists:
