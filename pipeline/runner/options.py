@@ -83,17 +83,17 @@ def content_flags(options: BuildOptions | AddOptions, written: Mapping[str, Any]
             flags.append(known.flag if value else known.negated_flag)
         elif isinstance(value, tuple):
             flags += [known.flag, ",".join(map(str, value))]
+        elif isinstance(value, Path):
+            flags += [known.flag, str(value.absolute())]
         else:
-            flags += [
-                known.flag,
-                str(value.absolute()) if isinstance(value, Path) else shown(str(value)),
-            ]
+            flags += [known.flag, shown(str(value))]
     return flags
 
 
 def refuse_beside_config(names: Iterable[str]) -> None:
     """A file says what its datasets are, and options beside it may say only how to run."""
-    for known in map(options_of(BuildOptions).__getitem__, names):
+    for name in names:
+        known = options_of(BuildOptions)[name]
         if known.is_content:
             raise InputError(
                 f"{known.flag} cannot be given with --config. Set {known.key} in the dataset's "

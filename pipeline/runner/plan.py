@@ -47,7 +47,7 @@ from wordle_pipeline.wordlists.lists import WordLists, digest
 from wordle_pipeline.wordlists.read import load_lists
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Plan:
     store: Store
     lists: WordLists
@@ -71,7 +71,13 @@ class Plan:
         return shape_of(self.inputs)
 
 
+def word_facts(inputs: Inputs) -> object:
+    """What identifies a build's words, whatever files they came from."""
+    return inputs.model_dump(include={"guesses", "solutions", "word_length", "spelling"})
+
+
 def plan_build(options: BuildOptions) -> Plan:
+    """Read the lists, and plan the extras that are named and those that the live build has."""
     flags = content_flags(options)
     if options.config:
         options, flags = read_config(options.config).options(options)
@@ -99,8 +105,8 @@ def plan_build(options: BuildOptions) -> Plan:
         before = had.parameters.get(step.name, {}) if had and step.name in kept else {}
         values = step_values(step, before, asked, named, lists) | shared
         with _naming_the_way_out(step, is_only_kept=step not in named):
-            parameters[step.name] = step_parameters(step, values, lists)
-    own_options = settled(STEP_OPTIONS.values(), used_by(parameters) | asked | shared, lists)
+            parameters[step.name] = _step_parameters(step, values, lists)
+    own_options = _settled(STEP_OPTIONS.values(), _used_by(parameters) | asked | shared, lists)
     inputs = Inputs.model_validate(
         {
             "lists": options.bundled,
@@ -123,78 +129,25 @@ def plan_build(options: BuildOptions) -> Plan:
 
     keys: dict[str, str] = {}
     for step in steps:
-        keys[step.name] = step_key(step, inputs, parameters[step.name], keys)
+        keys[step.name] = _step_key(step, inputs, parameters[step.name], keys)
     budgets = budgets_for(steps, named, options.budget, had.budgets if had else {})
-    effort = options.workers, options.scheduler, budgets
-    return Plan(store, lists, inputs, parameters, keys, *effort, live.id, options.force, max_shrink)
-
-
-def _read_lists(
-    options: BuildOptions, had: Manifest | None, language: str | None
-) -> tuple[WordLists, str | None]:
-    """The lists, and the `--weight-by` that gave them their weights, if one did."""
-    weight_by: str | None = None
-
-    def weigh(lists: WordLists) -> WordLists:
-        nonlocal weight_by
-        # The live build's choice is kept, until the list brings weights of its own.
-        kept = had.inputs.weight_by if had and lists.weights is None else None
-        if (options.weight_by or kept) != "frequency":
-            return lists
-        weight_by = "frequency"
-        return weighed(lists, language)
-
-    return load_lists(options, weigh), weight_by
-
-
-@contextmanager
-def _naming_the_way_out(step: AnyStep, is_only_kept: bool) -> Iterator[None]:
-    try:
-        yield
-    except WordleError as error:
-        if not is_only_kept:
-            raise
-        raise type(error)(
-            f"{with_flags(error)}\nThat is for {step.name}, which the live build has and "
-            f"this one would keep. To drop it, add --without {step.name}."
-        ) from None
-
-
-def _report_idle_options(options: BuildOptions, steps: list[AnyStep]) -> None:
-    """Those that the manifest keeps are not idle, since a later `wordle add` takes them up."""
-    for name in given(options).keys() - {*Inputs.model_fields, *ObjectiveRecord.model_fields}:
-        users = [
-            step
-            for step in STEPS.values()
-            if name in options_of(step.options) or (name == "budget" and step.heeds_budget)
-        ]
-        if users and not any(step in steps for step in users):
-            flag = options_of(BuildOptions)[name].flag
-            notice(f"{flag} does nothing without --with {users[0].name}.")
-
-
-def _refuse_to_replace_other_lists(
-    store: Store, live: Live, inputs: Inputs, extras: Sequence[str]
-) -> None:
-    """The lists `original` are only a default, and must not take the place of a user's own."""
-    if live.id is None:
-        return
-    if live.manifest is None:
-        is_original = store.name == inputs.lists
-    else:
-        held = live.manifest.inputs
-        words = [(i.guesses, i.solutions, i.weighted, i.spelling) for i in (held, inputs)]
-        is_original = held.lists == inputs.lists or words[0] == words[1]
-    if not is_original:
-        raise InputError(
-            f"{store.name!r} holds other lists, and with none named this would replace them with "
-            "the English lists `original`. Name the lists with --lists, or --guesses and "
-            "--solutions. Or keep its words, and add tables to them:\n"
-            + str(store.command("add", ",".join(extras) or "all"))
-        )
+    return Plan(
+        store=store,
+        lists=lists,
+        inputs=inputs,
+        parameters=parameters,
+        keys=keys,
+        workers=options.workers,
+        scheduler=options.scheduler,
+        budgets=budgets,
+        follows=live.id,
+        force=options.force,
+        max_shrink=max_shrink,
+    )
 
 
 def plan_addition(extras: Sequence[str], options: AddOptions) -> Plan:
+    """Plan the live build again, with these extras added or grown and the rest copied."""
     # A build that has nothing to do must not wait for PyArrow.
     from wordle_pipeline.store.tables import stored_lists
 
@@ -233,28 +186,109 @@ def plan_addition(extras: Sequence[str], options: AddOptions) -> Plan:
     keys: dict[str, str] = {}
     for step in steps:
         name, values = step.name, live.options_for(step.name)
-        if step not in named and can_change and _has_other_objective(step, live, shared):
+        if step in named:
+            values |= _grown(values, asked) if name in live.parameters else asked
+        elif can_change and _has_other_objective(step, live, shared):
             notice(f"A build has one objective, so {name} is made again too.")
-        elif step not in named and _is_whole(base, step) and not (is_reweighed and name == CORE):
+        elif _is_whole(base, step) and not (is_reweighed and name == CORE):
             # With its old key, it is copied as it is, even if the code has changed since.
             parameters[name], keys[name] = live.parameters[name], live.steps[name]
             continue
-        if step in named:
-            values |= _grown(values, asked) if name in live.parameters else asked
-        parameters[name] = step_parameters(step, values | shared, lists)
-        keys[name] = step_key(step, live.inputs, parameters[name], keys)
+        parameters[name] = _step_parameters(step, values | shared, lists)
+        keys[name] = _step_key(step, live.inputs, parameters[name], keys)
 
     inputs = Inputs.model_validate(
         live.inputs.model_dump()
-        | as_inputs(used_by(parameters) | shared)
-        | {"with": list(keys)[1:], "arguments": _merged(live.inputs.arguments, options)}
-        | {"weighted": lists.weights is not None}
-        | {"ignores_weights": ignores_weights(live, asked)}
-        | {"weight_by": options.weight_by or live.inputs.weight_by}
+        | as_inputs(_used_by(parameters) | shared)
+        | {
+            "with": list(keys)[1:],
+            "arguments": _merged(live.inputs.arguments, options),
+            "weighted": lists.weights is not None,
+            "ignores_weights": ignores_weights(live, asked),
+            "weight_by": options.weight_by or live.inputs.weight_by,
+        }
     )
     budgets = budgets_for(steps, named, options.budget, live.budgets)
-    effort = options.workers, options.scheduler, budgets
-    return Plan(store, lists, inputs, parameters, keys, *effort, base.id, base=base)
+    return Plan(
+        store=store,
+        lists=lists,
+        inputs=inputs,
+        parameters=parameters,
+        keys=keys,
+        workers=options.workers,
+        scheduler=options.scheduler,
+        budgets=budgets,
+        follows=base.id,
+        base=base,
+    )
+
+
+def _read_lists(
+    options: BuildOptions, had: Manifest | None, language: str | None
+) -> tuple[WordLists, str | None]:
+    """The lists, and the `--weight-by` that gave them their weights, if one did."""
+    weight_by: str | None = None
+
+    def weigh(lists: WordLists) -> WordLists:
+        nonlocal weight_by
+        # The live build's choice is kept, until the list brings weights of its own.
+        kept = had.inputs.weight_by if had and lists.weights is None else None
+        if (options.weight_by or kept) != "frequency":
+            return lists
+        weight_by = "frequency"
+        return weighed(lists, language)
+
+    return load_lists(options, weigh), weight_by
+
+
+@contextmanager
+def _naming_the_way_out(step: AnyStep, is_only_kept: bool) -> Iterator[None]:
+    try:
+        yield
+    except WordleError as error:
+        if not is_only_kept:
+            raise
+        raise type(error)(
+            f"{with_flags(error)}\nThat is for {step.name}, which the live build has and "
+            f"this one would keep. To drop it, add --without {step.name}."
+        ) from None
+
+
+def _report_idle_options(options: BuildOptions, steps: list[AnyStep]) -> None:
+    """Mention any option that no step of this build takes.
+
+    Those that the manifest keeps are not idle, since a later `wordle add` takes them up.
+    """
+    for name in given(options).keys() - {*Inputs.model_fields, *ObjectiveRecord.model_fields}:
+        users = [
+            step
+            for step in STEPS.values()
+            if name in options_of(step.options) or (name == "budget" and step.heeds_budget)
+        ]
+        if users and not any(step in steps for step in users):
+            flag = options_of(BuildOptions)[name].flag
+            notice(f"{flag} does nothing without --with {users[0].name}.")
+
+
+def _refuse_to_replace_other_lists(
+    store: Store, live: Live, inputs: Inputs, extras: Sequence[str]
+) -> None:
+    """The lists `original` are only a default, and must not take the place of a user's own."""
+    if live.id is None:
+        return
+    if live.manifest is None:
+        is_original = store.name == inputs.lists
+    else:
+        held = live.manifest.inputs
+        has_same_words = word_facts(held) == word_facts(inputs) and held.weighted == inputs.weighted
+        is_original = held.lists == inputs.lists or has_same_words
+    if not is_original:
+        raise InputError(
+            f"{store.name!r} holds other lists, and with none named this would replace them with "
+            "the English lists `original`. Name the lists with --lists, or --guesses and "
+            "--solutions. Or keep its words, and add tables to them:\n"
+            + str(store.command("add", ",".join(extras) or "all"))
+        )
 
 
 def _has_other_objective(step: AnyStep, live: Manifest, shared: Parameters) -> bool:
@@ -282,33 +316,39 @@ def _merged(old: list[str], options: AddOptions) -> list[str]:
     """
     stale = set[int]()
     for name, value in given(options).items():
-        known, width = options_of(AddOptions)[name], 1 if isinstance(value, bool) else 2
-        starts = (at for at, word in enumerate(old) if word in (known.flag, known.negated_flag))
-        stale |= {at + offset for at in starts for offset in range(width)}
+        known = options_of(AddOptions)[name]
+        for at, word in enumerate(old):
+            if word in (known.flag, known.negated_flag):
+                # A switch stands alone, and any other flag is followed by its value.
+                stale |= {at} if isinstance(value, bool) else {at, at + 1}
     return [word for at, word in enumerate(old) if at not in stale] + content_flags(options)
 
 
-def settled(options: Iterable[Option], values: Mapping[str, Any], lists: WordLists) -> Parameters:
+def _settled(options: Iterable[Option], values: Mapping[str, Any], lists: WordLists) -> Parameters:
     """Each option's value or default, checked and in its standard form."""
-    found = {o.name: o.settle(o.checked(values.get(o.name, o.default)), lists) for o in options}
+    found = {}
+    for known in options:
+        value = known.checked(values.get(known.name, known.default))
+        found[known.name] = known.settle(value, lists)
     return dict(to_jsonable_python(found))
 
 
-def step_parameters(step: AnyStep, values: Mapping[str, Any], lists: WordLists) -> Parameters:
-    own = settled(options_of(step.options).values(), values, lists)
+def _step_parameters(step: AnyStep, values: Mapping[str, Any], lists: WordLists) -> Parameters:
+    own = _settled(options_of(step.options).values(), values, lists)
     return own | step.facts(step.options(**own), lists)
 
 
-def used_by(parameters: Mapping[str, Parameters]) -> Parameters:
+def _used_by(parameters: Mapping[str, Parameters]) -> Parameters:
     """Each option as some step used it. The earlier step's value wins."""
-    return {name: value for own in reversed([*parameters.values()]) for name, value in own.items()}
+    used: Parameters = {}
+    for own in reversed(list(parameters.values())):
+        used |= own
+    return used
 
 
-def word_facts(inputs: Inputs) -> object:
-    return inputs.model_dump(include={"guesses", "solutions", "word_length", "spelling"})
-
-
-def step_key(step: AnyStep, inputs: Inputs, parameters: Parameters, keys: Mapping[str, str]) -> str:
-    """`keys` holds those of the steps that run earlier."""
+def _step_key(
+    step: AnyStep, inputs: Inputs, parameters: Parameters, keys: Mapping[str, str]
+) -> str:
+    """A hash of all that can change a step's files. `keys` holds those of the earlier steps."""
     needed = [keys[name] for name in step.needs]
     return fingerprint(step.name, word_facts(inputs), parameters, needed, code_hash())

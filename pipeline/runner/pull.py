@@ -15,10 +15,8 @@ import duckdb
 from wordle_pipeline.base.errors import AuditError, DamagedError, InputError, WordleError
 from wordle_pipeline.base.files import (
     read_json,
-    remove_temporaries,
     replacing,
     sha256,
-    sync,
     write_json,
 )
 from wordle_pipeline.base.progress import notice, progress, size
@@ -34,7 +32,7 @@ from wordle_pipeline.store.connection import Connection, add_views, fetch, spill
 from wordle_pipeline.store.journal import Journal, open_journal
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.manifest import MANIFEST, read_manifest
-from wordle_pipeline.store.publishing import mend_after_move, point_to, remove_build
+from wordle_pipeline.store.publishing import mend_after_move, point_to, remove_build, sync_folders
 from wordle_pipeline.store.remote_copy import JSON_BYTES, POINTER, Pointer, read_document, remember
 from wordle_pipeline.store.schema import tables_of
 from wordle_pipeline.store.tables import stored_lists
@@ -44,6 +42,7 @@ PULLED = "pulled.json"
 
 
 def pull(store: Store, url: str, workers: int | None = None) -> Outcome:
+    """`url` is from `urls.locate`. A build that is here already, and intact, is not fetched."""
     remote = Remote(url)
     if (pointer := read_document(remote, f"{store.name}/{POINTER}", Pointer)) is None:
         raise InputError(
@@ -56,7 +55,7 @@ def pull(store: Store, url: str, workers: int | None = None) -> Outcome:
             return unchanged(store)
         folder = _local_twin(store, pointer)
         if folder and folder.name == store.current_id():
-            _took(store, remote, pointer)
+            _note_pulled(store, remote, pointer)
             return unchanged(store)
         if folder is None:
             folder = store.builds_folder / pointer.build
@@ -65,7 +64,7 @@ def pull(store: Store, url: str, workers: int | None = None) -> Outcome:
                 folder = store.new_build_folder()
             _fetch(remote, store, pointer, folder, workers)
         point_to(store, folder)
-        _took(store, remote, pointer)
+        _note_pulled(store, remote, pointer)
         prune_quietly(store)
         return Outcome(store, store.current(), True, f"It was pulled from {remote.url}.")
 
@@ -74,8 +73,9 @@ def _is_stale(store: Store, remote: Remote, pointer: Pointer) -> bool:
     """Whether a cache has served a pointer older than one that this URL has given before."""
     if pointer.pushed_at is None:
         return False
-    seen, now = read_json(path := store.folder / PULLED), pointer.pushed_at.timestamp()
-    if isinstance(then := seen.get(remote.url), float) and now < then and store.current_id():
+    path = store.folder / PULLED
+    latest = read_json(path).get(remote.url)
+    if isinstance(latest, float) and pointer.pushed_at.timestamp() < latest and store.current_id():
         notice(
             f"{remote.name(f'{store.name}/{POINTER}')} is older than the last time, so it is taken "
             f"for a cache's stale copy. To follow it all the same, delete {path}."
@@ -84,15 +84,17 @@ def _is_stale(store: Store, remote: Remote, pointer: Pointer) -> bool:
     return False
 
 
-def _took(store: Store, remote: Remote, pointer: Pointer) -> None:
+def _note_pulled(store: Store, remote: Remote, pointer: Pointer) -> None:
+    """Note what was pulled and from where, and keep what it proves."""
     remember(store, pointer)
     if pointer.pushed_at:
         seen = read_json(store.folder / PULLED)
         write_json(store.folder / PULLED, seen | {remote.url: pointer.pushed_at.timestamp()})
-    learn_from(store, store.current())
+    _learn_from(store, store.current())
 
 
 def _local_twin(store: Store, pointer: Pointer) -> Path | None:
+    """The folder of an intact build here that is the same as the remote one."""
     twins = (
         build.folder
         for build in reversed(store.builds())
@@ -127,9 +129,7 @@ def _fetch(
             f"The remote build is damaged: {cause}\nNothing changed here. Push it again: that "
             "replaces what is damaged."
         ) from None
-    for inner in {folder.parent, *((folder / name).parent for name in build.files)}:
-        remove_temporaries(inner)
-        sync(inner)
+    sync_folders(folder, build.files)
     with replacing(folder / MANIFEST) as temporary:
         temporary.write_bytes(text)
     shutil.rmtree(folder / WORK)
@@ -139,7 +139,8 @@ def _download(remote: Remote, source: str, build: Build, sizes: dict[str, int]) 
     """What an interrupted pull has already fetched is kept."""
     folder = build.folder
     wanted = [name for name, record in build.files.items() if changed_files(folder, {name: record})]
-    needed, free = sum(map(sizes.__getitem__, wanted)), shutil.disk_usage(folder).free
+    needed = sum(sizes[name] for name in wanted)
+    free = shutil.disk_usage(folder).free
     if needed > free:
         raise WordleError(
             f"The remote build takes {size(needed)}, and {folder.parent} has {size(free)} free. "
@@ -155,7 +156,8 @@ def _download(remote: Remote, source: str, build: Build, sizes: dict[str, int]) 
             advance(1)
 
 
-def learn_from(store: Store, build: Build) -> None:
+def _learn_from(store: Store, build: Build) -> None:
+    """Add what a build's tables prove to the journals here."""
     for name, parameters in build.manifest.parameters.items():
         if (step := STEPS.get(name)) and step.learn:
             tables = [table for needed in (name, *step.needs) for table in tables_of(needed)]
@@ -166,6 +168,8 @@ def learn_from(store: Store, build: Build) -> None:
 
 @dataclass
 class _Pulled:
+    """A pulled build, as the `View` that a step learns from."""
+
     store: Store
     build: Build
     step: AnyStep

@@ -1,4 +1,7 @@
-"""What surrounds every run, however it is started: its record, and word of failure or recovery."""
+"""What surrounds every run, however it is started.
+
+That is its record, its timeout, any push that follows it, and a message when it fails or recovers.
+"""
 
 import logging
 import socket
@@ -53,6 +56,8 @@ def scheduled() -> Iterator[list[Run]]:
 
 @dataclass(frozen=True)
 class Recorder:
+    """Does the runs of one dataset, and records how each one ends."""
+
     store: Store
     options: RunOptions = field(default_factory=RunOptions)
     config: Config | None = None
@@ -63,7 +68,8 @@ class Recorder:
             return work()
         self.store.create()
         self.report_killed_runs()
-        run, token = new_run(self.store, self.command), _is_recording.set(True)
+        run = new_run(self.store, self.command)
+        token = _is_recording.set(True)
         with marked_running(self.store, run):
             try:
                 outcome = self.in_time(partial(self._complete, run, work))
@@ -72,11 +78,13 @@ class Recorder:
                 raise
             finally:
                 _is_recording.reset(token)
-            run.outcome, run.message = "built" if outcome.is_new else "unchanged", outcome.reason
+            run.outcome = "built" if outcome.is_new else "unchanged"
+            run.message = outcome.reason
             self._end(run)
         return outcome
 
     def in_time(self, work: Callable[[], T]) -> T:
+        """Do the work within the run's timeout, if it has one."""
         timeout, budget = self.options.timeout, self.options.budget
         if self.config:
             timeout = timeout or self.config.time(self.store.name, "timeout")
@@ -90,9 +98,18 @@ class Recorder:
         )
         return within(seconds, work, complaint)
 
+    def report_failure(self, run: Run, message: str) -> None:
+        run.outcome, run.message = "failed", tellable(message)
+        self._end(run)
+
+    def report_killed_runs(self) -> None:
+        with suppress(OSError):
+            for run in close_killed_runs(self.store):
+                self._announce(run)
+
     def _budgeted_seconds(self, budget: str | None) -> float:
         if budget:
-            return sum(step.heeds_budget for step in STEPS.values()) * seconds_in(budget)
+            return sum(seconds_in(budget) for step in STEPS.values() if step.heeds_budget)
         live = read_live(self.store).manifest
         return sum(live.budgets.values()) if live else 0
 
@@ -102,15 +119,6 @@ class Recorder:
         run.objective = outcome.objective
         self._push()
         return outcome
-
-    def report_failure(self, run: Run, message: str) -> None:
-        run.outcome, run.message = "failed", tellable(message)
-        self._end(run)
-
-    def report_killed_runs(self) -> None:
-        with suppress(OSError):
-            for run in close_killed_runs(self.store):
-                self._announce(run)
 
     def _push(self) -> None:
         """Even after a run that changed nothing, as the last push may have failed."""
@@ -139,7 +147,7 @@ class Recorder:
 
     def _announce(self, run: Run) -> None:
         if self.config:
-            announce(self.config, run)
+            _notify(self.config, run)
 
 
 def recorder_for(options: BuildOptions | AddOptions) -> Recorder:
@@ -155,6 +163,12 @@ def recorder_for(options: BuildOptions | AddOptions) -> Recorder:
     return Recorder(config.store(options.name, options.artifacts), options, config)
 
 
+def check_addresses(config: Config) -> None:
+    """Raise an error now if a message could never be sent."""
+    for number in range(len(config.notify)):
+        _recipient(config, number)
+
+
 def _described(error: BaseException) -> str:
     if isinstance(error, WordleError):
         return with_flags(error)
@@ -163,23 +177,18 @@ def _described(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"
 
 
-def check_addresses(config: Config) -> None:
-    for number in range(len(config.notify)):
-        _recipient(config, number)
-
-
-def announce(config: Config, run: Run) -> None:
-    """Whatever goes wrong here is a notice, and leaves the run as it ended."""
+def _notify(config: Config, run: Run) -> None:
+    """Tell every address of a failure or a recovery. A fault in that is only a notice."""
     has_failed = run.outcome == "failed"
     title = f"Wordle dataset {run.dataset} {'failed' if has_failed else 'recovered'}"
     body = (
         f"{run.message}\nOn {socket.gethostname()}, started at {run.started_at:%Y-%m-%d %H:%M} UTC."
     )
+    kind = "failure" if has_failed else "success"
+    # Told that it is plain text, Apprise escapes it for services that take HTML.
+    how = {"title": title, "notify_type": kind, "body_format": "text"}
     for number in range(len(config.notify)):
         try:
-            kind = "failure" if has_failed else "success"
-            # Told that it is plain text, Apprise escapes it for services that take HTML.
-            how = {"title": title, "notify_type": kind, "body_format": "text"}
             is_sent = _recipient(config, number).notify(body, **how)
             fault = None if is_sent else "it did not accept the message"
         except InputError as error:

@@ -34,12 +34,12 @@ from wordle_pipeline.store.publishing import mend_after_move, prune, remove_buil
 from wordle_pipeline.store.schema import tables_of
 
 T = TypeVar("T")
-_PRUNED = {"": "old build", "proofs": "old journal", "runs": "old record"}
 
 # Calls a named stage. A flow's wrapper makes a Prefect task of it.
 Wrapper = Callable[[str, Callable[[], Any]], Any]
 
-
+# What pruning removes, by the folder that it is in.
+_PRUNED = {"": "old build", "proofs": "old journal", "runs": "old record"}
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _NO_ACCESS = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOTDIR, errno.EISDIR)
 _FROM_OUTSIDE = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
@@ -47,6 +47,8 @@ _FROM_OUTSIDE = (OSError, duckdb.IOException, duckdb.TransactionException, duckd
 
 @dataclass(frozen=True)
 class Outcome:
+    """How a run ended, if it did not fail: with this build live."""
+
     store: Store
     build: Build
     is_new: bool
@@ -65,6 +67,7 @@ class Outcome:
 
 
 def run_build(make_plan: Callable[[], Plan], wrapper: Wrapper = lambda _, call: call()) -> Outcome:
+    """Plan a build, and make and publish it unless the live one is just the same."""
     stage = _Stages(wrapper)
     plan = stage("read", make_plan)
     with plan.store.locked():
@@ -75,19 +78,14 @@ def run_build(make_plan: Callable[[], Plan], wrapper: Wrapper = lambda _, call: 
         return Outcome(plan.store, plan.store.current(), True, reason)
 
 
-def unchanged(store: Store) -> Outcome:
-    return Outcome(store, store.current(), False, "Nothing changed, and the live build is intact.")
-
-
 def _make_and_publish(plan: Plan, stage: "_Stages") -> None:
     # An unchanged build must not wait for NumPy, PyArrow or Dask.
     from wordle_pipeline.execution.workers import open_pool
     from wordle_pipeline.runner import workspace
-    from wordle_pipeline.runner.workspace import StepWork
 
     with open_pool(workspace.threads_for(plan), plan.scheduler) as pool:
         space = stage("prepare", workspace.open_workspace, plan, pool)
-        works = [StepWork(space, STEPS[name]) for name in plan.keys]
+        works = [workspace.StepWork(space, STEPS[name]) for name in plan.keys]
         try:
             for work in works:
                 if names := work.step.stages:
@@ -99,10 +97,9 @@ def _make_and_publish(plan: Plan, stage: "_Stages") -> None:
         except AuditError as error:
             # Nothing that it made can be trusted, so the next build must not resume it.
             remove_build(space.folder)
-            for journal in (
-                j for w in works if error.table in tables_of(w.step.name) for j in w.journals
-            ):
-                journal.set_aside()
+            for work in works:
+                if error.table in tables_of(work.step.name):
+                    work.set_journals_aside()
             raise AuditError(
                 f"{error}\nNothing was published. Build again with --force; if the audit "
                 "fails again, suspect the disk, the memory or a change to the code."
@@ -111,38 +108,19 @@ def _make_and_publish(plan: Plan, stage: "_Stages") -> None:
     stage("publish", workspace.publish, space, stage.seconds)
 
 
+def unchanged(store: Store) -> Outcome:
+    return Outcome(store, store.current(), False, "Nothing changed, and the live build is intact.")
+
+
 def prune_quietly(store: Store) -> None:
     # The build is live by now, so trouble with old files must not report it as failed.
     try:
         if removed := prune(store):
             kinds = Counter(name.rpartition("/")[0] for name in removed)
-            notice(f"Pruned {', '.join(counted(n, _PRUNED[kind]) for kind, n in kinds.items())}.")
+            counts = [counted(count, _PRUNED[kind]) for kind, count in kinds.items()]
+            notice(f"Pruned {', '.join(counts)}.")
     except OSError as error:
         notice(f"Could not prune old builds: {error}. Run `wordle prune` when that is fixed.")
-
-
-class _Stages:
-    """Runs stages, times them, and names the one that fails."""
-
-    def __init__(self, wrapper: Wrapper) -> None:
-        self._wrapper = wrapper
-        self.seconds: dict[str, float] = {}
-
-    def __call__(self, name: str, stage: Callable[..., T], *arguments: object) -> T:
-        def call() -> T:
-            start = time.perf_counter()
-            try:
-                result = stage(*arguments)
-            except Exception as error:
-                interrupts.reraise(error)
-                if isinstance(error, WordleError):
-                    raise
-                raise explained(name, error) from error
-            self.seconds[name] = round(time.perf_counter() - start, 3)
-            return result
-
-        result: T = self._wrapper(name, call)
-        return result
 
 
 def reason_to_build(plan: Plan) -> str | None:
@@ -172,6 +150,7 @@ def reason_to_build(plan: Plan) -> str | None:
 
 
 def _change(plan: Plan, live: Build) -> str | None:
+    """What differs between the live build and the plan, if anything does."""
     had = live.manifest
     if word_facts(had.inputs) != word_facts(plan.inputs):
         return "The words changed."
@@ -195,7 +174,7 @@ def _change(plan: Plan, live: Build) -> str | None:
 
 
 def _choices(inputs: Inputs) -> object:
-    """Later runs take these over, even if no table depends on them yet."""
+    """The options that later runs keep, and that so count even if no table depends on them."""
     return inputs.objective, inputs.ignores_weights, inputs.weight_by
 
 
@@ -221,7 +200,31 @@ def _check_shrinkage(plan: Plan, had: Inputs) -> None:
             )
 
 
-def explained(stage: str, error: Exception) -> WordleError:
+class _Stages:
+    """Runs stages, times them, and names the one that fails."""
+
+    def __init__(self, wrapper: Wrapper) -> None:
+        self._wrapper = wrapper
+        self.seconds: dict[str, float] = {}
+
+    def __call__(self, name: str, stage: Callable[..., T], *arguments: object) -> T:
+        def call() -> T:
+            start = time.perf_counter()
+            try:
+                result = stage(*arguments)
+            except Exception as error:
+                interrupts.reraise(error)
+                if isinstance(error, WordleError):
+                    raise
+                raise _explained(name, error) from error
+            self.seconds[name] = round(time.perf_counter() - start, 3)
+            return result
+
+        result: T = self._wrapper(name, call)
+        return result
+
+
+def _explained(stage: str, error: Exception) -> WordleError:
     """The error to report for a stage's unexpected one. Only a StageError is retried."""
     kind, remedy = _diagnose(error)
     cause = str(error) if kind is StageError and str(error) else f"{type(error).__name__}: {error}"

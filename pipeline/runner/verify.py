@@ -41,8 +41,8 @@ def _audit(build: Build, workers: int | None) -> None:
     partitions = build.files_of("scores")
     edges = [0, *accumulate(each.rows // shape.solution_count for each in partitions.values())]
     calls = [
-        (build.folder / n, range(*edge))
-        for n, edge in zip(partitions, pairwise(edges), strict=True)
+        (build.folder / name, range(start, stop))
+        for name, (start, stop) in zip(partitions, pairwise(edges), strict=True)
     ]
     words = Shared(partial(stored_lexicon, build.folder, shape.spelling))
 

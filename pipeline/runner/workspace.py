@@ -1,6 +1,7 @@
 """A build in progress: a folder under `builds/` that has no manifest yet.
 
-Each step works in it, and leaves receipts by which the next try can keep what was finished.
+`open_workspace` prepares it, each step works in it through a `StepWork`, and `audit`, `catalog` and
+`publish` finish it. Steps and tasks leave receipts, by which the next try keeps what was finished.
 """
 
 import json
@@ -19,7 +20,6 @@ from typing import Any, Generic, TypeVar, get_type_hints
 import dask
 import duckdb
 import numpy
-import pyarrow
 import pyarrow as pa
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
@@ -29,9 +29,7 @@ from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.files import (
     fingerprint,
     read_json,
-    remove_temporaries,
     replacing,
-    sync,
     write_json,
 )
 from wordle_pipeline.base.progress import notice, size
@@ -54,39 +52,19 @@ from wordle_pipeline.store.manifest import (
     by_table,
     write_manifest,
 )
-from wordle_pipeline.store.publishing import point_to, remove_build
+from wordle_pipeline.store.publishing import point_to, remove_build, sync_folders
 from wordle_pipeline.store.schema import tables_of
 from wordle_pipeline.store.tables import arrow_table, lexicon_of, write_arrow, write_query
+from wordle_pipeline.wordlists.lists import WordLists
+
+T = TypeVar("T")
 
 # The receipt that says which lists a folder was started for.
 _STARTED = "started"
 
 
-T = TypeVar("T")
-
-
-def disk_needed(guesses: int, solutions: int, length: int) -> int:
-    """Bytes at a build's peak, on the generous side of what real and random lists take."""
-    # A score takes about a bit for each letter. A solution takes next to nothing while zstd can
-    # see its earlier repeats, and its whole dictionary entry once the lists are too long for that.
-    per_row = 0.2 * length + (0.2 if solutions < 20_000 else 3)
-    # Buckets stand twice until the partitions' own are merged.
-    buckets = 2 * 6 * guesses * min(solutions, 3**length)
-    return int(guesses * solutions * per_row) + buckets + 200 * (guesses + solutions) + 2**20
-
-
-def check_disk(folder: Path, guesses: int, solutions: int, length: int, written: int) -> None:
-    needed, free = disk_needed(guesses, solutions, length) - written, shutil.disk_usage(folder).free
-    if needed > free:
-        raise InputError(
-            f"{guesses:,} × {solutions:,} words need an estimated {size(needed)} of disk space, "
-            f"and {folder} has {size(free)} free. Free some space, choose another --artifacts "
-            "folder, or use `wordle rank`, which stores nothing."
-        )
-
-
 @dataclass(frozen=True)
-class Receipts(Generic[T]):
+class _Receipts(Generic[T]):
     """Results of one type, each under a name and with a key that says what it was made from."""
 
     folder: Path
@@ -116,21 +94,14 @@ class Receipts(Generic[T]):
         return self.folder / WORK / f"{name}.json"
 
 
-def file_receipts(folder: Path) -> Receipts[Written]:
-    return Receipts(folder, TypeAdapter(Written))
-
-
-def as_data(call: object) -> object:
-    """A task's arguments as JSON values, whole. Their `repr` would leave out most of an array."""
-
-    def listed(value: Any) -> object:
-        return [value.start, value.stop, value.step] if isinstance(value, range) else value.tolist()
-
-    return to_jsonable_python(call, fallback=listed)
+def _file_receipts(folder: Path) -> _Receipts[Written]:
+    return _Receipts(folder, TypeAdapter(Written))
 
 
 @dataclass
 class Workspace:
+    """The folder, and which of the plan's steps are finished in it."""
+
     plan: Plan
     pool: Pool
     folder: Path
@@ -158,8 +129,8 @@ class Workspace:
         return connect(self.plan.shape, threads=self.pool.threads, temp_directory=spill)
 
     @cached_property
-    def _receipts(self) -> Receipts[Written]:
-        return file_receipts(self.folder)
+    def _receipts(self) -> _Receipts[Written]:
+        return _file_receipts(self.folder)
 
     @contextmanager
     def opened(self, files: Iterable[str]) -> Iterator[Connection]:
@@ -179,8 +150,10 @@ class Workspace:
             notice(f"Kept {step.name} from the interrupted build.")
             self.finished[step.name] = kept.files
             return True
-        earlier = [] if plan.force else plan.store.builds()[::-1]
-        for build in [plan.base, *earlier] if plan.base else earlier:
+        sources = [plan.base] if plan.base else []
+        if not plan.force:
+            sources += reversed(plan.store.builds())
+        for build in sources:
             files = build.files_of(*tables_of(step.name))
             if build.manifest.steps.get(step.name) != key or build.changed_fields:
                 continue
@@ -211,34 +184,60 @@ def threads_for(plan: Plan) -> int | None:
 
 def open_workspace(plan: Plan, pool: Pool) -> Workspace:
     """Resume the interrupted build of these lists, or start a new one, if the machine can do it."""
-    store, key, folder = plan.store, plan.keys[CORE], None
+    store, key = plan.store, plan.keys[CORE]
     pool.check(store.builds_folder)
+    folder = None
     for other in store.build_folders():
         if (other / MANIFEST).exists() or other == store.pointer.resolve():
             continue
-        if folder is None and file_receipts(other).recall(_STARTED, key):
+        if folder is None and _file_receipts(other).recall(_STARTED, key):
             folder = other
         elif (other / WORK).exists():
             # It can never be resumed now, and failures must not fill the disk night by night.
             remove_build(other)
 
-    counts = len(plan.lists.guesses), len(plan.lists.solutions), plan.lists.word_length
     written = sum(path.stat().st_size for path in folder.rglob("*.parquet")) if folder else 0
-    check_disk(store.builds_folder, *counts, written)
+    _check_disk(store.builds_folder, plan.lists, written)
 
     folder = folder or store.new_build_folder()
     (folder / WORK).mkdir(parents=True, exist_ok=True)
-    file_receipts(folder).keep(_STARTED, key, Written({}))
+    _file_receipts(folder).keep(_STARTED, key, Written({}))
     return Workspace(plan, pool, folder, dict(plan.keys))
 
 
+def disk_needed(guesses: int, solutions: int, length: int) -> int:
+    """Bytes at a build's peak, on the generous side of what real and random lists take."""
+    # A score takes about a bit for each letter. A solution takes next to nothing while zstd can
+    # see its earlier repeats, and its whole dictionary entry once the lists are too long for that.
+    per_row = 0.2 * length + (0.2 if solutions < 20_000 else 3)
+    # Buckets stand twice until the partitions' own are merged.
+    buckets = 2 * 6 * guesses * min(solutions, 3**length)
+    return int(guesses * solutions * per_row) + buckets + 200 * (guesses + solutions) + 2**20
+
+
+def _check_disk(folder: Path, lists: WordLists, written: int) -> None:
+    guesses, solutions = len(lists.guesses), len(lists.solutions)
+    needed = disk_needed(guesses, solutions, lists.word_length) - written
+    free = shutil.disk_usage(folder).free
+    if needed > free:
+        raise InputError(
+            f"{guesses:,} × {solutions:,} words need an estimated {size(needed)} of disk space, "
+            f"and {folder} has {size(free)} free. Free some space, choose another --artifacts "
+            "folder, or use `wordle rank`, which stores nothing."
+        )
+
+
 class StepWork:
+    """Runs one step in a workspace. To the step, this is its `Work`."""
+
     def __init__(self, space: Workspace, step: AnyStep) -> None:
-        self.space, self.step, self.folder, self.pool = space, step, space.folder, space.pool
-        self.lists, self.shape, self.deadline = space.plan.lists, space.plan.shape, math.inf
+        self.space, self.step = space, step
+        self.folder, self.pool = space.folder, space.pool
+        self.lists, self.shape = space.plan.lists, space.plan.shape
+        self.deadline = math.inf
         self.options = step.options_in(space.plan.parameters[step.name])
         self.files: Files = {}
-        self.journals = set[Journal]()
+        self._journals = set[Journal]()
 
     def run_tasks(self) -> None:
         # A retry of the stage carries on against the same deadline.
@@ -259,24 +258,31 @@ class StepWork:
         self.run_tasks()
         self.make_tables()
 
+    def set_journals_aside(self) -> None:
+        for journal in self._journals:
+            journal.set_aside()
+
     def spread(
         self, label: str, task: Callable[..., T], shared: Shared[Any], calls: Sequence[Call]
     ) -> list[T]:
-        receipts = Receipts(self.folder, TypeAdapter[T](get_type_hints(task)["return"]))
+        receipts = _Receipts(self.folder, TypeAdapter[T](get_type_hints(task)["return"]))
         step_key = self.space.plan.keys[self.step.name]
         keys = [fingerprint(step_key, task.__name__, as_data(call)) for call in calls]
         names = [f"task-{key[:16]}" for key in keys]
-        kept = dict(enumerate(map(receipts.recall, names, keys)))
-        results = {place: result for place, result in kept.items() if result is not None}
+        results: dict[int, T] = {}
+        for place in range(len(calls)):
+            if (result := receipts.recall(names[place], keys[place])) is not None:
+                results[place] = result
         if results:
             notice(f"Resuming: {len(results)} of {len(calls)} tasks are already complete.")
         todo = [place for place in range(len(calls)) if place not in results]
 
         def keep(number: int, result: T) -> None:
-            receipts.keep(names[todo[number]], keys[todo[number]], result)
+            place = todo[number]
+            receipts.keep(names[place], keys[place], result)
+            results[place] = result
 
-        made = spread(self.space.pool, label, task, shared, [calls[n] for n in todo], keep)
-        results |= dict(zip(todo, made, strict=True))
+        spread(self.pool, label, task, shared, [calls[place] for place in todo], keep)
         return [results[place] for place in range(len(calls))]
 
     def leave_unfinished(self) -> None:
@@ -285,7 +291,7 @@ class StepWork:
 
     def journal(self, *facts: object) -> Journal:
         journal = open_journal(self.space.plan.store, self.step.name, self.space.plan.inputs, facts)
-        self.journals.add(journal)
+        self._journals.add(journal)
         return journal
 
     def select(self, query: str) -> list[Row]:
@@ -310,7 +316,17 @@ class StepWork:
 
     def _visible(self) -> list[str]:
         """A step sees only what it declares that it needs, so its key covers all that it reads."""
-        return [*self.files, *(name for s in self.step.needs for name in self.space.finished[s])]
+        needed = [name for step in self.step.needs for name in self.space.finished[step]]
+        return [*self.files, *needed]
+
+
+def as_data(call: object) -> object:
+    """A task's arguments as JSON values, whole. Their `repr` would leave out most of an array."""
+
+    def listed(value: Any) -> object:
+        return [value.start, value.stop, value.step] if isinstance(value, range) else value.tolist()
+
+    return to_jsonable_python(call, fallback=listed)
 
 
 def audit(space: Workspace) -> None:
@@ -331,7 +347,7 @@ def publish(space: Workspace, stage_seconds: dict[str, float]) -> None:
     # An interrupted try may have had other --with choices.
     for name in set(table_files(folder)) - files.keys():
         (folder / name).unlink()
-    libraries = {module.__name__: module.__version__ for module in (dask, duckdb, numpy, pyarrow)}
+    libraries = {module.__name__: module.__version__ for module in (dask, duckdb, numpy, pa)}
     manifest = Manifest(
         format_version=NEWEST_FORMAT,
         id=folder.name,
@@ -346,10 +362,7 @@ def publish(space: Workspace, stage_seconds: dict[str, float]) -> None:
         unfinished=space.unfinished,
         budgets=plan.budgets,
     )
-    # Each file was synced as it was written. These make the folders that hold them last too.
-    for inner in {folder.parent, *((folder / name).parent for name in files)}:
-        remove_temporaries(inner)
-        sync(inner)
+    sync_folders(folder, files)
     write_manifest(folder, manifest)
     shutil.rmtree(folder / WORK, ignore_errors=True)
     point_to(plan.store, folder)
