@@ -1,6 +1,6 @@
 """The flows `wordle-build` and `wordle-add`, whose tasks are a build's stages.
 
-Deployments name the first by its module, so it must stay here.
+Users' deployments name `wordle_build` by this module's path, so it must stay here.
 
 Prefect's own Dask runner is not used: each of its workers starts a Prefect server, and it hides a
 killed worker. This way workers need no Prefect at all.
@@ -37,16 +37,16 @@ def wordle_build(**parameters: Any) -> Outcome:
     `config`, give the `name` of one of its datasets. The file is read as the flow runs.
     """
     options = BuildOptions(**parameters)
-    return run_stages(options, partial(plan_build, options))
+    return _run_stages(options, partial(plan_build, options))
 
 
 @flow(name="wordle-add", persist_result=False)
 def wordle_add(extras: tuple[str, ...], options: AddOptions) -> Outcome:
     """Publish the live build's words and tables, plus these extras."""
-    return run_stages(options, partial(plan_addition, extras, options))
+    return _run_stages(options, partial(plan_addition, extras, options))
 
 
-def run_stages(options: BuildOptions | AddOptions, make_plan: Callable[[], Plan]) -> Outcome:
+def _run_stages(options: BuildOptions | AddOptions, make_plan: Callable[[], Plan]) -> Outcome:
     """The body of a flow."""
     for name in ("prefect.flow_runs", "prefect.task_runs", "prefect.engine"):
         logging.getLogger(name).addFilter(_without_expected_tracebacks)
@@ -70,9 +70,11 @@ def _run_as_task(name: str, call: Callable[[], Any]) -> Any:
 
 
 def _may_pass(task: object, task_run: object, state: State[Any]) -> bool:
-    if isinstance(state.data, StageError):
-        notice(f"{str(state.data).splitlines()[0]}\nTrying again.")
-    return isinstance(state.data, StageError)
+    """Whether a stage's fault may pass, so that it is worth another try."""
+    if not isinstance(state.data, StageError):
+        return False
+    notice(f"{str(state.data).splitlines()[0]}\nTrying again.")
+    return True
 
 
 def _attach_openers(outcome: Outcome) -> None:
@@ -86,15 +88,17 @@ def _attach_openers(outcome: Outcome) -> None:
 
 @contextmanager
 def _notices_in_run_log() -> Iterator[None]:
-    run_log, level = get_run_logger(), log.level
+    run_log = get_run_logger()
 
     class Forward(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
             run_log.info(record.getMessage())
 
-    log.addHandler(handler := Forward())
+    handler = Forward()
+    level, propagates = log.level, log.propagate
+    log.addHandler(handler)
     log.setLevel(logging.INFO)
-    propagates, log.propagate = log.propagate, False
+    log.propagate = False
     try:
         yield
     finally:

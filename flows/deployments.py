@@ -33,9 +33,9 @@ from wordle_pipeline.store.runs import last_build_run
 POLL_SECONDS = 3
 # A deployment's version starts with this until a nightly pauses it, so any other pause is a user's.
 _SERVING = "serving-"
-# Prefect has two ways to pause. Its UI switches the deployment off, while its command can pause and
-# resume only the schedule. The version ends with this while a nightly has made the second follow
-# the first, so that undoing either will do.
+# Prefect's UI pauses the deployment, while its command pauses and resumes only the schedule. A
+# nightly that finds the first pause adds the second, and ends the version with this. If a user then
+# undoes either one, it undoes the other.
 _BOTH_OFF = "-paused"
 _UNDER_WAY = [StateType.PENDING, StateType.RUNNING, StateType.CANCELLING]
 
@@ -59,13 +59,15 @@ def checked_schedule(cron: str, timezone: str) -> CronSchedule:
 
 @dataclass
 class Deployment:
+    """A dataset that this nightly builds, as Prefect knows it."""
+
     name: str
     options: BuildOptions
     schedule: CronSchedule
     recorder: Recorder
     # Stored as the deployment's version, so that this process can tell if another has taken it.
     token: str = field(default_factory=lambda: _SERVING + secrets.token_hex(6))
-    # Its schedule's runs up to this time have been seen to, unless a later run is on record.
+    # No run that was due before this time needs to be made up.
     served_until: datetime | None = None
 
     @property
@@ -78,7 +80,11 @@ class Deployment:
         return None
 
     def own_id(self, client: SyncPrefectClient) -> UUID:
-        """Make it again if the server has lost it, and stop rather than share it."""
+        """Its id on the server, after checking on it.
+
+        It is registered again if the server has lost it, and fully resumed if a user has undone
+        either half of a pause. If something else has taken it over, this raises an error.
+        """
         if (found := self.read(client)) is None:
             return self._register(self.token, is_off=False, is_active=True)
         if str(found.version).removesuffix(_BOTH_OFF) != self.token:
@@ -114,6 +120,45 @@ class Deployment:
                 f"resume {shlex.quote(self.full_name)} {schedule_id}"
             )
 
+    def stop(self, client: SyncPrefectClient) -> None:
+        """Pause it, in a way that the next nightly can tell from a user's pause."""
+        own_id = self.own_id(client)
+        if not _is_paused(client.read_deployment(own_id)):
+            client.update_deployment(own_id, DeploymentUpdate(version="stopped"))
+            client.pause_deployment(own_id)
+
+    def end_abandoned_runs(self, client: SyncPrefectClient) -> None:
+        """A run whose process is gone would otherwise show as running for ever."""
+        state = filters.FlowRunFilterState(type=filters.FlowRunFilterStateType(any_=_UNDER_WAY))
+        ours = filters.FlowRunFilterDeploymentId(any_=[self.own_id(client)])
+        wanted = filters.FlowRunFilter(state=state, deployment_id=ours)
+        for run in client.read_flow_runs(flow_run_filter=wanted):
+            ended = Cancelled if run.state_type == StateType.CANCELLING else Crashed
+            client.set_flow_run_state(run.id, ended(message="Its process ended."), force=True)
+
+    def due(self, client: SyncPrefectClient) -> list[FlowRun]:
+        """Runs to start now. Of several that the schedule has missed, only the last is worth it."""
+        runs = client.get_scheduled_flow_runs_for_deployments(
+            [self.own_id(client)], datetime.now(UTC)
+        )
+        missed = [run for run in runs if run.auto_scheduled][:-1]
+        for run in missed:
+            client.set_flow_run_state(run.id, Cancelled(message="A later run makes up for it."))
+        return [FlowRun.model_validate(run.model_dump()) for run in runs if run not in missed]
+
+    def make_up_missed_run(self, client: SyncPrefectClient) -> None:
+        """Start one run if any fell due while the server or the nightly was down."""
+        if _is_paused(client.read_deployment(self.own_id(client))):
+            return
+        now, last = datetime.now(UTC), last_build_run(self.recorder.store)
+        times = [when for when in (self.served_until, last and last.started_at) if when]
+        self.served_until = self.served_until or now
+        missed = next_time(self.schedule, max(times)) if times else None
+        if missed and missed <= now and not self.due(client):
+            notice(f"Making up the run of {self.recorder.store.name} that was due at {missed}.")
+            client.create_flow_run_from_deployment(self.own_id(client))
+            self.served_until = now
+
     def _register(
         self, version: str, is_off: bool, is_active: bool, keeps_schedule: bool = False
     ) -> UUID:
@@ -131,45 +176,6 @@ class Deployment:
             deployment.schedules = []
             deployment.model_fields_set.discard("schedules")
         return cast(UUID, deployment.apply())
-
-    def stop(self, client: SyncPrefectClient) -> None:
-        own_id = self.own_id(client)
-        if not _is_paused(client.read_deployment(own_id)):
-            client.update_deployment(own_id, DeploymentUpdate(version="stopped"))
-            client.pause_deployment(own_id)
-
-    def end_abandoned_runs(self, client: SyncPrefectClient, but: UUID | None = None) -> None:
-        """A run whose process is gone would otherwise show as running for ever."""
-        state = filters.FlowRunFilterState(type=filters.FlowRunFilterStateType(any_=_UNDER_WAY))
-        ours = filters.FlowRunFilterDeploymentId(any_=[self.own_id(client)])
-        wanted = filters.FlowRunFilter(state=state, deployment_id=ours)
-        for run in client.read_flow_runs(flow_run_filter=wanted):
-            if run.id != but:
-                ended = Cancelled if run.state_type == StateType.CANCELLING else Crashed
-                client.set_flow_run_state(run.id, ended(message="Its process ended."), force=True)
-
-    def due(self, client: SyncPrefectClient) -> list[FlowRun]:
-        """Runs to start now. Of several that the schedule has missed, only the last is worth it."""
-        runs = client.get_scheduled_flow_runs_for_deployments(
-            [self.own_id(client)], datetime.now(UTC)
-        )
-        missed = [run for run in runs if run.auto_scheduled][:-1]
-        for run in missed:
-            client.set_flow_run_state(run.id, Cancelled(message="A later run makes up for it."))
-        return [FlowRun.model_validate(run.model_dump()) for run in runs if run not in missed]
-
-    def make_up_missed_run(self, client: SyncPrefectClient) -> None:
-        """Nothing is scheduled while a server or the nightly is down. A user's pause is no miss."""
-        if _is_paused(client.read_deployment(self.own_id(client))):
-            return
-        now, last = datetime.now(UTC), last_build_run(self.recorder.store)
-        times = [time for time in (self.served_until, last and last.started_at) if time]
-        self.served_until = self.served_until or now
-        missed = next_time(self.schedule, max(times)) if times else None
-        if missed and missed <= now and not self.due(client):
-            notice(f"Making up the run of {self.recorder.store.name} that was due at {missed}.")
-            client.create_flow_run_from_deployment(self.own_id(client))
-            self.served_until = now
 
 
 def claim(client: SyncPrefectClient, deployments: list[Deployment], is_shared: bool) -> None:

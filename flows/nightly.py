@@ -52,21 +52,22 @@ def serve(
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
-        deployments, server = _deployments(options, cron, timezone, name), None
+        deployments = _deployments(options, cron, timezone, name)
+        server = None
         if not users_api():
             database = stack.enter_context(_own_database(deployments[0]))
             notice("Starting a Prefect server.")
             server = stack.enter_context(Server(port, database))
         stack.enter_context(connected(server))
         try:
-            with prefect.get_client(sync_client=True) as client:
+            with get_client(sync_client=True) as client:
                 claim(client, deployments, is_shared=server is None)
         except SERVER_FAULTS as error:
             raise WordleError(complaint(error)) from error
         notice(_banner(deployments, server))
         # The supervisor tries again by itself, and must not be held up meanwhile.
         stack.enter_context(temporary_settings({PREFECT_CLIENT_MAX_RETRIES: 1}))
-        Supervisor(deployments, server).serve()
+        _Supervisor(deployments, server).serve()
     with suppress(OSError):  # After a hang-up, the terminal is gone.
         notice("Stopped.")
 
@@ -74,7 +75,7 @@ def serve(
 def _deployments(
     options: BuildOptions, cron: str | None, timezone: str | None, name: str
 ) -> list[Deployment]:
-    """A mistake should show now, not in the small hours."""
+    """One for each dataset. They are tried out, so that a mistake shows now and not at night."""
     config = read_config(options.config) if options.config else None
     filed_cron, filed_timezone = config.schedule if config else (None, None)
     schedule = checked_schedule(
@@ -109,14 +110,14 @@ def _deployments(
 
 
 def _try_out(options: BuildOptions) -> None:
-    """Even this must not hang. A pipe can be read only once, so it is left for the run."""
+    """Plan a build, within its timeout. A pipe can be read only once, so it is left alone."""
     with scheduled():
         recorder_for(options).in_time(lambda: reads_a_pipe(options) or plan_build(options))
 
 
 @contextmanager
 def _own_database(first: Deployment) -> Iterator[Path]:
-    """One for each nightly and version of Prefect, so that no two ever share one."""
+    """The path of our server's database, locked. Each nightly and Prefect version has its own."""
     what = first.options.config or first.recorder.store.folder
     key = fingerprint(str(what.resolve()), first.name if first.options.config is None else "")[:12]
     path = get_current_settings().home / "wordle" / f"{key}-{prefect.__version__}.db"
@@ -144,6 +145,8 @@ def _banner(deployments: list[Deployment], server: Server | None) -> str:
 
 @dataclass(frozen=True)
 class _Child:
+    """The run that is under way."""
+
     deployment: Deployment
     flow_run_id: UUID
     process: "subprocess.Popen[bytes]"
@@ -153,12 +156,15 @@ class _Child:
 
 
 @dataclass
-class Supervisor:
+class _Supervisor:
+    """The nightly's loop. It polls the server, and starts each run in a process of its own."""
+
     deployments: list[Deployment]
     server: Server | None
     # One run at a time, as each uses every core.
     _child: _Child | None = None
     _is_down: bool = False
+    # Whether runs may have been killed, abandoned or missed since the last look.
     _needs_review: bool = True
 
     def serve(self) -> None:
@@ -190,7 +196,7 @@ class Supervisor:
 
     def _poll(self, client: SyncPrefectClient) -> None:
         # Polled even during a run: that is how others can tell that these deployments are served.
-        due = [(run, d) for d in self.deployments for run in d.due(client)]
+        due = [(run, each) for each in self.deployments for run in each.due(client)]
         if self._is_down:
             notice("The Prefect server is back.")
             self._is_down = False
@@ -211,7 +217,9 @@ class Supervisor:
                 self._start(deployment, run.id)
 
     def _start(self, deployment: Deployment, flow_run_id: UUID) -> None:
-        self.deployments.append(self.deployments.pop(self.deployments.index(deployment)))
+        # It goes to the back of the queue.
+        self.deployments.remove(deployment)
+        self.deployments.append(deployment)
         store, api = deployment.recorder.store, str(get_current_settings().api.url)
         earlier, record = last_build_run(store), new_run(store, "build")
         environment = os.environ | {"PREFECT_API_URL": api}
@@ -245,6 +253,7 @@ class Supervisor:
 
 
 def _let_go(child: _Child) -> None:
+    """Closing its pipe tells a child to end."""
     if child.process.stdin:
         child.process.stdin.close()
 

@@ -1,7 +1,7 @@
 """Connections to an SFTP server, made only if its host key is the one in known_hosts.
 
-Paramiko's own reader knows no wildcards or revoked keys, sees only a host's first key of each type,
-and gives up at a line that it cannot decode.
+The files are read here, because paramiko's own reader knows no wildcards or revoked keys, sees only
+a host's first key of each type, and gives up at a line that it cannot decode.
 """
 
 import hmac
@@ -20,21 +20,20 @@ from fsspec.utils import infer_storage_options
 
 from wordle_pipeline.base.errors import InputError
 
-# Paramiko logs a traceback for each failure that we go on to report or retry.
-_UNHEARD = logging.getLogger("paramiko.wordle")
-
-
 USERS_FILE = "~/.ssh/known_hosts"
 FILES = (USERS_FILE, "~/.ssh/known_hosts2", "/etc/ssh/ssh_known_hosts", "/etc/ssh/ssh_known_hosts2")
 SSH_PORT = 22
 
-
+# Paramiko logs a traceback for each failure that we go on to report or retry.
+_UNHEARD = logging.getLogger("paramiko.wordle")
 _UNHEARD.addHandler(logging.NullHandler())
 _UNHEARD.propagate = False
 
 
 @dataclass(frozen=True)
-class Entry:
+class _Entry:
+    """A line of a known_hosts file."""
+
     file: Path
     line: int
     key_type: str
@@ -42,64 +41,13 @@ class Entry:
     is_revoked: bool
 
 
-def host_name(host: str, port: int) -> str:
-    """What the files call a server.
-
-    >>> host_name("Files.example", 22), host_name("files.example", 2222)
-    ('files.example', '[files.example]:2222')
-    """
-    return host.lower() if port == SSH_PORT else f"[{host.lower()}]:{port}"
-
-
-def entries_for(name: str) -> list[Entry]:
-    """What every file says of a server, by its `host_name`."""
-    return [entry for file in FILES for entry in _entries_in(Path(file).expanduser(), name)]
-
-
-def _entries_in(file: Path, name: str) -> Iterator[Entry]:
-    try:
-        lines = file.read_text("utf-8", "replace").split("\n")
-    except OSError:
-        return  # As with ssh, a file that cannot be read vouches for nobody.
-    for number, line in enumerate(lines, 1):
-        fields = line.split()
-        if is_revoked := fields[:1] == ["@revoked"]:
-            del fields[0]
-        # The other marker is @cert-authority, and paramiko cannot check a host's certificate.
-        if len(fields) < 3 or fields[0].startswith(("#", "@")):
-            continue
-        hosts, key_type, key = fields[:3]
-        with suppress(ValueError):
-            if _matches(hosts, name):
-                yield Entry(file, number, key_type, b64decode(key, validate=True), is_revoked)
-
-
-def _matches(hosts: str, name: str) -> bool:
-    """Whether a line's first field, a hash or a list of patterns, covers a server.
-
-    >>> [_matches("*.example,!b.example", name) for name in ("a.example", "b.example", "example")]
-    [True, False, False]
-    """
-    if hosts.startswith("|1|"):
-        salt, digest = map(b64decode, hosts.removeprefix("|1|").split("|"))
-        return hmac.digest(salt, name.encode(), "sha1") == digest
-    fitting = [each for each in hosts.lower().split(",") if _fits(each.removeprefix("!"), name)]
-    return bool(fitting) and not any(each.startswith("!") for each in fitting)
-
-
-def _fits(pattern: str, name: str) -> bool:
-    """Not `fnmatch`, which would take the brackets of `[host]:port` for a set of letters."""
-    expression = re.escape(pattern).replace(r"\*", ".*").replace(r"\?", ".")
-    return re.fullmatch(expression, name) is not None
-
-
 class Server(paramiko.MissingHostKeyPolicy):  # type: ignore[misc]
-    """fsspec gives paramiko no known hosts, so paramiko asks this about every key."""
+    """One server's connections. fsspec loads no host keys, so paramiko asks this about each."""
 
     def __init__(self, url: str, silence_seconds: float) -> None:
         address = infer_storage_options(url)
         self._host = address.get("host", "")
-        self._name = host_name(self._host, address.get("port", SSH_PORT))
+        self._name = _host_name(self._host, address.get("port", SSH_PORT))
         self._silence_seconds = silence_seconds
         self._transports: list[paramiko.Transport] = []
 
@@ -136,7 +84,7 @@ class Server(paramiko.MissingHostKeyPolicy):  # type: ignore[misc]
             f"add this line to {Path(USERS_FILE).expanduser()}:\n"
             f"{self._name} {key.get_name()} {key.get_base64()}"
         )
-        if others := _trusted(entries_for(self._name)):
+        if others := _trusted(_entries_for(self._name)):
             files = dict.fromkeys(str(entry.file) for entry in others)
             removals = (shlex.join(["ssh-keygen", "-R", self._name, "-f", file]) for file in files)
             raise InputError(
@@ -150,10 +98,10 @@ class Server(paramiko.MissingHostKeyPolicy):  # type: ignore[misc]
             f"If the server's owner confirms the key {offered}, {addition}"
         )
 
-    def _entries(self) -> list[Entry]:
+    def _entries(self) -> list[_Entry]:
         """Like ssh, go by the host's name alone if there is no key for it with this port."""
-        own = entries_for(self._name)
-        return own if _trusted(own) else own + entries_for(host_name(self._host, SSH_PORT))
+        own = _entries_for(self._name)
+        return own if _trusted(own) else own + _entries_for(_host_name(self._host, SSH_PORT))
 
     def _transport(self, *arguments: Any, **options: Any) -> paramiko.Transport:
         """A server with several keys shows the first type that is asked for: ask for ours first."""
@@ -177,9 +125,60 @@ class _Transport(paramiko.Transport):  # type: ignore[misc]
         return paramiko.SFTPClient(channel)
 
 
-def _trusted(entries: list[Entry]) -> list[Entry]:
+def _host_name(host: str, port: int) -> str:
+    """What the files call a server.
+
+    >>> _host_name("Files.example", 22), _host_name("files.example", 2222)
+    ('files.example', '[files.example]:2222')
+    """
+    return host.lower() if port == SSH_PORT else f"[{host.lower()}]:{port}"
+
+
+def _entries_for(name: str) -> list[_Entry]:
+    """What every file says of a server, by its `_host_name`."""
+    return [entry for file in FILES for entry in _entries_in(Path(file).expanduser(), name)]
+
+
+def _entries_in(file: Path, name: str) -> Iterator[_Entry]:
+    try:
+        lines = file.read_text("utf-8", "replace").split("\n")
+    except OSError:
+        return  # As with ssh, a file that cannot be read vouches for nobody.
+    for number, line in enumerate(lines, 1):
+        fields = line.split()
+        if is_revoked := fields[:1] == ["@revoked"]:
+            del fields[0]
+        # The other marker is @cert-authority, and paramiko cannot check a host's certificate.
+        if len(fields) < 3 or fields[0].startswith(("#", "@")):
+            continue
+        hosts, key_type, key = fields[:3]
+        with suppress(ValueError):
+            if _matches(hosts, name):
+                yield _Entry(file, number, key_type, b64decode(key, validate=True), is_revoked)
+
+
+def _matches(hosts: str, name: str) -> bool:
+    """Whether a line's first field, a hash or a list of patterns, covers a server.
+
+    >>> [_matches("*.example,!b.example", name) for name in ("a.example", "b.example", "example")]
+    [True, False, False]
+    """
+    if hosts.startswith("|1|"):
+        salt, digest = map(b64decode, hosts.removeprefix("|1|").split("|"))
+        return hmac.digest(salt, name.encode(), "sha1") == digest
+    fitting = [each for each in hosts.lower().split(",") if _fits(each.removeprefix("!"), name)]
+    return bool(fitting) and not any(each.startswith("!") for each in fitting)
+
+
+def _fits(pattern: str, name: str) -> bool:
+    """Not `fnmatch`, which would take the brackets of `[host]:port` for a set of letters."""
+    expression = re.escape(pattern).replace(r"\*", ".*").replace(r"\?", ".")
+    return re.fullmatch(expression, name) is not None
+
+
+def _trusted(entries: list[_Entry]) -> list[_Entry]:
     return [entry for entry in entries if not entry.is_revoked]
 
 
-def _places(entries: list[Entry]) -> str:
+def _places(entries: list[_Entry]) -> str:
     return " or ".join(f"{entry.file}, line {entry.line}" for entry in entries)

@@ -57,6 +57,15 @@ def _client(address: str) -> Client:
         ) from None
 
 
+def _described(version: str | None) -> str:
+    """What a worker has, given that it is not our code."""
+    if version is None:
+        return "no wordle-pipeline"
+    if version == __version__:
+        return "other code in wordle-pipeline"
+    return f"version {version} of wordle-pipeline"
+
+
 def _is_working(worker: dict[str, Any]) -> bool:
     return bool(worker["metrics"].get("task_counts", {}).get("executing"))
 
@@ -103,10 +112,9 @@ class Cluster:
             probe.unlink()
         for address, (version, digest, usable) in answers.items():
             if (version, digest) != (__version__, code_hash()):
-                has = f"version {version} of" if version != __version__ else "other code in"
                 raise WordleError(
-                    f"The worker {address} has {has if version else 'no'} wordle-pipeline, and "
-                    f"this machine has version {__version__}. Install the same on every worker."
+                    f"The worker {address} has {_described(version)}, and this machine has "
+                    f"version {__version__}. Install the same on every worker."
                 )
             if not usable:
                 raise WordleError(

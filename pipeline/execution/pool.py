@@ -11,14 +11,17 @@ from wordle_pipeline.base.progress import counted, progress
 
 T = TypeVar("T")
 
-
+# One task's own arguments.
 Call = tuple[Any, ...]
 # Told a task's place among the calls, and its result, as soon as it finishes.
 Receiver = Callable[[int, T], None]
 
 
 class Shared(Generic[T]):
-    """Sent to a cluster, it carries its recipe and leaves its value behind."""
+    """A value that many tasks read, such as the words, made once in each process that needs it.
+
+    Only the function that makes it is sent to a cluster, and never the value.
+    """
 
     def __init__(self, make: Callable[[], T], token: str | None = None) -> None:
         self.make, self.token = make, token or secrets.token_hex(8)
@@ -36,6 +39,8 @@ class Shared(Generic[T]):
 
 
 class Pool(Protocol):
+    """Where tasks run. `workers.open_pool` gives one."""
+
     @property
     def threads(self) -> int:
         """How many threads this machine may use."""
@@ -71,10 +76,10 @@ def spread(
     calls: Sequence[Call],
     keep: Receiver[T] = lambda *_: None,
 ) -> list[T]:
-    """A `Spread`, once it is given its pool."""
-    results: dict[int, T] = {}
+    """What a `Spread` does, on this pool. `keep` is told each result as it comes."""
     if not calls:
         return []
+    results: dict[int, T] = {}
     shown = progress(label, len(calls), counted(len(calls), "task"))
     with shown if label else nullcontext(lambda _: None) as advance:
 

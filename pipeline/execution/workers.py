@@ -20,7 +20,8 @@ T = TypeVar("T")
 
 @contextmanager
 def open_pool(workers: int | None, scheduler: str | None = None) -> Iterator[Pool]:
-    if (threads := default_workers() if workers is None else workers) < 1:
+    threads = default_workers() if workers is None else workers
+    if threads < 1:
         raise too_small("workers", 1)
     if scheduler is None:
         yield Threads(threads)
@@ -54,8 +55,10 @@ class Threads:
 
         # Dask starts independent tasks in descending order of key.
         graph = {f"task-{len(calls) - n:09}": (partial(perform, n),) for n in range(len(calls))}
+        # Dask takes five callbacks by position, and calls the fourth after each task.
         after_task = (None, None, None, lambda _key, result, *_: take(*result), None)
-        executor, interrupted = ThreadPoolExecutor(self.threads), False
+        executor = ThreadPoolExecutor(self.threads)
+        interrupted = False
         try:
             dask.threaded.get(graph, list(graph), pool=executor, callbacks=[after_task])
         except BaseException as error:

@@ -39,7 +39,10 @@ EXTRAS = list(STEPS)[1:]
 
 def steps_for(extras: Iterable[str]) -> list[AnyStep]:
     """The steps of a build with these extras, and with any that they need."""
-    wanted = {CORE, *(one for name in extras for one in (ALL_EXTRAS if name == "all" else [name]))}
+    wanted = {CORE, *extras}
+    if "all" in wanted:
+        wanted.remove("all")
+        wanted.update(ALL_EXTRAS)
     if unknown := wanted - STEPS.keys():
         raise InputError(f"Unknown extra {min(unknown)!r}. Choose from {', '.join(EXTRAS)}, all.")
     for step in reversed(STEPS.values()):

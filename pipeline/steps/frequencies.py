@@ -1,16 +1,18 @@
-"""`word_frequencies`, and weights that follow from it, by the optional `wordfreq` package."""
+"""How common words are, by the optional `wordfreq` package.
+
+The step stores that as `word_frequencies`, and `weighed` turns it into weights for the solutions.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from wordle_pipeline.base.errors import InputError, WordleError
-from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.options import option
 from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.vocabulary import COMMON_ZIPF
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.steps.step import Step, Work
+from wordle_pipeline.steps.step import Step, Work, spelling_facts
 from wordle_pipeline.store.manifest import Parameters
 from wordle_pipeline.wordlists.lists import WordLists
 
@@ -20,6 +22,40 @@ SAME_LANGUAGE = 15
 UNLISTED_ZIPF = 2.5
 
 
+def _language_of(code: str | None, lists: WordLists) -> str:
+    return code or lists.spelling.locale or "en"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    language: str | None = option(
+        None,
+        "The language for frequencies: --locale's, or en.",
+        "CODE",
+        settle=_language_of,
+    )
+
+
+def facts(options: Options, lists: WordLists) -> Parameters:
+    from importlib.metadata import version
+
+    language = _known_language(str(options.language))
+    return {"language": language, "wordfreq": version("wordfreq"), **spelling_facts(lists)}
+
+
+def make(work: Work[Options], _: None) -> None:
+    zipf = _zipf_of(work.lists.spellings(), work.lists, str(work.options.language))
+    work.write("word_frequencies", list(zipf.items()))
+
+
+STEP = Step(
+    options=Options,
+    facts=facts,
+    make=make,
+    audits=(Audit("word_frequencies", "frequencies_cover_words"),),
+)
+
+
 @dataclass(frozen=True, kw_only=True)
 class WeightOptions:
     weight_by: Literal["frequency", "none"] | None = option(
@@ -27,46 +63,43 @@ class WeightOptions:
     )
 
 
-def weight_of(zipf: float) -> int:
-    """Whoever picks answers asks whether people know a word, not how often they use it.
-
-    So the curve levels off: it is a half at a tenth of a common word's frequency.
-
-    >>> [weight_of(zipf) for zipf in range(6)]
-    [1, 9, 50, 91, 99, 100]
-    """
-    return round(100 / (1 + 10 ** (COMMON_ZIPF - 1 - zipf)))
-
-
-def small_list_weight_of(zipf: float) -> int:
-    """The weight in a language of which wordfreq lists only the common words.
-
-    There, most words that people know are missing, so a missing word must keep a fair weight. The
-    curve is moved up to where the data is, to be a half at the rarest word listed.
-
-    >>> [small_list_weight_of(zipf) for zipf in (0, 3, 3.5, 4, 5, 6)]
-    [24, 50, 76, 91, 99, 100]
-    """
-    return weight_of(max(zipf, UNLISTED_ZIPF) - 1)
-
-
 def weighed(lists: WordLists, language: str | None) -> WordLists:
+    """The lists, with each solution weighted by how common it is."""
     if lists.weights is not None:
         raise InputError(
             "--weight-by is for lists with no weights, and these solutions have their own. Leave "
             "it out, or build them again with --weight-column none added, to set theirs aside."
         )
-    language = known_language(language_of(language, lists))
-    zipf = zipf_of(lists.solutions, lists, language)
-    weigh = weight_of if _lists_rare_words(language) else small_list_weight_of
+    language = _known_language(_language_of(language, lists))
+    zipf = _zipf_of(lists.solutions, lists, language)
+    weigh = _weight_of if _lists_rare_words(language) else _small_list_weight_of
     return replace(lists, weights=tuple(float(weigh(zipf[word])) for word in lists.solutions))
 
 
-def language_of(code: str | None, lists: WordLists) -> str:
-    return code or lists.spelling.locale or "en"
+def _weight_of(zipf: float) -> int:
+    """Whoever picks answers asks whether people know a word, not how often they use it.
+
+    So the curve levels off: it is a half at a tenth of a common word's frequency.
+
+    >>> [_weight_of(zipf) for zipf in range(6)]
+    [1, 9, 50, 91, 99, 100]
+    """
+    return round(100 / (1 + 10 ** (COMMON_ZIPF - 1 - zipf)))
 
 
-def known_language(code: str) -> str:
+def _small_list_weight_of(zipf: float) -> int:
+    """The weight in a language of which wordfreq lists only the common words.
+
+    There, most words that people know are missing, so a missing word must keep a fair weight. The
+    curve is moved up to where the data is, to be a half at the rarest word listed.
+
+    >>> [_small_list_weight_of(zipf) for zipf in (0, 3, 3.5, 4, 5, 6)]
+    [24, 50, 76, 91, 99, 100]
+    """
+    return _weight_of(max(zipf, UNLISTED_ZIPF) - 1)
+
+
+def _known_language(code: str) -> str:
     """wordfreq's name for a language. Left to itself, it would answer for Welsh from English."""
     try:
         import langcodes
@@ -83,8 +116,8 @@ def known_language(code: str) -> str:
     raise InputError(f"wordfreq has no --language {code!r}. It has {', '.join(languages)}.")
 
 
-def zipf_of(words: Iterable[str], lists: WordLists, language: str) -> dict[str, float]:
-    """For some of the lists' words, which include the solutions."""
+def _zipf_of(words: Iterable[str], lists: WordLists, language: str) -> dict[str, float]:
+    """The Zipf frequency of each of these words, which must include all the solutions."""
     from wordfreq import zipf_frequency
 
     spellings = lists.spellings()
@@ -125,34 +158,3 @@ def _report_doubts(lists: WordLists, zipf: dict[str, float], language: str) -> N
             "foreign, as wordfreq lists none of its rare words"
         )
     notice(f"Of {total:,} solutions, {found}. For another language, pass --language.")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    language: str | None = option(
-        None,
-        "The language for frequencies: --locale's, or en.",
-        "CODE",
-        settle=language_of,
-    )
-
-
-def facts(options: Options, lists: WordLists) -> Parameters:
-    from importlib.metadata import version
-
-    language = known_language(str(options.language))
-    spellings = {"spellings": fingerprint(lists.spellings())} if lists.unfolded else {}
-    return {"language": language, "wordfreq": version("wordfreq"), **spellings}
-
-
-def make(work: Work[Options], _: None) -> None:
-    zipf = zipf_of(work.lists.spellings(), work.lists, str(work.options.language))
-    work.write("word_frequencies", list(zipf.items()))
-
-
-STEP = Step(
-    options=Options,
-    facts=facts,
-    make=make,
-    audits=(Audit("word_frequencies", "frequencies_cover_words"),),
-)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
+from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.options import options_of
 from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.sql import Audit
@@ -107,3 +108,8 @@ class Step(Generic[Options]):
 
 
 AnyStep = Step[Any]
+
+
+def spelling_facts(lists: WordLists) -> Parameters:
+    """The facts of a step whose tables depend on how the words were spelt before any folds."""
+    return {"spellings": fingerprint(lists.spellings())} if lists.unfolded else {}

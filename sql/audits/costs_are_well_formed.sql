@@ -24,5 +24,5 @@ having count(*) <> 1 or count(expected.opener) = 0 or bool_and(
         when 'bounded' then lower_bound is not null and coalesce(total_guesses, avg_guesses) is null
         when 'impossible' then coalesce(lower_bound, total_guesses, avg_guesses, losses) is null
     end
-    and if(status = 'impossible', not may_lose, losses between 0 and weight * may_lose::int)
+    and if(status = 'impossible', not may_lose, losses between 0 and if(may_lose, weight, 0))
 ) is not true;

@@ -24,7 +24,7 @@ where (
     copies = 1
     and (one.weight > other.weight or one.weight = other.weight and first_guess < second_guess)
     and abs(avg_guesses - total_guesses / all_weight) < 1e-9
-    and losses between 0 and all_weight * internal.allows_losses('pair-costs')::int
+    and losses between 0 and if(internal.allows_losses('pair-costs'), all_weight, 0)
     and (rank = place or not is_ranked)
     and (place <= wanted or wanted = 0)
 ) is not true;

@@ -23,7 +23,7 @@ split as (
 possible as (
     select
         first_guess, second_guess,
-        sum(soonest * all_weight + (all_weight - top_weight) * (internal.turns('pair-costs') > 2)::int)
+        sum(soonest * all_weight + if(internal.turns('pair-costs') > 2, all_weight - top_weight, 0))
             as least
     from split
     group by all

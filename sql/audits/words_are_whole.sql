@@ -1,7 +1,7 @@
 -- Each word must be in a list and have its letters, and a weight just if it is a weighted solution.
 from words
 where (
-    (is_guess::int + is_solution::int) > 0
+    (is_guess or is_solution) and is_guess is not null and is_solution is not null
     and len(letters) = internal.word_length()
     and list_aggregate(letters, 'string_agg', '') = word
     and case

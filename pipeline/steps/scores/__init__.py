@@ -5,14 +5,14 @@ from functools import partial
 from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.execution.pool import Shared
 from wordle_pipeline.sql import Audit, parquet
-from wordle_pipeline.steps.step import NoOptions, Step, Work, Written
+from wordle_pipeline.steps.step import NoOptions, Step, Work, Written, spelling_facts
 from wordle_pipeline.store.manifest import Parameters
 from wordle_pipeline.wordlists.lists import WordLists
 
 
 def facts(options: NoOptions, lists: WordLists) -> Parameters:
-    spellings = {"spellings": fingerprint(lists.spellings())} if lists.unfolded else {}
-    return {"weights": lists.weights and fingerprint(lists.weights), **spellings}
+    weights = None if lists.weights is None else fingerprint(lists.weights)
+    return {"weights": weights, **spelling_facts(lists)}
 
 
 def tasks(work: Work[NoOptions]) -> list[Written]:

@@ -1,6 +1,7 @@
-"""A partition is a run of guesses. Its task scores them, then writes, audits and summarises.
+"""A partition of `scores`: the rows for a range of guesses, which are one task and one file.
 
-They look at every row, so they compare arrays of numbers: in SQL they took longer than the scoring.
+The task scores and writes them, reads the file back to audit it, and counts its buckets. Those two
+look at every row, so they work on NumPy's arrays: SQL would take longer than the scoring does.
 """
 
 import random
@@ -46,21 +47,14 @@ PARTITION_BUCKETS = 1_000_000
 # A look-up of one guess reads one row group. Smaller groups compress worse.
 GROUP_GUESSES = 128
 GROUP_ROWS = (250_000, 1_000_000)
-
-
+# How many of a partition's rows the reference scorer works out again.
 SAMPLE_ROWS = 500
+# The audits of `scores`, by name.
 RULES = {
     "every_pair_once": "Every guess must be scored against every solution exactly once, in order.",
     "all_green": "A score must be all green exactly when the guess is the solution.",
     "reference_sample": "The reference scorer must agree.",
 }
-
-
-class Block(NamedTuple):
-    """Some whole guesses' rows."""
-
-    guesses: range
-    scores: Integers  # (guess, solution) -> score
 
 
 @dataclass(frozen=True)
@@ -118,10 +112,9 @@ class Scorer:
 
 
 def score_partition(scorer: Scorer, partition: Partition, stop: Stop) -> Written:
-    path, rows = (
-        scorer.folder / partition.file,
-        len(partition.guesses) * scorer.shape.solution_count,
-    )
+    """The task. It writes the partition, and its parts of `buckets` and `guess_stats`."""
+    path = scorer.folder / partition.file
+    rows = len(partition.guesses) * scorer.shape.solution_count
     with replacing(path) as temporary:
         write_scores(temporary, scorer.words, partition.guesses)
     files = {partition.file: FileRecord(rows=rows, sha256=sha256(path))}
@@ -138,33 +131,12 @@ def score_partition(scorer: Scorer, partition: Partition, stop: Stop) -> Written
     return Written(files)
 
 
-def _tally(block: Block, words: Lexicon, weights: Floats | None) -> pa.RecordBatch:
-    """A row for each bucket. Sorting each guess's scores is several times quicker than grouping."""
-    # Four bytes hold the scores of nine letters, and sort a third faster than eight.
-    kind = np.int32 if words.guess_letters.shape[1] <= 9 else np.int64
-    ordered, count = np.sort(block.scores.astype(kind)), block.scores.shape[1]
-    is_first = np.ones(ordered.shape, np.bool_)
-    is_first[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
-    starts = np.flatnonzero(is_first)
-    weight = pa.nulls(len(starts), pa.float64())
-    if weights is not None:
-        # A stable sort adds the weights in a repeatable order, and is quick on a narrow type.
-        order = np.argsort(block.scores.astype(np.min_scalar_type(ordered.max())), kind="stable")
-        weight = np.add.reduceat(weights[order].ravel(), starts)
-    guesses = pa.array(words.guesses[block.guesses.start : block.guesses.stop], pa.string())
-    columns = {
-        "guess": _repeated(guesses, (starts // count).astype(np.int32)),
-        "score": ordered.take(starts),
-        "solution_count": np.diff(starts, append=ordered.size),
-        "weight": weight,
-    }
-    return pa.record_batch(columns)
-
-
 def write_scores(path: Path, words: Lexicon, guesses: range) -> None:
     count = len(words.solutions)
     fewest, most = (rows // count for rows in GROUP_ROWS)
-    step = max(1, min(max(GROUP_GUESSES, fewest), most, len(guesses)))
+    wanted = max(GROUP_GUESSES, fewest)
+    # How many guesses each row group holds.
+    step = max(1, min(wanted, most, len(guesses)))
     guess_numbers = np.repeat(np.arange(step, dtype=np.int32), count)
     solution_numbers = np.tile(np.arange(count, dtype=np.int32), step)
     solutions = pa.array(words.solutions, pa.string())
@@ -199,20 +171,24 @@ def _repeated(words: pa.Array, numbers: np.ndarray) -> pa.Array:
     return pa.DictionaryArray.from_arrays(numbers, words, safe=False)
 
 
+class Block(NamedTuple):
+    """The scores in one row group, which holds all the rows of each of its guesses."""
+
+    guesses: range
+    scores: Integers  # (guess, solution) -> score
+
+
 def audited_blocks(path: Path, words: Lexicon, guesses: range) -> Iterator[Block]:
     """Read a partition back, and raise an AuditError unless it holds just these guesses' scores."""
-    count, all_green = len(words.solutions), int("2" * words.guess_letters.shape[1])
+    count = len(words.solutions)
     solution_numbers = {word: number for number, word in enumerate(words.solutions)}
     rows = range(guesses.start * count, guesses.stop * count)
     picked = random.Random(guesses.start).sample(rows, min(SAMPLE_ROWS, len(rows)))
-    sample, wrong = [divmod(row, count) for row in picked], []
+    sample = [divmod(row, count) for row in picked]
+    wrong: list[Row] = []
 
     for block in _blocks(path, words, guesses):
-        greens = np.flatnonzero(block.scores == all_green) + block.guesses.start * count
-        found = {divmod(row, count) for row in greens.tolist()}
-        alike = ((guess, solution_numbers.get(words.guesses[guess])) for guess in block.guesses)
-        if odd := found ^ {(guess, same) for guess, same in alike if same is not None}:
-            raise _failure(path, "all_green", [_spelled(words, *pair) for pair in sorted(odd)])
+        _check_greens(path, words, block, solution_numbers)
         for guess, solution in sample:
             if guess in block.guesses:
                 stored = int(block.scores[guess - block.guesses.start, solution])
@@ -224,16 +200,29 @@ def audited_blocks(path: Path, words: Lexicon, guesses: range) -> Iterator[Block
         raise _failure(path, "reference_sample", wrong)
 
 
+def _check_greens(
+    path: Path, words: Lexicon, block: Block, solution_numbers: dict[str, int]
+) -> None:
+    all_green = int("2" * words.guess_letters.shape[1])
+    count = len(words.solutions)
+    rows = np.flatnonzero(block.scores == all_green) + block.guesses.start * count
+    found = {divmod(row, count) for row in rows.tolist()}
+    expected = {
+        (guess, solution_numbers[words.guesses[guess]])
+        for guess in block.guesses
+        if words.guesses[guess] in solution_numbers
+    }
+    if odd := found ^ expected:
+        raise _failure(path, "all_green", [_spelled(words, *pair) for pair in sorted(odd)])
+
+
 def _blocks(path: Path, words: Lexicon, guesses: range) -> Iterator[Block]:
     """Read a row group at a time, and prove that each row is the pair that belongs there.
 
     With n solutions, row i must hold guess i // n and solution i % n.
     """
-    count, start, solutions = (
-        len(words.solutions),
-        guesses.start,
-        pa.array(words.solutions, pa.string()),
-    )
+    count, start = len(words.solutions), guesses.start
+    solutions = pa.array(words.solutions, pa.string())
     with pq.ParquetFile(path, read_dictionary=["guess", "solution"]) as file:
         if (rows := file.metadata.num_rows) != len(guesses) * count:
             raise _failure(path, "every_pair_once", [(f"{rows} rows", len(guesses) * count)])
@@ -260,6 +249,29 @@ def _runs_through(column: pa.Array, words: pa.Array, shape: tuple[int, int], axi
     places = np.expand_dims(np.arange(len(words), dtype=np.int32), 1 - axis)
     indices = column.indices.to_numpy().reshape(shape)
     return bool(column.dictionary.equals(words) and (indices == places).all())
+
+
+def _tally(block: Block, words: Lexicon, weights: Floats | None) -> pa.RecordBatch:
+    """A row for each bucket. Sorting each guess's scores is several times quicker than grouping."""
+    # Four bytes hold the scores of nine letters, and sort a third faster than eight.
+    kind = np.int32 if words.guess_letters.shape[1] <= 9 else np.int64
+    ordered, count = np.sort(block.scores.astype(kind)), block.scores.shape[1]
+    is_first = np.ones(ordered.shape, np.bool_)
+    is_first[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
+    starts = np.flatnonzero(is_first)
+    weight = pa.nulls(len(starts), pa.float64())
+    if weights is not None:
+        # A stable sort adds the weights in a repeatable order, and is quick on a narrow type.
+        order = np.argsort(block.scores.astype(np.min_scalar_type(ordered.max())), kind="stable")
+        weight = np.add.reduceat(weights[order].ravel(), starts)
+    guesses = pa.array(words.guesses[block.guesses.start : block.guesses.stop], pa.string())
+    columns = {
+        "guess": _repeated(guesses, (starts // count).astype(np.int32)),
+        "score": ordered.take(starts),
+        "solution_count": np.diff(starts, append=ordered.size),
+        "weight": weight,
+    }
+    return pa.record_batch(columns)
 
 
 def _spelled(words: Lexicon, guess: int, solution: int) -> tuple[str, str]:
