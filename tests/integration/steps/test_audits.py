@@ -1,6 +1,10 @@
-"""Each audit can fail: a fault is planted in a real build, and the build is refused."""
+"""Each audit can fail: a fault is planted in a real build, and the audit stage refuses it.
 
-from pathlib import Path
+The faults of one scenario share one build. What follows a failed audit depends only on the table,
+so one fault for each table of each scenario also goes through the whole command.
+"""
+
+from dataclasses import dataclass, replace
 
 import duckdb
 import pytest
@@ -8,6 +12,7 @@ from support.files import snapshot
 from support.words import WORDS, random_words
 
 from wordle_pipeline import sql
+from wordle_pipeline.base.errors import AuditError
 from wordle_pipeline.runner import workspace
 from wordle_pipeline.scoring.measures import MEASURES
 from wordle_pipeline.steps import STEPS
@@ -97,6 +102,15 @@ SEARCH_FAULTS = [
         "update t set total_guesses = 999, max_guesses = 9 where policy = 'optimal'",
     ),
 ]
+WEIGHTED_SEARCH_FAULTS = [
+    (audit, table, f"update t set weighted_information = {value}")
+    for audit, table, unweighted in [
+        ("pairs_match_scores", "pairs", "expected_information"),
+        ("second_guesses_match_scores", "second_guesses", "expected_information"),
+        ("two_steps_add_up", "two_step_stats", "two_step_information"),
+    ]
+    for value in (unweighted, "weighted_information + 1e-6", "null")
+]
 
 
 def shifted(step, rows="true", weight=40):
@@ -119,6 +133,8 @@ COST_FAULTS = [
     ("costs_agree_across_modes", "opener_costs", shifted(1, "mode = 'normal'")),
     ("ranks_follow_costs", "opener_costs", f"update t set best_rank = best_rank + 1 {FIRST}"),
     ("ranks_follow_costs", "opener_costs", f"update t set worst_rank = null {FIRST}"),
+    ("ranks_follow_costs", "opener_costs", f"update t set rank = rank + 1 {FIRST}"),
+    ("ranks_follow_costs", "opener_costs", f"update t set rank = null {FIRST}"),
     ("costs_match_strategies", "opener_costs", shifted(1)),
     ("costs_match_strategies", "opener_costs", shifted(-1)),
     ("games_are_complete", "opener_games", f"delete from t {FIRST}"),
@@ -128,6 +144,9 @@ COST_FAULTS = [
         "opener_games",
         "update t set guesses = [opener] || guesses where len(guesses) > 1 and mode = 'normal'",
     ),
+]
+UNSETTLED_FAULTS = [
+    ("ranks_follow_costs", "opener_costs", "update t set rank = best_rank where rank is null"),
 ]
 WELL_FORMED = "pair_costs_are_well_formed", "pair_costs"
 SWAPPED = "first_guess = second_guess, second_guess = first_guess"
@@ -168,18 +187,123 @@ OBJECTIVE_FAULTS = [
 ]
 
 
+@dataclass(frozen=True)
+class Scenario:
+    """A build, and the faults to plant in it."""
+
+    name: str
+    faults: list
+    words: list
+    flags: tuple = ()
+    # How many journals it keeps proofs in.
+    journals: int = 0
+    is_slow: bool = True
+
+
+def weighted(words, lightest):
+    return [f"{word} {weight}" for weight, word in enumerate(words, lightest)]
+
+
+def with_strategies(faults, is_wanted):
+    """Some faults are found only beside `strategies`, which would find others too early."""
+    return [each for each in faults if ("strategies" in each[0] + each[1]) == is_wanted]
+
+
+FORTY = random_words(6, 40, 4)
+SEARCHES = "--with", "second-guesses,pairs,strategies", "--openers", FORTY[0], "--modes", "strict"
+COSTS = "--with", "opener-costs", "--openers", FORTY[9], "--modes", "normal,strict", "--prove", 0
+LOSSES = *COSTS, "--weighted", "--allow-losses", "--max-guesses", 2
+STRATEGIES = "--with", "strategies"
+SCENARIOS = [
+    Scenario("core", FAULTS, WORDS, ("--with", "frequencies"), is_slow=False),
+    Scenario("weights", WEIGHTED_FAULTS, weighted(WORDS, 0), is_slow=False),
+    Scenario("searches", SEARCH_FAULTS, FORTY, SEARCHES),
+    Scenario("weighted searches", WEIGHTED_SEARCH_FAULTS, weighted(FORTY, 1), SEARCHES),
+    Scenario("costs", with_strategies(COST_FAULTS, False), FORTY, COSTS, 2),
+    Scenario("costs, strategies", with_strategies(COST_FAULTS, True), FORTY, COSTS + STRATEGIES, 2),
+    Scenario("unsettled", UNSETTLED_FAULTS, FORTY, ("--with", "opener-costs", "--prove", 1), 1),
+    Scenario("losses", with_strategies(OBJECTIVE_FAULTS, False), weighted(FORTY, 1), LOSSES, 2),
+    Scenario(
+        "losses, strategies",
+        with_strategies(OBJECTIVE_FAULTS, True),
+        weighted(FORTY, 1),
+        LOSSES + STRATEGIES,
+        2,
+    ),
+    Scenario("pairs", PAIR_FAULTS, FORTY, ("--with", "pair-costs"), 1),
+]
+
+
+def cases():
+    """Those for a shared build, and those for the whole command.
+
+    `scores` is audited by the task that writes it, so all of its faults need the whole command.
+    """
+    shared, whole = [], []
+    for scenario in SCENARIOS:
+        marks = [pytest.mark.slow] if scenario.is_slow else []
+        tables_seen = set()
+        for audit, table, fault in scenario.faults:
+            case = pytest.param(
+                scenario, audit, table, fault, marks=marks, id=f"{scenario.name}: {table}: {fault}"
+            )
+            if table == "scores" or table not in tables_seen:
+                whole.append(case)
+            else:
+                shared.append(case)
+            tables_seen.add(table)
+    return shared, whole
+
+
+SHARED_CASES, WHOLE_CASES = cases()
+
+
 def plant(path, fault):
     with duckdb.connect() as connection:
         connection.execute(f"create table t as from read_parquet('{path}'); {fault}")
         connection.execute(f"copy t to '{path}' (format parquet, use_tmp_file false)")
 
 
+@pytest.fixture(scope="module")
+def _workspaces():
+    return {}
+
+
 @pytest.fixture
-def _a_good_build(built):
+def space(scenario, _workspaces, build, tmp_path_factory):
+    """The workspace of a build that passed its audits. Only the first test to ask makes it."""
+    if scenario.name not in _workspaces:
+        run_audits = workspace.audit
+
+        def audit_and_keep(space):
+            run_audits(space)
+            _workspaces[scenario.name] = space
+
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(workspace, "audit", audit_and_keep)
+            folder = tmp_path_factory.mktemp("audited")
+            build(scenario.words, *scenario.flags, "--artifacts", folder).ok()
+    # A copy opens a connection of its own, which has cached none of the files.
+    return replace(_workspaces[scenario.name])
+
+
+@pytest.mark.parametrize(("scenario", "audit", "table", "fault"), SHARED_CASES)
+def test_a_fault_fails_its_audit(space, audit, table, fault):
+    path = space.folder / f"{table}.parquet"
+    intact = path.read_bytes()
+    try:
+        plant(path, fault)
+        with pytest.raises(AuditError, match=rf"failed the audit {audit}\.") as failure:
+            workspace.audit(space)
+    finally:
+        path.write_bytes(intact)
+    # The step that is blamed is the one whose journals are set aside.
+    assert TABLES[failure.value.table].step == TABLES[table].step
+
+
+@pytest.mark.parametrize(("scenario", "audit", "table", "fault"), WHOLE_CASES)
+def test_a_build_with_a_fault_is_refused(built, build, monkeypatch, scenario, audit, table, fault):
     built(WORDS[:3])
-
-
-def assert_refused(build, monkeypatch, audit, table, fault, words, *flags):
     before = snapshot("artifacts")
     write_scores, run_audits = partitions.write_scores, workspace.audit
 
@@ -187,88 +311,30 @@ def assert_refused(build, monkeypatch, audit, table, fault, words, *flags):
         write_scores(path, *arguments)
         plant(path, fault)
 
-    def spoil_then_audit(work):
-        plant(work.folder / f"{table}.parquet", fault)
-        run_audits(work)
+    def spoil_then_audit(space):
+        plant(space.folder / f"{table}.parquet", fault)
+        run_audits(space)
 
     if table == "scores":
         monkeypatch.setattr(partitions, "write_scores", write_badly)
     else:
         monkeypatch.setattr(workspace, "audit", spoil_then_audit)
-    build(words, *flags).refused(f"failed the audit {audit}.", "Nothing was published", status=1)
+    result = build(scenario.words, *scenario.flags)
+    result.refused(f"failed the audit {audit}.", "Nothing was published", status=1)
+
     after = snapshot("artifacts")
     changed = [path for path in {*before, *after} if before.get(path) != after.get(path)]
-    assert [p for p in changed if p.suffix != ".rejected" and p.name != "proofs.json"] == []
-
-
-@pytest.mark.usefixtures("_a_good_build")
-@pytest.mark.parametrize(("audit", "table", "fault"), FAULTS)
-def test_a_fault_is_caught(build, monkeypatch, audit, table, fault):
-    flags = ["--with", "frequencies"] if table == "word_frequencies" else []
-    assert_refused(build, monkeypatch, audit, table, fault, WORDS, *flags)
-
-
-@pytest.mark.usefixtures("_a_good_build")
-@pytest.mark.parametrize(("audit", "table", "fault"), WEIGHTED_FAULTS)
-def test_a_fault_in_the_weights_is_caught(build, monkeypatch, audit, table, fault):
-    weighted = [f"{word} {weight}" for weight, word in enumerate(WORDS)]
-    assert_refused(build, monkeypatch, audit, table, fault, weighted)
-
-
-@pytest.mark.slow
-@pytest.mark.usefixtures("_a_good_build")
-@pytest.mark.parametrize(("audit", "table", "fault"), SEARCH_FAULTS)
-def test_a_fault_in_a_search_is_caught(build, monkeypatch, audit, table, fault):
-    words = random_words(6, 40, 4)
-    flags = [
-        "--with",
-        "second-guesses,pairs,strategies",
-        "--openers",
-        words[0],
-        "--modes",
-        "strict",
-    ]
-    assert_refused(build, monkeypatch, audit, table, fault, words, *flags)
-
-
-@pytest.mark.slow
-@pytest.mark.usefixtures("_a_good_build")
-@pytest.mark.parametrize(("audit", "table", "fault"), COST_FAULTS)
-def test_a_fault_in_the_costs_is_caught(build, monkeypatch, audit, table, fault):
-    words, extras = random_words(6, 40, 4), "opener-costs" + ",strategies" * ("strategies" in audit)
-    flags = ["--with", extras, "--openers", words[9], "--modes", "normal,strict", "--prove", 0]
-    assert_refused(build, monkeypatch, audit, table, fault, words, *flags)
-    # The proofs behind it are not used again.
-    assert len(list(Path("artifacts").rglob("*.rejected"))) == 2
-
-
-@pytest.mark.slow
-@pytest.mark.usefixtures("_a_good_build")
-@pytest.mark.parametrize(("audit", "table", "fault"), OBJECTIVE_FAULTS)
-def test_a_fault_in_weighted_totals_or_losses_is_caught(build, monkeypatch, audit, table, fault):
-    words = random_words(6, 40, 4)
-    extras = "strategies" if table == "strategies" else "opener-costs"
-    flags = ["--with", extras + ",strategies" * ("strategies" in audit), "--openers", words[9]]
-    flags += ["--modes", "normal,strict", "--prove", 0]
-    flags += ["--weighted", "--allow-losses", "--max-guesses", 2]
-    weighted = [f"{word} {weight}" for weight, word in enumerate(words, 1)]
-    assert_refused(build, monkeypatch, audit, table, fault, weighted, *flags)
-
-
-@pytest.mark.slow
-@pytest.mark.usefixtures("_a_good_build")
-@pytest.mark.parametrize(("audit", "table", "fault"), PAIR_FAULTS)
-def test_a_fault_in_the_pairs_is_caught(build, monkeypatch, audit, table, fault):
-    words = random_words(6, 40, 4)
-    assert_refused(build, monkeypatch, audit, table, fault, words, "--with", "pair-costs")
-    assert len(list(Path("artifacts").rglob("*.rejected"))) == 1
+    proofs = [path for path in changed if path.parent.name == "proofs"]
+    assert [path for path in changed if path not in proofs and path.name != "proofs.json"] == []
+    # Proofs are set aside if their own step's table is at fault, and are otherwise kept.
+    suffix = ".rejected" if STEPS[TABLES[table].step].learn else ".jsonl"
+    assert [path.suffix for path in proofs] == [suffix] * scenario.journals
 
 
 def test_every_audit_is_run_and_has_a_planted_fault():
     files = {path.stem for path in sql.FOLDER.glob("audits/*.sql")}
     assert files == {audit.name for step in STEPS.values() for audit in step.audits}
-    faults = FAULTS + WEIGHTED_FAULTS + SEARCH_FAULTS + COST_FAULTS + PAIR_FAULTS
-    planted = {audit for audit, _, _ in faults}
+    planted = {audit for scenario in SCENARIOS for audit, _, _ in scenario.faults}
     assert planted == files | partitions.RULES.keys()
 
 

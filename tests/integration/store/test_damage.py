@@ -155,7 +155,9 @@ def test_only_the_tables_in_use_are_hashed_and_only_once(
 @pytest.mark.parametrize("file", ["current/buckets.parquet", "current/manifest.json", "."])
 def test_an_unreadable_file_is_not_called_missing(built, current, file):
     # Root reads anything, unless it gives up the capabilities that let it.
-    as_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.geteuid() == 0)
+    as_user = []
+    if os.geteuid() == 0:
+        as_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"]
     needs(not as_user or shutil.which("setpriv"), "setpriv, to do without root's rights")
     built()
     (current.parent / file).chmod(0)
