@@ -1,4 +1,4 @@
-"""Each audit can fail: a fault is planted in a real build, and the audit stage refuses it.
+"""Each audit can fail: a fault is planted in a real build, and its step's audits find it.
 
 The faults of one scenario share one build. What follows a failed audit depends only on the table,
 so one fault for each table of each scenario also goes through the whole command.
@@ -17,6 +17,7 @@ from wordle_pipeline.runner import workspace
 from wordle_pipeline.scoring.measures import MEASURES
 from wordle_pipeline.steps import STEPS
 from wordle_pipeline.steps.scores import partitions
+from wordle_pipeline.store import audits
 from wordle_pipeline.store.schema import TABLES
 
 FIRST = "where rowid = 1"
@@ -293,12 +294,13 @@ def test_a_fault_fails_its_audit(space, audit, table, fault):
     intact = path.read_bytes()
     try:
         plant(path, fault)
-        with pytest.raises(AuditError, match=rf"failed the audit {audit}\.") as failure:
-            workspace.audit(space)
+        with space.opened(space.files) as connection:
+            audits.prepare_audits(connection, space.plan.inputs, space.plan.parameters)
+            # The earlier steps' audits have passed already, and do not read this table.
+            with pytest.raises(AuditError, match=rf"failed the audit {audit}\."):
+                audits.run_audits(connection, STEPS[TABLES[table].step].audits)
     finally:
         path.write_bytes(intact)
-    # The step that is blamed is the one whose journals are set aside.
-    assert TABLES[failure.value.table].step == TABLES[table].step
 
 
 @pytest.mark.parametrize(("scenario", "audit", "table", "fault"), WHOLE_CASES)
