@@ -66,6 +66,11 @@ class Solver:
         self._scope_numbers = count()
         self._last: tuple[tuple[bytes, bytes], State] | None = None
 
+    @property
+    def nodes(self) -> int:
+        """How many times it has split a position by a guess. No timing changes this count."""
+        return int(self._whole.nodes[0])
+
     def judge(
         self, position: Position, guess: int, limit: int, stop: Stop, checkpoint: Sequence[int] = ()
     ) -> Verdict:

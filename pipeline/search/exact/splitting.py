@@ -74,6 +74,7 @@ def split(
     state: State, rows: Numbers, turns: int, guess: int, branches: int, buckets: Buckets
 ) -> tuple[int, int]:
     """Fill in the buckets, with bounds from their sizes. Returns the total and their number."""
+    state.nodes[0] += 1
     labels, place_of = state.grid.labels[state.grid.line_of[guess]], state.grid.place_of
     tallies = state.scratch.tallies
     # Until the bounds and grades are known, their room holds the buckets' labels.

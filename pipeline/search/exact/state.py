@@ -68,6 +68,7 @@ class State(NamedTuple):
     scope: int  # names the set of guesses that are legal where the search starts
     asked: Indices  # feature -> how many of the guesses since then hold it
     stopped: Mask  # the flag of a `Stop`
+    nodes: Indices  # one item: how many times a guess has split a position
     tuning: Tuning
     memo: Memo
     scratch: Scratch
@@ -104,6 +105,7 @@ def make_state(
         scope=0,
         asked=np.zeros(len(grid.holders), np.int64),
         stopped=np.zeros(1, np.bool_),
+        nodes=np.zeros(1, np.int64),
         tuning=TUNING,
         memo=make_memo(solutions),
         scratch=scratch,
