@@ -3,7 +3,7 @@
 import math
 import random
 from collections import Counter, defaultdict
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations
 from operator import ne
 from typing import NamedTuple
@@ -64,25 +64,42 @@ def bits(sizes):
 def allows(mode, guess, clue, word):
     if mode != "hard":
         return mode == "normal" or score(guess, word) == clue
+    shown, greens = _revealed(guess, clue)
+    return all(word[green] == guess[green] for green in greens) and shown <= Counter(word)
+
+
+@cache
+def _revealed(guess, clue):
     digits = f"{clue:0{len(guess)}}"
     shown = Counter(letter for letter, digit in zip(guess, digits, strict=True) if digit != "0")
     greens = [position for position, digit in enumerate(digits) if digit == "2"]
-    return shown <= Counter(word) and all(word[green] == guess[green] for green in greens)
+    return shown, greens
 
 
 def narrow(mode, guess, clue, legal):
+    return tuple(legal) if mode == "normal" else _narrowed(mode, guess, clue, tuple(legal))
+
+
+@cache
+def _narrowed(mode, guess, clue, legal):
     return tuple(word for word in legal if allows(mode, guess, clue, word))
 
 
-class Stakes(NamedTuple):
-    """How games count. Words that `weights` leaves out weigh 1."""
-
+class _Stakes(NamedTuple):
     weights: tuple[tuple[str, int], ...] = ()
     allow_losses: bool = False
 
+
+class Stakes(_Stakes):
+    """How games count. Words that `weights` leaves out weigh 1."""
+
+    # A named tuple can cache a property only in a subclass.
+    @cached_property
+    def _weight_of(self):
+        return defaultdict(lambda: 1, self.weights)
+
     def of(self, words):
-        weights = dict(self.weights)
-        return sum(weights.get(word, 1) for word in words)
+        return sum(map(self._weight_of.__getitem__, words))
 
     def among(self, candidates):
         """Candidates that all weigh nothing count the same."""

@@ -15,6 +15,12 @@ def rank(build):
 
 
 @pytest.fixture
+def ranked(built):
+    """Start from what `rank` leaves in an empty folder, which is built once for all tests."""
+    return lambda *flags: built(SOLUTIONS, *flags, guesses=GUESSES)
+
+
+@pytest.fixture
 def judged(monkeypatch):
     """The openers that the search is asked about. Any in `hard` use up their time to no effect."""
 

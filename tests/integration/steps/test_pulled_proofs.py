@@ -35,16 +35,16 @@ def test_what_it_brings_is_not_proven_again(rank, pulled, judged, objective):
     assert (stored(), stored("hard"), judged) == (*theirs, [])
 
 
-def test_what_is_proven_here_stays(rank, pulled, judged):
-    rank(*EVERY)
+def test_what_is_proven_here_stays(ranked, rank, pulled, judged):
+    ranked(*EVERY)
     assert "Learnt" not in pulled(*COSTS, "--prove", 1).err
     judged.clear()
     rank(*EVERY)
     assert (stored(), judged) == (exhaustive(), [])
 
 
-def test_a_contradiction_is_reported_and_not_taken_in(rank, pulled, monkeypatch):
-    rank(*EVERY)
+def test_a_contradiction_is_reported_and_not_taken_in(ranked, rank, pulled, monkeypatch):
+    ranked(*EVERY)
     judge, worst = Solver.judge, GUESSES.index(exhaustive()[-1][0])
 
     def faulty(self, position, guess, *rest):

@@ -23,7 +23,9 @@ def weighed(weights, guesses, solutions):
 
 @pytest.mark.parametrize("mode", plain.MODES)
 @pytest.mark.parametrize("policy", plain.PENALTIES)
-@pytest.mark.parametrize(("length", "weights"), zip([2, 4, 7, 15, 5], plain.WEIGHTS, strict=True))
+@pytest.mark.parametrize(
+    ("length", "weights"), list(zip([2, 4, 7, 15, 5], plain.WEIGHTS, strict=True))
+)
 def test_greedy_play_equals_plain_play(monkeypatch, length, weights, policy, mode):
     # Small blocks, so that ties have to be settled between blocks as well as within them.
     monkeypatch.setattr(game_module, "BLOCK_PAIRS", 100)
