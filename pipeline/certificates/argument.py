@@ -26,7 +26,7 @@ from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.compiled import compile_once
 from wordle_pipeline.search.exact.branching import list_moves
 from wordle_pipeline.search.exact.solver import layout_of
-from wordle_pipeline.search.exact.state import make_state
+from wordle_pipeline.search.exact.state import heaviest_first, make_state
 from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Game, Indices, buckets
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.prices import prices_of
@@ -35,10 +35,10 @@ from wordle_pipeline.search.starting import kind_of, small_like
 
 # A position's moves are shared between one task for every so many candidates. The number of workers
 # plays no part, so that the same claims always get the same certificate.
-ROWS_PER_TASK = 50
+CANDIDATES_PER_TASK = 50
 TOO_LARGE = (
     "The proof is too large to write out. It grows steeply with the size of an opener's buckets, "
-    "so certify a stronger opener, or a smaller --best."
+    "so certify a stronger opener, or fewer of the best."
 )
 
 
@@ -77,12 +77,13 @@ class Outline:
             return
         # With two turns, counting gives the cost.
         split = buckets(self.game, opener, everyone) if self.turns > 2 else []
-        large = [bucket for bucket in split if len(bucket) > ROWS_PER_TASK]
+        large = [bucket for bucket in split if len(bucket) > CANDIDATES_PER_TASK]
         for bucket in large:
             cost = int((costs - self.weights)[bucket].sum())
             self.claims.append((0, opener, bucket[0], ABSENT, cost, len(bucket)))
             self.share(len(self.claims), (opener,), bucket, range(len(self.game.guesses)), cost)
-        if len(rest := np.setdiff1d(everyone, [*chain(*large)])):
+        rest = np.setdiff1d(everyone, [*chain(*large)])
+        if len(rest):
             self.jobs.append(Job(0, (), rest, [opener], int(costs[rest].sum())))
 
     def share(
@@ -93,17 +94,19 @@ class Outline:
         moves: Sequence[int],
         limit: int,
     ) -> None:
-        """Moves that test the same letters have buckets in common, so they go together."""
+        """Make the jobs that show that each of these moves costs `limit` or more."""
         letters, counts = np.unique_counts(self.game.solutions[candidates])
-        often, words = (
-            dict(zip(letters.tolist(), counts.tolist(), strict=True)),
-            self.game.guesses.tolist(),
-        )
-        order = sorted(
-            moves, key=lambda m: sorted((often.get(x, 0), x) for x in set(words[m]))[::-1]
-        )
-        shares = np.array_split(order, len(candidates) // ROWS_PER_TASK + 1)
-        self.jobs += [Job(owner, played, candidates, s.tolist(), limit) for s in shares if len(s)]
+        frequency = dict(zip(letters.tolist(), counts.tolist(), strict=True))
+        words = self.game.guesses.tolist()
+
+        def commonest_letters(move: int) -> list[tuple[int, int]]:
+            return sorted(((frequency.get(x, 0), x) for x in set(words[move])), reverse=True)
+
+        # Moves that test the same letters have buckets in common, so they go together.
+        order = sorted(moves, key=commonest_letters)
+        for share in np.array_split(order, len(candidates) // CANDIDATES_PER_TASK + 1):
+            if len(share):
+                self.jobs.append(Job(owner, played, candidates, share.tolist(), limit))
 
 
 def make_argument(
@@ -128,26 +131,26 @@ def make_argument(
     citations = [np.column_stack([known[:, :2], np.arange(len(known))])[1:]]
     for job, part in zip(jobs, parts, strict=True):
         numbers = np.append(job.owner, sum(map(len, claims)) + np.arange(len(part.claims)))
-        part.claims[:, 0], part.citations[:, ::2] = (
-            numbers[part.claims[:, 0]],
-            numbers[part.citations[:, ::2]],
-        )
+        # A part's own numbers for its claims give way to those of the whole argument.
+        part.claims[:, 0] = numbers[part.claims[:, 0]]
+        part.citations[:, ::2] = numbers[part.citations[:, ::2]]
         claims.append(part.claims)
         citations.append(part.citations)
     return _columns(np.concatenate(claims), np.concatenate(citations), len(game.guesses))
 
 
 def do_job(game: Game, objective: Objective, turns: int, job: Job, stop: Stop) -> Part:
-    state = make_state(game, objective.mode, prices_of(objective, game), *layout_of(game))
-    state, notes, moves = state._replace(stopped=stop.flag), make_notes(), job.moves
-    heaviest_first = np.argsort(-state.weights[job.candidates], kind="stable")
-    rows = job.candidates[heaviest_first].astype(np.uint32)
+    state = make_state(game, objective.mode, prices_of(objective, game), layout_of(game))
+    state = state._replace(stopped=stop.flag)
+    notes, moves = make_notes(), job.moves
+    candidates = heaviest_first(state, job.candidates)
     if job.played:
+        # A move that is not listed is illegal, or reaches the limit by counting alone.
         state.asked[state.features[list(job.played)]] = 1
-        listed = list_moves(state, rows, job.limit)[0][:, 0]
+        listed = list_moves(state, candidates, job.limit)[0][:, 0]
         moves = listed[np.isin(listed, moves)].tolist()
     for move in moves:
-        cost = argue(state, notes, rows, turns - len(job.played), move, job.limit)
+        cost = argue(state, notes, candidates, turns - len(job.played), move, job.limit)
         if stop.flag[0]:
             raise WordleError(TOO_LARGE)
         if cost < job.limit:
@@ -167,7 +170,9 @@ def _in_use(notes: Notes) -> Iterator[Part]:
         order = np.lexsort((citations[:, GUESS], owners))
         citations, owners = citations[order], owners[order]
         _, firsts, inverse = np.unique(citations[:, CITED], return_index=True, return_inverse=True)
-        places, firsts = np.searchsorted(np.sort(firsts), firsts), np.sort(firsts)
+        # Each cited claim is numbered by its first citation, whose owner becomes its parent.
+        places = np.searchsorted(np.sort(firsts), firsts)
+        firsts = np.sort(firsts)
         claims = notes.claims[citations[firsts, CITED]]
         yield Part(
             np.column_stack([owners[firsts], citations[firsts, :CITED], claims[:, [BOUND, SIZE]]]),
@@ -175,13 +180,16 @@ def _in_use(notes: Notes) -> Iterator[Part]:
         )
         if not len(claims):
             return
+        # The next turn's citations are those of these claims, one claim's after another's.
         lengths = claims[:, LAST] - claims[:, FIRST]
         shifts = np.repeat(claims[:, LAST] - lengths.cumsum(), lengths)
         citations = notes.citations[shifts + np.arange(len(shifts))]
-        owners, count = np.repeat(count + np.arange(len(claims)), lengths), count + len(claims)
+        owners = np.repeat(count + np.arange(len(claims)), lengths)
+        count += len(claims)
 
 
 def _columns(claims: Indices, citations: Indices, guess_count: int) -> dict[str, NDArray[Any]]:
+    """The arrays of `argument.npz`, each in the narrowest signed type that holds it."""
     names = "parent", "guess", "witness", "place", "bound", "size"
     citing = citations[:, 0] * guess_count + citations[:, 1]
     order = np.argsort(citing, kind="stable")

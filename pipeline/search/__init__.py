@@ -1,16 +1,30 @@
-"""Looking ahead. In reading order:
+"""Looking ahead. Start with the exact search, in this order:
 
-objective, prices          what makes one strategy better than another, and that as a number
-game                       two lists, scored; and where a game on them stands
-plain_solver               the exact search in its plainest form, for small positions
-exact/                     the solver, which proves a move's cost in any position
+plain_solver               a plain branch and bound, which also serves small positions
+objective, prices          what makes one strategy better than another, and that as one number
+game                       two lists, scored, and the positions of a game on them
+exact/                     the fast solver: the same search, compiled, with named shortcuts
+
+These share that search among workers:
+
 search                     what every search is given: the game, and workers to run its tasks
-memory, starting           how that is made: memory checked, words scored, code compiled
-greedy, second_guesses     the searches that go by information and the like
-pairs                      the same for two words that are played in every game
-trees                      one move's cost or tree, found by many solvers at once
-playing                    every game of a strategy, greedy or optimal
-replaying, regrets         what moves that someone played cost, against the best
+rounds                     how a long search is cut into slices of time
 findings, best_moves       the best moves of a position
 fixed_pairs                the best two words to play in every game
+trees                      one move's cost or best tree
+
+These go by information and the like:
+
+greedy, second_guesses     the best guess, looking one guess ahead
+pairs                      the most informative two words to play in every game
+
+These use both kinds:
+
+playing                    every game of a strategy, greedy or optimal
+replaying, regrets         what the moves that someone played cost, against the best
+
+These get a search ready:
+
+starting, memory           memory checked, words scored and code compiled
+compiled                   how functions are handed to Numba, and its cache
 """

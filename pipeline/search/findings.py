@@ -1,4 +1,8 @@
-"""What is known so far of the cost of each move in a position, and how the SQL takes it."""
+"""What is known so far of the cost of each move in a position.
+
+A search adds to its `Findings` until they settle the moves that are wanted. They can start from a
+stored table, and they end up as the relations from which the SQL makes the next one.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,10 +17,6 @@ from wordle_pipeline.search.objective import ObjectiveOptions
 from wordle_pipeline.search.prices import Prices, prices_of
 from wordle_pipeline.wordlists.lists import WordLists
 
-STORED_FINDINGS = (
-    "select opener, status, losses, lower_bound from opener_costs where mode = '{mode}'"
-)
-
 
 class Finding(NamedTuple):
     """A `Verdict` on one move, with a record of how hard the move has been."""
@@ -30,19 +30,27 @@ class Finding(NamedTuple):
     stalls: int = 0
 
     def contradicts(self, other: "Finding") -> bool:
+        """Whether the two cannot both be true of one move."""
         lower, higher = sorted([self, other])
         return lower.is_exact and lower.cost < higher.cost
 
     def updated(self, verdict: Verdict, overran: bool) -> "Finding":
+        """With a new verdict. The move `overran` if it used a whole slice, and is still open."""
         if verdict.is_exact:
             return Finding(verdict.cost, True)
-        stalls = self.stalls + overran if verdict.checkpoint == self.checkpoint else 0
-        cost = max(self.cost, verdict.cost)
-        return Finding(cost, False, verdict.checkpoint, self.overruns + overran, stalls)
+        overruns, stalls = self.overruns, self.stalls
+        if overran:
+            overruns += 1
+            stalls += 1
+        if verdict.checkpoint != self.checkpoint:
+            stalls = 0
+        return Finding(max(self.cost, verdict.cost), False, verdict.checkpoint, overruns, stalls)
 
 
 @dataclass
 class Findings:
+    """The moves in question, and the finding on each that has one."""
+
     moves: Sequence[int]
     of: dict[int, Finding] = field(default_factory=dict)
 
@@ -53,6 +61,7 @@ class Findings:
         return sorted(proven, key=lambda move: (self.of[move].cost, move))[: count or None]
 
     def totals(self, count: int) -> list[int]:
+        """The costs of the `best` moves."""
         return [self.of[move].cost for move in self.best(count)]
 
     def dearest(self, moves: Sequence[int]) -> int:
@@ -75,6 +84,13 @@ def limit_for(totals: Sequence[int], count: int, below: int = 0) -> int:
     return max(totals[count - 1] + 1, below) if 0 < count <= len(totals) else IMPOSSIBLE
 
 
+# From stored tables.
+
+STORED_FINDINGS = (
+    "select opener, status, losses, lower_bound from opener_costs where mode = '{mode}'"
+)
+
+
 def stored_findings(
     rows: Iterable[Row], lists: WordLists, objective: ObjectiveOptions
 ) -> dict[int, Finding]:
@@ -94,9 +110,9 @@ def allowing_losses(
 ) -> dict[int, Finding]:
     """What the findings for a sure win prove of the same objective with losses allowed.
 
-    A loss is priced above any total. So a move that can win every game costs just what it did, and
-    any other costs at least that price. This fails if a solution of weight zero can be lost for
-    nothing, or if the weights are rounded in another way.
+    [Sure wins when losses are allowed] A loss is priced above any total. So a move that can win
+    every game costs just what it did, and any other costs at least that price. This fails if a
+    solution of weight zero can be lost for nothing, or if the weights are rounded in another way.
     """
     prices = prices_of(objective, lists)
     before = prices_of(replace(objective, allow_losses=False), lists)
@@ -106,18 +122,31 @@ def allowing_losses(
     return {move: found if found.cost < IMPOSSIBLE else lost for move, found in sure.items()}
 
 
+# To the relations that the SQL reads.
+
+
 def findings_table(rows: Iterable[tuple[str, Mode, Finding]], prices: Prices) -> pa.Table:
     """The relation `findings`: each opener's status and cost, with its losses and total."""
     openers, modes, findings = zip(*rows, strict=True)
-    statuses = [
-        "impossible" if f.cost >= IMPOSSIBLE else "proven" if f.is_exact else "bounded"
-        for f in findings
-    ]
-    costs = [f.cost if f.cost < IMPOSSIBLE else None for f in findings]
-    figures = ((None, None) if cost is None else prices.figures(cost) for cost in costs)
-    losses, totals = (pa.array(column, pa.int64()) for column in zip(*figures, strict=True))
-    known = {"cost": pa.array(costs, pa.int64()), "losses": losses, "total": totals}
-    return pa.table({"opener": openers, "mode": modes, "status": statuses, **known})
+    costs = [found.cost if found.cost < IMPOSSIBLE else None for found in findings]
+    figures = [(None, None) if cost is None else prices.figures(cost) for cost in costs]
+    losses, totals = zip(*figures, strict=True)
+    return pa.table(
+        {
+            "opener": openers,
+            "mode": modes,
+            "status": [_status(found) for found in findings],
+            "cost": pa.array(costs, pa.int64()),
+            "losses": pa.array(losses, pa.int64()),
+            "total": pa.array(totals, pa.int64()),
+        }
+    )
+
+
+def _status(found: Finding) -> str:
+    if found.cost >= IMPOSSIBLE:
+        return "impossible"
+    return "proven" if found.is_exact else "bounded"
 
 
 def stakes_table(objective: ObjectiveOptions, lists: WordLists, turns: int) -> pa.Table:
@@ -148,6 +177,13 @@ def pairs_table(
         return sorted((lists.guesses[n] for n in words), key=lambda w: (-weights.get(w, 0), w))
 
     rows = sorted((*prices.figures(cost), *ordered(words), is_proven) for cost, *words in pairs)
-    kinds = {"losses": pa.int64(), "total": pa.int64()}
-    kinds |= {"first_guess": pa.string(), "second_guess": pa.string(), "is_proven": pa.bool_()}
-    return pa.table([[row[n] for row in rows] for n in range(len(kinds))], schema=pa.schema(kinds))
+    schema = pa.schema(
+        {
+            "losses": pa.int64(),
+            "total": pa.int64(),
+            "first_guess": pa.string(),
+            "second_guess": pa.string(),
+            "is_proven": pa.bool_(),
+        }
+    )
+    return pa.table([[row[n] for row in rows] for n in range(len(schema))], schema=schema)

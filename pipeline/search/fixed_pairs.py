@@ -1,47 +1,52 @@
 """Finding the two words that cost least if they are played in every game.
 
-The guesses stand in a fixed order. A pair belongs to the earlier of its two, which is its *lead*.
-
-As in `best_moves`, the work goes in rounds, where each worker has a queue and a slice of time.
+The guesses stand in a fixed order, and a word's *partners* are all those after it. So each pair is
+filed under just one of its words, whichever of the two is played first. The workers go through the
+words in `rounds`, and try each with its partners. See [Fixed pairs] in docs/lemmas.md.
 """
 
-import time
 from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wordle_pipeline.base.progress import progress
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.search.best_moves import slice_seconds
 from wordle_pipeline.search.findings import limit_for
 from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, start
 from wordle_pipeline.search.objective import Objective
+from wordle_pipeline.search.rounds import RECORDED, Rounds, Slice, deal
 from wordle_pipeline.search.search import Search, SolverShelf
 
-# By partner.
+# A partner -> the cost of its pair.
 Costs = dict[int, int]
 
 
-class Lead(NamedTuple):
-    """Of the partners that it has tried, every one that costs less than `limit` is listed."""
+class Partners(NamedTuple):
+    """What is known of one word's partners. Journals store these fields, in this order."""
 
+    # Of the partners tried, every one whose pair costs less than this is listed.
     limit: int = IMPOSSIBLE
     tried: int = 0
-    # Rows of (partner, cost).
+    # Each is (partner, cost).
     pairs: Sequence[tuple[int, int]] = ()
 
 
 @dataclass
-class Leads:
+class PairFindings:
+    """What is known so far of every word's partners, when the best `count` pairs are wanted."""
+
     order: Sequence[int]
     count: int
-    of: dict[int, Lead] = field(default_factory=dict)
+    of: dict[int, Partners] = field(default_factory=dict)
 
     def best(self) -> list[tuple[int, int, int]]:
-        """The best `count` pairs so far and their ties: rows of (cost, lead, partner)."""
-        pairs = sorted((c, lead, p) for lead, known in self.of.items() for p, c in known.pairs)
+        """The best `count` pairs so far and their ties, each as (cost, word, partner)."""
+        pairs = sorted(
+            (cost, word, partner)
+            for word, known in self.of.items()
+            for partner, cost in known.pairs
+        )
         limit = limit_for([cost for cost, *_ in pairs], self.count)
         return [pair for pair in pairs if pair[0] < limit]
 
@@ -49,93 +54,120 @@ class Leads:
         return [cost for cost, *_ in self.best()][: self.count]
 
     def open(self) -> list[int]:
-        """The places in the order of the leads that could still have one of the best pairs."""
+        """The places in the order of the words that could still have one of the best pairs."""
         limit = limit_for(self.totals(), self.count)
-        known = (self.of.get(lead, Lead()) for lead in self.order)
-        last = len(self.order) - 1
-        return [n for n, lead in enumerate(known) if lead.limit < limit or lead.tried < last - n]
+        places = []
+        for place in range(len(self.order)):
+            known = self.at(place)
+            if known.limit < limit or known.tried < self._partner_count(place):
+                places.append(place)
+        return places
+
+    def at(self, place: int) -> Partners:
+        return self.of.get(self.order[place], Partners())
 
     def take_in(self, pairs: Sequence[tuple[int, int, int]], are_best: bool) -> bool:
-        """Add rows of (cost, word, word) from elsewhere, unless they contradict what is known.
+        """Add pairs from elsewhere, each as (cost, word, word), and say whether that was done.
 
-        If they `are_best`, no other pair is among the best `count`, or ties with them.
+        None is added if any contradicts what is known. If they `are_best`, no other pair is among
+        the best `count`, or ties with them.
         """
-        place, theirs = {g: n for n, g in enumerate(self.order)}, defaultdict[int, Costs](dict)
+        place_of = {word: place for place, word in enumerate(self.order)}
+        theirs = defaultdict[int, Costs](dict)
         for cost, *words in pairs:
-            lead, partner = sorted(words, key=place.__getitem__)
-            theirs[lead][partner] = cost
-        limit = limit_for(sorted(cost for cost, *_ in pairs), self.count) if are_best else 0
+            word, partner = sorted(words, key=place_of.__getitem__)
+            theirs[word][partner] = cost
+        # Each side lists every pair below its limit. A limit of 0 promises nothing.
+        their_limit = limit_for(sorted(cost for cost, *_ in pairs), self.count) if are_best else 0
+
         merged = {}
-        for number, lead in enumerate(self.order):
-            known, partners = self.of.get(lead, Lead()), len(self.order) - 1 - number
-            ours, our_limit = dict(known.pairs), known.limit if known.tried == partners else 0
-            if _denies(ours, our_limit, theirs[lead]) or _denies(theirs[lead], limit, ours):
+        for place, word in enumerate(self.order):
+            known, partner_count = self.at(place), self._partner_count(place)
+            ours = dict(known.pairs)
+            our_limit = known.limit if known.tried == partner_count else 0
+            if _denies(ours, our_limit, theirs[word]) or _denies(theirs[word], their_limit, ours):
                 return False
-            proven = (limit, partners) if limit > our_limit else known[:2]
-            merged[lead] = Lead(*proven, [*(ours | theirs[lead]).items()])
+            both = list((ours | theirs[word]).items())
+            if their_limit > our_limit:
+                merged[word] = Partners(their_limit, partner_count, both)
+            else:
+                merged[word] = known._replace(pairs=both)
         self.of = merged
         return True
 
+    def _partner_count(self, place: int) -> int:
+        return len(self.order) - 1 - place
+
 
 def _denies(costs: Costs, limit: int, others: Costs) -> bool:
-    """Whether a whole list of the costs below a limit rules out any of some others."""
+    """Whether a list of all the costs below a limit shows that any of some others is wrong."""
     return any(costs.get(partner, max(limit, cost)) != cost for partner, cost in others.items())
 
 
 def settle_pairs(
     search: Search,
     objective: Objective,
-    leads: Leads,
-    record: Callable[[dict[int, Lead]], None],
+    findings: PairFindings,
+    record: Callable[[dict[int, Partners]], None],
     deadline: float,
 ) -> None:
     """Prove the best pairs, unless the time runs out. `record` is told the news of each task."""
+    rounds = Rounds(objective, RECORDED, deadline)
+    waiting, stalls = findings.open(), 0
 
-    def take(_: int, found: dict[int, Lead]) -> None:
-        leads.of |= found
-        record(found)
+    def take(_: int, news: dict[int, Partners]) -> None:
+        findings.of |= news
+        record(news)
 
-    waiting, rounds, stalls = leads.open(), 0, 0
-    with progress("First words of pairs", len(waiting)) as advance:
-        while waiting and not (rounds and time.monotonic() >= deadline):
-            lanes = min(search.pool.slots(), len(waiting))
-            known = [(place, leads.of.get(leads.order[place], Lead())) for place in waiting]
-            effort = leads.totals(), leads.count, slice_seconds(rounds, stalls, deadline)
-            calls = [(objective, leads.order, n, known[n::lanes], *effort) for n in range(lanes)]
-            search.pool.run(try_leads, search.shelf, calls, take)
-            stalls = stalls + 1 if leads.of[leads.order[waiting[0]]] == known[0][1] else 0
-            before, waiting, rounds = waiting, leads.open(), rounds + 1
-            advance(len(before) - len(waiting))
+    def play_round() -> None:
+        nonlocal waiting, stalls
+        before = [(place, findings.at(place)) for place in waiting]
+        totals = findings.totals()
+        calls = [
+            (rounds.slice_for(worker, stalls), findings.order, queue, totals, findings.count)
+            for worker, queue in enumerate(deal(before, search.pool.slots()))
+        ]
+        search.pool.run(try_partners, search.shelf, calls, take)
+        first_place, first_known = before[0]
+        stalls = stalls + 1 if findings.at(first_place) == first_known else 0
+        waiting = findings.open()
+
+    rounds.repeat(play_round, lambda: len(waiting), "First words of pairs")
 
 
-def try_leads(
+def try_partners(
     shelf: SolverShelf,
-    objective: Objective,
+    time_slice: Slice,
     order: Sequence[int],
-    lane: int,
-    queue: Sequence[tuple[int, Lead]],
+    queue: Sequence[tuple[int, Partners]],
     totals: list[int],
     count: int,
-    seconds: float,
     stop: Stop,
-) -> dict[int, Lead]:
-    """Go on with the leads at some places in the order. `totals` are the lowest found so far."""
-    first, totals, found = start(shelf.game, objective.max_guesses), list(totals), {}
+) -> dict[int, Partners]:
+    """Go on with the words at some places in the order, until the time is up.
+
+    `totals` are the lowest costs of pairs found so far.
+    """
+    position = start(shelf.game, time_slice.objective.max_guesses)
+    # The other workers may have the same list.
+    totals = list(totals)
+    news = {}
 
     def limit() -> int:
         return limit_for(totals, count)
 
-    with shelf.lent(objective, lane) as solver, stop.after(seconds):
+    with time_slice.solver(shelf, stop) as solver:
         for place, known in queue:
             # Partners that were ruled out against a lower limit have to be tried again.
-            tried = known.tried if known.limit >= limit() else 0
-            lead, costs = order[place], dict(known.pairs)
-            cheap = solver.pairs(first, lead, order[place + 1 :], tried, limit, stop)
+            skipped = known.tried if known.limit >= limit() else 0
+            word, costs = order[place], dict(known.pairs)
+            cheap = solver.pairs(position, word, order[place + 1 :], skipped, limit, stop)
             for tried, partner, cost in cheap:
                 if partner != ABSENT and partner not in costs:
                     costs[partner] = cost
                     insort(totals, cost)
-                found[lead] = Lead(limit(), tried, [p for p in costs.items() if p[1] < limit()])
+                wanted = [pair for pair in costs.items() if pair[1] < limit()]
+                news[word] = Partners(limit(), tried, wanted)
             if stop.flag[0]:
                 break
-    return found
+    return news

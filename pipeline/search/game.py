@@ -1,7 +1,8 @@
 """A game, which is two word lists scored, and the positions that play on it can reach.
 
-A position's *cost* is the least that playing a game for each candidate comes to. `prices` says how
-games are counted: in the plain case, a cost is their guesses.
+Words are numbers here: a guess or a solution is its place in its own list. A position's *cost* is
+the least that playing a game for each of its candidates comes to. `prices` says how games are
+counted: in the plain case, a cost is their guesses.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -36,12 +37,6 @@ MEMO_BYTES = 128 * 2**20
 BLOCK_PAIRS = 2_000_000
 
 
-# For each solution, the guesses played.
-Plays = dict[int, tuple[int, ...]]
-# Picks the next guess from the candidates, the legal guesses and the guesses so far.
-Chooser = Callable[[Indices, Mask, tuple[int, ...]], int]
-
-
 @dataclass(frozen=True, eq=False)
 class Game:
     """Two word lists, scored. No search writes to it, so threads can share one.
@@ -51,9 +46,9 @@ class Game:
     are always small enough to index an array of counters.
     """
 
-    guesses: Integers  # (guess, position) -> letter
-    solutions: Integers  # (solution, position) -> letter
-    spellings: Integers  # (position, guess) -> letter
+    guesses: Integers  # (guess, place) -> letter
+    solutions: Integers  # (solution, place) -> letter
+    spellings: Integers  # (place, guess) -> letter
     labels: Integers  # (guess, solution) -> label
     label_count: int
     guess_of: Indices  # solution -> the same word among the guesses, or ABSENT
@@ -98,10 +93,28 @@ def make_game(
     )
 
 
-def blocks(count: int, pairs_each: int) -> Iterator[slice]:
-    """Cut `count` items into blocks of about BLOCK_PAIRS pairs."""
-    step = max(1, BLOCK_PAIRS // pairs_each)
-    return (slice(start, start + step) for start in range(0, count, step))
+def label_type(solution_count: int, length: int) -> np.dtype[np.integer]:
+    return np.dtype(np.min_scalar_type(min(3**length, solution_count) - 1))
+
+
+def _dense_ranks(codes: Integers) -> Integers:
+    """Renumber each guess's codes from zero without gaps, keeping their order.
+
+    >>> _dense_ranks(np.array([[700, 5, 700, 30]])).tolist()
+    [[2, 0, 2, 1]]
+    """
+    order = np.argsort(codes, axis=1, kind="stable")
+    ascending = np.take_along_axis(codes, order, axis=1)
+    rises = np.diff(ascending, axis=1, prepend=ascending[:, :1]) > 0
+    ranks = np.empty_like(codes)
+    np.put_along_axis(ranks, order, rises.cumsum(axis=1, dtype=codes.dtype), axis=1)
+    return ranks
+
+
+def require_winnable(game: Game) -> None:
+    """Raises an InputError if some solution is not a guess."""
+    if (game.guess_of == ABSENT).any():
+        raise InputError("A strategy must be able to guess every solution. Add them as guesses.")
 
 
 def buckets(game: Game, guess: int, solutions: Indices) -> list[Indices]:
@@ -120,27 +133,7 @@ def bits_of(game: Game, guess: int, candidates: Indices) -> tuple[float, float]:
     return even, entropy(np.bincount(labels, game.chances(candidates)))
 
 
-def room_to_focus(matrix_bytes: int) -> int:
-    """The most that one solver spends on copies of parts of the matrix."""
-    return 2 * matrix_bytes + 100 * 2**20
-
-
-def label_type(solution_count: int, length: int) -> np.dtype[np.integer]:
-    return np.dtype(np.min_scalar_type(min(3**length, solution_count) - 1))
-
-
-def _dense_ranks(codes: Integers) -> Integers:
-    """Renumber each row from zero without gaps, keeping its order.
-
-    >>> _dense_ranks(np.array([[700, 5, 700, 30]])).tolist()
-    [[2, 0, 2, 1]]
-    """
-    order = np.argsort(codes, axis=1, kind="stable")
-    ascending = np.take_along_axis(codes, order, axis=1)
-    rises = np.diff(ascending, axis=1, prepend=ascending[:, :1]) > 0
-    ranks = np.empty_like(codes)
-    np.put_along_axis(ranks, order, rises.cumsum(axis=1, dtype=codes.dtype), axis=1)
-    return ranks
+# Positions.
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,7 +147,7 @@ class Position:
 
 @dataclass(frozen=True)
 class Verdict:
-    """The cost of a position when a given guess is played first. That guess counts."""
+    """What a search has shown of a move's cost, which includes the move itself."""
 
     cost: int  # never above the true cost, and IMPOSSIBLE only if no tree fits
     is_exact: bool
@@ -162,6 +155,7 @@ class Verdict:
 
 
 def start(lists: Game | Lexicon, turns: int) -> Position:
+    """The position before the first guess."""
     return Position(np.arange(len(lists.solutions)), np.ones(len(lists.guesses), np.bool_), turns)
 
 
@@ -193,15 +187,18 @@ def _features_held(spellings: Integers, guess: Integers) -> Mask:
     return np.vstack([spellings == guess[:, None], copies > earlier_copies[:, None]])
 
 
-def require_winnable(game: Game) -> None:
-    if (game.guess_of == ABSENT).any():
-        raise InputError("A strategy must be able to guess every solution. Add them as guesses.")
+# Playing a strategy out.
+
+# For each solution, the guesses played.
+Plays = dict[int, tuple[int, ...]]
+# Picks the next guess from the candidates, the legal guesses and the guesses so far.
+Chooser = Callable[[Indices, Mask, tuple[int, ...]], int]
 
 
 def play_out(
     game: Game, position: Position, first: int, mode: Mode, choose: Chooser, stop: Stop
 ) -> Plays:
-    """The guesses that lead to each candidate, starting with `first`."""
+    """Each candidate's game, if `first` is played and `choose` picks every later guess."""
     games: Plays = {}
     # A stack rather than recursion: in hard mode one game can be as long as the list.
     pending: list[tuple[tuple[int, ...], Indices, Mask]]
@@ -219,3 +216,17 @@ def play_out(
                 guess = choose(bucket, narrowed, played)
                 pending.append(((*played, guess), bucket, narrowed))
     return dict(sorted(games.items()))
+
+
+# Keeping memory in bounds. `memory` adds these up, and must not load the solver to do so.
+
+
+def blocks(count: int, pairs_each: int) -> Iterator[slice]:
+    """Cut `count` items into blocks of about BLOCK_PAIRS pairs."""
+    step = max(1, BLOCK_PAIRS // pairs_each)
+    return (slice(start, start + step) for start in range(0, count, step))
+
+
+def room_to_focus(matrix_bytes: int) -> int:
+    """The most that one solver spends on copies of parts of the matrix."""
+    return 2 * matrix_bytes + 100 * 2**20

@@ -159,6 +159,7 @@ def _weighted_penalties(
         bucket_count = np.uint64(0)
         for place, candidate in enumerate(candidates):
             label = labels[guess, np.uint64(candidate)]
+            # As in `_penalties`, this is arithmetic because a branch would be mispredicted.
             seen[bucket_count] = label
             bucket_count += np.uint64(sizes[label] == 0)
             sizes[label] += 1

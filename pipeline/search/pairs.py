@@ -1,8 +1,8 @@
 """The fixed pairs of guesses that give the most information together, by any weights.
 
-Guesses are ranked by their own information. Each in turn *leads*: it is tried with every partner
-ranked below it, except those that a bound shows cannot reach the *floor*, which is the
-information of the worst pair still wanted.
+Guesses are ranked by their own information. Each word in turn is tried with its *partners*, which
+are all those ranked below it. A partner is skipped if a bound shows that the pair cannot reach the
+*floor*: the information of the worst pair still wanted. See [Informative pairs] in docs/lemmas.md.
 """
 
 import math
@@ -24,9 +24,9 @@ PAIR_COUNT = 100
 PAIR_SLICES = 32
 # Bounds give this much away, so that neither float error nor rounding can drop a tied pair.
 SLACK = 1e-7
-# How many of the best leads `pair_floor` tries. More would raise the floor only a little.
-FLOOR_LEADS = 24
-# The bound on shared letters tabulates every subset of a lead's letters, so it uses only this many.
+# How many of the best words `pair_floor` tries. More would raise the floor only a little.
+FLOOR_WORDS = 24
+# The bound on shared letters tabulates every subset of a word's letters, so it uses only this many.
 TRACKED_LETTERS = 6
 
 _FOUND = np.dtype([("bits", np.float64), ("first", np.int64), ("second", np.int64)])
@@ -61,7 +61,7 @@ def top_pairs(search: Search, count: int = PAIR_COUNT, slices: int = PAIR_SLICES
 
 def pair_floor(game: Game, count: int, stop: Stop) -> float:
     """A lower bound on the `count`-th best pair's information: that many pairs reach it."""
-    found = _search(game, count, 0.0, slice(FLOOR_LEADS), stop)
+    found = _search(game, count, 0.0, slice(FLOOR_WORDS), stop)
     return max(0.0, float(found["bits"][-1]) - SLACK) if 0 < count == len(found) else 0.0
 
 
@@ -70,7 +70,7 @@ def best_pairs(
 ) -> list[Pair]:
     """The best `count` pairs of one slice that reach `floor`, best first.
 
-    Each pair belongs to one slice. Leads are dealt out in turn, which balances the work.
+    Each pair belongs to one slice. Words are dealt out in turn, which balances the work.
     """
     found = _search(game, count, floor, slice(slice_index, None, slice_count), stop)
     pairs = []
@@ -91,53 +91,53 @@ def _count_above(game: Game, bits: float, slice_index: int, stop: Stop) -> int:
     return sum(int((joint.round(DECIMALS) > bits).sum()) for *_, joint in scored)
 
 
-def _search(game: Game, count: int, floor: float, lead_ranks: slice, stop: Stop) -> Found:
+def _search(game: Game, count: int, floor: float, ranks: slice, stop: Stop) -> Found:
     found: Found = np.empty(0, _FOUND)
 
     def floor_now() -> float:
         return max(floor, float(found["bits"][-1])) if len(found) == count else floor
 
-    for scored in _scored(game, floor_now, lead_ranks, stop) if count else ():
+    for scored in _scored(game, floor_now, ranks, stop) if count else ():
         found = _keep_best(found, *scored, count)
     return found
 
 
 def _scored(
-    game: Game, floor: Callable[[], float], lead_ranks: slice, stop: Stop
+    game: Game, floor: Callable[[], float], ranks: slice, stop: Stop
 ) -> Iterator[tuple[int, Indices, Floats]]:
-    """A lead, some partners that might reach the floor, and each one's bits with the lead."""
+    """A word, some partners that might reach the floor, and each one's bits with the word."""
     bits, chances = information(game, stop), game.chances(np.arange(len(game.solutions)))
     ranking = np.argsort(-bits, kind="stable")
-    for rank in range(len(ranking))[lead_ranks]:
+    for rank in range(len(ranking))[ranks]:
         stop.check()
-        lead, partners = ranking[rank], ranking[rank + 1 :]
+        word, partners = ranking[rank], ranking[rank + 1 :]
         # A pair tells at most the sum of what its words tell. When no partner makes up enough,
-        # none will for the weaker leads that follow.
-        needed = floor() - SLACK - bits[lead]
+        # none will for the weaker words that follow.
+        needed = floor() - SLACK - bits[word]
         partners = partners[bits[partners] >= needed]
         if not len(partners):
             break
-        counted_twice = _counted_twice(game, chances, lead, partners)
+        counted_twice = _counted_twice(game, chances, word, partners)
         partners = partners[bits[partners] - counted_twice >= needed]
 
-        order, ends = _largest_buckets_first(game.labels[lead])
+        order, ends = _largest_buckets_first(game.labels[word])
         for block in blocks(len(partners), len(order)):
             stop.check()
             some = partners[block]
             known = game.labels, game.label_count, order, ends, some, floor()
             if game.weights is None:
-                yield lead, some, _joint_bits(*known)
+                yield word, some, _joint_bits(*known)
             else:
-                yield lead, some, _weighted_joint_bits(*known, chances[order])
+                yield word, some, _weighted_joint_bits(*known, chances[order])
 
 
-def _counted_twice(game: Game, chances: Floats, lead: int, partners: Indices) -> Floats:
-    """For each partner, bits that both it and the lead are sure to give.
+def _counted_twice(game: Game, chances: Floats, word: int, partners: Indices) -> Floats:
+    """For each partner, bits that both it and the word are sure to give.
 
-    Either word reveals which of their shared letters the solution holds, so the pair tells at
+    Either of the two reveals which of their shared letters the solution holds, so the pair tells at
     most the sum of its words less the information in that.
     """
-    tracked = game.guesses[lead, :TRACKED_LETTERS]
+    tracked = game.guesses[word, :TRACKED_LETTERS]
     held = _letters_held(game.solutions.T.copy(), tracked)
     by_subset = _subset_bits(held, len(tracked), chances)
     return by_subset.take(_letters_held(game.spellings, tracked)[partners])
@@ -150,15 +150,15 @@ def _largest_buckets_first(labels: Integers) -> tuple[Indices, Indices]:
     return order, np.sort(sizes[sizes > 1])[::-1].cumsum()
 
 
-def _keep_best(found: Found, lead: int, partners: Indices, joint: Floats, count: int) -> Found:
-    """Merge in a lead's pairs, less those that were abandoned."""
+def _keep_best(found: Found, word: int, partners: Indices, joint: Floats, count: int) -> Found:
+    """Merge in a word's pairs, less those that were abandoned."""
     finished = joint > -np.inf
     if not finished.any():
         return found
     new = np.empty(finished.sum(), _FOUND)
     new["bits"] = joint[finished].round(DECIMALS)
-    new["first"] = np.minimum(lead, partners[finished])
-    new["second"] = np.maximum(lead, partners[finished])
+    new["first"] = np.minimum(word, partners[finished])
+    new["second"] = np.maximum(word, partners[finished])
     merged = np.concatenate([found, new])
     return merged[np.lexsort((merged["second"], merged["first"], -merged["bits"]))[:count]]
 
@@ -189,6 +189,7 @@ def _letters_held(spellings: Integers, letters: Integers) -> Integers:
     for bit, letter in enumerate(letters):
         for position in range(len(spellings)):
             for word in range(len(held)):
+                # Shifting the comparison, with no `if`, lets the compiler do many words at once.
                 held[word] |= (spellings[position, word] == letter) << bit
     return held
 
@@ -219,11 +220,11 @@ def _joint_bits(
     partners: Indices,
     floor: float,
 ) -> Floats:
-    """The lead's information with each partner, or -inf where that is below the floor.
+    """One word's information with each partner, or -inf where that is below the floor.
 
     Telling all n solutions apart would give log2(n) bits, and each joint bucket of size c loses
     c·log2(c)/n of them. Losses only add up, so a partner is abandoned once it has lost too much.
-    The lead's largest buckets lose the most, which is why they come first.
+    The word's largest buckets lose the most, which is why they come first.
     """
     most = np.log2(len(order))
     growth = _loss_growth(ends[0] if len(ends) else 0, len(order))

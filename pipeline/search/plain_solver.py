@@ -1,12 +1,13 @@
 """The exact search in its plainest form: a branch and bound in NumPy, which needs no compiler.
 
-A move costs one guess for each candidate, plus the costs of the buckets that it leaves. A position
-costs what its best move does. Moves are tried in the order of their lower bounds, and the rest are
-skipped once a bound reaches the best cost so far. A name in brackets is that of a lemma in
-docs/lemmas.md.
+A *position* is the candidates, the legal guesses and the turns left, and a *move* is a guess played
+in one. A move costs one guess for each candidate, plus the costs of the buckets that it leaves. A
+position costs what its best move does. Moves are tried in the order of their lower bounds, and the
+rest are skipped once a bound reaches the best cost so far.
 
-The solver in `exact/` gives the same answers. It is far quicker on a hard position, but has to be
-compiled once and loaded every time.
+`_position_cost` and `_move_cost` are the whole search, so read those first. A name in brackets is
+that of a lemma in docs/lemmas.md. The solver in `exact/` is this search with more shortcuts. It is
+far quicker on a hard position, but has to be compiled once and loaded every time.
 """
 
 from collections import Counter, defaultdict
@@ -30,11 +31,6 @@ from wordle_pipeline.search.prices import Prices
 Candidates = tuple[int, ...]
 
 
-def table_bytes(guess_count: int, solution_count: int) -> int:
-    """The most that a solver's table takes: a bit for each guess and pair of solutions."""
-    return guess_count * solution_count**2 // 16
-
-
 class PlainSolver:
     """Searches one game for one objective.
 
@@ -53,7 +49,8 @@ class PlainSolver:
         self._words: list[int] = game.guess_of[self._solutions].tolist()
         self._labels = game.labels[:, self._solutions]
 
-        # [Dominance] Only the guesses that are their own rivals are ever needed in a bucket.
+        # [Dominance in normal mode] Below the first move, only guesses that are their own rivals
+        # are needed. `_moves` lists them, and `_own_moves` has each candidate's place in that list.
         self._rivals = rivals_of(game) if mode == Mode.NORMAL else np.arange(len(game.guesses))
         self._moves = np.unique(self._rivals)
         self._own_moves = np.searchsorted(self._moves, self._words)
@@ -61,33 +58,8 @@ class PlainSolver:
         labels = np.ascontiguousarray(self._labels[self._moves].T)
         self._together = [np.packbits(labels[:n] == own, axis=1) for n, own in enumerate(labels)]
 
-    def settle(self, turns: int, findings: Findings, count: int, stop: Stop) -> None:
-        """Prove the best `count` first moves and their ties, or all for 0.
-
-        A stop raises `Stopped`. What is proven by then is in the findings.
-        """
-        self._stop = stop
-        candidates = tuple(range(len(self._solutions)))
-        legal = np.ones(len(self._game.guesses), np.bool_)
-        rivals = self._rivals.tolist()
-        bounds = self.move_bounds(candidates, turns)[np.searchsorted(self._moves, rivals)].tolist()
-        totals = findings.totals(count)
-
-        # A rival goes before the moves that it dominates, which cost at least what it does.
-        for move in sorted(findings.open(count), key=lambda m: (bounds[m], rivals[m] != m)):
-            limit = limit_for(totals, count)
-            cost = max(bounds[move], findings.of.get(rivals[move], Finding(0, False)).cost)
-            if cost < limit:
-                cost = self._move_cost(candidates, legal, turns, move, limit)
-            if cost >= IMPOSSIBLE:
-                findings.of[move] = Finding(IMPOSSIBLE, True)
-            else:
-                findings.of[move] = Finding(cost, cost < limit)
-            if count and cost < limit:
-                totals = sorted([*totals, cost])[:count]
-
     def _position_cost(self, candidates: Candidates, legal: Mask, turns: int, limit: int) -> int:
-        """For three candidates or more, and two turns or more."""
+        """The least cost of any move. It needs three candidates and two turns."""
         # [Idle guesses and spare turns]
         turns = min(turns, len(candidates))
 
@@ -97,6 +69,7 @@ class PlainSolver:
         if known and (known.is_exact or known.cost >= limit):
             return known.cost
 
+        # [Waste] Only a move whose bound is below the best cost so far is worth a search.
         bounds = self.move_bounds(candidates, turns)
         if self._mode != Mode.NORMAL:
             bounds[~legal] = IMPOSSIBLE
@@ -112,7 +85,7 @@ class PlainSolver:
     def _move_cost(
         self, candidates: Candidates, legal: Mask, turns: int, move: int, limit: int
     ) -> int:
-        """[Buckets add up] Each starts at a quick bound, which is raised only if that is needed."""
+        """[Buckets add up] Each bucket gets a quick bound, which is raised only if need be."""
         self._stop.check()
         if turns < 1:
             return self._quick_bound(candidates, 0).cost
@@ -138,7 +111,7 @@ class PlainSolver:
         return total
 
     def _buckets(self, candidates: Candidates, move: int) -> list[Candidates]:
-        """Those that the move leaves unsolved, largest first."""
+        """The buckets that a move leaves unsolved, largest first."""
         labels = self._labels[move].tolist()
         buckets = defaultdict[int, list[int]](list)
         for candidate in candidates:
@@ -179,11 +152,44 @@ class PlainSolver:
             bounds[waste > 0] = IMPOSSIBLE
         return bounds
 
+    def settle(self, turns: int, findings: Findings, count: int, stop: Stop) -> None:
+        """Prove the best `count` first moves and their ties, or all for 0.
+
+        A stop raises `Stopped`. What is proven by then is in the findings.
+        """
+        self._stop = stop
+        candidates = tuple(range(len(self._solutions)))
+        legal = np.ones(len(self._game.guesses), np.bool_)
+        rivals = self._rivals.tolist()
+        bounds = self.move_bounds(candidates, turns)[np.searchsorted(self._moves, rivals)].tolist()
+        totals = findings.totals(count)
+
+        # [Rivals in the plain solver] A rival goes before the moves that it dominates, which cost
+        # at least what it does.
+        for move in sorted(findings.open(count), key=lambda m: (bounds[m], rivals[m] != m)):
+            limit = limit_for(totals, count)
+            cost = max(bounds[move], findings.of.get(rivals[move], Finding(0, False)).cost)
+            if cost < limit:
+                cost = self._move_cost(candidates, legal, turns, move, limit)
+            if cost >= IMPOSSIBLE:
+                findings.of[move] = Finding(IMPOSSIBLE, True)
+            else:
+                findings.of[move] = Finding(cost, cost < limit)
+            if count and cost < limit:
+                totals = sorted([*totals, cost])[:count]
+
+
+def table_bytes(guess_count: int, solution_count: int) -> int:
+    """The most that a solver's `_together` takes: a bit for each guess and pair of solutions."""
+    return guess_count * solution_count**2 // 16
+
 
 def rivals_of(game: Game) -> Indices:
-    """For each guess, one that has all its features on which the solutions differ, or more.
+    """For each guess, its *rival*: a guess that tells apart every two solutions that it does.
 
-    A solution is its own rival, since only it can win its game. So is every rival.
+    A word's features are each letter in its place, and each copy of a letter. A rival has all of a
+    guess's features on which the solutions differ. A solution is its own rival, since only it can
+    win its game. A guess that is some other's rival is its own too.
     """
     held = Counter(feature for word in game.solutions.tolist() for feature in features(word))
     telling = {feature for feature, count in held.items() if count < len(game.solutions)}

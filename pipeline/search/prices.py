@@ -2,7 +2,8 @@
 
 Each guess of a game costs its solution's weight. A lost game takes one guess more than the turns
 that were left, and also costs its weight times the price of a loss. That price is above any total
-of guesses, so the least cost has the fewest losses, and then the fewest guesses.
+of guesses, so the least cost has the fewest losses, and then the fewest guesses. See
+[One number is enough] in docs/lemmas.md.
 """
 
 import math
@@ -79,7 +80,7 @@ def prices_of(objective: ObjectiveOptions, lists: Weighed) -> Prices:
         whole = np.maximum(np.floor(given * 10.0**power + 0.5), given > 0).astype(np.int64)
         unit = int(np.gcd.reduce(whole)) or 1
         weight = int(whole.sum()) // unit
-        loss = (weight * longest + 1) * objective.allow_losses
+        loss = weight * longest + 1 if objective.allow_losses else 0
         has_spare_zeros = power > 0 and unit % 10 == 0
         if not has_spare_zeros and weight * (loss + longest) < IMPOSSIBLE:
             return Prices(whole // unit, unit, loss, 10.0**power)

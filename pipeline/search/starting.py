@@ -12,8 +12,8 @@ from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.kernel import Lexicon, encode
 from wordle_pipeline.scoring.modes import Mode
 from wordle_pipeline.search.compiled import compile_once, compiled_mark
-from wordle_pipeline.search.exact.grid import lane_type
 from wordle_pipeline.search.exact.solver import Solver
+from wordle_pipeline.search.exact.state import cell_type
 from wordle_pipeline.search.game import IMPOSSIBLE, Game, make_game, start
 from wordle_pipeline.search.memory import search_threads
 from wordle_pipeline.search.objective import Objective
@@ -51,7 +51,7 @@ def is_compiled_for(game: Game) -> bool:
 
 def kind_of(game: Game) -> str:
     """Games of one kind share their compiled code."""
-    return f"{game.guesses.dtype}-{game.labels.dtype}-{lane_type(game)}"
+    return f"{game.guesses.dtype}-{game.labels.dtype}-{cell_type(game)}"
 
 
 def small_like(game: Game) -> Game:

@@ -1,18 +1,18 @@
-"""Optimal play after one guess, on every worker: its cost, or its shortest tree.
+"""One move's exact cost, or its best tree, found by all the workers together.
 
-They work in rounds, after each of which all go on from the least cost that any has found. Neither
-that cost nor the preferred move depends on how the moves were shared, or when the rounds ended.
+A move's buckets are independent, so they are dealt out as *pieces*: one for each large bucket, and
+one for all the small ones. But one bucket is often most of the work, and its size does not say
+which. So a large bucket gets only a moment as a task of its own. If that is too little, it becomes
+a `SharedPosition`, whose moves the workers share in `rounds`.
 
-A guess's buckets are independent, so they are dealt out in *pieces*. But one bucket is often most
-of the work, and its size does not say which. So a large one gets only a moment as a task of its
-own. If that is too little, all the workers share its moves.
+Neither the cost nor the tree depends on how the work was shared, or on when the rounds ended. See
+[Sharing] in docs/lemmas.md.
 """
 
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -20,156 +20,79 @@ from wordle_pipeline.base.errors import NoTreeError
 from wordle_pipeline.base.progress import progress
 from wordle_pipeline.execution.stop import Stop, Stopped
 from wordle_pipeline.scoring.kernel import Lexicon, score_codes
-from wordle_pipeline.search.exact.scanning import Scan
+from wordle_pipeline.search.exact.proof import Scan
 from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Game, Plays, Position, after, buckets
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.prices import prices_of
+from wordle_pipeline.search.rounds import Pace, Rounds, Slice
 from wordle_pipeline.search.search import Search, SolverShelf
-
-# Each round is longer than the last, so that in the end any move fits into one.
-FIRST_ROUND_SECONDS = 0.4
-GROWTH = 1.4
-
 
 # A smaller bucket is seldom worth a task.
 LARGE_BUCKET = 50
+# How long a large bucket gets as a task of its own.
 PATIENCE_SECONDS = 0.25
-ENDS_THE_OTHERS = "One piece without a tree ends the other tasks."
-
-
-@dataclass(frozen=True)
-class SharedPosition:
-    """It must have at least three candidates and two turns."""
-
-    search: Search
-    objective: Objective
-    must_win: bool
-    position: Position
-
-    def solved(self, limit: int = IMPOSSIBLE) -> Scan:
-        """Its cost and a move that has it, or NoTreeError if that is not below `limit`."""
-        found, seconds, shares = Scan(), FIRST_ROUND_SECONDS, self._shares()
-        while any(shares):
-            calls = [(*self._known(), limit, *lane, seconds) for lane in enumerate(shares)]
-            results = self.search.spread("", scan_for, self.search.shelf, calls)
-            for scan, _ in results:
-                if scan.best != ABSENT and scan.least < limit:
-                    found, limit = scan, scan.least
-            shares, seconds = _evened([left for _, left in results]), seconds * GROWTH
-        if found.best == ABSENT:
-            raise NoTreeError("No move is within the limit.")
-        return found
-
-    def preferred(self, found: Scan) -> int:
-        """Of the moves that tie with the one found, the likeliest candidate, then by word."""
-        calls = [(*self._known(), found, *lane) for lane in enumerate(self._shares())]
-        tied = self.search.spread("", break_tie, self.search.shelf, calls)
-        game, candidates = self.search.game.get(), self.position.candidates
-        weights = prices_of(self.objective, game).weights[candidates]
-        own_weights = dict(zip(game.guess_of[candidates].tolist(), weights.tolist(), strict=True))
-        return min(tied, key=lambda move: (-own_weights.get(move, -1), move))
-
-    def _shares(self) -> list[list[int]]:
-        """Guesses with the same useful letters have buckets in common, so they go together."""
-        words, slots = self.search.words, self.search.pool.slots()
-        useful = np.isin(words.guess_letters, words.solution_letters[self.position.candidates])
-        lanes = (words.guess_letters * useful).sum(axis=1) % slots
-        return [np.flatnonzero(lanes == lane).tolist() for lane in range(slots)]
-
-    def _known(self) -> tuple[Objective, bool, Position]:
-        return self.objective, self.must_win, self.position
-
-
-def _evened(shares: list[list[int]]) -> list[list[int]]:
-    """A worker that has finished takes every other move of the longest share.
-
-    >>> _evened([[], [1, 2, 3], [4]])
-    [[2], [1, 3], [4]]
-    """
-    for share in shares:
-        if not share:
-            longest = max(shares, key=len)
-            share += longest[1::2]
-            del longest[1::2]
-    return shares
-
-
-def scan_for(
-    shelf: SolverShelf,
-    objective: Objective,
-    must_win: bool,
-    position: Position,
-    limit: int,
-    lane: int,
-    share: list[int],
-    seconds: float,
-    stop: Stop,
-) -> tuple[Scan, list[int]]:
-    with shelf.lent(objective, lane, must_win) as solver, stop.after(seconds):
-        return solver.scan(position, limit, share, stop)
-
-
-def break_tie(
-    shelf: SolverShelf,
-    objective: Objective,
-    must_win: bool,
-    position: Position,
-    found: Scan,
-    lane: int,
-    share: list[int],
-    stop: Stop,
-) -> int:
-    with shelf.lent(objective, lane, must_win) as solver:
-        return solver.preferred(position, found, share, stop)
+# A move that a round cuts short starts again, so slices grow without end, until any move fits.
+SHARING = Pace(first_seconds=0.4, growth=1.4, longest_seconds=math.inf)
+# A task raises this, and does not return it, so that the other tasks are stopped.
+_NO_TREE = "A piece has no tree."
 
 
 def pieces(words: Lexicon, position: Position, guess: int) -> list[Position]:
-    """The small buckets together, and then each large one. The guess is yet to be played.
+    """A position cut into the guess's small buckets together, and then each large one.
 
-    The smallest go first, as they show soonest that no tree fits.
+    The guess is yet to be played in each. The smallest go first, as they show soonest that no tree
+    fits.
     """
     candidates = position.candidates
     [codes] = score_codes(words.guess_letters[guess, None], words.solution_letters[candidates])
     distinct, sizes = np.unique_counts(codes)
-    large = distinct[np.argsort(sizes, kind="stable")][(sizes < LARGE_BUCKET).sum() :]
+    by_size = np.argsort(sizes, kind="stable")
+    large = distinct[by_size[sizes[by_size] >= LARGE_BUCKET]]
     members = [~np.isin(codes, large), *(codes == code for code in large)]
     return [replace(position, candidates=candidates[some]) for some in members if some.any()]
 
 
 def cost_with(search: Search, objective: Objective, position: Position, guess: int) -> int:
-    """One move's exact cost."""
+    """One move's exact cost, which is IMPOSSIBLE if no tree fits."""
     parts = pieces(search.words, position, guess)
     weights = prices_of(objective, search.words).weights
-    with suppress(NoTreeError):
-        costs = search.spread("", judge_piece, search.shelf, [(objective, p, guess) for p in parts])
-        total = sum(filter(None, costs))
-        for _, bucket in _hard(search, objective, parts, guess, costs):
+    calls = [(objective, part, guess) for part in parts]
+    try:
+        costs = search.spread("", judge_piece, search.shelf, calls)
+        total = sum(cost for cost in costs if cost is not None)
+        for _, bucket in _given_up(search, objective, parts, guess, costs):
             total += int(weights[bucket.candidates].sum())
             total += SharedPosition(search, objective, False, bucket).solved().least
-        return total
-    return IMPOSSIBLE
+    except NoTreeError:
+        return IMPOSSIBLE
+    return total
 
 
 def shortest_trees(
     search: Search, objective: Objective, parts: Sequence[Position], guess: int, label: str
 ) -> list[Plays]:
-    """The pieces' optimal trees, under the lowest limit of turns that costs no more."""
+    """The pieces' optimal trees, under the lowest limit of turns that costs no more.
+
+    Raises NoTreeError if any piece has no tree.
+    """
     trees = _trees(search, objective, False, parts, guess, [IMPOSSIBLE] * len(parts), label)
     weights = prices_of(objective, search.words).weights.tolist()
     costs = [sum(weights[s] * len(game) for s, game in tree.items()) for tree in trees]
     lengths = (len(game) for tree in trees for s, game in tree.items() if weights[s])
-    # A loss that counts is in every optimal tree, and no game is longer than a lost one.
+    # If a game of some weight is lost, every optimal tree loses one, and so none is shorter.
     if not trees or max(lengths, default=0) > parts[0].turns:
         return trees
+    # Take away one turn at a time, until some piece cannot keep its cost.
     with suppress(NoTreeError):
         while True:
             turns = min(max(map(longest, trees)) - 1, parts[0].turns)
-            long = [place for place, tree in enumerate(trees) if longest(tree) > turns]
-            sooner = [replace(parts[place], turns=turns) for place in long]
-            limits, label = [costs[place] + 1 for place in long], "Trying for a shorter tree"
-            found = _trees(search, objective, True, sooner, guess, limits, label)
-            shorter = dict(zip(long, found, strict=True))
-            trees = [shorter.get(place, tree) for place, tree in enumerate(trees)]
+            too_long = [place for place, tree in enumerate(trees) if longest(tree) > turns]
+            sooner = [replace(parts[place], turns=turns) for place in too_long]
+            limits = [costs[place] + 1 for place in too_long]
+            label = "Trying for a shorter tree"
+            shorter = _trees(search, objective, True, sooner, guess, limits, label)
+            for place, tree in zip(too_long, shorter, strict=True):
+                trees[place] = tree
     return trees
 
 
@@ -186,11 +109,15 @@ def _trees(
     limits: Sequence[int],
     label: str,
 ) -> list[Plays]:
-    """Raises NoTreeError unless each piece costs less than its limit."""
-    calls = [(objective, must_win, p, guess, n, True) for p, n in zip(parts, limits, strict=True)]
+    """Each piece's best tree. Raises NoTreeError unless each costs less than its limit."""
+    calls = [
+        (objective, must_win, part, guess, limit, True)
+        for part, limit in zip(parts, limits, strict=True)
+    ]
     found = search.spread(label, play_piece, search.shelf, calls)
-    trees, weights = [tree or {} for tree in found], prices_of(objective, search.words).weights
-    for place, bucket in _hard(search, objective, parts, guess, found):
+    trees = [tree or {} for tree in found]
+    weights = prices_of(objective, search.words).weights
+    for place, bucket in _given_up(search, objective, parts, guess, found):
         shared = SharedPosition(search, objective, must_win, bucket)
         limit = limits[place] - int(weights[bucket.candidates].sum())
         move = shared.preferred(shared.solved(limit))
@@ -201,16 +128,23 @@ def _trees(
     return trees
 
 
-def _hard(
-    search: Search, objective: Objective, parts: Sequence[Position], guess: int, found: list[Any]
+def _given_up(
+    search: Search,
+    objective: Objective,
+    parts: Sequence[Position],
+    guess: int,
+    results: Sequence[object],
 ) -> Iterator[tuple[int, Position]]:
-    """The places and buckets that were given up, smallest first."""
-    places = [place for place, result in enumerate(found) if result is None]
+    """For each piece whose task gave no result, its place and its one bucket, smallest first."""
+    places = [place for place, result in enumerate(results) if result is None]
     with progress("The hardest buckets", len(places)) as advance:
         for place in sorted(places, key=lambda place: len(parts[place].candidates)):
             [bucket] = after(search.game.get(), parts[place], guess, objective.mode)
             yield place, bucket
             advance(1)
+
+
+# The workers' tasks for a piece. Each returns None if it gives up.
 
 
 def judge_piece(
@@ -219,7 +153,7 @@ def judge_piece(
     with shelf.lent(objective) as solver, stop.after(_patience(shelf.game, piece, guess)):
         verdict = solver.judge(piece, guess, IMPOSSIBLE, stop)
     if verdict.cost == IMPOSSIBLE:
-        raise NoTreeError(ENDS_THE_OTHERS)
+        raise NoTreeError(_NO_TREE)
     return verdict.cost if verdict.is_exact else None
 
 
@@ -234,14 +168,114 @@ def play_piece(
     stop: Stop,
 ) -> Plays | None:
     seconds = _patience(shelf.game, piece, guess) if may_give_up else math.inf
-    with shelf.lent(objective, 0, must_win) as solver, stop.after(seconds), suppress(Stopped):
-        if (games := solver.games(piece, guess, stop, limit)) is None:
-            raise NoTreeError(ENDS_THE_OTHERS)
+    with shelf.lent(objective, must_win=must_win) as solver, stop.after(seconds), suppress(Stopped):
+        games = solver.games(piece, guess, stop, limit)
+        if games is None:
+            raise NoTreeError(_NO_TREE)
         return games
     return None
 
 
 def _patience(game: Game, piece: Position, guess: int) -> float:
+    """How long a task keeps at a piece. It gives up only on one that can be shared instead."""
     is_large = len(piece.candidates) >= LARGE_BUCKET and piece.turns > 2
     is_one_bucket = len(buckets(game, guess, piece.candidates)) == 1
     return PATIENCE_SECONDS if is_large and is_one_bucket else math.inf
+
+
+# One hard bucket, shared.
+
+
+@dataclass(frozen=True)
+class SharedPosition:
+    """A position whose moves the workers share. It needs three candidates and two turns."""
+
+    search: Search
+    objective: Objective
+    must_win: bool
+    position: Position
+
+    def solved(self, limit: int = IMPOSSIBLE) -> Scan:
+        """Its cost and a move that has it. Raises NoTreeError if that is not below `limit`."""
+        rounds = Rounds(self.objective, SHARING, must_win=self.must_win)
+        found, shares = Scan(least=limit), self._shares()
+
+        def play_round() -> None:
+            nonlocal found, shares
+            calls = [
+                (rounds.slice_for(worker), self.position, found.least, share)
+                for worker, share in enumerate(shares)
+            ]
+            results = self.search.spread("", scan_for, self.search.shelf, calls)
+            for scan, _ in results:
+                if scan.best != ABSENT and scan.least < found.least:
+                    found = scan
+            shares = _evened([untried for _, untried in results])
+
+        rounds.repeat(play_round, lambda: sum(map(len, shares)))
+        if found.best == ABSENT:
+            raise NoTreeError("No move is within the limit.")
+        return found
+
+    def preferred(self, found: Scan) -> int:
+        """Of the moves that tie with the one found, the likeliest candidate, then by word."""
+        calls = [
+            (self.objective, self.must_win, self.position, found, worker, share)
+            for worker, share in enumerate(self._shares())
+        ]
+        tied = self.search.spread("", break_tie, self.search.shelf, calls)
+        game, candidates = self.search.game.get(), self.position.candidates
+        weights = prices_of(self.objective, game).weights[candidates]
+        own_weights = dict(zip(game.guess_of[candidates].tolist(), weights.tolist(), strict=True))
+        return min(tied, key=lambda move: (-own_weights.get(move, -1), move))
+
+    def _shares(self) -> list[list[int]]:
+        """Each worker's guesses.
+
+        Guesses with the same useful letters have buckets in common, which one memo should serve.
+        The sum of those letters picks the worker, so they go together.
+        """
+        words, slots = self.search.words, self.search.pool.slots()
+        is_useful = np.isin(words.guess_letters, words.solution_letters[self.position.candidates])
+        workers = np.where(is_useful, words.guess_letters, 0).sum(axis=1) % slots
+        return [np.flatnonzero(workers == worker).tolist() for worker in range(slots)]
+
+
+def _evened(shares: list[list[int]]) -> list[list[int]]:
+    """A worker that has finished takes every other move of the longest share.
+
+    >>> _evened([[], [1, 2, 3], [4]])
+    [[2], [1, 3], [4]]
+    """
+    for share in shares:
+        if not share:
+            largest = max(shares, key=len)
+            share += largest[1::2]
+            del largest[1::2]
+    return shares
+
+
+def scan_for(
+    shelf: SolverShelf,
+    time_slice: Slice,
+    position: Position,
+    limit: int,
+    share: list[int],
+    stop: Stop,
+) -> tuple[Scan, list[int]]:
+    with time_slice.solver(shelf, stop) as solver:
+        return solver.scan(position, limit, share, stop)
+
+
+def break_tie(
+    shelf: SolverShelf,
+    objective: Objective,
+    must_win: bool,
+    position: Position,
+    found: Scan,
+    worker: int,
+    share: list[int],
+    stop: Stop,
+) -> int:
+    with shelf.lent(objective, worker, must_win) as solver:
+        return solver.preferred(position, found, share, stop)

@@ -4,8 +4,9 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from wordle_pipeline import sql
-from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.errors import NO_SURE_WIN, InputError
 from wordle_pipeline.base.progress import counted, notice
+from wordle_pipeline.base.remedies import Choose, Raise
 from wordle_pipeline.search.objective import Objective, objective_in
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.steps.searching import (
@@ -23,20 +24,22 @@ from wordle_pipeline.store.manifest import Parameters
 from wordle_pipeline.wordlists.lists import WordLists
 
 if TYPE_CHECKING:
-    from wordle_pipeline.search.fixed_pairs import Leads
+    from wordle_pipeline.search.fixed_pairs import PairFindings
 
 MOST_PAIRS = 100_000
-LEADS_PER_LINE = 200
+# A journal is kept in short lines, so that damage to one would cost little.
+WORDS_PER_LINE = 200
 
 
 def facts(options: Proving, lists: WordLists) -> Parameters:
     if options.max_guesses < 2:
-        raise InputError("A pair takes two turns. For pair-costs, raise --max-guesses.")
+        raise InputError("Each pair of pair-costs takes two turns.", Raise("max_guesses"))
     found = proving(options, lists, 10)
     if min(found["prove"] or math.inf, math.comb(len(lists.guesses), 2)) > MOST_PAIRS:
         raise InputError(
-            f"pair-costs lists {MOST_PAIRS:,} pairs at most, so give it a --prove of 1 or more, up "
-            "to that. To prove every opener too, add the two tables one after the other."
+            f"pair-costs lists {MOST_PAIRS:,} pairs at most. To prove every opener too, add the "
+            "two tables one after the other.",
+            Choose(f"from 1 to {MOST_PAIRS:,} pairs", "prove"),
         )
     return found
 
@@ -46,20 +49,21 @@ def tasks(work: Work[Proving]) -> tuple[Any, Any]:
     from wordle_pipeline.search.fixed_pairs import settle_pairs
     from wordle_pipeline.search.playing import game_rows, play_optimal
 
-    search, (objective, journal, leads) = open_search(work), _known(work)
+    search = open_search(work)
+    objective, journal, findings = _known(work)
     settle_pairs(
-        search, objective, leads, lambda news: journal.append([*news.items()]), work.deadline
+        search, objective, findings, lambda news: journal.append([*news.items()]), work.deadline
     )
-    _compact(journal, leads)
-    if left := len(leads.open()):
+    _compact(journal, findings)
+    if left := len(findings.open()):
         work.leave_unfinished()
         notice(
             f"The budget is spent, with the pairs of {counted(left, 'word')} still open. The best "
             "so far are published without ranks, and the next build carries on."
         )
-    elif not leads.best():
-        notice("No pair is sure to win in time. Raise --max-guesses, or add --allow-losses.")
-    pairs = pairs_table(leads.best(), work.lists, objective, is_proven=not left)
+    elif not findings.best():
+        notice("No pair is sure to win in time.", *NO_SURE_WIN)
+    pairs = pairs_table(findings.best(), work.lists, objective, is_proven=not left)
     # A tree cannot be cut short, so none is played once the budget is spent.
     best = [] if left else pairs[:REPLAYED].to_pylist()
     openers = [f"{pair['first_guess']} {pair['second_guess']}" for pair in best]
@@ -84,33 +88,34 @@ def learn(pulled: View[Proving], parameters: Parameters) -> None:
     )
     if not (rows and are_current_proofs(parameters)):
         return
-    (objective, journal, leads), numbers = _known(pulled), pulled.lists.guess_numbers
+    objective, journal, findings = _known(pulled)
+    numbers = pulled.lists.guess_numbers
     prices = prices_of(objective, pulled.lists)
     pairs = [(prices.cost(*figures), numbers[a], numbers[b]) for a, b, *figures, _ in rows]
-    if leads.take_in(pairs, are_best=all(rank for *_, rank in rows)):
-        _compact(journal, leads)
+    if findings.take_in(pairs, are_best=all(rank for *_, rank in rows)):
+        _compact(journal, findings)
     else:
         refuse_to_learn("pair_costs")
 
 
-def _known(view: View[Proving]) -> tuple[Objective, Journal, "Leads"]:
-    from wordle_pipeline.search.fixed_pairs import Lead, Leads
+def _known(view: View[Proving]) -> tuple[Objective, Journal, "PairFindings"]:
+    from wordle_pipeline.search.fixed_pairs import PairFindings, Partners
 
     objective = objective_in(vars(view.options))
     # The journals depend on this order. Good pairs come early, and rule out the rest.
     order = view.select("select guess from guess_stats order by bucket_count desc, guess")
-    leads = Leads([view.lists.guess_numbers[guess] for (guess,) in order], view.options.prove or 0)
+    words = [view.lists.guess_numbers[guess] for (guess,) in order]
+    findings = PairFindings(words, view.options.prove or 0)
     journal = proof_journal(view, objective)
     for entry in journal.read():
-        leads.of |= {
-            n: Lead(limit, tried, [*map(tuple, pairs)]) for n, (limit, tried, pairs) in entry
-        }
-    return objective, journal, leads
+        for word, (limit, tried, pairs) in entry:
+            findings.of[word] = Partners(limit, tried, list(map(tuple, pairs)))
+    return objective, journal, findings
 
 
-def _compact(journal: Journal, leads: "Leads") -> None:
-    known = sorted(leads.of.items())
-    journal.rewrite(known[at : at + LEADS_PER_LINE] for at in range(0, len(known), LEADS_PER_LINE))
+def _compact(journal: Journal, findings: "PairFindings") -> None:
+    known = sorted(findings.of.items())
+    journal.rewrite(known[at : at + WORDS_PER_LINE] for at in range(0, len(known), WORDS_PER_LINE))
 
 
 STEP = Step(

@@ -43,6 +43,10 @@ class Case:
             cost = plain.least_cost(self.mode, *words, 0, self.stakes)
         else:
             cost = plain.cost_with(self.guesses[guess], self.mode, *words, turns, self.stakes)
+        return self.priced(cost)
+
+    def priced(self, cost):
+        """A cost from `plain`, in the solver's units."""
         return IMPOSSIBLE if cost == math.inf else self.prices.cost(*divmod(cost, plain.LOSS))
 
     def moves(self, turn_limits):
@@ -78,6 +82,8 @@ def check_sound(verdict, cost):
 
 def as_if_large(monkeypatch, **tuning):
     """Make small games take the ways that only large ones would."""
-    eager = state.Tuning(focus_rows=3, focus_work=1, probes=1, screen_rows=3, least_batch=1)
+    eager = state.Tuning(
+        focus_size=3, focus_work=1, moves_before_focus=1, screen_size=3, least_batch=1
+    )
     monkeypatch.setattr(state, "TUNING", eager._replace(**tuning))
-    monkeypatch.setattr(proof, "OUTRIGHT_ROWS", 0)
+    monkeypatch.setattr(proof, "OUTRIGHT_SIZE", 0)

@@ -45,7 +45,7 @@ def share_every_bucket(monkeypatch):
 
     monkeypatch.setattr(Stop, "after", at_once)
     monkeypatch.setattr(trees.SharedPosition, "solved", note)
-    monkeypatch.setattr(trees, "FIRST_ROUND_SECONDS", 1e-4)
+    monkeypatch.setattr(trees, "SHARING", trees.SHARING._replace(first_seconds=1e-4))
     monkeypatch.setattr(trees, "LARGE_BUCKET", 3)
     monkeypatch.setattr(trees, "PATIENCE_SECONDS", 0)
     as_if_large(monkeypatch)

@@ -1,17 +1,29 @@
-"""The exact solver: a branch and bound over arrays. Each module rests on those after it.
+"""The fast solver: the branch and bound of `search/plain_solver.py`, compiled, with shortcuts.
 
-solver      what callers use: the cost of a move, and its best tree
-pairing     the cost of two fixed words
-proof       one move's cost, bucket by bucket, so that it can be stopped and resumed
-scanning    one bucket's moves, likewise, or a share of them
-branching   the compiled recursion: list the moves, and try each
-focusing    a smaller grid for one position, without the guesses that cannot matter
-screening   ruling out a large position's moves by the hundred
-splitting   one guess's buckets, and a bound on each
-bounds      lower bounds, short of searching
-families    the look-alikes that make a position dear
-counting    how well each guess splits some candidates, 64 guesses at a time
-batches     how well any guess splits each of 512 sets of candidates
-state       the arrays that compiled code works with
-memo, grid, features, sorting, lanes     the data structures beneath
+Read that file first. A name in brackets, such as [Waste], is that of a lemma in docs/lemmas.md,
+which says why the step that it marks cannot change an answer. In reading order:
+
+branching    the search itself, in numbered steps
+bounds       lower bounds on a move and on its buckets, which need no search
+sweeps       finding the guesses that split some candidates well, 64 guesses at a time
+focusing     two shortcuts for a large position: dropping guesses, and bounding moves in batches
+state        the arrays that all of those work on: the scores, the legal guesses and the memo's key
+proof        the top of the search, in Python, where it can be stopped and resumed
+solver       what callers use: a move's cost, its best tree, and the costs of fixed pairs
+
+Two more modules know nothing of the game, and can be taken on trust:
+
+memo         a hash table of bounded size
+primitives   vector operations and a sort
+
+These words are used throughout:
+
+candidates   solution numbers, always from the heaviest to the lightest, which the bounds rely on
+label        a small number that stands for a score: a guess's bucket is the candidates of one label
+limit        a cost that is of no interest. A function that takes one returns the exact cost if that
+             is below the limit, and otherwise a lower bound that is at least the limit
+floor        a lower bound that is already known
+waste        the weight of the candidates that a guess leaves in a bucket with a heavier one
+branches     the most unsolved buckets that any guess can leave, in a position or any later one
+stop         a request from another thread to return early, seen in `state.stopped`
 """

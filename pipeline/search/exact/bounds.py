@@ -1,151 +1,344 @@
-"""Lower bounds on the cost of a position, short of searching it. `counting` defines waste.
+"""Lower bounds that need no search: on a move, by adding up its buckets, and on each bucket.
 
-Say that the candidates weigh W. A guess wins at once only if it is the solution, and the next wins
-at most one candidate of each bucket, at best the heaviest. The others take a third guess at least.
-So no guess leads to a cost below 2W, plus its waste, less its own weight if it is a candidate.
+A bucket is a position, and has three bounds. From the cheapest to the tightest, they come from its
+size (`size_bound`), from the memo (`known_bound`), and from the least that any guess wastes of it
+(`swept_bound`). `bound_move` applies them in that order.
 
-A position's *branches* are the most buckets that any guess makes, less one if that guess is a
-candidate or has a candidate for its rival. Fewer candidates and guesses make no more buckets, so
-the figure serves every later position too. A guess with such a rival can leave one bucket more than
-that, but only by splitting just as its rival does, which leaves the rival alone in a bucket. Count
-the rival as won by that guess: this only lowers the cost, and leaves no more than the branches.
+The bound by waste is this. Say that the candidates weigh W. A guess wins at once only if it is the
+solution, and the next wins at most one candidate of each bucket, at best the heaviest. The others,
+whose weight is the waste, take a third guess at least. So a move costs at least 2W, plus its waste,
+less its own weight if it is a candidate.
 
-A stop cuts this work short, so a caller must discard any bound that it gets after one.
+A stop cuts this work short. Unless a function says otherwise, its result must then be discarded.
 """
 
-from wordle_pipeline.search.compiled import helper, shared, small_helper
-from wordle_pipeline.search.exact.counting import count_waste, most_buckets, sweep
-from wordle_pipeline.search.exact.memo import recall, remember
-from wordle_pipeline.search.exact.state import State, weigh, write_key
-from wordle_pipeline.search.game import IMPOSSIBLE, Numbers
+from typing import NamedTuple, cast
 
-# A bound's *grade* says how much work is behind it: hardly any, a share of a batch, a sweep at
-# least, or all it takes.
-ROUGH, SCREENED, SWEPT, EXACT = range(4)
+import numpy as np
+
+from wordle_pipeline.search.compiled import compiled, helper, inlined, shared, small_helper
+from wordle_pipeline.search.exact.memo import recall, remember
+from wordle_pipeline.search.exact.state import State, labels_of, weigh, write_key
+from wordle_pipeline.search.exact.sweeps import count_waste, most_buckets, sweep
+from wordle_pipeline.search.game import IMPOSSIBLE, Indices, Numbers
+
+# A bound's *grade* says how much work is behind it, so that none is done twice: hardly any, its
+# part of a batch, a sweep or more, or enough to show that it is the true cost. They are NumPy's
+# integers, since Numba would compile `learn` once more for each of Python's that it is given.
+ROUGH, SCREENED, SWEPT, EXACT = cast(list[int], np.arange(4))
 # Up to this many candidates, trying each as the guess is quicker than asking the memo.
-FEW_ROWS = 8
+FEW_CANDIDATES = 8
+
+
+class Buckets(NamedTuple):
+    """A move's buckets, largest first, each with a bound on its cost and that bound's grade.
+
+    A bucket of one or two is left out if it has a turn for each candidate, as its cost is plain.
+    """
+
+    candidates: Numbers  # bucket i is candidates[edges[i] : edges[i + 1]]
+    edges: Indices
+    bounds: Indices
+    grades: Indices
+
+
+@compiled
+def make_buckets(size: int) -> Buckets:
+    """Room for the buckets of so many candidates."""
+    table = np.empty((3, size + 1), np.int64)
+    return Buckets(np.empty(size + 1, np.uint32), table[0], table[1], table[2])
+
+
+@inlined
+def candidates_in(buckets: Buckets, bucket: int) -> Numbers:
+    return buckets.candidates[buckets.edges[bucket] : buckets.edges[bucket + 1]]
+
+
+# Bounds on a move.
 
 
 @small_helper
-def size_bound(state: State, rows: Numbers, branches: int, turns: int) -> int:
-    """The cost of the best conceivable tree in which no guess leaves over `branches` buckets.
+def bound_move(
+    state: State,
+    candidates: Numbers,
+    turns: int,
+    guess: int,
+    branches: int,
+    limit: int,
+    buckets: Buckets,
+) -> tuple[int, int]:
+    """[Buckets add up] A bound on the cost of a move, and how many `buckets` it has filled in.
 
-    Each node of a tree solves at most one candidate, so the first turn solves at most one, the
-    second `branches`, the third the square of that, and so on. The heaviest take the first places,
-    and any that are left are lost. With one turn or none, that is the true cost.
+    The guess must have been played. The bound is tightened only until it reaches `limit`. Even
+    after a stop, it and the buckets' bounds are sound.
     """
-    cost, unsolved, placed, nodes = 0, weigh(state, rows), 0, 1
+    total, count = split(state, candidates, turns, guess, branches, buckets)
+    # One pass asks the memo, and a second sweeps. The largest buckets have the most to gain.
+    for is_sweeping in range(2):
+        for bucket in range(count):
+            if total >= limit:
+                break
+            if buckets.grades[bucket] >= SWEPT:
+                continue
+            members = candidates_in(buckets, bucket)
+            if is_sweeping:
+                bound, grade = swept_bound(state, members, turns - 1)
+            else:
+                bound, grade = known_bound(state, members, turns - 1)
+            if state.stopped[0]:
+                return min(total, IMPOSSIBLE), count
+            gain = max(bound - buckets.bounds[bucket], 0)
+            total += gain
+            buckets.bounds[bucket] += gain
+            buckets.grades[bucket] = grade
+    return min(total, IMPOSSIBLE), count
+
+
+@small_helper
+def split(
+    state: State, candidates: Numbers, turns: int, guess: int, branches: int, buckets: Buckets
+) -> tuple[int, int]:
+    """Fill in a move's buckets, bounded by size. Returns a bound on the move, and their number."""
+    state.nodes[0] += 1
+    labels, index_of = labels_of(state, guess), state.grid.candidate_index
+    tallies = state.scratch.tallies
+    # Until the bounds and grades are known, their room holds two lists of labels.
+    met, listed = buckets.bounds, buckets.grades
+
+    # Count each bucket. The total starts as if every bucket's heaviest candidate took one more
+    # guess, and each of the others two. That is exact for the buckets that will not be listed.
+    met_count, total = 0, weigh(state, candidates)
+    for candidate in candidates:
+        if state.guess_of[candidate] != guess:
+            label = labels[index_of[candidate]]
+            # This is arithmetic and not an `if`, which the processor would often mispredict. A
+            # label is written every time, but kept only when it is new.
+            is_new = tallies[label] == 0
+            met[met_count] = label
+            met_count += is_new
+            total += state.weights[candidate] * (2 - is_new)
+            tallies[label] += 1
+
+    count = 0
+    for label in met[:met_count]:
+        if tallies[label] >= min(turns, 3):
+            _insert_by_size(listed, count, label, tallies)
+            count += 1
+        else:
+            tallies[label] = 0
+
+    # Copy the candidates out. A listed bucket's tally becomes the spot for its next candidate. To
+    # spare another `if`, the other buckets' candidates all land on spot 0, which is never read.
+    buckets.edges[0] = 1
+    for bucket in range(count):
+        buckets.edges[bucket + 1] = buckets.edges[bucket] + tallies[listed[bucket]]
+        tallies[listed[bucket]] = buckets.edges[bucket]
+    for candidate in candidates:
+        label = labels[index_of[candidate]]
+        spot = tallies[label]
+        buckets.candidates[spot] = candidate
+        tallies[label] = spot + (spot > 0)
+
+    # [Size] In the total, each listed bucket's bound takes the place of what was counted for it.
+    for bucket in range(count):
+        tallies[listed[bucket]] = 0
+        members = candidates_in(buckets, bucket)
+        bound = size_bound(state, members, branches, turns - 1)
+        buckets.bounds[bucket] = bound
+        buckets.grades[bucket] = EXACT if bound == IMPOSSIBLE or turns <= 2 else ROUGH
+        counted = 2 * weigh(state, members) - state.weights[members[0]]
+        total = min(total + bound - counted, IMPOSSIBLE)
+    return total, count
+
+
+@small_helper
+def _insert_by_size(labels: Indices, count: int, label: int, sizes: Numbers) -> None:
+    """Add a label to a list of so many, which runs from the largest bucket to the smallest."""
+    while count and sizes[labels[count - 1]] < sizes[label]:
+        labels[count] = labels[count - 1]
+        count -= 1
+    labels[count] = label
+
+
+@small_helper
+def leaves_bucket_over(state: State, candidates: Numbers, guess: int, size: int) -> bool:
+    """Whether a guess leaves a bucket of more than so many candidates."""
+    labels, index_of = labels_of(state, guess), state.grid.candidate_index
+    # Each label counts up from the latest stamp, so the counts never need clearing.
+    last_seen = state.scratch.last_seen
+    zero = last_seen[-1]
+    last_seen[-1] += len(candidates)
+    for candidate in candidates:
+        label = labels[index_of[candidate]]
+        count = max(last_seen[label], zero) + 1
+        last_seen[label] = count
+        if count > zero + size:
+            return True
+    return False
+
+
+# Bounds on a position.
+
+
+@small_helper
+def size_bound(state: State, candidates: Numbers, branches: int, turns: int) -> int:
+    """[Size] The cost of the best conceivable tree, if no guess leaves over `branches` buckets.
+
+    Each guess of a tree wins at most one game, so the first turn wins at most one, the second
+    `branches`, the third the square of that, and so on. The heaviest candidates are won first, and
+    any that are left are lost. With one turn or none, that is the true cost.
+    """
+    cost, unsolved = 0, weigh(state, candidates)
+    won, wins_this_turn = 0, 1
     for _ in range(turns):
         cost += unsolved
-        if placed + nodes >= len(rows):
+        if won + wins_this_turn >= len(candidates):
             return cost
-        unsolved -= weigh(state, rows[placed : placed + nodes])
-        placed += nodes
-        nodes *= branches
+        unsolved -= weigh(state, candidates[won : won + wins_this_turn])
+        won += wins_this_turn
+        wins_this_turn *= branches
     return cost + unsolved * (1 + state.loss) if state.loss else IMPOSSIBLE
 
 
 @shared
 def cost_ceiling(weight: int, size: int, turns: int, loss: int) -> int:
-    """No tree that wins every game costs more than every candidate using every turn."""
+    """[The ceiling] The most that a position can cost, short of being impossible."""
     return IMPOSSIBLE - 1 if loss else weight * min(turns, size)
 
 
 @small_helper
-def known_bound(state: State, rows: Numbers, turns: int) -> tuple[int, int]:
-    """A bound and its grade that take no sweep, for at least three candidates and two turns."""
-    twice, heaviest = 2 * weigh(state, rows), state.weights[rows[0]]
+def known_bound(state: State, candidates: Numbers, turns: int) -> tuple[int, int]:
+    """[The memo] A bound and its grade, with no sweep. It needs three candidates and two turns."""
+    twice, heaviest = 2 * weigh(state, candidates), state.weights[candidates[0]]
     cost = twice - heaviest
-    if len(rows) <= FEW_ROWS:
-        # Only a candidate can cost less than 2W, and only one that wastes less than it weighs.
-        excess, is_achieved, _ = _best_candidate(state, rows, turns, heaviest + 1)
+    if len(candidates) <= FEW_CANDIDATES:
+        # [Waste] Only a candidate can cost less than 2W, and only if it wastes less than it weighs.
+        excess, is_exact, _ = _best_candidate(state, candidates, turns, heaviest + 1)
         cost = twice + min(excess, 0)
-        if is_achieved and excess <= 0:
+        if is_exact and excess <= 0:
             return cost, EXACT
-    length = write_key(state, rows, turns)
+    length = write_key(state, candidates, turns)
     value = recall(state.memo, state.scratch.key[:length])
-    return (value >> 2, value & 3) if value else (cost, ROUGH)
+    if value:
+        return value >> 2, value & 3
+    return cost, ROUGH
 
 
 @helper
-def swept_bound(state: State, rows: Numbers, turns: int) -> tuple[int, int]:
-    """A bound and its grade from a sweep, for at least three candidates and two turns."""
-    cost, is_achieved, branches = bound_by_waste(state, rows, turns)
+def learn(state: State, candidates: Numbers, turns: int, cost: int, grade: int) -> None:
+    """Put a bound in the memo, with its grade in the two lowest bits."""
+    # [Stopping] A stop may have cut short the work behind it.
+    if not state.stopped[0]:
+        length = write_key(state, candidates, turns)
+        remember(state.memo, state.scratch.key[:length], cost << 2 | grade)
+
+
+@helper
+def swept_bound(state: State, candidates: Numbers, turns: int) -> tuple[int, int]:
+    """The best bound short of a search, and its grade. It needs three candidates and two turns."""
+    cost, is_exact, branches = bound_by_waste(state, candidates, turns)
     grade = EXACT
-    if not is_achieved:
-        cost, grade = max(cost, size_bound(state, rows, branches, turns)), SWEPT
-        if cost > cost_ceiling(weigh(state, rows), len(rows), turns, state.loss):
+    if not is_exact:
+        cost, grade = max(cost, size_bound(state, candidates, branches, turns)), SWEPT
+        if cost > cost_ceiling(weigh(state, candidates), len(candidates), turns, state.loss):
             cost, grade = IMPOSSIBLE, EXACT
-    learn(state, rows, turns, cost, grade)
+    learn(state, candidates, turns, cost, grade)
     return cost, grade
 
 
 @small_helper
-def bound_by_waste(state: State, rows: Numbers, turns: int) -> tuple[int, bool, int]:
-    """The least of the guesses' bounds, whether one achieves it, and the position's branches."""
-    weight = weigh(state, rows)
-    excess, is_achieved, waste = _best_candidate(state, rows, turns, weight + 1)
-    branches = len(rows)
+def bound_by_waste(state: State, candidates: Numbers, turns: int) -> tuple[int, bool, int]:
+    """[Waste] The least of all the moves' bounds, whether it is exact, and the position's branches.
+
+    A bound's *excess* is what it comes to above 2W.
+    """
+    weight = weigh(state, candidates)
+    excess, is_exact, waste = _best_candidate(state, candidates, turns, weight + 1)
+    branches = len(candidates)
+    # A guess that is no candidate has an excess of zero at least, so it may not be worth a sweep.
     if excess > 0:
-        branches = most_buckets(state, rows, waste) - 1
+        branches = most_buckets(state, candidates, waste) - 1
         # With two turns left and no loss allowed, a guess that wastes anything is of no use.
-        slack = waste if turns > 2 or state.loss else 0
-        found = sweep(state, rows, slack, True)
-        waste = state.scratch.found[found - 1, 1] if found else slack + 1
-        branches = max(branches, most_buckets(state, rows, waste))
-        other = waste * _price_of_waste(state, rows, turns)
-        if other < excess or (other == excess and not is_achieved):
-            excess, is_achieved = other, False
-            if found:
-                repeats = count_waste(state, rows, state.scratch.found[found - 1, 0], IMPOSSIBLE)[1]
-                is_achieved = _achieves_bound(state, repeats, turns)
-    return 2 * weight + excess, is_achieved, branches
-
-
-@helper
-def learn(state: State, rows: Numbers, turns: int, cost: int, grade: int) -> None:
-    """Remember a bound, unless a stop may have cut short the work behind it."""
-    if not state.stopped[0]:
-        length = write_key(state, rows, turns)
-        remember(state.memo, state.scratch.key[:length], cost << 2 | grade)
+        allowed_waste = waste if turns > 2 or state.loss else 0
+        count = sweep(state, candidates, allowed_waste, True)
+        waste = state.scratch.found[count - 1, 1] if count else allowed_waste + 1
+        branches = max(branches, most_buckets(state, candidates, waste))
+        other_excess = waste * _price_of_waste(state, candidates, turns)
+        if other_excess < excess or (other_excess == excess and not is_exact):
+            excess, is_exact = other_excess, False
+            if count:
+                guess = state.scratch.found[count - 1, 0]
+                wasted_count = count_waste(state, candidates, guess, IMPOSSIBLE)[1]
+                is_exact = _is_exact(state, wasted_count, turns)
+    return 2 * weight + excess, is_exact, branches
 
 
 @small_helper
-def _best_candidate(state: State, rows: Numbers, turns: int, enough: int) -> tuple[int, bool, int]:
-    """The least excess over 2W that any candidate's bound has, and whether that one achieves it.
+def _best_candidate(
+    state: State, candidates: Numbers, turns: int, too_much: int
+) -> tuple[int, bool, int]:
+    """The least excess of any candidate as the guess, whether that is exact, and the least waste.
 
-    Also returns the least waste, counting up to `enough`. Candidates are legal in every mode. A
-    later one is lighter, so it can do better than the earlier ones only by wasting less.
+    Waste is counted only up to `too_much`. Candidates are legal in every mode. A later one is
+    lighter, so it can do better than the earlier ones only by wasting less.
     """
-    price = _price_of_waste(state, rows, turns)
-    excess, is_achieved = enough * price - state.weights[rows[0]], False
-    for row in rows:
-        waste, repeats = count_waste(state, rows, state.guess_of[row], enough)
-        if waste < enough:
-            enough = waste
-            if waste * price - state.weights[row] < excess:
-                excess = waste * price - state.weights[row]
-                is_achieved = _achieves_bound(state, repeats, turns)
-        if not enough or state.stopped[0]:
+    price = _price_of_waste(state, candidates, turns)
+    least_waste = too_much
+    excess, is_exact = too_much * price - state.weights[candidates[0]], False
+    for candidate in candidates:
+        waste, wasted_count = count_waste(state, candidates, state.guess_of[candidate], least_waste)
+        if waste < least_waste:
+            least_waste = waste
+            if waste * price - state.weights[candidate] < excess:
+                excess = waste * price - state.weights[candidate]
+                is_exact = _is_exact(state, wasted_count, turns)
+        if not least_waste or state.stopped[0]:
             break
-    return excess, is_achieved, enough
+    return excess, is_exact, least_waste
 
 
 @small_helper
-def _price_of_waste(state: State, rows: Numbers, turns: int) -> int:
-    """It costs a third guess. With two turns left it is also lost.
-
-    Where no loss is allowed, any price that takes the cost past 2W will do, as that is the ceiling.
-    """
+def _price_of_waste(state: State, candidates: Numbers, turns: int) -> int:
+    """What each unit of waste adds to a cost: a third guess, and with two turns left a loss too."""
     if turns > 2:
         return 1
-    return 1 + (state.loss if state.loss else int(state.weights[rows[0]]))
+    if state.loss:
+        return 1 + state.loss
+    # No loss is allowed. Any price will do that takes the cost past 2W, which is the ceiling.
+    return 1 + int(state.weights[candidates[0]])
 
 
 @small_helper
-def _achieves_bound(state: State, repeats: int, turns: int) -> bool:
-    """Whether a guess's cost is just its bound, given how many rows it wastes.
+def _is_exact(state: State, wasted_count: int, turns: int) -> bool:
+    """Whether a move that wastes so many candidates costs just its bound by waste."""
+    if turns > 2:
+        # The third guess wins a lone wasted candidate.
+        return wasted_count <= 1
+    # All that is wasted is lost, and the bound has the price of that if there is one.
+    return wasted_count == 0 or state.loss > 0
 
-    A lone wasted row is won by the third guess, if there is one. With two turns left, all are lost.
+
+@small_helper
+def largest_family(state: State, candidates: Numbers, members: Numbers) -> tuple[int, int]:
+    """Write the candidates' largest family to `members`. Returns its size, and where it varies.
+
+    A *family* is words that differ in one place only, such as batch, catch and hatch. A guess can
+    test only a few of their letters, so families are what makes a position costly or impossible.
+    One is quick to search, and comes up again and again, whatever words are beside it.
     """
-    return repeats <= (turns > 2) or (turns == 2 and state.loss > 0)
+    sizes, families = state.scratch.family_sizes, state.families
+    largest = largest_place = largest_size = 0
+    for candidate in candidates:
+        for place in range(families.shape[1]):
+            family = families[candidate, place]
+            sizes[family] += 1
+            if sizes[family] > largest_size:
+                largest, largest_place, largest_size = family, place, sizes[family]
+    count = 0
+    for candidate in candidates:
+        if families[candidate, largest_place] == largest:
+            members[count] = candidate
+            count += 1
+        for place in range(families.shape[1]):
+            sizes[families[candidate, place]] = 0
+    return count, largest_place

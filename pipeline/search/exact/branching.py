@@ -1,57 +1,123 @@
-"""Branch and bound over the guesses of a position. `bounds` defines the terms."""
+"""The branch and bound: a position costs what its best move does, and a move what its buckets do.
+
+`_position_cost` lists a position's moves and calls `try_moves`. That puts each move through eight
+steps, the cheapest first, and most moves are ruled out by an early one. Only the last two steps
+search, by calling `_position_cost` for the move's buckets. The plain solver is steps 1, 2, 6 and 8.
+"""
 
 import numpy as np
 
 from wordle_pipeline.search.compiled import compiled, inlined, shared
-from wordle_pipeline.search.exact.batches import MOST_ROWS, make_quads
-from wordle_pipeline.search.exact.bounds import EXACT, SWEPT, cost_ceiling, known_bound, learn
-from wordle_pipeline.search.exact.counting import count_waste, most_buckets, sweep
-from wordle_pipeline.search.exact.families import largest_family
-from wordle_pipeline.search.exact.focusing import focused, is_focused, pays_to_focus
-from wordle_pipeline.search.exact.screening import FINISHED, screen
-from wordle_pipeline.search.exact.sorting import sorted_pairs
-from wordle_pipeline.search.exact.splitting import bound_guess, make_buckets, overflows, rows_of
-from wordle_pipeline.search.exact.state import State, ask, weigh
+from wordle_pipeline.search.exact.bounds import (
+    EXACT,
+    SWEPT,
+    Buckets,
+    bound_move,
+    candidates_in,
+    cost_ceiling,
+    known_bound,
+    largest_family,
+    learn,
+    leaves_bucket_over,
+    make_buckets,
+)
+from wordle_pipeline.search.exact.focusing import (
+    FINISHED,
+    can_screen,
+    focused,
+    make_quads,
+    pays_to_focus,
+    screen,
+)
+from wordle_pipeline.search.exact.primitives import sorted_pairs
+from wordle_pipeline.search.exact.state import State, play, take_back, weigh
+from wordle_pipeline.search.exact.sweeps import count_waste, most_buckets, sweep
 from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Indices, Numbers
 
-# A search first aims this many average guesses above a position's floor, and then ever further by
-# this factor.
+# A search first aims this many guesses of average weight above a position's floor. Each time that
+# no move is under the aim, the next step up is longer by this factor.
 FIRST_STEP = 2
 GROWTH = 4
 
 
-@compiled
-def list_moves(state: State, rows: Numbers, limit: int) -> tuple[Indices, int, int]:
-    """The *moves* that might cost less than `limit`: rows of (guess, bound), least bound first.
+@inlined
+def _position_cost(state: State, candidates: Numbers, turns: int, floor: int, limit: int) -> int:
+    """A position's cost if that is below `limit`, else a bound no less than `limit`.
 
-    Also returns a bound on the cost of every other guess, and the position's branches. A higher
-    limit only adds moves to the end. A stop leaves all three unsound.
+    Most positions cost little more than their floor. So it first tries a lower limit of its own,
+    the *aim*, which leaves few moves to list, and raises that until some move is under it.
     """
-    weight, found = weigh(state, rows), state.scratch.found
-    # No guess wastes the first row.
-    most = weight - state.weights[rows[0]]
-    slack = min(limit - 1 - 2 * weight, most)
-    count = sweep(state, rows, slack, False) if slack >= 0 else 0
-    least = max(slack + 1, 0)
+    weight = weigh(state, candidates)
+    ceiling = cost_ceiling(weight, len(candidates), turns, state.loss)
+    step = max(FIRST_STEP * weight // len(candidates), 1)
+    grade = SWEPT
+    while grade != EXACT and floor < limit and not state.stopped[0]:
+        # A floor that includes a loss is above every bound by waste, so a low aim would not help.
+        aim = limit if 0 < state.loss <= floor else min(limit, floor + step, ceiling + 1)
+        moves, unlisted_bound, branches = list_moves(state, candidates, aim)
+        least = try_moves(state, candidates, turns, moves, branches, floor, aim)[0]
+        floor, grade = conclusion(min(least, unlisted_bound), aim, ceiling)
+        step = min(step * GROWTH, limit)
+    learn(state, candidates, turns, floor, grade)
+    return floor
+
+
+@shared
+def conclusion(least: int, aim: int, ceiling: int) -> tuple[int, int]:
+    """A position's bound and its grade, given the least that any move came to against an aim."""
+    # [The ceiling]
+    if least > ceiling:
+        return IMPOSSIBLE, EXACT
+    return least, EXACT if least < aim else SWEPT
+
+
+@compiled
+def list_moves(state: State, candidates: Numbers, limit: int) -> tuple[Indices, int, int]:
+    """[Waste] The moves whose bounds are below `limit`: pairs of (guess, bound), least bound first.
+
+    Also returns a bound on the cost of every guess that is not listed, and the position's branches.
+    A higher limit only adds moves to the end. After a stop, all three results must be discarded.
+    """
+    weight, found = weigh(state, candidates), state.scratch.found
+    # The heaviest candidate is the heaviest of its bucket too, so no guess can waste it.
+    greatest_waste = weight - state.weights[candidates[0]]
+    allowed_waste = min(limit - 1 - 2 * weight, greatest_waste)
+
+    # First come the guesses that are not candidates.
+    count = sweep(state, candidates, allowed_waste, False) if allowed_waste >= 0 else 0
+    least_waste = max(allowed_waste + 1, 0)
     for number in range(count):
-        least = min(least, found[number, 1])
+        least_waste = min(least_waste, found[number, 1])
         found[number, 1] += 2 * weight
-    branches, least = most_buckets(state, rows, least), most
-    for row in rows:
+    branches = most_buckets(state, candidates, least_waste)
+
+    # A candidate wins one game at once, which lowers its bound and leaves one bucket fewer.
+    least_waste = greatest_waste
+    for candidate in candidates:
         if state.stopped[0]:
             break
-        waste = count_waste(state, rows, state.guess_of[row], IMPOSSIBLE)[0]
-        least, bound = min(least, waste), 2 * weight + waste - state.weights[row]
+        guess = state.guess_of[candidate]
+        waste = count_waste(state, candidates, guess, IMPOSSIBLE)[0]
+        least_waste = min(least_waste, waste)
+        bound = 2 * weight + waste - state.weights[candidate]
         if bound < limit:
-            found[count, 0], found[count, 1] = state.guess_of[row], bound
+            found[count, 0], found[count, 1] = guess, bound
             count += 1
-    branches = max(branches, most_buckets(state, rows, least) - 1)
-    return sorted_pairs(found[:count]), limit if slack < most else IMPOSSIBLE, branches
+    branches = max(branches, most_buckets(state, candidates, least_waste) - 1)
+
+    unlisted_bound = limit if allowed_waste < greatest_waste else IMPOSSIBLE
+    return sorted_pairs(found[:count]), unlisted_bound, branches
 
 
 @compiled
 def try_moves(
-    state: State, rows: Numbers, turns: int, moves: Indices, branches: int, floor: int, limit: int
+    state: State,
+    candidates: Numbers,
+    turns: int,
+    moves: Indices,
+    branches: int,
+    floor: int,
+    limit: int,
 ) -> tuple[int, int, int]:
     """The least cost among some moves if it is below `limit`, else a bound no less than `limit`.
 
@@ -59,62 +125,60 @@ def try_moves(
     ends early at a cost of `floor`, which no move can beat. After a stop, the result covers only
     the moves tried.
     """
-    buckets, family = make_buckets(len(rows)), np.empty_like(rows)
     least, best = IMPOSSIBLE, ABSENT
-    # Two turns win at most one candidate and `branches` more. So with three, most moves fall at the
-    # size of their largest bucket, too quickly for a grid of their own to pay.
-    is_tight = turns == 3 and not state.loss
-    probes = len(moves) if is_tight else state.tuning.probes
-    # With fewer turns, a bucket's sweep looks only for a perfect split, which is quick.
-    screening = is_focused(state, rows) and turns > 3 and len(rows) <= MOST_ROWS
-    if screening:
-        quads, screened = make_quads(state, rows), np.zeros((len(moves), 2), np.int64)
+    buckets = make_buckets(len(candidates))
+    # Here step 5 rules out most moves, and so quickly that step 3 would not repay its cost.
+    must_win_in_three = turns == 3 and not state.loss
+    focus_at = len(moves) if must_win_in_three else state.tuning.moves_before_focus
+    is_screening = can_screen(state, candidates, turns)
+    if is_screening:
+        quads = make_quads(state, candidates)
+        screened = np.zeros((len(moves), 2), np.int64)
+
     for tried in range(len(moves)):
         guess, by_waste = moves[tried, 0], moves[tried, 1]
+
+        # Step 1 [Waste]. The moves are in the order of this bound, so it rules out all the rest.
         if limit <= floor or by_waste >= limit:
             return max(floor, min(least, by_waste)), best, tried
-        # A focused grid has no line for a dominated move. Its rival is among the moves.
-        if state.grid.line_of[guess] == ABSENT:
+
+        # Step 2 [Dominance in normal mode]. Skip a guess that step 3 has dropped for a rival.
+        if state.grid.guess_index[guess] == ABSENT:
             continue
-        if tried == probes and pays_to_focus(state, rows, _open(moves, limit) - tried):
-            narrow = focused(state, rows, moves[0, :0])
-            found = try_moves(narrow, rows, turns, moves[tried:], branches, floor, limit)
-            return min(least, found[0]), best if found[1] == ABSENT else found[1], tried + found[2]
-        if screening:
+
+        # Step 3 [Dominance in normal mode] [Dominance in hard mode]. If much work is left after the
+        # first few moves, do it on a grid of just these candidates and the guesses that matter.
+        if tried == focus_at and pays_to_focus(state, candidates, _below(moves, limit) - tried):
+            narrow = focused(state, candidates, np.empty(0, np.int64))
+            rest = try_moves(narrow, candidates, turns, moves[tried:], branches, floor, limit)
+            rest_least, rest_best, rest_tried = rest
+            if rest_best != ABSENT:
+                best = rest_best
+            return min(least, rest_least), best, tried + rest_tried
+
+        # Step 4 [Savings]. Bound the large buckets of this move and the next ones, in batches.
+        if is_screening:
             while screened[tried, 0] < limit and screened[tried, 1] != FINISHED:
-                screen(state, quads, rows, turns, moves[tried:], screened[tried:], branches, limit)
+                untried, their_bounds = moves[tried:], screened[tried:]
+                screen(state, quads, candidates, turns, untried, their_bounds, branches, limit)
                 if state.stopped[0]:
                     return least, best, tried
             if screened[tried, 0] >= limit:
                 least = min(least, screened[tried, 0])
                 continue
 
-        if is_tight and overflows(state, rows, guess, branches + 1):
+        # Step 5 [Size]. The last two turns can win one candidate of a bucket, and `branches` more.
+        if must_win_in_three and leaves_bucket_over(state, candidates, guess, branches + 1):
             continue
-        ask(state, guess, 1)
-        total, count = bound_guess(state, rows, turns, guess, branches, limit, buckets)
-        # Each bucket's bound gives way to its true cost, until the total reaches the limit. Small
-        # buckets go first: they are the quickest to solve. Before any of that, come their families.
-        for step in range(2 * count):
-            bucket, is_family = step if step < count else 2 * count - 1 - step, step < count
-            if total >= limit or state.stopped[0]:
-                break
-            if buckets.grades[bucket] == EXACT:
-                continue
-            members, bound = rows_of(buckets, bucket), buckets.bounds[bucket]
-            others, part, rest = total - bound, bound, 0
-            if is_family:
-                size = largest_family(state, members, family)[0]
-                if not turns - 1 < size < len(members):
-                    continue
-                rest = weigh(state, members) - weigh(state, family[:size])
-                members = family[:size]
-                part, grade = known_bound(state, members, turns - 1)
-            if not is_family or grade != EXACT:
-                part = _least_cost(state, members, turns - 1, part, limit - others - rest)
-            buckets.bounds[bucket] = max(bound, min(part + rest, IMPOSSIBLE))
-            total = others + buckets.bounds[bucket]
-        ask(state, guess, -1)
+
+        # Step 6 [Buckets add up]. Split the candidates, and bound each bucket without a search.
+        play(state, guess)
+        total, count = bound_move(state, candidates, turns, guess, branches, limit, buckets)
+
+        # Steps 7 and 8 search the buckets.
+        if total < limit:
+            total = _search_buckets(state, buckets, count, turns - 1, total, limit)
+        take_back(state, guess)
 
         if state.stopped[0]:
             return least, best, tried
@@ -124,35 +188,50 @@ def try_moves(
     return least, best, len(moves)
 
 
+@inlined
+def _search_buckets(
+    state: State, buckets: Buckets, count: int, turns: int, total: int, limit: int
+) -> int:
+    """Raise the buckets' bounds until the move's `total` is exact or reaches `limit`. Return it."""
+    # Step 7 [Parts]. A bucket costs at least what its largest family does, and a guess for each of
+    # its other candidates. A family that has a turn for each word is no obstacle, and is skipped.
+    room = np.empty_like(buckets.candidates)
+    for bucket in range(count):
+        if total >= limit or state.stopped[0]:
+            break
+        if buckets.grades[bucket] == EXACT:
+            continue
+        members = candidates_in(buckets, bucket)
+        size = largest_family(state, members, room)[0]
+        if not turns < size < len(members):
+            continue
+        family = room[:size]
+        outside_family = weigh(state, members) - weigh(state, family)
+        others = total - buckets.bounds[bucket]
+        cost, grade = known_bound(state, family, turns)
+        if grade != EXACT:
+            cost = _position_cost(state, family, turns, cost, limit - others - outside_family)
+        buckets.bounds[bucket] = max(buckets.bounds[bucket], min(cost + outside_family, IMPOSSIBLE))
+        total = others + buckets.bounds[bucket]
+
+    # Step 8 [Buckets add up]. Each bucket's bound gives way to its true cost. The small buckets go
+    # first, as they are the quickest to solve.
+    for bucket in range(count - 1, -1, -1):
+        if total >= limit or state.stopped[0]:
+            break
+        if buckets.grades[bucket] == EXACT:
+            continue
+        bound = buckets.bounds[bucket]
+        others = total - bound
+        cost = _position_cost(state, candidates_in(buckets, bucket), turns, bound, limit - others)
+        total = others + max(bound, min(cost, IMPOSSIBLE))
+    return total
+
+
 @shared
-def _open(moves: Indices, limit: int) -> int:
+def _below(moves: Indices, limit: int) -> int:
+    """How many of the moves have a bound below the limit."""
     count = 0
     while count < len(moves) and moves[count, 1] < limit:
         count += 1
     return count
-
-
-@inlined
-def _least_cost(state: State, rows: Numbers, turns: int, floor: int, limit: int) -> int:
-    """A position's cost if that is below `limit`, else a bound no less than `limit`."""
-    weight = weigh(state, rows)
-    ceiling = cost_ceiling(weight, len(rows), turns, state.loss)
-    grade, step = SWEPT, max(FIRST_STEP * weight // len(rows), 1)
-    # Most positions cost little more than their floor, and a low aim leaves few moves to list.
-    while grade != EXACT and floor < limit and not state.stopped[0]:
-        # But no aim rules out a move by its waste once the floor includes a loss.
-        aim = limit if 0 < state.loss <= floor else min(limit, floor + step, ceiling + 1)
-        moves, others, branches = list_moves(state, rows, aim)
-        least = try_moves(state, rows, turns, moves, branches, floor, aim)[0]
-        floor, grade = conclusion(min(least, others), aim, ceiling)
-        step = min(step * GROWTH, limit)
-    learn(state, rows, turns, floor, grade)
-    return floor
-
-
-@shared
-def conclusion(cost: int, aim: int, ceiling: int) -> tuple[int, int]:
-    """The bound and grade that follow from trying every move against an aim."""
-    if cost > ceiling:
-        return IMPOSSIBLE, EXACT
-    return cost, EXACT if cost < aim else SWEPT

@@ -1,8 +1,9 @@
-"""What the exact search has learnt about each position, in bounded memory.
+"""[The memo] A hash table in bounded memory, from keys of any length to values that are not 0.
 
-Entries of any length go into a circular *log*, so the oldest are the first to be lost, and a hash
-table points into it. Keys are stored and compared whole, so a hash collision can cost time but
-never change an answer.
+Entries go into a circular *log*, so the oldest are the first to be lost, and a table of *slots*
+points into it. An entry's *time* is how many integers had been written to the log before it, which
+gives both its place and whether it has been overwritten. Keys are stored and compared whole, so a
+hash collision can cost time but never change an answer.
 """
 
 from typing import NamedTuple
@@ -16,32 +17,32 @@ from wordle_pipeline.search.game import MEMO_BYTES, Indices
 _MIXER = 0x9E3779B97F4A7C15 - 2**64
 # A key may take any of this many slots, which lie side by side.
 _WAYS = 4
-# A slot holds a few bits of the key's hash, to spare most visits to the log.
+# A slot holds a *tag*, which is a few bits of the key's hash, to spare most visits to the log.
 _TAG_BITS = 12
 _TAG = 2**_TAG_BITS - 1
-# Entries average about this many words.
-_WORDS_PER_SLOT = 5
+# Entries average about this many integers.
+_ITEMS_PER_SLOT = 5
 
 
 class Memo(NamedTuple):
     slots: Indices  # hash -> the time of an entry, and its tag
     log: Indices  # entries: a value, then a key
-    clock: Indices  # one item: how many words the log has been given. An entry's *time* is its own
+    clock: Indices  # one item: how many integers have been written to the log
 
 
 def make_memo(solution_count: int) -> Memo:
     """A memo for subsets of so many solutions."""
     # Few solutions have few subsets worth keeping, and touching fresh memory takes time.
-    words = min(MEMO_BYTES // 8, 4 * max(solution_count, 16) ** 3)
-    slot_count = max(words // (1 + _WORDS_PER_SLOT), _WAYS)
-    log = np.zeros(words - slot_count, np.int64)
+    items = min(MEMO_BYTES // 8, 4 * max(solution_count, 16) ** 3)
+    slot_count = max(items // (1 + _ITEMS_PER_SLOT), _WAYS)
+    log = np.zeros(items - slot_count, np.int64)
     # Starting a lap ahead makes the empty slots look like those of lost entries.
     return Memo(np.zeros(slot_count, np.int64), log, np.array([2 * len(log)]))
 
 
 @helper
 def recall(memo: Memo, key: Indices) -> int:
-    """The value last stored for a key, or 0. A key's first word must settle its length."""
+    """The value last stored for a key, or 0. A key's first item must settle its length."""
     slot, place = _find(memo, key, _hash(key))
     if place < 0:
         return 0
@@ -65,8 +66,8 @@ def remember(memo: Memo, key: Indices, value: int) -> None:
 @small_helper
 def _hash(key: Indices) -> int:
     mixed = 0
-    for word in key:
-        mixed = (mixed ^ word) * _MIXER
+    for item in key:
+        mixed = (mixed ^ item) * _MIXER
         mixed ^= mixed >> 29
     return mixed
 
@@ -89,10 +90,10 @@ def _find(memo: Memo, key: Indices, mixed: int) -> tuple[int, int]:
 
 @small_helper
 def _holds(log: Indices, start: int, key: Indices) -> bool:
-    word = 0
-    while word < len(key) and log[start + word] == key[word]:
-        word += 1
-    return word == len(key)
+    item = 0
+    while item < len(key) and log[start + item] == key[item]:
+        item += 1
+    return item == len(key)
 
 
 @helper
@@ -103,7 +104,7 @@ def _append(memo: Memo, key: Indices, value: int, slot: int, tag: int) -> None:
         memo.clock[0] += len(memo.log) - place
         place = 0
     memo.log[place] = value
-    for word in range(len(key)):
-        memo.log[place + 1 + word] = key[word]
+    for item in range(len(key)):
+        memo.log[place + 1 + item] = key[item]
     memo.slots[slot] = memo.clock[0] << _TAG_BITS | tag
     memo.clock[0] += 1 + len(key)

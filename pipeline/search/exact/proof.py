@@ -1,36 +1,66 @@
-"""Working out one guess's cost, bucket by bucket, in a way that can be stopped and resumed."""
+"""The top of the search, in Python, where it can be stopped and resumed. See [Stopping].
+
+A `Proof` works out one move's cost, a bucket at a time. A `Scan` records how far the search of one
+bucket has got through its moves. Together they make a checkpoint, from which any solver can go on.
+
+Ties between moves are broken here too. The compiled search takes any optimal move, since proving a
+tie costs more than ruling out a gain. The preferred one is found only where a tree needs it.
+"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from wordle_pipeline.execution.stop import Stopped
 from wordle_pipeline.search.compiled import compiled
-from wordle_pipeline.search.exact.bounds import EXACT
-from wordle_pipeline.search.exact.scanning import Scan, raise_bound
-from wordle_pipeline.search.exact.splitting import Buckets, bound_guess, make_buckets
+from wordle_pipeline.search.exact.bounds import (
+    EXACT,
+    ROUGH,
+    Buckets,
+    bound_move,
+    cost_ceiling,
+    known_bound,
+    learn,
+    make_buckets,
+)
+from wordle_pipeline.search.exact.branching import conclusion, list_moves, try_moves
+from wordle_pipeline.search.exact.focusing import focused, pays_to_focus
 from wordle_pipeline.search.exact.state import State
-from wordle_pipeline.search.game import IMPOSSIBLE, Numbers, Verdict
+from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Indices, Numbers, Verdict
 
 # A bucket with fewer candidates is solved outright, which takes hardly longer than bounding it.
-OUTRIGHT_ROWS = 60
+OUTRIGHT_SIZE = 60
+
+
+class Scan(NamedTuple):
+    """How far a search has got through a position's moves, whose order never varies."""
+
+    tried: int = 0
+    least: int = IMPOSSIBLE  # none of the moves tried costs less
+    best: int = ABSENT  # one of them that costs just that, if there is one
 
 
 class Proof:
-    """The buckets that a guess leaves, each with a bound that rises until it is exact."""
+    """[Buckets add up] A move's buckets, each with a bound that rises until it is exact."""
 
-    def __init__(self, state: State, rows: Numbers, turns: int, guess: int, limit: int) -> None:
-        buckets, branches = make_buckets(len(rows)), int(state.grid.ceilings.max())
-        total, count = _bound_guess(state, rows, turns, guess, branches, limit, buckets)
+    def __init__(
+        self, state: State, candidates: Numbers, turns: int, guess: int, limit: int
+    ) -> None:
+        buckets = make_buckets(len(candidates))
+        branches = int(state.grid.bucket_limits.max())
+        total, count = _bound_move(state, candidates, turns, guess, branches, limit, buckets)
         self._state, self._turns, self._limit = state, turns - 1, limit
-        self._rows, self._edges = buckets.rows, buckets.edges[: count + 1]
+        self._candidates, self._edges = buckets.candidates, buckets.edges[: count + 1]
         self._bounds, self._grades = buckets.bounds[:count], buckets.grades[:count]
-        self._rest = total if total == IMPOSSIBLE else total - int(self._bounds.sum())
-        # Buckets take turns, from the last and smallest to the first.
-        self._in_hand, self._scan = count - 1, Scan()
+        # The cost of the move itself, and of the buckets that are too small to be listed.
+        self._fixed_cost = total if total == IMPOSSIBLE else total - int(self._bounds.sum())
+        self._current = count - 1
+        self._scan = Scan()
 
     def resume(self, checkpoint: Sequence[int]) -> None:
-        """Take over what an earlier proof of the same guess found, whatever its limit."""
-        self._in_hand, tried, least, best, *numbers = checkpoint
+        """Take over what an earlier proof of the same move found, whatever its limit was."""
+        self._current, tried, least, best, *numbers = checkpoint
         self._scan = Scan(tried, least, best)
         bounds, grades = np.array(numbers, np.int64).reshape(2, -1)
         np.maximum(self._bounds, bounds, out=self._bounds)
@@ -39,55 +69,171 @@ class Proof:
     def advance(self) -> None:
         """Work until the cost is exact, or its bound reaches the limit, or the search is stopped.
 
-        Small buckets go first. They are the quickest to solve, or to show impossible.
+        The buckets take turns, from the last and smallest to the first, and then round again. Small
+        ones are the quickest to solve, or to show impossible.
         """
         while not self._is_exact() and self._total() < self._limit:
-            if self._grades[self._in_hand] != EXACT:
-                self._raise(self._in_hand)
+            if self._grades[self._current] != EXACT:
+                self._raise(self._current)
             if self._state.stopped[0]:
                 return
-            waiting = np.flatnonzero(self._grades != EXACT)
-            earlier = waiting[waiting < self._in_hand]
-            self._in_hand = int((earlier if len(earlier) else waiting).max(initial=0))
+            unsettled = np.flatnonzero(self._grades != EXACT)
+            larger = unsettled[unsettled < self._current]
+            self._current = int((larger if len(larger) else unsettled).max(initial=0))
             self._scan = Scan()
 
     def verdict(self) -> Verdict:
         if self._is_exact():
             return Verdict(self._total(), True)
-        numbers = (*self._scan, *self._bounds.tolist(), *self._grades.tolist())
-        return Verdict(self._total(), False, (self._in_hand, *numbers))
+        checkpoint = (self._current, *self._scan, *self._bounds.tolist(), *self._grades.tolist())
+        return Verdict(self._total(), False, checkpoint)
 
     def _total(self) -> int:
-        return min(self._rest + sum(map(int, self._bounds.tolist())), IMPOSSIBLE)
+        return min(self._fixed_cost + sum(map(int, self._bounds.tolist())), IMPOSSIBLE)
 
     def _is_exact(self) -> bool:
         return self._total() == IMPOSSIBLE or bool((self._grades == EXACT).all())
 
     def _raise(self, bucket: int) -> None:
-        rows, floor = (
-            self._rows[self._edges[bucket] : self._edges[bucket + 1]],
-            int(self._bounds[bucket]),
-        )
-        aim = floor + self._share(bucket)
+        candidates = self._candidates[self._edges[bucket] : self._edges[bucket + 1]]
+        floor = int(self._bounds[bucket])
+        aim = floor + self._share_of_shortfall(bucket)
         self._bounds[bucket], self._grades[bucket], self._scan = raise_bound(
-            self._state, rows, self._turns, floor, aim, self._scan
+            self._state, candidates, self._turns, floor, aim, self._scan
         )
 
-    def _share(self, bucket: int) -> int:
-        """How much of the way to the limit a bucket should make up.
+    def _share_of_shortfall(self, bucket: int) -> int:
+        """How much of the way from the total to the limit this bucket should make up.
 
-        A bound gets ever dearer to raise as it nears the true cost. So the large buckets still to
-        come share the way by size, and none is solved if a little from each is enough.
+        A bound takes ever more work to raise as it nears the true cost. So the large buckets still
+        to come share the way by size, and none is solved if a little from each is enough.
         """
-        shortfall, sizes = self._limit - self._total(), np.diff(self._edges[: bucket + 2])
-        if sizes[bucket] < OUTRIGHT_ROWS:
+        shortfall = self._limit - self._total()
+        sizes = np.diff(self._edges[: bucket + 2])
+        if sizes[bucket] < OUTRIGHT_SIZE:
             return shortfall
         unsettled = int(sizes[self._grades[: bucket + 1] != EXACT].sum())
-        return -(-shortfall * int(sizes[bucket]) // unsettled)
+        return (shortfall * int(sizes[bucket]) + unsettled - 1) // unsettled
+
+
+def raise_bound(
+    state: State, candidates: Numbers, turns: int, floor: int, aim: int, scan: Scan
+) -> tuple[int, int, Scan]:
+    """Raise a position's bound from `floor` to `aim` or more, or else to its exact cost.
+
+    Returns the bound, its grade, and the scan to carry on from if a stop came first.
+    """
+    ceiling = _ceiling(state, candidates, turns)
+    aim = min(aim, ceiling + 1)
+    # Moves that were ruled out against a lower aim have to be tried again.
+    if scan.least < aim and scan.best == ABSENT:
+        scan = Scan()
+    limit = min(aim, scan.least)
+
+    moves, unlisted_bound, branches = list_moves(state, candidates, limit)
+    if state.stopped[0]:
+        return floor, ROUGH, scan
+
+    untried = moves[scan.tried :]
+    least, best, tried = try_moves(state, candidates, turns, untried, branches, floor, limit)
+    if least < scan.least:
+        scan = Scan(scan.tried, least, best)
+    scan = scan._replace(tried=scan.tried + tried)
+    if state.stopped[0]:
+        return floor, ROUGH, scan
+
+    cost, grade = conclusion(max(floor, min(scan.least, unlisted_bound)), aim, ceiling)
+    _learn(state, candidates, turns, cost, grade)
+    return cost, grade, Scan()
+
+
+def scan_share(
+    state: State, candidates: Numbers, turns: int, limit: int, share: Sequence[int]
+) -> tuple[Scan, list[int]]:
+    """[Sharing] Look among one worker's share of the guesses for the least cost below `limit`.
+
+    Also returns the guesses that a stop has left untried. A guess may be passed over for a rival
+    that is in another worker's share.
+    """
+    limit = min(limit, _ceiling(state, candidates, turns) + 1)
+    moves, _, branches = list_moves(state, candidates, limit)
+    if state.stopped[0]:
+        return Scan(), list(share)
+    moves = moves[np.isin(moves[:, 0], share)]
+    least, best, tried = try_moves(state, candidates, turns, moves, branches, 0, limit)
+    untried = moves[tried:, 0].tolist() if state.stopped[0] else []
+    return Scan(tried, least, best), untried
+
+
+def _ceiling(state: State, candidates: Numbers, turns: int) -> int:
+    return cost_ceiling(int(state.weights[candidates].sum()), len(candidates), turns, state.loss)
+
+
+# Breaking ties.
+
+
+def preferred_guess(state: State, candidates: Numbers, turns: int) -> int:
+    """An optimal move, or ABSENT if no tree fits. Ties go as in `by_preference`."""
+    if len(candidates) == 2 or turns == 1:
+        heaviest = candidates[state.weights[candidates] == state.weights[candidates[0]]]
+        return int(state.guess_of[heaviest].min())
+    cost, grade = _known_bound(state, candidates, turns)
+    if grade != EXACT:
+        cost = raise_bound(state, candidates, turns, cost, IMPOSSIBLE, Scan())[0]
+    if cost == IMPOSSIBLE:
+        return ABSENT
+
+    moves, branches = by_preference(state, candidates, cost)
+    # All the moves are asked for, since a dominated one can tie with its rival.
+    if pays_to_focus(state, candidates, len(moves)):
+        state = focused(state, candidates, moves[:, 0].copy())
+    return first_to_tie(state, candidates, turns, moves, branches, cost)
+
+
+def by_preference(state: State, candidates: Numbers, cost: int) -> tuple[Indices, int]:
+    """The moves that might cost just this, and the position's branches.
+
+    Candidates come first, from the heaviest. Otherwise the moves are in the order of their words.
+    """
+    moves, _, branches = list_moves(state, candidates, cost + 1)
+    words = state.guess_of[candidates]
+    # A guess that is no candidate gets -1, and so comes even after a candidate of weight zero.
+    own_weights = np.full(max(words.max(), moves[:, 0].max(initial=0)) + 1, -1)
+    own_weights[words] = state.weights[candidates]
+    return moves[np.lexsort((moves[:, 0], -own_weights[moves[:, 0]]))], branches
+
+
+def first_to_tie(
+    state: State, candidates: Numbers, turns: int, moves: Indices, branches: int, cost: int
+) -> int:
+    """The first of these moves to have the position's cost, or ABSENT. A stop raises `Stopped`."""
+    best = try_moves(state, candidates, turns, moves, branches, cost, cost + 1)[1]
+    if state.stopped[0]:
+        raise Stopped
+    return best
+
+
+# Python cannot call a helper, so each that it needs has a compiled function to go through.
 
 
 @compiled
-def _bound_guess(
-    state: State, rows: Numbers, turns: int, guess: int, branches: int, limit: int, buckets: Buckets
+def _bound_move(
+    state: State,
+    candidates: Numbers,
+    turns: int,
+    guess: int,
+    branches: int,
+    limit: int,
+    buckets: Buckets,
 ) -> tuple[int, int]:
-    return bound_guess(state, rows, turns, guess, branches, limit, buckets)
+    return bound_move(state, candidates, turns, guess, branches, limit, buckets)
+
+
+@compiled
+def _known_bound(state: State, candidates: Numbers, turns: int) -> tuple[int, int]:
+    return known_bound(state, candidates, turns)
+
+
+@compiled
+def _learn(state: State, candidates: Numbers, turns: int, cost: int, grade: int) -> None:
+    learn(state, candidates, turns, cost, grade)

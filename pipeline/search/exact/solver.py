@@ -1,27 +1,35 @@
-"""The exact search, as its callers see it."""
+"""The exact search as its callers see it: a move's cost, its best tree, and fixed pairs' costs."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from threading import Lock
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.search.exact.features import families_of, features_of
+from wordle_pipeline.search.compiled import compiled
+from wordle_pipeline.search.exact.bounds import EXACT, bound_move, make_buckets
+from wordle_pipeline.search.exact.branching import list_moves, try_moves
 from wordle_pipeline.search.exact.focusing import focused, pays_to_focus
-from wordle_pipeline.search.exact.grid import Grid, only, whole_grid
-from wordle_pipeline.search.exact.pairing import cheap_pairs
-from wordle_pipeline.search.exact.proof import Proof
-from wordle_pipeline.search.exact.scanning import (
+from wordle_pipeline.search.exact.proof import (
+    Proof,
     Scan,
     by_preference,
     first_to_tie,
     preferred_guess,
     scan_share,
 )
-from wordle_pipeline.search.exact.state import State, make_state
+from wordle_pipeline.search.exact.state import (
+    Layout,
+    State,
+    allowing_only,
+    heaviest_first,
+    make_layout,
+    make_state,
+)
 from wordle_pipeline.search.game import (
     ABSENT,
     IMPOSSIBLE,
@@ -42,16 +50,15 @@ from wordle_pipeline.search.prices import Prices
 # How many sets of legal guesses a solver can recognise when they come again.
 SCOPES = 256
 
-_layouts: WeakKeyDictionary[Game, tuple[Numbers, Numbers, Grid]] = WeakKeyDictionary()
+_layouts: WeakKeyDictionary[Game, Layout] = WeakKeyDictionary()
 _laying_out = Lock()
 
 
-def layout_of(game: Game) -> tuple[Numbers, Numbers, Grid]:
-    """A game's features, families and whole grid, made once and shared by every thread."""
+def layout_of(game: Game) -> Layout:
+    """A game's layout, which is made once and shared by every thread."""
     with _laying_out:
         if game not in _layouts:
-            features = features_of(game.guesses)
-            _layouts[game] = features, families_of(game.solutions), whole_grid(game, features)
+            _layouts[game] = make_layout(game)
         return _layouts[game]
 
 
@@ -61,7 +68,7 @@ class Solver:
     def __init__(self, game: Game, mode: Mode, prices: Prices) -> None:
         require_winnable(game)
         self._game, self._mode = game, mode
-        self._whole = make_state(game, mode, prices, *layout_of(game))
+        self._whole = make_state(game, mode, prices, layout_of(game))
         self._scopes: dict[bytes, int] = {}
         self._scope_numbers = count()
         self._last: tuple[tuple[bytes, bytes], State] | None = None
@@ -74,22 +81,28 @@ class Solver:
     def judge(
         self, position: Position, guess: int, limit: int, stop: Stop, checkpoint: Sequence[int] = ()
     ) -> Verdict:
-        """The exact cost with this first guess if it is below `limit`, else a lower bound.
+        """A move's exact cost if that is below `limit`, else a lower bound.
 
         A stop makes it return early, with a checkpoint from which any solver can carry on.
         """
-        return _judge(self._enter(position), position, guess, limit, stop, checkpoint)
+        return _judge(self._focused_on(position), position, guess, limit, stop, checkpoint)
+
+    def best(self, position: Position, stop: Stop) -> int:
+        """The best move, or ABSENT if no tree fits. A stop raises `Stopped`."""
+        state = _ready(self._allowing(position.legal), stop)
+        turns = min(position.turns, len(position.candidates))
+        return preferred_guess(state, heaviest_first(state, position.candidates), turns)
 
     def games(
         self, position: Position, guess: int, stop: Stop, limit: int = IMPOSSIBLE
     ) -> Plays | None:
-        """The best tree with this first guess, played out, or None if none costs less than `limit`.
+        """The games of a move's best tree, or None if no tree costs less than `limit`.
 
         Ties go to a candidate, the likelier, then by word. A lost game is played on to its
         solution, by the most informative guesses. A stop raises `Stopped`.
         """
-        whole = self._scoped(position.legal)
-        verdict = _judge(whole, position, guess, limit, stop, ())
+        state = self._allowing(position.legal)
+        verdict = _judge(state, position, guess, limit, stop, ())
         stop.check()
         if verdict.cost >= limit:
             return None
@@ -98,98 +111,205 @@ class Solver:
             turns = min(position.turns - len(played), len(candidates))
             if turns < 1:
                 return best_guess(self._game, candidates, legal, "information", stop)
-            return preferred_guess(_after(whole, played, stop), _rows(whole, candidates), turns)
+            later = _ready(state, stop, played)
+            return preferred_guess(later, heaviest_first(state, candidates), turns)
 
         return play_out(self._game, position, int(guess), self._mode, choose, stop)
-
-    def best(self, position: Position, stop: Stop) -> int:
-        """The move that the best tree starts with, or ABSENT. A stop raises `Stopped`."""
-        state = _after(self._scoped(position.legal), [], stop)
-        turns = min(position.turns, len(position.candidates))
-        return preferred_guess(state, _rows(state, position.candidates), turns)
 
     def scan(
         self, position: Position, limit: int, share: Sequence[int], stop: Stop
     ) -> tuple[Scan, list[int]]:
-        """`scan_share`, for a position of at least three candidates and two turns."""
-        state = _after(self._enter(position), [], stop)
-        return scan_share(state, _rows(state, position.candidates), _turns(position), limit, share)
+        """The best move below `limit` in a share of the guesses, and any that a stop left untried.
+
+        The position must have at least three candidates and two turns.
+        """
+        state = _ready(self._focused_on(position), stop)
+        candidates = heaviest_first(state, position.candidates)
+        return scan_share(state, candidates, _useful_turns(position), limit, share)
 
     def preferred(self, position: Position, found: Scan, share: Sequence[int], stop: Stop) -> int:
         """Of an optimal move that was found and those in a share that tie, the preferred one."""
-        state = _after(self._enter(position), [], stop)
-        rows = _rows(state, position.candidates)
-        moves, branches = by_preference(self._scoped(position.legal), rows, found.least)
+        state = _ready(self._focused_on(position), stop)
+        candidates = heaviest_first(state, position.candidates)
+        moves, branches = by_preference(self._allowing(position.legal), candidates, found.least)
         is_earlier = ~np.logical_or.accumulate(moves[:, 0] == found.best)
         moves = moves[is_earlier & np.isin(moves[:, 0], share)]
-        best = first_to_tie(state, rows, _turns(position), moves, branches, found.least)
+        turns = _useful_turns(position)
+        best = first_to_tie(state, candidates, turns, moves, branches, found.least)
         return found.best if best == ABSENT else best
 
     def pairs(
         self,
         position: Position,
-        lead: int,
+        word: int,
         partners: Sequence[int],
         tried: int,
         limit: Callable[[], int],
         stop: Stop,
     ) -> Iterator[tuple[int, int, int]]:
-        """`cheap_pairs`, each at its cost in the better order, given two turns or more."""
-        state, candidates = _after(self._scoped(position.legal), [], stop), position.candidates
-        own, weights = np.zeros(len(position.legal), np.int64), state.weights[candidates]
-        own[state.guess_of[candidates]], others = weights, np.array(partners, np.int64)
-        # The order matters only in the two games that these words win.
-        extras = weights.sum() + np.minimum(own[lead] - own[others], 0)
-        later = [_rows(state, p.candidates) for p in after(self._game, position, lead, self._mode)]
-        later.sort(key=len, reverse=True)
-        return cheap_pairs(
-            state, later, min(position.turns - 1, len(candidates) + 1), others, extras, tried, limit
-        )
+        """[Fixed pairs] The partners that cost less than the limit, if played with this word.
 
-    def _enter(self, position: Position) -> State:
-        """The state at a position. Callers tend to judge many guesses in each."""
+        Both words are played in every game, in the better order. That takes two turns, and only
+        normal mode is sure to allow it. The limit may fall meanwhile.
+
+        Each item is how many partners have been tried, one partner, and the pair's cost. The last
+        has ABSENT for a partner, and only says how far the search got. Partners are always tried in
+        the same order, so after a stop, a later call can skip those already `tried`.
+        """
+        state = _ready(self._allowing(position.legal), stop)
+        weights = state.weights[position.candidates]
+        own_weights = np.zeros(len(position.legal), np.int64)
+        own_weights[state.guess_of[position.candidates]] = weights
+        others = np.array(partners, np.int64)
+        # The search plays `word` first. The order matters only in the two games that the words
+        # win, so a heavier partner saves the difference between their weights by going first.
+        first_turn_costs = weights.sum() + np.minimum(own_weights[word] - own_weights[others], 0)
+
+        positions = after(self._game, position, word, self._mode)
+        buckets = [heaviest_first(state, later.candidates) for later in positions]
+        buckets.sort(key=len, reverse=True)
+        turns = min(position.turns - 1, len(position.candidates) + 1)
+        return _cheap_partners(state, buckets, turns, others, first_turn_costs, tried, limit)
+
+    def _focused_on(self, position: Position) -> State:
+        """The state for a position. The latest is kept, as callers judge many moves in each."""
         name = position.candidates.tobytes(), np.packbits(position.legal).tobytes()
         if self._last is None or self._last[0] != name:
+            # The old grid is freed before the new one is made.
             self._last = None
-            state = self._scoped(position.legal)
-            rows, guesses = _rows(state, position.candidates), np.arange(len(position.legal))
-            if pays_to_focus(state, rows, len(guesses)):
-                state = focused(state, rows, guesses)
+            state = self._allowing(position.legal)
+            candidates = heaviest_first(state, position.candidates)
+            guesses = np.arange(len(position.legal))
+            if pays_to_focus(state, candidates, len(guesses)):
+                state = focused(state, candidates, guesses)
             self._last = name, state
         return self._last[1]
 
-    def _scoped(self, legal: Mask) -> State:
+    def _allowing(self, legal: Mask) -> State:
+        """The state with just these guesses legal. The memo keeps each such set apart."""
         name = np.packbits(legal).tobytes()
         if name not in self._scopes:
             if len(self._scopes) == SCOPES:
                 self._scopes.clear()
             self._scopes[name] = next(self._scope_numbers)
-        return self._whole._replace(scope=self._scopes[name], grid=only(self._whole.grid, legal))
+        grid = allowing_only(self._whole.grid, legal)
+        return self._whole._replace(scope=self._scopes[name], grid=grid)
 
 
 def _judge(
     state: State, position: Position, guess: int, limit: int, stop: Stop, checkpoint: Sequence[int]
 ) -> Verdict:
     if position.turns < 1:
-        lost = int(state.weights[position.candidates].sum()) * (1 + state.loss)
-        return Verdict(lost if state.loss else IMPOSSIBLE, True)
-    rows, limit = _rows(state, position.candidates), int(min(max(limit, 0), IMPOSSIBLE))
-    proof = Proof(_after(state, [guess], stop), rows, _turns(position), int(guess), limit)
+        all_lost = int(state.weights[position.candidates].sum()) * (1 + state.loss)
+        return Verdict(all_lost if state.loss else IMPOSSIBLE, True)
+    candidates = heaviest_first(state, position.candidates)
+    limit = int(min(max(limit, 0), IMPOSSIBLE))
+    state = _ready(state, stop, [guess])
+    proof = Proof(state, candidates, _useful_turns(position), int(guess), limit)
     if checkpoint:
         proof.resume(checkpoint)
     proof.advance()
     return proof.verdict()
 
 
-def _after(state: State, played: Sequence[int], stop: Stop) -> State:
+def _ready(state: State, stop: Stop, played: Sequence[int] = ()) -> State:
+    """The state for one call, which heeds a stop, after some guesses have been played."""
     asked = np.bincount(state.features[list(played)].ravel(), minlength=len(state.asked))
     return state._replace(asked=asked, stopped=stop.flag)
 
 
-def _rows(state: State, candidates: Indices) -> Numbers:
-    return candidates[np.argsort(-state.weights[candidates], kind="stable")].astype(np.uint32)
-
-
-def _turns(position: Position) -> int:
-    # One turn may be wasted on the guess being judged. Each of the others rules out a candidate.
+def _useful_turns(position: Position) -> int:
+    # [Idle guesses and spare turns] The move that is being judged may itself be idle.
     return int(min(position.turns, len(position.candidates) + 1))
+
+
+# Fixed pairs.
+
+
+class FirstBuckets(NamedTuple):
+    """The buckets that the first word of a pair leaves unsolved, largest first."""
+
+    candidates: Numbers  # bucket i is candidates[edges[i] : edges[i + 1]]
+    edges: Indices
+    branches: Indices  # bucket -> its branches
+    by_waste: Indices  # (bucket, guess) -> the bound by waste on that move in that bucket
+
+
+def _cheap_partners(
+    state: State,
+    buckets: Sequence[Numbers],
+    turns: int,
+    partners: Indices,
+    first_turn_costs: Indices,
+    tried: int,
+    limit: Callable[[], int],
+) -> Iterator[tuple[int, int, int]]:
+    """A pair costs its first turn, plus the partner's cost as the move in each of the buckets."""
+    first = _first_buckets(state, buckets)
+    floors = first_turn_costs + first.by_waste.sum(axis=0)[partners]
+    queue = np.column_stack([partners, floors])[np.argsort(floors, kind="stable")]
+    gains = np.empty((len(buckets), 2), np.int64)
+    while tried < len(queue) and not state.stopped[0]:
+        aim = limit()
+        tried += _rule_out_partners(state, first, turns, queue[tried:], aim, gains)
+        if tried == len(queue) or state.stopped[0]:
+            break
+
+        # This partner needs a search. Small buckets go first, as they are the quickest to solve.
+        partner, floor = queue[tried]
+        total = int(floor + gains[:, 0].sum())
+        move = np.array([[partner, 0]])
+        for bucket in np.flatnonzero(gains[:, 1])[::-1].tolist():
+            others = total - int(first.by_waste[bucket, partner] + gains[bucket, 0])
+            branches = first.branches[bucket]
+            cost = try_moves(state, buckets[bucket], turns, move, branches, 0, aim - others)[0]
+            total = others + cost
+            if total >= aim:
+                break
+        if not state.stopped[0]:
+            tried += 1
+            if total < aim:
+                yield tried, int(partner), total
+    yield tried, ABSENT, IMPOSSIBLE
+
+
+def _first_buckets(state: State, buckets: Sequence[Numbers]) -> FirstBuckets:
+    branches = np.empty(len(buckets), np.int64)
+    by_waste = np.empty((len(buckets), len(state.features)), np.int64)
+    for bucket, candidates in enumerate(buckets):
+        moves, _, branches[bucket] = list_moves(state, candidates, IMPOSSIBLE)
+        # A guess that is not listed splits nothing, and so wastes all but the heaviest candidate.
+        by_waste[bucket] = 3 * state.weights[candidates].sum() - state.weights[candidates[0]]
+        by_waste[bucket, moves[:, 0]] = moves[:, 1]
+    everyone = np.concatenate([np.empty(0, np.uint32), *buckets])
+    return FirstBuckets(everyone, np.cumsum([0, *map(len, buckets)]), branches, by_waste)
+
+
+@compiled
+def _rule_out_partners(
+    state: State, first: FirstBuckets, turns: int, queue: Indices, limit: int, gains: Indices
+) -> int:
+    """How many of a queue of (partner, bound) reach the limit with no search, before one does not.
+
+    For that one, `gains` says how far each bucket's bound rose, and whether it could rise further.
+    """
+    buckets = make_buckets(len(first.candidates))
+    for tried in range(len(queue)):
+        partner, total = queue[tried, 0], queue[tried, 1]
+        if total >= limit:
+            break
+        for bucket in range(len(gains)):
+            candidates = first.candidates[first.edges[bucket] : first.edges[bucket + 1]]
+            floor, branches = first.by_waste[bucket, partner], first.branches[bucket]
+            aim = limit - total + floor
+            bound, count = bound_move(state, candidates, turns, partner, branches, aim, buckets)
+            gains[bucket, 0], gains[bucket, 1] = max(bound - floor, 0), False
+            for grade in buckets.grades[:count]:
+                if grade != EXACT:
+                    gains[bucket, 1] = True
+            total += gains[bucket, 0]
+            if total >= limit:
+                break
+        if total < limit or state.stopped[0]:
+            return tried
+    return len(queue)

@@ -40,11 +40,14 @@ Tree = list[tuple[int, ...]]
 
 
 class ModeJournal:
+    """The findings and trees of one mode's openers, as its journal has them."""
+
     def __init__(self, view: View[Modes], objective: Objective) -> None:
         self._file = proof_journal(view, objective)
         # Totals and bounds hold for any release, but a checkpoint only for the code that made it.
         self._code = code_hash("search")
-        self.findings, self.trees = Findings(range(len(view.lists.guesses))), dict[int, Tree]()
+        self.findings = Findings(range(len(view.lists.guesses)))
+        self.trees: dict[int, Tree] = {}
         impossible = PLAIN_IMPOSSIBLE if prices_of(objective, view.lists).is_plain else IMPOSSIBLE
         for entry in self._file.read():
             self.trees |= {move: list(map(tuple, games)) for move, games in entry.get("trees", [])}
@@ -106,31 +109,42 @@ class ModeProofs:
         self.position = start(search.words, objective.max_guesses)
 
     def open(self) -> set[int]:
-        rivals = self.findings.open(self.count, self.findings.dearest(self.named))
-        return {*rivals, *Findings(self.named, self.findings.of).open(0)}
+        """The openers that still need work."""
+        contenders = self.findings.open(self.count, self.findings.dearest(self.named))
+        return {*contenders, *Findings(self.named, self.findings.of).open(0)}
 
     def is_finished(self) -> bool:
         return not (self.open() or self._unplayed())
 
     def advance(self, deadline: float) -> None:
+        """Search until finished or out of time, keeping all that is found in the journal."""
         # A tree cannot be resumed, so a slow one gets a single, limited try until the rest is done.
-        patience, tried = (deadline - time.monotonic()) / 4, set[int]()
+        patience = (deadline - time.monotonic()) / 4
+        tried: set[int] = set()
 
-        def play_new_leaders() -> None:
+        def play_the_new_best() -> None:
             if moves := [move for move in self._unplayed() if move not in tried]:
                 tried.update(moves)
                 self._play(moves, min(patience, deadline - time.monotonic()))
 
-        known = self.search, self.objective, self.position, self.findings
         label = f"Openers in {self.objective.mode} mode"
         notice(f"{label}: {len(self.open()):,} to settle")
-        best = BestMoves(*known, self.journal.record, play_new_leaders, deadline)
+        best = BestMoves(
+            self.search,
+            self.objective,
+            self.position,
+            self.findings,
+            record=self.journal.record,
+            after_round=play_the_new_best,
+            deadline=deadline,
+        )
         best.settle_ranks(self.named, label)
         best.settle(self.count, label)
         self._play(self._unplayed(), deadline - time.monotonic())
         self.journal.compact(self.open(), self.replayed())
 
     def replayed(self) -> dict[int, Tree]:
+        """The trees of the best few openers, which an audit replays."""
         trees = self.journal.trees
         return {move: trees[move] for move in self.findings.best(REPLAYED) if move in trees}
 
@@ -143,7 +157,8 @@ class ModeProofs:
                 self.journal.record_tree(moves[place], games)
 
         # Trees that queue for one worker share its time. A small list needs under a second.
-        each = max(seconds / math.ceil(max(1, len(moves)) / self.search.pool.slots()), 0.5)
+        queue_length = math.ceil(max(1, len(moves)) / self.search.pool.slots())
+        each = max(seconds / queue_length, 0.5)
         calls = [(self.objective, self.position, move, each) for move in moves]
         self.search.pool.run(play_best, self.search.shelf, calls, take)
 
@@ -171,12 +186,15 @@ def prove(work: Work[Modes], count: int, named: Sequence[str]) -> tuple[pa.Table
                 "mode. What is known is published, and the next build carries on."
             )
     names = search.words.guesses
-    rows = [(names[m], p.objective.mode, f) for p in by_mode for m, f in p.findings.of.items()]
+    rows = [
+        (names[move], proofs.objective.mode, found)
+        for proofs in by_mode
+        for move, found in proofs.findings.of.items()
+    ]
     played = {
         Strategy(names[move], "optimal", proofs.objective.mode): dict(enumerate(tree))
         for proofs in by_mode
         for move, tree in proofs.replayed().items()
     }
-    return findings_table(rows, prices_of(work.options, work.lists)), game_rows(
-        search.words, played
-    )
+    table = findings_table(rows, prices_of(work.options, work.lists))
+    return table, game_rows(search.words, played)

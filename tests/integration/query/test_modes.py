@@ -50,20 +50,26 @@ def test_the_compiled_form():
     import numba
 
     from wordle_pipeline.search.exact.solver import layout_of
-    from wordle_pipeline.search.exact.state import ask, find_legal, list_legal, make_state
+    from wordle_pipeline.search.exact.state import (
+        find_legal,
+        list_legal,
+        make_state,
+        play,
+        take_back,
+    )
 
     @numba.njit
     def legal_guesses(state, guess, solution):
-        ask(state, guess, 1)
+        play(state, guess)
         find_legal(state, solution)
-        ask(state, guess, -1)
+        take_back(state, guess)
         count = list_legal(state.scratch.legal, len(state.grid.allowed), state.scratch.columns)
         return state.grid.guesses[state.scratch.columns[:count]]
 
     for mode in Mode:
-        state = make_state(GAME, mode, prices_of(Objective(), GAME), *layout_of(GAME))
-        for play in PLAYS:
-            assert sorted(WORDS[n] for n in legal_guesses(state, *play)) == defined(mode, *play)
+        state = make_state(GAME, mode, prices_of(Objective(), GAME), layout_of(GAME))
+        for pair in PLAYS:
+            assert sorted(WORDS[n] for n in legal_guesses(state, *pair)) == defined(mode, *pair)
 
 
 def test_an_unknown_mode_is_no_mode():

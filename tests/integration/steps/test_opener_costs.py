@@ -16,7 +16,7 @@ from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline.base import sources
-from wordle_pipeline.search import best_moves
+from wordle_pipeline.search import best_moves, starting
 from wordle_pipeline.steps import searching
 
 pytestmark = pytest.mark.slow
@@ -108,7 +108,7 @@ def test_a_kill_loses_only_the_task_in_hand(rank, judged, mode):
 
 
 def test_hard_openers_neither_overrun_nor_block_the_rest(rank, judged, monkeypatch):
-    monkeypatch.setattr(best_moves, "FIRST_SLICE_SECONDS", 0.05)
+    monkeypatch.setattr(best_moves, "RECORDED", best_moves.RECORDED._replace(first_seconds=0.05))
     judged.hard = [row[0] for row in exhaustive()[:2]]
     for _ in GUESSES:
         assert "budget is spent" in rank(*EVERY, "--budget", "0.3s", "--workers", 1).err
@@ -120,13 +120,17 @@ def test_hard_openers_neither_overrun_nor_block_the_rest(rank, judged, monkeypat
     assert stored() == exhaustive()
 
 
-def test_proofs_survive_pruning_other_builds_and_an_upgrade(rank, wordle, judged, monkeypatch):
-    rank(*EVERY)
+def test_proofs_survive_pruning_other_builds_and_an_upgrade(
+    ranked, rank, wordle, judged, monkeypatch
+):
+    ranked(*EVERY)
     rank("--without", "all")
     wordle("prune", "--keep", 0, "--grace-hours", 0).ok()
     package = shutil.copytree(sources.PACKAGE, Path("new"), ignore=shutil.ignore_patterns("*.nb?"))
     (package / "search/exact/solver.py").write_text("# A later release.")
     monkeypatch.setattr(sources, "PACKAGE", package)
+    # The code that runs is the same, so it need not be compiled again.
+    monkeypatch.setattr(starting, "compile_once", lambda *_: None)
     judged.clear()
     rank(*EVERY, "--force")
     assert (stored(), judged) == (exhaustive(), [])
@@ -145,9 +149,9 @@ def test_proofs_survive_pruning_other_builds_and_an_upgrade(rank, wordle, judged
         ("normal", 6, GUESSES, SOLUTIONS[1:]),
     ],
 )
-def test_proofs_serve_no_other_game(rank, build, mode, limit, guesses, solutions):
+def test_proofs_serve_no_other_game(ranked, build, mode, limit, guesses, solutions):
     flags = [*EVERY, "--modes", mode, "--max-guesses", limit, "--force", "--max-shrink", 100]
-    rank(*EVERY)
+    ranked(*EVERY)
     [first] = Path("artifacts/custom/proofs").iterdir()
     build(solutions, *flags, guesses=guesses).ok()
     assert stored(mode) == exhaustive(mode, limit, guesses, solutions) != exhaustive()
@@ -180,16 +184,16 @@ def test_only_journals_that_nothing_could_use_are_pruned(rank, build, wordle):
     assert pruned(31) == {kept, unpublished, unknown}
 
 
-def test_a_line_nested_too_deep_is_dropped_like_any_other(rank):
-    rank(*EVERY)
+def test_a_line_nested_too_deep_is_dropped_like_any_other(ranked, rank):
+    ranked(*EVERY)
     [journal] = Path("artifacts/custom/proofs").iterdir()
     journal.write_text(f"{journal.read_text()}\n{'[' * 100_000}")
     Path("artifacts/custom/history.json").write_text("[" * 100_000)
     assert "1 damaged line" in rank(*EVERY, "--force").err
 
 
-def test_a_changed_proof_is_proven_again(rank):
-    rank(*EVERY)
+def test_a_changed_proof_is_proven_again(ranked, rank):
+    ranked(*EVERY)
     [journal] = Path("artifacts/custom/proofs").iterdir()
     total = exhaustive()[-1][4]
     journal.write_text(journal.read_text().replace(f",{total},true", f",{total - 1},true"))
@@ -197,8 +201,8 @@ def test_a_changed_proof_is_proven_again(rank):
     assert stored() == exhaustive()
 
 
-def test_add_carries_on_and_other_additions_leave_it_unfinished(rank, wordle, judged):
-    rank()
+def test_add_carries_on_and_other_additions_leave_it_unfinished(ranked, wordle, judged):
+    ranked()
     judged.delay = 0.02
     first = wordle("add", "opener-costs", "--prove", 0, "--budget", "0.01s", "--direct").ok()
     assert "budget is spent" in first.err
@@ -209,13 +213,13 @@ def test_add_carries_on_and_other_additions_leave_it_unfinished(rank, wordle, ju
     assert stored() == exhaustive()
 
 
-def test_the_commands(rank, wordle):
+def test_the_commands(ranked, rank, wordle):
     def rows(*command):
         found = wordle(*command, "--format", "json").json
         return [(*list(row.values())[:9], row["rank"]) for row in found]
 
     truth = exhaustive()
-    rank()
+    ranked()
     for command in (["openers"], ["top", "--by", "avg_guesses"]):
         wordle(*command).refused("wordle add opener-costs --name custom")
     wordle("openers", "--mode", "hard").refused("wordle add opener-costs --modes hard --name")

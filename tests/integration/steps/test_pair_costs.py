@@ -2,22 +2,24 @@
 
 import math
 import shutil
+from functools import cache
 from itertools import combinations
 from pathlib import Path
 
 import pytest
 from support import plain
+from support.ranking import GUESSES, SOLUTIONS
 from support.words import WORDS
 
 from wordle_pipeline.search.exact.solver import Solver
 
 pytestmark = pytest.mark.slow
 
-GUESSES, SOLUTIONS = plain.random_lists(2, 5, 16, 10)
 PAIRS = ["--with", "pair-costs"]
 BY_COST = ["pairs", "--by", "avg_guesses", "--limit", 0, "--format", "json"]
 
 
+@cache
 def exhaustive(count, turns=6, stakes=plain.EVEN):
     """The rows of `pair_costs`."""
 
@@ -34,11 +36,6 @@ def exhaustive(count, turns=6, stakes=plain.EVEN):
 
 
 @pytest.fixture
-def rank(build):
-    return lambda *flags: build(SOLUTIONS, *flags, guesses=GUESSES).ok()
-
-
-@pytest.fixture
 def stored(wordle):
     query = ["sql", "from pair_costs", "--format", "json"]
     return lambda: [tuple(row.values()) for row in wordle(*query).json]
@@ -46,20 +43,20 @@ def stored(wordle):
 
 @pytest.fixture
 def tried(monkeypatch):
-    """The leads that the search is asked about. Each is the last of its task."""
-    leads, pairs = [], Solver.pairs
+    """The words that the search is asked about. Each is the last of its task."""
+    words, pairs = [], Solver.pairs
 
-    def watched(self, position, lead, *rest):
-        leads.append(lead)
-        yield from pairs(self, position, lead, *rest)
+    def watched(self, position, word, *rest):
+        words.append(word)
+        yield from pairs(self, position, word, *rest)
         rest[-1].set()
 
     monkeypatch.setattr(Solver, "pairs", watched)
-    return leads
+    return words
 
 
-def test_the_best_ten_then_more_and_then_all(rank, wordle, stored):
-    rank()
+def test_the_best_ten_then_more_and_then_all(ranked, wordle, stored):
+    ranked()
     wordle(*BY_COST).refused("wordle add pair-costs --name custom")
     for flags, count in [([], 10), (["--prove", 100], 100), ([], 100), (["--prove", 0], 0)]:
         wordle("add", "pair-costs", *flags, "--direct").ok()
@@ -102,8 +99,8 @@ def test_budgeted_pieces_add_up_to_the_whole(rank, wordle, stored, tried):
     assert "up to date" in rank(*flags).err
 
 
-def test_a_damaged_journal_costs_only_time(rank, stored):
-    rank(*PAIRS)
+def test_a_damaged_journal_costs_only_time(ranked, rank, stored):
+    ranked(*PAIRS)
     [journal] = Path("artifacts/custom/proofs").iterdir()
     total = exhaustive(1)[0][2]
     journal.write_text(journal.read_text().replace(f",{total}]", f",{total - 1}]"))
@@ -111,8 +108,8 @@ def test_a_damaged_journal_costs_only_time(rank, stored):
     assert stored() == exhaustive(10)
 
 
-def test_pulled_pairs_are_not_proven_again(rank, wordle, stored, tried):
-    rank(*PAIRS)
+def test_pulled_pairs_are_not_proven_again(ranked, rank, wordle, stored, tried):
+    ranked(*PAIRS)
     wordle("push", "remote").ok()
     shutil.rmtree("artifacts")
     wordle("pull", "remote", "--name", "custom").ok()
@@ -124,7 +121,7 @@ def test_pulled_pairs_are_not_proven_again(rank, wordle, stored, tried):
 
 
 def test_mistakes(build, wordle):
-    build(WORDS, *PAIRS, "--max-guesses", 1).refused("raise --max-guesses")
+    build(WORDS, *PAIRS, "--max-guesses", 1).refused("Raise --max-guesses")
     wordle("build", "--direct", *PAIRS, "--prove", 0).refused("100,000 pairs at most")
     build(WORDS[:1], *PAIRS).ok()
     wordle(*BY_COST, "--common").refused("Leave out --common")

@@ -77,7 +77,7 @@ def true_cost(case, game, claims, claim):
 @pytest.mark.parametrize("weights", plain.WEIGHTS)
 def test_what_is_true_is_proven(original, monkeypatch, weights, allow_losses, mode):
     seed = plain.WEIGHTS.index(weights)
-    monkeypatch.setattr(argument, "ROWS_PER_TASK", 4 if seed % 2 else 50)
+    monkeypatch.setattr(argument, "CANDIDATES_PER_TASK", 4 if seed % 2 else 50)
     word = ["batch", "shake", "taste", "wound", "cover"][seed]
     cases = [
         Case(*plain.random_lists(seed, 3, 14, 6), mode, weights, allow_losses),
@@ -475,8 +475,9 @@ def test_the_checker_catches_an_unsound_bound_in_the_solver(original, monkeypatc
     case, layout_of = family(original, "wound", "normal"), solver.layout_of
 
     def unsound(game):
-        features, families, grid = layout_of(game)
-        return features, families, grid._replace(leading=0, allowed=0 * grid.allowed)
+        layout = layout_of(game)
+        nothing = np.zeros_like(layout.grid.allowed)
+        return layout._replace(grid=layout.grid._replace(undominated_stripes=0, allowed=nothing))
 
     monkeypatch.setattr(solver, "layout_of", unsound)
     monkeypatch.setattr(argument, "layout_of", unsound)
@@ -509,7 +510,7 @@ def test_a_proof_that_outgrows_its_room_is_an_error(original, monkeypatch):
 
 
 def test_the_workers_do_not_change_the_certificate(original, monkeypatch):
-    monkeypatch.setattr(argument, "ROWS_PER_TASK", 4)
+    monkeypatch.setattr(argument, "CANDIDATES_PER_TASK", 4)
     case = family(original, "shake", "hard")
     openers = ranked(case, 6)[:3]
     assert certificate_of(case, 6, openers, 3, 1) == certificate_of(case, 6, openers, 3, 3)

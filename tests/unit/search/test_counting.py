@@ -8,11 +8,16 @@ from support import plain
 from support.cases import Case
 
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.search.exact.batches import BATCH, make_members, make_quads, most_savings
 from wordle_pipeline.search.exact.branching import list_moves
-from wordle_pipeline.search.exact.focusing import focused
+from wordle_pipeline.search.exact.focusing import (
+    BATCH,
+    focused,
+    make_members,
+    make_quads,
+    most_savings,
+)
 from wordle_pipeline.search.exact.solver import layout_of
-from wordle_pipeline.search.exact.state import make_state
+from wordle_pipeline.search.exact.state import heaviest_first, make_state
 from wordle_pipeline.search.game import IMPOSSIBLE, Position, Verdict, after, start
 
 pytestmark = pytest.mark.slow
@@ -45,18 +50,18 @@ def bounds_in(case, position):
     return bounds
 
 
-def searches(case):
-    """The largest buckets of a weak and a strong opener, and a small one, each ready to sweep."""
-    game = case.game
-    features, families, grid = layout_of(game)
-    for opener in (grid.guesses[-1], grid.guesses[0]):
-        search = make_state(game, case.mode, case.prices, features, families, grid)
-        search.asked[features[opener]] = 1
+def searches(case, step=1):
+    """The largest buckets of a weak and a strong opener, or every so many, each ready to sweep."""
+    game, layout = case.game, layout_of(case.game)
+    found = []
+    for opener in layout.grid.guesses[[-1, 0]]:
+        search = make_state(game, case.mode, case.prices, layout)
+        search.asked[layout.features[opener]] = 1
         positions = after(game, start(game, 6), opener, case.mode)
         positions.sort(key=lambda position: -len(position.candidates))
-        for position in [each for each in positions if len(each.candidates) > 2][:12]:
-            rows = sorted(position.candidates, key=lambda row: -case.prices.weights[row])
-            yield search, np.array(rows, np.uint32), bounds_in(case, position)
+        found += [(search, each) for each in positions[:12] if len(each.candidates) > 2]
+    for search, position in found[::step]:
+        yield search, heaviest_first(search, position.candidates), bounds_in(case, position)
 
 
 @pytest.mark.parametrize("mode", plain.MODES)
@@ -65,16 +70,16 @@ def searches(case):
     [*((real_words, kind) for kind in plain.WEIGHTS), (long_words, "even"), (long_words, "small")],
 )
 def test_moves_are_the_legal_guesses_with_a_low_enough_bound(original, lists, weights, mode):
-    for search, rows, bounds in searches(lists(original, mode, weights)):
+    for search, candidates, bounds in searches(lists(original, mode, weights)):
         ranked = sorted(bounds.values())
         for limit in (IMPOSSIBLE, ranked[len(ranked) // 8] + 1, ranked[0] + 1, ranked[0]):
-            moves, others, branches = list_moves(search, rows, limit)
+            moves, others, branches = list_moves(search, candidates, limit)
             assert dict(moves.tolist()) == {g: b for g, b in bounds.items() if b < limit}
             assert moves.tolist() == sorted(moves.tolist(), key=lambda move: move[1])
             assert all(others <= bound for bound in ranked if bound >= limit)
             # A guess's own word is in no unsolved bucket.
             for guess in list(bounds)[::40]:
-                unsolved = rows[search.guess_of[rows] != guess]
+                unsolved = candidates[search.guess_of[candidates] != guess]
                 assert len(set(search.grid.labels[guess, unsolved].tolist())) <= branches
 
 
@@ -98,13 +103,15 @@ def test_the_sweep_for_the_least_waste_finds_it(original, weights, mode):
 
 
 @pytest.mark.parametrize("mode", plain.MODES)
-def test_a_guess_left_out_of_the_lead_has_a_rival_in_it(original, mode):
+def test_every_guess_has_a_rival_in_the_undominated_stripes(original, mode):
     case = real_words(original, mode)
-    for search, rows, bounds in list(searches(case))[::5]:
-        grid = focused(search, rows, np.zeros(0, np.int64)).grid
-        leading = case.game.labels[grid.guesses[: 64 * grid.leading]][:, rows].astype(int)
+    for search, candidates, bounds in searches(case, 5):
+        grid = focused(search, candidates, np.zeros(0, np.int64)).grid
+        kept = case.game.labels[grid.guesses[: 64 * grid.undominated_stripes]][
+            :, candidates
+        ].astype(int)
         for guess in list(bounds)[::7]:
-            joint = np.sort(256 * leading + case.game.labels[guess, rows])
+            joint = np.sort(256 * kept + case.game.labels[guess, candidates])
             splits_further = (np.diff(joint) > 0) & (np.diff(joint // 256) == 0)
             assert not splits_further.any(axis=1).all()
             assert mode == "normal" or guess in grid.guesses
@@ -114,14 +121,14 @@ def test_a_guess_left_out_of_the_lead_has_a_rival_in_it(original, mode):
 @pytest.mark.parametrize("lists", [real_words, long_words])
 def test_a_batch_finds_the_most_savings_on_each_subset(original, lists, mode):
     case, rng = lists(original, mode), np.random.default_rng(0)
-    for search, rows, bounds in list(searches(case))[::12]:
-        is_member = rng.random((len(rows), BATCH)) < rng.random(BATCH)
-        members = make_members(len(rows))
+    for search, candidates, bounds in searches(case, 12):
+        is_member = rng.random((len(candidates), BATCH)) < rng.random(BATCH)
+        members = make_members(len(candidates))
         members[: is_member.size // 8] = np.packbits(is_member, bitorder="little")
-        quads = make_quads(focused(search, rows, np.zeros(0, np.int64)), rows)
+        quads = make_quads(focused(search, candidates, np.zeros(0, np.int64)), candidates)
         savings = most_savings(quads, members)
         for subset in range(0, BATCH, 73):
-            some = rows[is_member[:, subset]]
+            some = candidates[is_member[:, subset]]
             own = set(search.guess_of[some].tolist())
             plainly = (len(set(case.game.labels[g, some].tolist())) + (g in own) for g in bounds)
             assert savings[subset] == max(plainly)
@@ -130,7 +137,7 @@ def test_a_batch_finds_the_most_savings_on_each_subset(original, lists, mode):
 def test_a_guess_may_make_as_many_buckets_as_a_byte_has_values():
     words = [f"{number:08b}" for number in range(256)]
     game = plain.game_of(words, words)
-    assert layout_of(game)[2].ceilings.max() == game.label_count == 256
+    assert layout_of(game).grid.bucket_limits.max() == game.label_count == 256
 
 
 @pytest.mark.parametrize("mode", plain.MODES)

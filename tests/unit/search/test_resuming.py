@@ -10,7 +10,7 @@ from support import plain
 from support.cases import as_if_large, check, check_sound, family, solver_of
 
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.search.exact import scanning
+from wordle_pipeline.search.exact import proof
 from wordle_pipeline.search.exact.branching import try_moves
 from wordle_pipeline.search.game import IMPOSSIBLE, Verdict, start
 
@@ -22,10 +22,10 @@ class Slices:
 
     def __init__(self, monkeypatch, new_solver):
         self.new_solver, self.allowance, self.replies = new_solver, 0, 0
-        monkeypatch.setattr(scanning, "try_moves", self.try_moves)
+        monkeypatch.setattr(proof, "try_moves", self.try_moves)
 
-    def try_moves(self, search, rows, turns, moves, *bounds):
-        least, best, tried = try_moves(search, rows, turns, moves[: self.allowance], *bounds)
+    def try_moves(self, search, candidates, turns, moves, *bounds):
+        least, best, tried = try_moves(search, candidates, turns, moves[: self.allowance], *bounds)
         self.allowance -= tried
         self.replies += tried
         search.stopped[0] = not self.allowance and tried < len(moves)

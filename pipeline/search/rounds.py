@@ -1,0 +1,104 @@
+"""Sharing a long search among workers, in rounds.
+
+In each round, every worker gets some of the open work and a *slice* of time, and returns what it
+has found when the time is up. So the workers finish together however uneven the work is, each round
+starts from the best that any of them has found, and a deadline needs only a short last slice.
+
+`best_moves`, `fixed_pairs` and `trees` each say what their work is, and how to deal it out.
+"""
+
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+from wordle_pipeline.base.progress import progress
+from wordle_pipeline.execution.stop import Stop
+from wordle_pipeline.search.exact.solver import Solver
+from wordle_pipeline.search.objective import Objective
+from wordle_pipeline.search.search import SolverShelf
+
+T = TypeVar("T")
+
+# However little time is left, there is one slice of this, so that every run makes progress.
+SHORTEST_SLICE_SECONDS = 0.05
+
+
+class Pace(NamedTuple):
+    """Slices start short, so that workers soon share what they find, and grow with each round."""
+
+    first_seconds: float
+    growth: float
+    longest_seconds: float
+
+
+# For work that is recorded after each slice. A kill loses one slice, so they must stay short.
+RECORDED = Pace(first_seconds=0.5, growth=1.5, longest_seconds=20.0)
+
+
+class Slice(NamedTuple):
+    """One worker's time in one round."""
+
+    objective: Objective
+    must_win: bool
+    worker: int
+    seconds: float
+
+    @contextmanager
+    def solver(self, shelf: SolverShelf, stop: Stop) -> Iterator[Solver]:
+        """The worker's solver. The stop is set when the time is up."""
+        with (
+            shelf.lent(self.objective, self.worker, self.must_win) as solver,
+            stop.after(self.seconds),
+        ):
+            yield solver
+
+
+@dataclass
+class Rounds:
+    objective: Objective
+    pace: Pace
+    deadline: float = math.inf
+    # As `SolverShelf.lent` takes it.
+    must_win: bool = False
+    finished: int = 0
+
+    def repeat(
+        self, play_round: Callable[[], None], remaining: Callable[[], int], label: str = ""
+    ) -> None:
+        """Play rounds until no work remains or the deadline has passed. A label shows progress."""
+        left = remaining()
+        if not left or self._is_late():
+            return
+        with progress(label, left) if label else nullcontext(lambda _: None) as advance:
+            while left and not self._is_late():
+                play_round()
+                self.finished += 1
+                before, left = left, remaining()
+                advance(before - left)
+
+    def slice_for(self, worker: int, stalls: int = 0) -> Slice:
+        """A worker's slice of this round.
+
+        `stalls` is how many slices in a row have been too short to advance its work. Each doubles
+        the time, so that in the end any step of a search fits.
+        """
+        # The power is limited only so that it cannot overflow.
+        grown = self.pace.first_seconds * self.pace.growth ** min(self.finished, 99)
+        wanted = min(grown, self.pace.longest_seconds) * 2.0**stalls
+        available = max(self.deadline - time.monotonic(), SHORTEST_SLICE_SECONDS)
+        return Slice(self.objective, self.must_win, worker, min(wanted, available))
+
+    def _is_late(self) -> bool:
+        return self.finished > 0 and time.monotonic() >= self.deadline
+
+
+def deal(items: Sequence[T], workers: int) -> list[Sequence[T]]:
+    """Deal items out like cards, so that every worker starts near the front. No hand is empty.
+
+    >>> deal("abcde", 2), deal("a", 2)
+    (['ace', 'bd'], ['a'])
+    """
+    return [items[worker::workers] for worker in range(min(workers, len(items)))]
