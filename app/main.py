@@ -5,7 +5,7 @@ import os
 import sys
 from contextlib import suppress
 
-from wordle_pipeline.api.process import interrupts
+from wordle_pipeline.base import interrupts
 
 
 def run(arguments: list[str]) -> int:

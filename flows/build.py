@@ -17,9 +17,10 @@ from prefect.artifacts import create_table_artifact
 from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 
+from wordle_pipeline.base.answers import log
 from wordle_pipeline.base.errors import StageError, WordleError
 from wordle_pipeline.base.options import takes_options
-from wordle_pipeline.base.progress import log, notice
+from wordle_pipeline.base.progress import notice
 from wordle_pipeline.runner.options import AddOptions, BuildOptions
 from wordle_pipeline.runner.plan import Plan, plan_addition, plan_build
 from wordle_pipeline.runner.recording import recorder_for

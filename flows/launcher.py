@@ -11,8 +11,9 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
+from wordle_pipeline.base.answers import log
 from wordle_pipeline.base.errors import WordleError
-from wordle_pipeline.base.progress import log, notice
+from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.urls import STDIN
 from wordle_pipeline.flows.server import Server
 from wordle_pipeline.runner.config import read_config

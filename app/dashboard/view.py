@@ -46,7 +46,7 @@ class View:
 
     @cached_property
     def objective(self) -> dict[str, Any]:
-        """That of the stored tables. A build from an earlier release has the plain one."""
+        """That of the stored tables, which is the plain one unless the manifest says otherwise."""
         return dict(self.inputs.get("objective", {"weighted": False, "allow_losses": False}))
 
     def parameters(self, step: str) -> dict[str, Any]:

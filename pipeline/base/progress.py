@@ -6,8 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from wordle_pipeline.base.answers import Note, tell
-from wordle_pipeline.base.answers import log as log
+from wordle_pipeline.base.answers import Note, log, tell
 from wordle_pipeline.base.errors import tellable
 from wordle_pipeline.base.remedies import Remedy
 

@@ -95,7 +95,7 @@ def _stored(question: Question, words: Sequence[str], policy: Policy) -> pa.Tabl
         is_same = stored_objective(reader, "strategies", question.mode) == question.objective
     else:
         stored = reader.build.manifest.parameters["strategies"]
-        is_same = stored.get("policies_weighted", False) == question.objective.weighted
+        is_same = stored["policies_weighted"] == question.objective.weighted
     if not is_same:
         return None
     query = "from strategy_games where opener = ? and policy = ? and mode = ?"

@@ -69,6 +69,6 @@ def counts_weights(asked: bool | None, has_weights: bool) -> bool:
 
 
 def objective_in(values: Mapping[str, Any], mode: str = Mode.NORMAL) -> Objective:
-    """From a step's parameters. Those of earlier releases lack the options that they never had."""
+    """From a step's parameters. Any part that the step does not take is the plain objective's."""
     known = values.keys() & options_of(ObjectiveOptions)
     return Objective(mode=Mode(mode), **{name: values[name] for name in known})

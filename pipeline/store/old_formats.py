@@ -42,6 +42,9 @@ GAINED_COLUMNS = {
     "strategies": {"losses": "null::bigint"},
 }
 
+# Journals of format 2 have this cost for an opener with no tree. No plain total comes near it.
+PLAIN_IMPOSSIBLE = 2**40
+
 # Format 1 had one set of options, among the inputs. These are the ones that each step used.
 _FORMAT_1_OPTIONS = {
     "frequencies": ["language"],

@@ -1,5 +1,4 @@
 -- For the audits: how a step's objective counts a solution of some weight, and a game of some length.
--- A step that an earlier release stored has none of these options, and so the plain objective.
 create macro internal.option(step, option_name) as
     internal.asked('$.parameters.' || step || '.' || option_name);
 
@@ -25,10 +24,3 @@ create macro internal.counted(step, guesses) as
 -- A solution's weight as listed if the step counts weights, and otherwise 1.
 create macro internal.counted_weight(step, weight) as
     case when internal.option(step, 'weighted')::boolean then weight else 1 end::double;
-
--- Whether a stored figure of weighted information is right. An earlier release stored none.
-create macro internal.is_weighted_figure(step, stored, expected) as
-    case
-        when internal.option(step, 'weighted') is null then stored is null
-        else abs(stored - expected) < 1e-9
-    end;

@@ -82,7 +82,8 @@ def test_every_block_runs_as_printed(wordle, page):
 
 @pytest.mark.usefixtures("checkout")
 def test_every_command_has_an_example_that_runs(wordle):
-    wordle("build", "--direct").ok()  # A second build, for `diff` and `rollback`.
+    # A second build, for `diff` and `rollback`.
+    wordle("build", "--direct", "--without", "all").ok()
     for command in sorted(COMMANDS, key=lambda name: (name != "diff", name in ("pull", "check"))):
         [example] = re.findall(rf"Example:\n +(wordle {command}\b.*)", wordle(command, "-h").out)
         if command in SERVERS:

@@ -31,10 +31,9 @@ from wordle_pipeline.steps.searching import (
     refuse_to_learn,
 )
 from wordle_pipeline.steps.step import View, Work
+from wordle_pipeline.store.old_formats import PLAIN_IMPOSSIBLE
 
 FINDINGS_PER_LINE = 200
-# Release 1.1.0 wrote this for an opener with no tree. No plain total comes near it.
-PLAIN_IMPOSSIBLE = 2**40
 
 Tree = list[tuple[int, ...]]
 

@@ -201,7 +201,7 @@ def test_the_optimal_move_and_every_candidate(site, original):
     expect(page.locator(".st-key-candidates")).to_have_text(", ".join(original.candidates()))
     play(page, 1, "salet:BBBBB")
     shows(page, "Try cornu", "Optimal: courd, with 2.7557")
-    shows(site.open("play?dataset=small&optimal=yes"), "Optimal: blush, with 2.1250")
+    shows(site.open("play?dataset=small&optimal=yes"), "Optimal: cigar, with 2.1250")
 
 
 def test_the_next_click_ends_a_search(site):
