@@ -156,7 +156,8 @@ class Reader:
         if not self._is_filled:
             with self._held(self.tables):
                 self._fill_catalog()
-        with self._held(tables):
+        # The catalog has its own copy of `words`, so no later damage to that file can matter.
+        with self._held(tables - {"words"}):
             build.check(*tables & self._unchecked)
             self._unchecked -= tables
             yield

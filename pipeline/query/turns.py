@@ -35,6 +35,7 @@ from wordle_pipeline.search.game import (
 from wordle_pipeline.search.greedy import best_guess
 from wordle_pipeline.search.prices import Prices
 from wordle_pipeline.search.regrets import Decision, regrets
+from wordle_pipeline.search.rounds import deal
 from wordle_pipeline.search.search import Search
 
 
@@ -171,8 +172,7 @@ def _most_informative(
 ) -> dict[Position, int]:
     # Dealt out like cards, largest first, so that the tasks are about the same size.
     by_size = sorted(positions, key=lambda position: -len(position.candidates))
-    count = min(4 * search.pool.slots(), len(by_size))
-    hands = [by_size[number::count] for number in range(count)]
+    hands = deal(by_size, 4 * search.pool.slots())
     found = search.spread("", _best_guesses, scored, [(hand,) for hand in hands])
     return dict(zip(chain(*hands), chain(*found), strict=True))
 

@@ -21,7 +21,7 @@ pairs                      the most informative two words to play in every game
 These use both kinds:
 
 playing                    every game of a strategy, greedy or optimal
-replaying, regrets         what the moves that someone played cost, against the best
+regrets                    what the moves that someone played cost, against the best
 
 These get a search ready:
 

@@ -66,7 +66,7 @@ def test_little_is_imported_before_ctrl_c_is_in_hand():
     script = "import sys, wordle_pipeline.app.main; print(*sys.modules)"
     loaded = run(sys.executable, "-c", script).ok().out.split()
     ours = sorted(name.partition(".")[2] for name in loaded if name.startswith("wordle_pipeline"))
-    assert ours == ["", "api", "api.process", "app", "app.main", "base", "base.interrupts"]
+    assert ours == ["", "app", "app.main", "base", "base.interrupts"]
 
 
 @pytest.mark.parametrize(

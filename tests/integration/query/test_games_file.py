@@ -44,4 +44,4 @@ def test_skipped_rows_keep_their_remedy():
     with heard() as notes:
         [game] = games_in(TWO_ILLEGAL_GAMES, Mode.HARD, skip_invalid=True)
     assert game.number == 3
-    assert [note.remedies for note in notes] == [(Check("mode"),)]
+    assert [note.remedies for note in notes] == [[Check("mode")]]

@@ -137,7 +137,9 @@ def test_diff_checks_the_old_build_too(built, build, wordle, current):
         (["solutions", "zzzzz:BBBBB"], ["words"]),
         (["solutions", "cigar:BB"], ["words"]),
         (["review", "cigar", "zzzzz"], ["words"]),
-        (["sql", "from solutions_for('cigar', 3)"], ["words"]),
+        (["sql", "select to_score(3)"], ["words"]),
+        # It fails as it reads `scores`, and only the hash can tell a mistake from damage there.
+        (["sql", "from solutions_for('cigar', 3)"], ["words", "part-00000"]),
         (["sql", "select nonsense"], ["words"]),
         (["suggest", "cigar:BBBBB"], ["words", "guess_stats"]),
     ],
