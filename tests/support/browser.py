@@ -36,26 +36,46 @@ def chromium():
 
 @contextmanager
 def dashboard(browser, artifacts, log):
-    """Yields `open`, which takes an address and a browser's settings, and the `server`."""
+    """Yields the `server`; `open`, which takes an address and a browser's settings; and `leave`,
+    which ends every page that was opened.
+    """
     port, requests, errors = free_port(), [], []
     with running(WORDLE, "dashboard", "--port", port, "--artifacts", artifacts, log=log) as server:
-        # Pages share its cache, which saves loading Streamlit's scripts for each.
-        usual = browser.new_context()
+        # A tab that has run Streamlit's scripts loads a page for a third of the work of a new one.
+        usual, idle, in_use = browser.new_context(), [], []
 
-        def open_page(address, viewport=LAPTOP, theme="light", **settings):
-            page = (browser.new_context(**settings) if settings else usual).new_page()
+        def new_tab(context):
+            page = context.new_page()
             page.set_default_timeout(60_000)
-            page.set_viewport_size(viewport)
-            page.emulate_media(color_scheme=theme, reduced_motion="reduce")
             page.on("request", lambda request: requests.append(request.url))
             page.on("pageerror", lambda error: errors.append(error))
+            return page
+
+        def open_page(address, viewport=LAPTOP, theme="light", **settings):
+            if settings:
+                page = new_tab(browser.new_context(**settings))
+            else:
+                page = idle.pop() if idle else new_tab(usual)
+            in_use.append(page)
+            page.set_viewport_size(viewport)
+            page.emulate_media(color_scheme=theme, reduced_motion="reduce")
             page.goto(f"http://127.0.0.1:{port}/{address}")
             settle(page)
             return page
 
+        def leave():
+            while in_use:
+                page = in_use.pop()
+                if page.context is usual:
+                    # A page of the same site, so that the tab keeps its process.
+                    page.goto(f"http://127.0.0.1:{port}/_stcore/health")
+                    idle.append(page)
+                else:
+                    page.context.close()
+
         wait_for(lambda: answers(port), log=log)
         with usual:
-            yield SimpleNamespace(open=open_page, server=server)
+            yield SimpleNamespace(open=open_page, leave=leave, server=server)
         assert {address.ip for address in listening(server)} == {"127.0.0.1"}
     own = (f"http://127.0.0.1:{port}/", "data:", "blob:")
     assert [url for url in requests if not url.startswith(own)] == []

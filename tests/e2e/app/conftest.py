@@ -43,8 +43,6 @@ def running_site(browser, datasets, tmp_path_factory):
 
 
 @pytest.fixture
-def site(running_site, browser):
+def site(running_site):
     yield running_site
-    for context in browser.contexts:
-        for page in context.pages:
-            page.close()
+    running_site.leave()
