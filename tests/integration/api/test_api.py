@@ -75,6 +75,7 @@ def test_searches_give_what_a_build_stores():
     assert list(map(len, searched)) == [7, 1, 30]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("marks", [0, 100, 22222, "00212", "bbgyg", " ⬜\ufe0f⬛🟧🟦🟩"])
 def test_pattern_is_the_macro(build, marks):
     build().ok()

@@ -146,6 +146,7 @@ class TestTheLastTurn:
 
 
 class TestColours:
+    @pytest.mark.slow
     @pytest.mark.parametrize(
         ("clue", "slip"),
         [("geese:BBYBB", "geese:BYBBB"), ("crane:GGGGY", "crane:GGGGB")],
@@ -168,6 +169,7 @@ class TestColours:
             assert data.impossible_clue(clue) == clue
             assert slip in data.explain_no_fit(clue)
 
+    @pytest.mark.slow
     def test_just_the_scores_that_no_word_gives_are_refused(self, built, current):
         guesses = ["aaaa", "aaab", "aaba", "abab", "abba", "abca", "abcb", "abcd"]
         built(guesses)

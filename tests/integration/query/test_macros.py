@@ -233,6 +233,7 @@ CALLS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("call", CALLS)
 def test_a_macro_takes_its_arguments_from_columns_of_any_name(built, call):
     """DuckDB pastes arguments in, so a macro's own names could be taken for the caller's."""

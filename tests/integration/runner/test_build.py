@@ -67,6 +67,7 @@ def test_layout_and_manifest(build, current):
     assert not list(current.rglob(".*"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("length", [2, 5, 6, 9, 11, 15])
 def test_every_row_and_measure_at_any_length(build, wordle, monkeypatch, current, length):
     monkeypatch.setattr(partitions, "PARTITION_ROWS", 200)
@@ -137,6 +138,7 @@ def test_the_database_describes_every_table_column_and_macro(everything_folder):
     assert {name for name, comment in comments if comment} == {*tables, *macros, "to_score"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", ["plain", "it's [a] *dir?/guess=x/{y} é$1"])
 def test_the_shell_opens_it_from_anywhere(build, folder):
     build(WORDS, "--artifacts", folder, "--fold", "é=e").ok()
@@ -246,6 +248,7 @@ def test_the_disk_estimate_is_generous(build, current, length):
     assert used < workspace.disk_needed(500, 500, length)
 
 
+@pytest.mark.slow
 def test_heavy_libraries_are_imported_only_when_needed():
     def imported(*arguments):
         result = run(sys.executable, "-X", "importtime", WORDLE, *arguments).ok()

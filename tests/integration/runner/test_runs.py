@@ -22,6 +22,7 @@ def status(wordle, *flags):
     return result.status, [row["outcome"] for row in json.loads(result.out)]
 
 
+@pytest.mark.slow
 def test_records_say_why_and_outlive_pruning(build, wordle, current):
     weighted = [f"{word} 2" for word in WORDS]
     build(WORDS[1:]).ok()

@@ -38,6 +38,7 @@ def test_a_new_spelling_of_the_same_folded_word_is_a_change(build):
     assert frequencies()["eleve"] == wordfreq.zipf_frequency("élève", "fr")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "language", "word"),
     [

@@ -34,6 +34,7 @@ def test_a_packages_hash_covers_all_that_it_imports(top):
     assert packages <= set(sources.LAYERS[sources.LAYERS.index(top) :])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "is_remade"),
     [

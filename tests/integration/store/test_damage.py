@@ -51,6 +51,7 @@ def test_a_changed_manifest_is_named(built, wordle, current, old, new):
     assert asked.out == answer or asked.refused("manifest.json is damaged", status=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("old", "new"), REPAIRED)
 def test_a_changed_manifest_is_repaired(built, build, wordle, current, old, new):
     built()
@@ -73,6 +74,7 @@ def test_no_flipped_bit_in_a_manifest_goes_unnoticed(built, current):
     assert [text for text in unnoticed if json.loads(text) != json.loads(whole)] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new"),
     [
@@ -154,6 +156,7 @@ def test_only_the_tables_in_use_are_hashed_and_only_once(
     assert hashed == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", ["current/buckets.parquet", "current/manifest.json", "."])
 def test_an_unreadable_file_is_not_called_missing(built, current, file):
     # Root reads anything, unless it gives up the capabilities that let it.

@@ -143,6 +143,7 @@ def test_debris_dated_ahead_is_pruned(built, wordle, current, clock):
     assert debris.name in wordle("prune").ok().err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["", "[]", '{"replaced": 3}', '{"replaced": {"x": [], "y": "y"}}'])
 def test_a_damaged_history_is_worked_out_again(built, build, wordle, text):
     built(LISTS["A"])

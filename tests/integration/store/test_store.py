@@ -58,6 +58,7 @@ def test_what_causes_a_rebuild(built, build, words, flags):
     assert "Reused" not in result.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("harm", [damage, Path.unlink, lambda path: path.write_bytes(b"")])
 @pytest.mark.parametrize("file", [PART, "words.parquet", "wordle.duckdb", "manifest.json"])
 def test_damage_is_named_and_rebuilt(built, build, wordle, current, file, harm):

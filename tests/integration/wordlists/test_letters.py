@@ -50,6 +50,7 @@ def test_folds_are_stored_and_applied(build, wordle):
     assert wordle("sql", query, "--format", "json").column("solution") == ["ecole", "λογοσ"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "flags",
     [

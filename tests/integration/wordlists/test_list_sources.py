@@ -101,6 +101,7 @@ def test_credentials_are_used_but_never_printed_or_stored(wordle):
     assert SECRET.encode() not in stored + "".join(result.err for result in results).encode()
 
 
+@pytest.mark.slow
 def test_standard_input():
     text, build = "\n".join(WORDS), [WORDLE, "build", "--direct", "--solutions", "-"]
     run(*build, "--guesses", "-", input=text).ok()
