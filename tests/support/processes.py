@@ -114,6 +114,15 @@ def is_gone(process):
         return True
 
 
+def child(process, module):
+    """The descendant that runs one of our modules, or None. Others come and go, such as `uname`."""
+    for member in process.children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            if f"wordle_pipeline.{module}" in member.cmdline():
+                return member
+    return None
+
+
 def needs(available, what):
     if not available and not os.environ.get("CI"):
         pytest.skip(f"needs {what}")

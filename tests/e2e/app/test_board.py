@@ -19,7 +19,7 @@ from support.browser import (
     tiles,
     visit,
 )
-from support.processes import is_gone, wait_for
+from support.processes import child, is_gone, wait_for
 from support.words import marks
 
 import wordle_pipeline as wp
@@ -205,19 +205,22 @@ def test_the_optimal_move_and_every_candidate(site, original):
 
 
 def test_the_next_click_ends_a_search(site):
+    def searcher():
+        return child(site.server, "app.dashboard.search_process")
+
     # Left alone, this search would take far longer than the wait below.
     page = site.open("play?dataset=original&clues=qajaq:BBBBB&all_words=yes")
     page.get_by_text("Show the optimal move").click()
     shows(page, "Searching.")
-    [search] = site.server.children()
+    search = wait_for(searcher)
     page.get_by_text("Show the optimal move").click()
     wait_for(lambda: is_gone(search), seconds=30)
 
     # Short searches share one process, and its death while it waits does no harm.
-    [waiting] = wait_for(site.server.children)
+    waiting = wait_for(searcher)
     shows(site.open("play?dataset=small&optimal=yes&clues=sissy:BBBBB"), "Optimal: ")
-    assert len(site.server.children()) == 1
-    site.server.children()[0].kill()
+    assert site.server.children() == [waiting]
+    waiting.kill()
     wait_for(lambda: is_gone(waiting))
     shows(site.open("play?dataset=small&optimal=yes&clues=cigar:BBBBB"), "Optimal: ")
 

@@ -7,16 +7,15 @@ import shlex
 import signal
 import socket
 import sqlite3
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-import psutil
 import pytest
 from support import forks
 from support.files import edit_json, runs_of
 from support.nightly import YEARLY, copy_database, start_nightly
-from support.processes import BIN, WORDLE, is_gone, said, wait_for
+from support.processes import BIN, WORDLE, child, is_gone, said, wait_for
 from support.servers import SECRET, answers, ask, free_port, wait_for_server, webhook
 from support.words import WORDS, write_list
 
@@ -27,14 +26,6 @@ pytestmark = pytest.mark.xdist_group("prefect")
 
 def outcomes(dataset):
     return [run["outcome"] for run in runs_of(dataset)]
-
-
-def child(process, module):
-    for member in process.children(recursive=True):
-        with suppress(psutil.Error):
-            if f"wordle_pipeline.flows.{module}" in member.cmdline():
-                return member
-    return None
 
 
 def start_run(api, name):
@@ -87,7 +78,7 @@ def test_two_datasets_build_on_schedule_while_a_third_fails(nightly, wordle, mon
 
             # A run is recorded a moment before its flow ends.
             wait_for(lambda: len(re.findall("Flow run .* Finished", Path("log").read_text())) >= 3)
-            child(process, "server_process").kill()
+            child(process, "flows.server_process").kill()
             write_list(f"{SECRET}.txt", WORDS)
             said("Starting it again")
             wait_for(lambda: messages[-1]["title"] == "Wordle dataset broken recovered", log="log")
@@ -106,7 +97,7 @@ def test_an_outage_of_the_users_server_and_the_runs_that_were_missed(nightly, bu
         environment = os.environ | {"PREFECT_API_URL": api}
         process = stack.enter_context(start_nightly(*flags, env=environment))
         wait_for(
-            lambda: len(outcomes("custom")) == 2 and not child(process, "run_process"), log="log"
+            lambda: len(outcomes("custom")) == 2 and not child(process, "flows.run_process"), log="log"
         )
         said("Making up")
         still_running = stack.pop_all()
@@ -151,7 +142,7 @@ def test_no_run_ends_unseen_or_is_left_behind(api, wordle):
         os.mkfifo("words.txt")
 
         run_id = stuck_run()
-        child(process, "run_process").kill()
+        child(process, "flows.run_process").kill()
         wait_for_server(lambda: state_of(api, run_id) == "CRASHED", log="log")
         assert "killed" in runs_of("one")[-1]["message"]
 
@@ -183,7 +174,7 @@ def test_a_paused_deployment_a_timeout_and_a_run_in_another_folder(api, built):
     def finished(**parameters):
         run_id = ask(api, f"{address}/create_flow_run", parameters=parameters)["id"]
         wait_for_server(lambda: state_of(api, run_id) in ("COMPLETED", "FAILED"), log="log")
-        wait_for(lambda: not child(process, "run_process"))
+        wait_for(lambda: not child(process, "flows.run_process"))
         return state_of(api, run_id)
 
     with start_nightly(*flags) as process:
@@ -222,7 +213,7 @@ def test_a_nightly_whose_server_cannot_be_restarted_says_so(nightly):
         with start_nightly(*flags, migrated=nightly.migrated) as process:
             said("UI:")
             process.suspend()
-            (server := child(process, "server_process")).kill()
+            (server := child(process, "flows.server_process")).kill()
             wait_for(lambda: is_gone(server) and not answers(port))
             with socket.create_server(("127.0.0.1", port)):
                 process.resume()

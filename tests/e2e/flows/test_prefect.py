@@ -14,7 +14,7 @@ import pytest
 from support import forks
 from support.files import ROOT, runs_of
 from support.nightly import start_nightly
-from support.processes import BIN, WORDLE, is_gone, run, said, wait_for
+from support.processes import BIN, WORDLE, child, is_gone, run, said, wait_for
 from support.servers import (
     SECRET,
     ask,
@@ -255,8 +255,7 @@ def test_a_scheduled_run_fires_and_ctrl_c_stops_cleanly(api):
         site = stack.enter_context(web_server(".", password=SECRET))
         url = site.url.replace("://", f"://me:{SECRET}@") + "/words.txt"
         process = stack.enter_context(start_nightly("--solutions", url, *flags))
-        run_process = wait_for(process.children, log="log")[0]
-        wait_for(lambda: "wordle_pipeline.flows.run_process" in run_process.cmdline(), log="log")
+        run_process = wait_for(lambda: child(process, "flows.run_process"), log="log")
         assert SECRET not in str([run_process.environ(), run_process.cmdline()])
         said("Finished in state Completed")
         completed = wait_for_server(lambda: ask(api, "flow_runs/filter", **wanted), log="log")
