@@ -15,9 +15,7 @@ from wordle_pipeline.app.flags import with_option_flags
 from wordle_pipeline.base.answers import log, note_in
 from wordle_pipeline.base.errors import with_flags
 from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.remedies import (
-    FLAGS,
-)
+from wordle_pipeline.base.remedies import FLAGS
 
 # Each command's module in `commands/`, and its summary. Its docstring is the rest of its help.
 _GROUPS = {
@@ -30,12 +28,12 @@ _GROUPS = {
     "Compare openers": {
         "openers": ("openers", "The true ranking of openers, by the guesses that they need."),
         "top": ("openers", "The best openers, by information or another measure."),
-        "rank": ("rank", "The best openers for any two lists, with nothing stored."),
+        "rank": ("openers", "The best openers for any two lists, with nothing stored."),
         "pairs": ("openers", "The best fixed pairs of openers, up to 100."),
         "buckets": ("openers", "How a guess splits the solutions, as a bar chart."),
     },
     "Play": {
-        "score": ("score", "Score one guess against one solution."),
+        "score": ("play", "Score one guess against one solution."),
         "solutions": ("play", "The solutions that fit every clue."),
         "suggest": ("play", "The best next guesses."),
         "review": ("play", "The skill and luck in each turn of a finished game."),
@@ -52,11 +50,11 @@ _GROUPS = {
     "Look after builds": {
         "builds": ("upkeep", "List a dataset's builds, newest first."),
         "diff": ("upkeep", "Words added and removed, and how the top openers moved."),
-        "verify": ("copies", "Check a build's hashes and run its audits again."),
+        "verify": ("upkeep", "Check a build's hashes and run its audits again."),
         "rollback": ("upkeep", "Make the previous build, or the one named, current again."),
         "prune": ("upkeep", "Remove old builds, records and proofs that nothing uses."),
-        "push": ("copies", "Copy the live build to object storage or another folder."),
-        "pull": ("copies", "Fetch a pushed build, and make it the live one here."),
+        "push": ("upkeep", "Copy the live build to object storage or another folder."),
+        "pull": ("upkeep", "Fetch a pushed build, and make it the live one here."),
     },
 }
 COMMANDS = {name: entry for group in _GROUPS.values() for name, entry in group.items()}

@@ -4,19 +4,23 @@ import functools
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Option
 
+import wordle_pipeline as wp
 from wordle_pipeline.app.output import Format as FormatName
 from wordle_pipeline.base import vocabulary
 from wordle_pipeline.base.options import listed, option, options_of, with_parameters
 from wordle_pipeline.base.vocabulary import TURNS
-from wordle_pipeline.runner.run_options import RunOptions
+from wordle_pipeline.runner.run_options import PlaceOptions, RunOptions
 from wordle_pipeline.scoring import modes
 from wordle_pipeline.scoring.measures import MEASURES
 from wordle_pipeline.search import objective
 from wordle_pipeline.wordlists.read import LOCATIONS, ListOptions
+
+if TYPE_CHECKING:
+    from wordle_pipeline.store.layout import Store
 
 
 def flag(kind: type, name: str) -> Any:
@@ -55,6 +59,20 @@ Direct = Annotated[bool, Option("--direct", help="Run the same stages without Pr
 BuildId = Annotated[str | None, Argument(metavar="[BUILD]", help="An id from `wordle builds`.")]
 Exclude = Annotated[str | None, Option(metavar="FILE", help="Past answers to rule out.")]
 RepeatWeight = Annotated[float | None, flag(ListOptions, "repeat_weight")]
+
+
+class Place(PlaceOptions):
+    """Where a dataset is, whether or not it has a build."""
+
+    @property
+    def store(self) -> "Store":
+        # `wordle rank` and `wordle --help` read no manifest, and must not wait for pydantic.
+        from wordle_pipeline.store.layout import find_store
+
+        return find_store(self.name, self.artifacts)
+
+    def open(self, build: str | None = None) -> "wp.Dataset":
+        return wp.open_dataset(self.name, self.artifacts, build=build)
 
 
 _OBJECTIVE = options_of(objective.Objective)

@@ -1,1 +1,1 @@
-"""The subcommands, grouped by the libraries that they need. `cli.py` loads one module a run."""
+"""The subcommands, a module for each group in the help. `cli.py` loads only the one that is run."""

@@ -11,7 +11,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from wordle_pipeline import InputError, WordleError
-from wordle_pipeline.api.places import shortest_place
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import Format, print_records
 from wordle_pipeline.base import interrupts
@@ -22,6 +21,7 @@ from wordle_pipeline.flows.launcher import Launcher
 from wordle_pipeline.runner.config import read_config
 from wordle_pipeline.runner.options import AddOptions, BuildOptions
 from wordle_pipeline.runner.stages import Outcome
+from wordle_pipeline.store.layout import Store, artifacts_folder, find_store
 
 
 def build(
@@ -130,9 +130,7 @@ def _headline(outcome: Outcome, seconds: float) -> str:
 
 
 def _next_steps(outcome: Outcome, opener: str) -> str:
-    store, needed = outcome.store, shortest_place(outcome.store)
-    place = ["--artifacts", str(_short(needed.artifacts))] if needed.artifacts else []
-    place += ["--name", needed.name] if needed.name else []
+    store, place = outcome.store, _flags_to_find(outcome.store)
     clue = f"{opener}:{'B' * outcome.build.shape.word_length}"
     modes = outcome.build.manifest.parameters.get("opener-costs", {}).get("modes", [])
     ranking = ["openers", "--mode", modes[-1]] if modes else ["top", "--by", "max_bucket"]
@@ -143,6 +141,16 @@ def _next_steps(outcome: Outcome, opener: str) -> str:
     ]
     tries = "".join(f"\n  {shlex.join(command)}" for command in commands)
     return f"\nThe artifacts are in {_short(store.pointer)}. Try:{tries}"
+
+
+def _flags_to_find(store: Store) -> list[str]:
+    """Only those that a user would have to give."""
+    root, needed = store.folder.parent, []
+    if root != artifacts_folder(None):
+        needed += ["--artifacts", str(_short(root))]
+    if store != find_store(None, root):
+        needed += ["--name", store.name]
+    return needed
 
 
 def _program(name: str) -> str:

@@ -7,14 +7,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 import wordle_pipeline as wp
-from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_arrow
 from wordle_pipeline.base.progress import notice
 
 
 def certify(
-    place: Place,
+    place: flags.Place,
     objective: flags.Objective,
     out: Annotated[Path, Option(metavar="FOLDER", help="A new or empty folder to write.")],
     words: Annotated[list[str] | None, Argument(metavar="[WORD]...", help="The openers.")] = None,

@@ -14,11 +14,10 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from wordle_pipeline import InputError, WordleError
-from wordle_pipeline.api.places import Place
-from wordle_pipeline.api.upkeep import database
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_arrow
 from wordle_pipeline.sql import literal
+from wordle_pipeline.store.catalog import usable_database
 
 SETTINGS = {
     "server.address": "127.0.0.1",
@@ -36,7 +35,7 @@ SETTINGS = {
 
 
 def sql(
-    place: Place,
+    place: flags.Place,
     query: Annotated[str | None, Argument(help="DuckDB SQL.")] = None,
     style: flags.Format = "table",
 ) -> None:
@@ -46,7 +45,7 @@ def sql(
     if query in (None, "-") and not sys.stdin.isatty():
         query = sys.stdin.buffer.read().decode("utf-8-sig")
     if not query or query == "-" or query.isspace():
-        with database(place.store) as file:
+        with usable_database(place.store.current()) as file:
             raise Exit(_shell(file))
     with place.open() as data:
         # Otherwise bits, times with offsets and the largest integers lose something on the way.
@@ -71,7 +70,7 @@ def _shell(file: Path) -> int:
 
 
 def dashboard(
-    place: Place,
+    place: flags.Place,
     port: Annotated[int, Option(metavar="N", min=1, max=65535, help="The port.")] = 8501,
 ) -> None:
     """Example: wordle dashboard --port 8600"""

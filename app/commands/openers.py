@@ -1,17 +1,18 @@
-"""Commands that compare openers, from a build's tables or by a search."""
+"""Commands that compare openers: from a build's tables, by a search, or for any two lists."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import bars, print_arrow, print_ranking, print_records
 from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.wordlists.read import ListOptions, load_lists
 
 
 def openers(
-    place: Place,
+    place: flags.Place,
     words: flags.Words = None,
     mode: flags.Mode = Mode.NORMAL,
     max_guesses: Annotated[int | None, flags.flag(flags.Objective, "max_guesses")] = None,
@@ -41,7 +42,7 @@ def openers(
 
 
 def top(
-    place: Place,
+    place: flags.Place,
     words: flags.Words = None,
     by: flags.ByOrExact = None,
     weighted: flags.Weighted = None,
@@ -72,7 +73,7 @@ def top(
 
 
 def pairs(
-    place: Place,
+    place: flags.Place,
     words: flags.Words = None,
     by: Annotated[
         str | None,
@@ -100,7 +101,7 @@ def pairs(
 
 
 def buckets(
-    place: Place,
+    place: flags.Place,
     guess: Annotated[str, Argument(help="The word played.")],
     clues: flags.Clues = None,
     limit: flags.Limit = 0,
@@ -113,3 +114,19 @@ def buckets(
         chart = bars([row["solution_count"] for row in rows])
         rows = [{**row, "": bar} for row, bar in zip(rows, chart, strict=True)]
     print_records(rows, style)
+
+
+def rank(
+    options: ListOptions,
+    by: flags.By = None,
+    weighted: flags.Weighted = None,
+    limit: flags.Limit = 20,
+    style: flags.Format = "table",
+    # Accepted so that a script can pass the same flags to every command.
+    name: Annotated[str | None, Option(hidden=True)] = None,
+    artifacts: Annotated[Path | None, Option(hidden=True)] = None,
+) -> None:
+    """Example: wordle rank --lists nyt-2023 --limit 5"""
+    from wordle_pipeline.query.ranking import rank_lists
+
+    print_arrow(rank_lists(load_lists(options), by, limit, weighted), style)

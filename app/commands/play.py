@@ -1,17 +1,17 @@
-"""Commands for a game in progress, a finished one, or a strategy for every game."""
+"""Commands for one guess, a game in progress, a finished one, or a strategy for every game."""
 
 import sys
 from collections import Counter
+from contextlib import nullcontext, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-import pyarrow as pa
 from typer import Argument, Option
 
+import wordle_pipeline as wp
 from wordle_pipeline import InputError
-from wordle_pipeline.api.opening import past_answers
-from wordle_pipeline.api.places import Place
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.export import check_target, write_export
 from wordle_pipeline.app.output import (
@@ -19,12 +19,21 @@ from wordle_pipeline.app.output import (
     inert,
     print_arrow,
     print_ranking,
+    print_records,
     print_rows,
     print_tree,
 )
 from wordle_pipeline.base.answers import heard
 from wordle_pipeline.base.text_files import read_file
+from wordle_pipeline.base.urls import locate
 from wordle_pipeline.base.vocabulary import Policy
+from wordle_pipeline.scoring import reference
+from wordle_pipeline.wordlists.lists import check_repeat_weight
+from wordle_pipeline.wordlists.read import read_past_answers
+from wordle_pipeline.wordlists.spelling import Spelling, make_spelling
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 # Under its full names, a review is too wide for a terminal.
 _SHORT_NAMES = {
@@ -45,7 +54,7 @@ _UNWEIGHTED = ["expected_information", "best_information", "gained_information"]
 
 
 def solutions(
-    place: Place,
+    place: flags.Place,
     clues: flags.Clues = None,
     exclude: flags.Exclude = None,
     repeat_weight: flags.RepeatWeight = None,
@@ -60,7 +69,7 @@ def solutions(
     """
     with place.open() as data:
         given = " ".join(clues or [])
-        excluded = past_answers(data, exclude, all_words, repeat_weight)
+        excluded = _past_answers(data, exclude, all_words, repeat_weight)
         rows = data.probabilities(
             given, exclude=excluded, all_words=all_words, repeat_weight=repeat_weight
         )
@@ -70,7 +79,7 @@ def solutions(
 
 
 def suggest(
-    place: Place,
+    place: flags.Place,
     objective: flags.Objective,
     clues: flags.Clues = None,
     by: flags.ByOrExact = None,
@@ -93,7 +102,7 @@ def suggest(
     """
     with place.open() as data:
         given = " ".join(clues or [])
-        excluded = past_answers(data, exclude, all_words, repeat_weight)
+        excluded = _past_answers(data, exclude, all_words, repeat_weight)
         how: dict[str, Any] = {"exclude": excluded, "common": common, "limit": limit}
         how["repeat_weight"] = repeat_weight
         if boards:
@@ -115,7 +124,23 @@ def suggest(
             print_arrow(_for_a_player(moves, is_weighted) if style == "table" else moves, style)
 
 
-def _for_a_player(moves: pa.Table, counts_weights: bool) -> pa.Table:
+def _past_answers(
+    data: "wp.Dataset", file: str | None, all_words: bool, share: float | None
+) -> list[str]:
+    # `wordle score` must not wait for PyArrow.
+    from wordle_pipeline.store.tables import stored_lists
+
+    check_repeat_weight(share, file is not None)
+    if file is None:
+        return []
+    spelling = Spelling(**data.manifest["inputs"]["spelling"])
+    lists = stored_lists(data.path, spelling)
+    if all_words:
+        lists = replace(lists, solutions=(*lists.solutions, *lists.guesses))
+    return sorted(read_past_answers(locate(file), lists))
+
+
+def _for_a_player(moves: "pa.Table", counts_weights: bool) -> "pa.Table":
     """Just the figures that put the moves in their order."""
     has_weights = counts_weights and "probability" in moves.column_names
     shown = ["guess", "is_candidate", "probability"] if has_weights else ["guess", "is_candidate"]
@@ -126,7 +151,7 @@ def _for_a_player(moves: pa.Table, counts_weights: bool) -> pa.Table:
 
 
 def review(
-    place: Place,
+    place: flags.Place,
     objective: flags.Objective,
     solution: Annotated[str | None, Argument(help="The hidden word.")] = None,
     guesses: Annotated[
@@ -183,12 +208,12 @@ def review(
     print_arrow(inert(turns) if style == "csv" else turns, style)
 
 
-def _is_free(losses: pa.ChunkedArray) -> bool:
+def _is_free(losses: "pa.ChunkedArray") -> bool:
     return not any(losses.to_pylist())
 
 
 def strategy(
-    place: Place,
+    place: flags.Place,
     objective: flags.Objective,
     words: Annotated[
         list[str] | None, Argument(metavar="[WORD]...", help="Fixed words to play first.")
@@ -247,3 +272,32 @@ def strategy(
         counts = [lengths[turn] for turn in turns]
         print()
         print_rows(["guesses", "games", ""], zip(turns, counts, bars(counts), strict=True), style)
+
+
+def score(
+    place: flags.Place,
+    guess: Annotated[str, Argument(help="The word played.")],
+    solution: Annotated[str, Argument(help="The hidden word.")],
+    letters: flags.Letters = None,
+    locale: flags.Locale = None,
+    fold: flags.Fold = None,
+    alphabet: flags.Alphabet = None,
+    style: flags.Format = "table",
+) -> None:
+    """Any two words will do. They are spelled by the dataset's rules, if there is a dataset and no
+    flag gives other rules.
+
+    Example: wordle score berth frail
+    """
+    spelling = make_spelling(letters or "grapheme", locale, fold, alphabet)
+    if not (letters or locale or fold or alphabet):
+        with nullcontext() if place.name else suppress(InputError):
+            spelling = place.store.current().shape.spelling
+    played, hidden = spelling.same_length(guess, solution)
+    row = {
+        "guess": "".join(played),
+        "solution": "".join(hidden),
+        "score": reference.score(played, hidden),
+        "pattern": reference.marks(played, hidden),
+    }
+    print_records([row], style)

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import chdir
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -64,13 +65,17 @@ def _listen(requests: "queue.SimpleQueue[bytes]") -> None:
         os._exit(0)
 
 
+def _warm_up() -> None:
+    """Load all that is slow to load, ahead of the first question."""
+    import_module("wordle_pipeline.query.review")
+    import_module("wordle_pipeline.search.starting").get_ready()
+    pa.array([0])  # This loads pandas, if that is installed.
+
+
 def main() -> None:
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=[requests], daemon=True).start()
-    # Only this process has a use for the search, and the dashboard imports this module too.
-    from wordle_pipeline.api.opening import warm_up
-
-    warm_up()
+    _warm_up()
     while True:
         pickle.dump(_reply(pickle.loads(requests.get())), sys.stdout.buffer)
         sys.stdout.flush()

@@ -20,10 +20,9 @@ from wordle_pipeline.query import advice, no_fit, openers, pairs, strategy
 from wordle_pipeline.query.costs import RANKING, as_ranked
 from wordle_pipeline.query.question import listed, pose
 from wordle_pipeline.query.reader import Reader
-from wordle_pipeline.query.records import describe_builds
 from wordle_pipeline.sql import parquet
 from wordle_pipeline.store.builds import Build, read_build
-from wordle_pipeline.store.history import read_history
+from wordle_pipeline.store.history import describe_builds, read_history
 from wordle_pipeline.store.layout import Store
 
 Clues = str | Iterable[str]

@@ -4,17 +4,18 @@ import glob
 import re
 import shutil
 import tempfile
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import regex
 
-from wordle_pipeline import sql
+from wordle_pipeline import __version__, sql
 from wordle_pipeline.base.errors import DamagedError
 from wordle_pipeline.base.files import TEMPORARY, replacing, sha256, write_json
 from wordle_pipeline.sql import literal, parquet
-from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, Shape
+from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, Build, Shape
 from wordle_pipeline.store.connection import (
     Connection,
     add_frequencies,
@@ -109,6 +110,22 @@ def save_database(folder: Path, files: Collection[str], shape: Shape) -> None:
     """Write a build's own database, and the note by which damage or a move is noticed."""
     write_database(folder / DATABASE, folder, files, shape)
     write_json(folder / DATABASE_NOTE, {"folder": str(folder), "sha256": sha256(folder / DATABASE)})
+
+
+@contextmanager
+def usable_database(build: Build) -> Iterator[Path]:
+    """A build's `wordle.duckdb`, or a temporary one if that would not serve."""
+    build.check(*(table for table in build.tables if table != "scores"))
+    # A database that an earlier release wrote lacks the newer macros.
+    is_older = build.manifest.versions.get("wordle-pipeline") != __version__
+    if not (is_older or build.has_moved() or build.database_damage()):
+        yield build.folder / DATABASE
+        return
+    if damage := build.table_damage():
+        raise DamagedError("\n".join(damage))
+    with tempfile.TemporaryDirectory(prefix="wordle-") as folder:
+        write_database(Path(folder, DATABASE), build.folder, build.files, build.shape)
+        yield Path(folder, DATABASE)
 
 
 def check_shape(connection: Connection, folder: Path, shape: Shape) -> None:

@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
-from wordle_pipeline.base.errors import WordleError
+from wordle_pipeline.base.errors import DamagedError, WordleError
 from wordle_pipeline.base.files import read_json, write_json
+from wordle_pipeline.base.progress import notice
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.layout import Store
 
@@ -71,6 +73,35 @@ def read_history(store: Store) -> History:
         derived = _derive({folder.name: _published_at(folder) for folder in folders}, superseded)
         links |= {new: old for new, old in derived.items() if new not in links}
     return History(store, links)
+
+
+def describe_builds(store: Store) -> list[dict[str, Any]]:
+    """The rows of `wordle builds`: those that are kept, from the last to go live to the first."""
+    store.check_exists()
+    history, current_id = read_history(store), store.current_id()
+    builds = history.builds()
+    # The list matters most when the current build is damaged and another must be chosen.
+    try:
+        if current_id not in {build.id for build in builds}:
+            builds.append(store.current())
+    except DamagedError as error:
+        notice(f"The live build is not listed. {error}")
+    readable = {build.id for build in builds}
+    left = {n: time.isoformat() for n, time in read_superseded(store).items() if n != current_id}
+    return [
+        {
+            "id": build.id,
+            "is_current": build.id == current_id,
+            "published_at": build.manifest.published_at.isoformat(timespec="seconds"),
+            "guesses": build.manifest.inputs.guesses.count,
+            "solutions": build.manifest.inputs.solutions.count,
+            "seconds": round(sum(build.manifest.stage_seconds.values()), 2),
+            "extras": build.manifest.inputs.extras,
+            "replaced": history.earlier_id(build.id, readable),
+            "superseded_at": left.get(build.id),
+        }
+        for build in reversed(builds)
+    ]
 
 
 def read_superseded(store: Store) -> Times:

@@ -6,8 +6,9 @@ and is not locked is that of a run that was killed.
 
 import fcntl
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import chain, dropwhile
 from pathlib import Path
@@ -15,8 +16,10 @@ from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 
+from wordle_pipeline.base.errors import WordleError
 from wordle_pipeline.base.files import replacing
-from wordle_pipeline.store.layout import Store
+from wordle_pipeline.base.progress import duration
+from wordle_pipeline.store.layout import Store, dataset_names
 
 RUNS = "runs"
 KEPT_DAYS = 90
@@ -102,6 +105,45 @@ def recent_runs(store: Store) -> Iterator[Run]:
     killed = _killed(store)
     runs = (killed.get(path) or _read(path) for path in [*_started(store), *_ended(store)])
     return filter(None, runs)
+
+
+@dataclass(frozen=True)
+class Status:
+    """A row of `wordle status`."""
+
+    dataset: str
+    build: str | None
+    last_run: datetime | None
+    outcome: str | None
+    message: str
+
+    def trouble(self, max_age: float) -> str | None:
+        if self.last_run is None:
+            return f"{self.dataset} has never been built."
+        if self.outcome == "failed":
+            return f"The last run of {self.dataset} failed: {self.message}"
+        age = (datetime.now(UTC) - self.last_run).total_seconds()
+        # A run dated ahead must not pass for a recent one until the clock catches up.
+        if abs(age) > max_age:
+            when = f"{duration(age)} old" if age > 0 else "dated in the future"
+            return f"The last run of {self.dataset} is {when}. Check its schedule."
+        return None
+
+
+def all_stores(artifacts: Path) -> Iterable[Store]:
+    """Those with a build, and those whose every run has failed."""
+    tried = (folder.parent.name for folder in artifacts.glob(f"*/{RUNS}/"))
+    return (Store(artifacts / name) for name in sorted({*dataset_names(artifacts), *tried}))
+
+
+def status_of(store: Store) -> Status:
+    live = store.name, store.current_id()
+    if run := last_build_run(store):
+        return Status(*live, run.finished_at or run.started_at, run.outcome, run.message)
+    with suppress(WordleError):
+        published = store.current().manifest.published_at
+        return Status(*live, published, "built", "No run is on record, so this is the live build.")
+    return Status(*live, None, None, "No run is on record.")
 
 
 def _ended(store: Store) -> list[Path]:

@@ -97,7 +97,8 @@ def test_an_outage_of_the_users_server_and_the_runs_that_were_missed(nightly, bu
         environment = os.environ | {"PREFECT_API_URL": api}
         process = stack.enter_context(start_nightly(*flags, env=environment))
         wait_for(
-            lambda: len(outcomes("custom")) == 2 and not child(process, "flows.run_process"), log="log"
+            lambda: len(outcomes("custom")) == 2 and not child(process, "flows.run_process"),
+            log="log",
         )
         said("Making up")
         still_running = stack.pop_all()
