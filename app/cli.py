@@ -12,10 +12,8 @@ from typer.core import TyperCommand, TyperGroup
 
 from wordle_pipeline import InputError, WordleError, __version__
 from wordle_pipeline.app.flags import with_option_flags
-from wordle_pipeline.base.answers import log, note_in
-from wordle_pipeline.base.errors import with_flags
-from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.remedies import FLAGS
+from wordle_pipeline.base.errors import FLAGS, with_flags
+from wordle_pipeline.base.notes import log, note_in, notice
 
 # Each command's module in `commands/`, and its summary. Its docstring is the rest of its help.
 _GROUPS = {

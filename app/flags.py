@@ -14,7 +14,7 @@ from wordle_pipeline.base import vocabulary
 from wordle_pipeline.base.options import listed, option, options_of, with_parameters
 from wordle_pipeline.base.vocabulary import TURNS
 from wordle_pipeline.runner.run_options import PlaceOptions, RunOptions
-from wordle_pipeline.scoring import modes
+from wordle_pipeline.scoring import rules
 from wordle_pipeline.scoring.measures import MEASURES
 from wordle_pipeline.search import objective
 from wordle_pipeline.wordlists.read import LOCATIONS, ListOptions
@@ -43,7 +43,7 @@ ByOrExact = Annotated[
     str | None,
     Option("--by", metavar="COLUMN", help=f"Best first by: avg_guesses, {', '.join(MEASURES)}."),
 ]
-Mode = Annotated[modes.Mode, Option(help="Which guesses are legal.")]
+Mode = Annotated[rules.Mode, Option(help="Which guesses are legal.")]
 Common = Annotated[bool, Option("--common", help="Everyday words only. Needs --with frequencies.")]
 Clues = Annotated[
     list[str] | None,
@@ -82,7 +82,7 @@ _OBJECTIVE = options_of(objective.Objective)
 class Objective:
     """The objective's flags. A switch that is left out gets the question's own default."""
 
-    mode: modes.Mode = option(modes.Mode.NORMAL, _OBJECTIVE["mode"].help)
+    mode: rules.Mode = option(rules.Mode.NORMAL, _OBJECTIVE["mode"].help)
     max_guesses: int = option(TURNS, _OBJECTIVE["max_guesses"].help, "N", least=1)
     weighted: bool | None = option(None, _OBJECTIVE["weighted"].help)
     allow_losses: bool | None = option(None, _OBJECTIVE["allow_losses"].help)

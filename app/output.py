@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from rich.cells import cell_len
 
 from wordle_pipeline.base.errors import printable
-from wordle_pipeline.base.progress import counted
+from wordle_pipeline.base.notes import counted
 from wordle_pipeline.scoring.measures import MEASURES
 
 if TYPE_CHECKING:

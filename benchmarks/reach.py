@@ -22,7 +22,7 @@ from measure import (
 )
 
 from wordle_pipeline.scoring.kernel import make_lexicon
-from wordle_pipeline.search.memory import memory_needed
+from wordle_pipeline.search.starting import memory_needed
 
 PRIMES = [str(n) for n in range(10**4, 10**5) if all(n % d for d in range(2, isqrt(n) + 1))]
 FAMILY = [chr(0x4E00 + number) + "aaaa" for number in range(800)]

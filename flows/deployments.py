@@ -23,7 +23,7 @@ from prefect.types.entrypoint import EntrypointType
 from pydantic import ValidationError
 
 from wordle_pipeline.base.errors import InputError, WordleError
-from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.notes import notice
 from wordle_pipeline.flows.build import wordle_build
 from wordle_pipeline.flows.internals import next_time
 from wordle_pipeline.runner.options import BuildOptions, flow_parameters

@@ -11,9 +11,8 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from wordle_pipeline.base.answers import log
 from wordle_pipeline.base.errors import WordleError
-from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.notes import log, notice
 from wordle_pipeline.base.urls import STDIN
 from wordle_pipeline.flows.server import Server
 from wordle_pipeline.runner.config import read_config
@@ -45,7 +44,7 @@ class Launcher(ExitStack):
             if not (is_named or is_pipe) and (outcome := _without_a_server(make_plan)):
                 return outcome
             self._connect(is_named)
-        from wordle_pipeline.flows.session import run_as_flow
+        from wordle_pipeline.flows.build import run_as_flow
 
         return run_as_flow(options, extras)
 
@@ -60,7 +59,7 @@ class Launcher(ExitStack):
                 notice("Starting a temporary Prefect server. --direct builds without one.")
             # The build will need this too, and the server is still starting.
             import_module("wordle_pipeline.runner.workspace")
-            from wordle_pipeline.flows.session import connected
+            from wordle_pipeline.flows.build import connected
 
             stack.enter_context(connected(server))
             self._is_connected = True

@@ -27,12 +27,12 @@ from prefect.states import Pending
 from wordle_pipeline.base.children import start_child, tell
 from wordle_pipeline.base.errors import InputError, WordleError, with_flags
 from wordle_pipeline.base.files import fingerprint
-from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.notes import notice
 from wordle_pipeline.base.urls import STDIN, hidden_urls
+from wordle_pipeline.flows.build import SERVER_FAULTS, complaint, connected, users_api
 from wordle_pipeline.flows.deployments import POLL_SECONDS, Deployment, checked_schedule, claim
 from wordle_pipeline.flows.launcher import reads_a_pipe
 from wordle_pipeline.flows.server import Server
-from wordle_pipeline.flows.session import SERVER_FAULTS, complaint, connected, users_api
 from wordle_pipeline.runner.config import read_config
 from wordle_pipeline.runner.options import BuildOptions
 from wordle_pipeline.runner.plan import plan_build

@@ -19,7 +19,7 @@ if __name__ == "__main__":
         when_let_go(lambda: signal.pthread_kill(main_thread, signal.SIGINT))
 
         # Prefect takes seconds to import, and the nightly may end in that time.
-        from wordle_pipeline.flows.session import run_scheduled
+        from wordle_pipeline.flows.build import run_scheduled
 
         is_recorded = run_scheduled(sys.argv[1])
         interrupts.stop_watching()

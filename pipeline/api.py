@@ -13,14 +13,13 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from wordle_pipeline.base.arguments import typed
 from wordle_pipeline.base.errors import InputError, WordleError, first_few
-from wordle_pipeline.base.options import listed, options_of, takes_options, too_small
-from wordle_pipeline.base.progress import progress
+from wordle_pipeline.base.notes import progress
+from wordle_pipeline.base.options import listed, options_of, takes_options, too_small, typed
 from wordle_pipeline.base.vocabulary import SQUARES, WORD_LENGTHS, Letters
 from wordle_pipeline.execution.machine import default_workers
 from wordle_pipeline.runner.options import BuildOptions
-from wordle_pipeline.scoring import reference
+from wordle_pipeline.scoring import rules
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.history import describe_builds
 from wordle_pipeline.store.layout import artifacts_folder, dataset_names, find_store
@@ -55,7 +54,7 @@ def score(
     (100, 22222)
     """
     spelling = make_spelling(letters, locale, fold, alphabet)
-    return reference.score(*spelling.same_length(guess, solution))
+    return rules.score(*spelling.same_length(guess, solution))
 
 
 @typed
@@ -77,7 +76,7 @@ def pattern(marks: int | str, length: int | None = None) -> str:
             f"{marks!r} is not a score of {length} tiles. Each tile is B, Y or G, or 0, 1 or 2, "
             "or a coloured square. For words of another length, pass `length`."
         )
-    return reference.pattern(int(tiles), length)
+    return rules.pattern(int(tiles), length)
 
 
 @typed

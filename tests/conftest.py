@@ -15,7 +15,7 @@ from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline.app import main
-from wordle_pipeline.base.answers import log
+from wordle_pipeline.base.notes import log
 
 settings.register_profile(
     "seeded",

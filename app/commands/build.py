@@ -15,8 +15,8 @@ from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import Format, print_records
 from wordle_pipeline.base import interrupts
 from wordle_pipeline.base.errors import with_flags
+from wordle_pipeline.base.notes import notice
 from wordle_pipeline.base.options import listed, options_of
-from wordle_pipeline.base.progress import notice
 from wordle_pipeline.flows.launcher import Launcher
 from wordle_pipeline.runner.config import read_config
 from wordle_pipeline.runner.options import AddOptions, BuildOptions

@@ -9,7 +9,7 @@ from typer import Argument, Option
 import wordle_pipeline as wp
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_arrow
-from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.notes import notice
 
 
 def certify(

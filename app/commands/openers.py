@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import bars, print_arrow, print_ranking, print_records
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.wordlists.read import ListOptions, load_lists
 
 

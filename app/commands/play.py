@@ -23,11 +23,11 @@ from wordle_pipeline.app.output import (
     print_rows,
     print_tree,
 )
-from wordle_pipeline.base.answers import heard
+from wordle_pipeline.base.notes import heard
 from wordle_pipeline.base.text_files import read_file
 from wordle_pipeline.base.urls import locate
 from wordle_pipeline.base.vocabulary import Policy
-from wordle_pipeline.scoring import reference
+from wordle_pipeline.scoring import rules
 from wordle_pipeline.wordlists.lists import check_repeat_weight
 from wordle_pipeline.wordlists.read import read_past_answers
 from wordle_pipeline.wordlists.spelling import Spelling, make_spelling
@@ -297,7 +297,7 @@ def score(
     row = {
         "guess": "".join(played),
         "solution": "".join(hidden),
-        "score": reference.score(played, hidden),
-        "pattern": reference.marks(played, hidden),
+        "score": rules.score(played, hidden),
+        "pattern": rules.marks(played, hidden),
     }
     print_records([row], style)

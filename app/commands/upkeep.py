@@ -10,7 +10,7 @@ from typer import Argument, Option
 from wordle_pipeline import WordleError, list_builds
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_arrow, print_records
-from wordle_pipeline.base.progress import counted, notice
+from wordle_pipeline.base.notes import counted, notice
 from wordle_pipeline.base.urls import locate
 from wordle_pipeline.base.vocabulary import GRACE_HOURS, KEEP
 from wordle_pipeline.runner.config import read_config

@@ -12,12 +12,10 @@ import streamlit as st
 
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address
-from wordle_pipeline.app.dashboard.look import GREEN
+from wordle_pipeline.app.dashboard.look import GREEN, table
 from wordle_pipeline.app.dashboard.messages import explained, plain, say
-from wordle_pipeline.app.dashboard.tabular import table
 from wordle_pipeline.app.dashboard.view import View
-from wordle_pipeline.base.answers import Note
-from wordle_pipeline.base.progress import counted
+from wordle_pipeline.base.notes import Note, counted
 
 RUNS = 30
 

@@ -1,6 +1,13 @@
-"""The style sheets and scripts beside this module, and the charts' colours."""
+"""How the pages look: their style sheets and scripts, the charts' colours, and tables."""
 
+import csv
+import io
+from collections.abc import Sequence
 from importlib.resources import files
+from typing import Any
+
+import pyarrow as pa
+import streamlit as st
 
 GREEN, GREY, ORANGE, BLUE, PURPLE = "#3f9a4e", "#9aa0a6", "#e8820c", "#3b8ed0", "#b266c9"
 # For labels in a saved picture. On the page, `page.css` gives them the theme's colour.
@@ -9,3 +16,94 @@ INK = "#7d828a"
 
 def asset(name: str) -> str:
     return files(__package__).joinpath(name).read_text("utf-8")
+
+
+# Tables: their columns' names in plain words, and saving them.
+
+LABELS = {
+    "expected_information": "Bits",
+    "weighted_information": "Weighted bits",
+    "expected_remaining": "Left on average",
+    "bucket_count": "Buckets",
+    "max_bucket": "Largest bucket",
+    "solution_count": "Solutions",
+    "is_solution": "Can be the answer",
+    "is_candidate": "Candidate",
+    "is_current": "Live",
+    "avg_guesses": "Average guesses",
+    "avg_bound": "At least",
+    "best_rank": "Rank at best",
+    "worst_rank": "Rank at worst",
+    "win_chance": "Chance of a win",
+    "best_win_chance": "Best chance",
+    "max_guesses": "Longest game",
+    "old_information": "Old bits",
+    "new_information": "New bits",
+    "old_weighted_information": "Old weighted bits",
+    "new_weighted_information": "New weighted bits",
+    "best_information": "Most bits",
+    "best_guess": "Most informative",
+    "gained_information": "Bits gained",
+    "id": "Build",
+}
+ROW_HEIGHT = 35
+
+
+def label(column: str) -> str:
+    return LABELS.get(column, column.replace("_", " ").capitalize())
+
+
+def table(
+    rows: pa.Table, name: str, columns: Sequence[str] = (), lines: int = 10, about: str = ""
+) -> None:
+    """Show `lines` rows at a time, above a button that saves them all as `about`-`name`.csv."""
+    shown = rows.select(columns) if columns else rows
+    sortable = pa.table(list(map(_blanks_last, shown.columns)), shown.column_names)
+    config = {f.name: _column(f.name, f.type, sortable[f.name].type) for f in shown.schema}
+    height = ROW_HEIGHT * (min(len(shown), lines) + 1) + 3
+    with st.container(gap=None):
+        st.dataframe(sortable, hide_index=True, column_config=config, placeholder="", height=height)
+        save("Save as CSV", lambda: as_csv(shown), f"{name}.csv", about, type="tertiary")
+
+
+def save(title: str, content: Any, name: str, about: str = "", **how: Any) -> None:
+    file_name, icon = f"{about}-{name}" if about else name, ":material/download:"
+    st.download_button(title, content, file_name, key=name, on_click="ignore", icon=icon, **how)
+
+
+def as_csv(rows: pa.Table) -> str:
+    text = io.StringIO()
+    cells = ([_cell(value) for value in row.values()] for row in rows.to_pylist())
+    csv.writer(text, lineterminator="\n").writerows([rows.column_names, *cells])
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, list):
+        return " ".join(value)
+    # A run's message can start with a file's name, which a spreadsheet must not run as a formula.
+    return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@")) else value
+
+
+def _blanks_last(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Streamlit sorts a null before every number. As text of one width, `n/a` follows them all."""
+    numbers = column.drop_null().to_pylist() if column.null_count else []
+    if not (_is_number(column.type) and numbers) or min(numbers) < 0:
+        return column
+    form = ".4f" if pa.types.is_floating(column.type) else ","
+    width = len(format(max(numbers), form))
+    texts = ("n/a" if n is None else format(n, form).rjust(width) for n in column.to_pylist())
+    return pa.chunked_array([[*texts]])
+
+
+def _is_number(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_floating(kind) or pa.types.is_integer(kind))
+
+
+def _column(name: str, kind: pa.DataType, shown_as: pa.DataType) -> Any:
+    if not _is_number(kind):
+        return label(name)
+    if shown_as != kind:
+        return st.column_config.TextColumn(label(name), alignment="right")
+    form = "%.4f" if pa.types.is_floating(kind) else "localized"
+    return st.column_config.NumberColumn(label(name), format=form)

@@ -9,8 +9,8 @@ from typing import Any
 import streamlit as st
 
 import wordle_pipeline as wp
-from wordle_pipeline.base.answers import Note, Topic
-from wordle_pipeline.base.remedies import RunCommand
+from wordle_pipeline.base.errors import RunCommand
+from wordle_pipeline.base.notes import Note, Topic
 
 ALL_WORDS = "Any guess can be the answer"
 EVEN = "Every answer counts the same."

@@ -10,7 +10,7 @@ import streamlit as st
 
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address
-from wordle_pipeline.app.dashboard.look import GREEN, GREY, INK, ORANGE
+from wordle_pipeline.app.dashboard.look import GREEN, GREY, INK, ORANGE, label, table
 from wordle_pipeline.app.dashboard.messages import (
     BY_WEIGHT,
     EVEN,
@@ -21,10 +21,8 @@ from wordle_pipeline.app.dashboard.messages import (
     say,
 )
 from wordle_pipeline.app.dashboard.searches import search
-from wordle_pipeline.app.dashboard.tabular import label, table
 from wordle_pipeline.app.dashboard.view import View, ask
-from wordle_pipeline.base.answers import Note, Topic
-from wordle_pipeline.base.progress import counted
+from wordle_pipeline.base.notes import Note, Topic, counted
 
 Opener = dict[str, Any]
 

@@ -13,7 +13,7 @@ import streamlit as st
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address
 from wordle_pipeline.app.dashboard.game import TURNS, Row, played, read_rows, shortlist
-from wordle_pipeline.app.dashboard.look import asset
+from wordle_pipeline.app.dashboard.look import asset, label, table
 from wordle_pipeline.app.dashboard.messages import (
     chance_with,
     explained,
@@ -22,10 +22,8 @@ from wordle_pipeline.app.dashboard.messages import (
     say,
 )
 from wordle_pipeline.app.dashboard.searches import search
-from wordle_pipeline.app.dashboard.tabular import label, table
 from wordle_pipeline.app.dashboard.view import View, ask
-from wordle_pipeline.base.answers import Note
-from wordle_pipeline.base.progress import counted
+from wordle_pipeline.base.notes import Note, counted
 
 ADVISED = 7
 PROVEN = 3

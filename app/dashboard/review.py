@@ -10,7 +10,7 @@ import streamlit as st
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address
 from wordle_pipeline.app.dashboard.game import TURNS, Row, letters_of, played, read_rows
-from wordle_pipeline.app.dashboard.look import asset
+from wordle_pipeline.app.dashboard.look import asset, table
 from wordle_pipeline.app.dashboard.messages import (
     about,
     chance,
@@ -21,10 +21,8 @@ from wordle_pipeline.app.dashboard.messages import (
 )
 from wordle_pipeline.app.dashboard.search_process import review_upload
 from wordle_pipeline.app.dashboard.searches import search
-from wordle_pipeline.app.dashboard.tabular import table
 from wordle_pipeline.app.dashboard.view import View, ask
-from wordle_pipeline.base.answers import Topic
-from wordle_pipeline.base.progress import counted
+from wordle_pipeline.base.notes import Topic, counted
 
 SQUARES = re.compile("[⬛⬜🟨🟩🟦🟧🟪]")
 COLUMNS = [

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 import wordle_pipeline as wp
-from wordle_pipeline.base.answers import Answer, heard
+from wordle_pipeline.base.notes import Answer, heard
 
 
 class Request(NamedTuple):

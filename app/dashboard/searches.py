@@ -15,8 +15,8 @@ import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import search_process
 from wordle_pipeline.app.dashboard.search_process import Request
 from wordle_pipeline.app.dashboard.view import View
-from wordle_pipeline.base.answers import Answer
 from wordle_pipeline.base.children import start_child
+from wordle_pipeline.base.notes import Answer
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -9,7 +9,7 @@ import streamlit as st
 
 from wordle_pipeline.app.dashboard import address
 from wordle_pipeline.app.dashboard.game import TURNS
-from wordle_pipeline.app.dashboard.look import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
+from wordle_pipeline.app.dashboard.look import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, save, table
 from wordle_pipeline.app.dashboard.messages import (
     BY_WEIGHT,
     EVEN,
@@ -21,11 +21,9 @@ from wordle_pipeline.app.dashboard.messages import (
 )
 from wordle_pipeline.app.dashboard.search_process import whole_strategy
 from wordle_pipeline.app.dashboard.searches import search
-from wordle_pipeline.app.dashboard.tabular import save, table
 from wordle_pipeline.app.dashboard.view import MODES, View, ask
-from wordle_pipeline.base.answers import Note
-from wordle_pipeline.base.progress import counted
-from wordle_pipeline.base.remedies import RunCommand
+from wordle_pipeline.base.errors import RunCommand
+from wordle_pipeline.base.notes import Note, counted
 
 # Each one's colour, and the guess that it plays.
 POLICIES = {

@@ -14,8 +14,8 @@ import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address
 from wordle_pipeline.app.dashboard.messages import ALL_WORDS, EVEN, about, plain, say
 from wordle_pipeline.app.dashboard.messages import squares as as_squares
-from wordle_pipeline.base.answers import Answer, Note, Topic, heard
-from wordle_pipeline.base.remedies import Command, RunCommand
+from wordle_pipeline.base.errors import Command, RunCommand
+from wordle_pipeline.base.notes import Answer, Note, Topic, heard
 
 P = ParamSpec("P")
 T = TypeVar("T")

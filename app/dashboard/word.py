@@ -8,11 +8,10 @@ import streamlit as st
 
 from wordle_pipeline.app.dashboard import address
 from wordle_pipeline.app.dashboard.game import shortlist
-from wordle_pipeline.app.dashboard.look import GREEN, GREY
+from wordle_pipeline.app.dashboard.look import GREEN, GREY, table
 from wordle_pipeline.app.dashboard.messages import explained, has_table, plain
-from wordle_pipeline.app.dashboard.tabular import table
 from wordle_pipeline.app.dashboard.view import View, ask
-from wordle_pipeline.base.progress import counted
+from wordle_pipeline.base.notes import counted
 
 CHARTED = 12
 # Each side's name in the address, and its title.

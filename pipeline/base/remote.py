@@ -20,7 +20,7 @@ import fsspec
 from wordle_pipeline.base import interrupts
 from wordle_pipeline.base.errors import InputError, WordleError
 from wordle_pipeline.base.files import TEMPORARY
-from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.notes import notice
 from wordle_pipeline.base.urls import revealed, shown
 
 if TYPE_CHECKING:

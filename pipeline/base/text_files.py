@@ -16,8 +16,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from wordle_pipeline.base.errors import InputError, WordleError
-from wordle_pipeline.base.remedies import Choose, Remedy
+from wordle_pipeline.base.errors import Choose, InputError, Remedy, WordleError
 from wordle_pipeline.base.urls import STDIN, Location, locate, shown
 
 MAX_BYTES = 64 * 2**20

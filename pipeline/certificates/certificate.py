@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from filelock import FileLock, Timeout
 
-from wordle_pipeline.base.errors import InputError, WordleError, first_few
+from wordle_pipeline.base.errors import Choose, InputError, WordleError, first_few
 from wordle_pipeline.base.files import (
     NO_LOCKS,
     TEMPORARY,
@@ -28,15 +28,14 @@ from wordle_pipeline.base.files import (
     sha256,
     write_json,
 )
-from wordle_pipeline.base.remedies import Choose
 from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.certificates import checker
-from wordle_pipeline.certificates.argument import TOO_LARGE, make_argument
+from wordle_pipeline.certificates.prover import TOO_LARGE, make_argument
 from wordle_pipeline.scoring.kernel import Lexicon
 from wordle_pipeline.search.game import IMPOSSIBLE, Indices
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.prices import Prices, prices_of
-from wordle_pipeline.search.search import Search
+from wordle_pipeline.search.sharing import Search
 from wordle_pipeline.wordlists.lists import WordLists
 
 # Each solution's game in order, or None if no tree fits.

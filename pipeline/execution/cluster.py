@@ -1,8 +1,10 @@
 """Running the same tasks on an existing dask.distributed cluster that shares our folder."""
 
+import io
 import logging
 import pickle
 import secrets
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -10,15 +12,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from distributed import Client, TimeoutError, wait
+from distributed import Client, TimeoutError, get_worker, wait
 
 from wordle_pipeline import __version__
-from wordle_pipeline.base.errors import InputError, StageError, WordleError
-from wordle_pipeline.base.files import TEMPORARY
-from wordle_pipeline.base.remedies import Choose, LeaveOut
-from wordle_pipeline.base.sources import code_hash
-from wordle_pipeline.execution import worker
+from wordle_pipeline.base.errors import Choose, InputError, LeaveOut, StageError, WordleError
+from wordle_pipeline.base.files import TEMPORARY, code_hash
 from wordle_pipeline.execution.pool import Call, Receiver, Shared
+from wordle_pipeline.execution.stop import Stop
 
 T = TypeVar("T")
 
@@ -38,7 +38,7 @@ def open_cluster(address: str, threads: int) -> Iterator["Cluster"]:
         finally:
             # Only memory is at stake, and the cluster may be the very thing that failed.
             with suppress(Exception):
-                client.run(worker.release, cluster.name, callback_timeout=CONNECT_SECONDS)
+                client.run(release, cluster.name, callback_timeout=CONNECT_SECONDS)
 
 
 def _client(address: str) -> Client:
@@ -91,7 +91,7 @@ class Cluster:
             except ImportError:
                 return None, "", usable
             try:
-                from wordle_pipeline.base.sources import code_hash
+                from wordle_pipeline.base.files import code_hash
 
                 return wordle_pipeline.__version__, code_hash(), usable
             except ImportError:
@@ -167,9 +167,9 @@ class Cluster:
     def _run(self, tasks: Sequence[bytes], take: Receiver[T]) -> None:
         # Nested, and given bytes, so that the scheduler needs no copy of this package.
         def perform(build: str, pickled: bytes) -> Any:
-            from wordle_pipeline.execution import worker
+            from wordle_pipeline.execution import cluster
 
-            return worker.perform(build, pickled)
+            return cluster.perform(build, pickled)
 
         pending = {
             self.client.submit(perform, self.name, task, pure=False, priority=-place): place
@@ -190,3 +190,59 @@ class Cluster:
                     raise StageError(self._why_idle())
         finally:
             self.client.cancel(list(pending))
+
+
+# What runs around each task on a worker: shared values, and cancelling.
+
+POLL_SECONDS = 0.1
+# A killed build cannot clear up, so a worker holds the values of only the latest few.
+BUILDS_HELD = 2
+
+# For each build, its shared values by token.
+_builds: dict[str, dict[str, Shared[Any]]] = {}
+_holding = threading.Lock()
+
+
+def perform(build: str, pickled: bytes) -> Any:
+    worker = get_worker()
+    task, shared, call = _Unpickler(pickled, _held(build)).load()
+    state, stop, finished = worker.state.tasks[worker.get_current_task()], Stop(), threading.Event()
+
+    # Dask cannot end a running task. It only marks it, when its client cancels it or is gone.
+    # No public call shows that mark, so this reads the worker's own state.
+    def watch() -> None:
+        while not finished.wait(POLL_SECONDS):
+            if state.state == "cancelled":
+                stop.set()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        return task(shared.get(), *call, stop)
+    finally:
+        finished.set()
+
+
+def release(build: str) -> None:
+    with _holding:
+        _builds.pop(build, None)
+
+
+def _held(build: str) -> dict[str, Shared[Any]]:
+    with _holding:
+        _builds[build] = _builds.pop(build, {})
+        for old in list(_builds)[:-BUILDS_HELD]:
+            del _builds[old]
+        return _builds[build]
+
+
+class _Unpickler(pickle.Unpickler):
+    """Gives every task that names a shared value the one copy that this worker holds."""
+
+    def __init__(self, pickled: bytes, held: dict[str, Shared[Any]]) -> None:
+        super().__init__(io.BytesIO(pickled))
+        self._held = held
+
+    def find_class(self, module: str, name: str) -> Any:
+        if (found := super().find_class(module, name)) is Shared:
+            return lambda make, token: self._held.setdefault(token, Shared(make, token))
+        return found

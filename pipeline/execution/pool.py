@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
-from wordle_pipeline.base.progress import counted, progress
+from wordle_pipeline.base.notes import counted, progress
 
 T = TypeVar("T")
 

@@ -6,10 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wordle_pipeline import sql
-from wordle_pipeline.base.answers import Answer, Note, Topic
-from wordle_pipeline.base.errors import first_few
-from wordle_pipeline.base.progress import counted
-from wordle_pipeline.base.remedies import Raise, Use
+from wordle_pipeline.base.errors import Raise, Use, first_few
+from wordle_pipeline.base.notes import Answer, Note, Topic, counted
 from wordle_pipeline.base.vocabulary import DECIMALS, EXACT, FEW_CANDIDATES, split_clues
 from wordle_pipeline.query.costs import best_moves
 from wordle_pipeline.query.no_fit import why_no_fit, widened

@@ -7,9 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from wordle_pipeline.base.answers import Answer
-from wordle_pipeline.base.errors import InputError, NoTreeError
-from wordle_pipeline.base.remedies import Choose
+from wordle_pipeline.base.errors import Choose, InputError, NoTreeError
+from wordle_pipeline.base.notes import Answer
 from wordle_pipeline.certificates.certificate import (
     Tree,
     check_verifiable,
@@ -23,7 +22,7 @@ from wordle_pipeline.query.question import Question
 from wordle_pipeline.query.searches import searching
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.playing import play_optimal
-from wordle_pipeline.search.search import Search
+from wordle_pipeline.search.sharing import Search
 from wordle_pipeline.wordlists.lists import check_openers, check_playable
 
 COLUMNS = pa.schema({"opener": pa.string(), "total_guesses": pa.int64(), "losses": pa.int64()})

@@ -7,10 +7,9 @@ long an answer takes.
 from collections.abc import Sequence
 from contextlib import suppress
 
-from wordle_pipeline.base.errors import NO_SURE_WIN, NoTreeError
+from wordle_pipeline.base.errors import NO_SURE_WIN, Command, NoTreeError, RunCommand
+from wordle_pipeline.base.notes import notice
 from wordle_pipeline.base.options import options_of
-from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.remedies import Command, RunCommand
 from wordle_pipeline.base.vocabulary import FEW_CANDIDATES
 from wordle_pipeline.execution.stop import Stop, Stopped
 from wordle_pipeline.query.question import Question

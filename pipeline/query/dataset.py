@@ -9,14 +9,12 @@ from typing import Any, Self
 import pyarrow as pa
 
 from wordle_pipeline import sql
-from wordle_pipeline.base.answers import Answer
-from wordle_pipeline.base.arguments import typed_methods
-from wordle_pipeline.base.errors import ColoursError, InputError
-from wordle_pipeline.base.options import too_small
-from wordle_pipeline.base.remedies import Choose, LeaveOut, Use
+from wordle_pipeline.base.errors import Choose, ColoursError, InputError, LeaveOut, Use
+from wordle_pipeline.base.notes import Answer
+from wordle_pipeline.base.options import too_small, typed_methods
 from wordle_pipeline.base.text_files import File, read_file
 from wordle_pipeline.base.vocabulary import EXACT, TURNS, Policy
-from wordle_pipeline.query import advice, no_fit, openers, pairs, strategy
+from wordle_pipeline.query import advice, no_fit, openers, strategy
 from wordle_pipeline.query.costs import RANKING, as_ranked
 from wordle_pipeline.query.question import listed, pose
 from wordle_pipeline.query.reader import Reader
@@ -388,10 +386,10 @@ class Dataset:
         opening = pose(self._reader, common=common, workers=workers, weighted=weighted)
         if by == EXACT:
             opening = as_ranked(
-                opening, pairs.PAIR_COSTS, weighted=weighted, can_search=bool(named)
+                opening, openers.PAIR_COSTS, weighted=weighted, can_search=bool(named)
             )
-            return pairs.by_cost(opening, named).told()[: limit or None]
-        return pairs.by_information(opening, named).told()[: limit or None]
+            return openers.pairs_by_cost(opening, named).told()[: limit or None]
+        return openers.pairs_by_information(opening, named).told()[: limit or None]
 
     def strategy(
         self,

@@ -6,13 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from wordle_pipeline.base.answers import Note, Topic, tell
-from wordle_pipeline.base.errors import InputError, excerpt, first_few
-from wordle_pipeline.base.progress import counted, notice
-from wordle_pipeline.base.remedies import Remedy, Use
+from wordle_pipeline.base.errors import InputError, Remedy, Use, excerpt, first_few
+from wordle_pipeline.base.notes import Note, Topic, counted, notice, tell
 from wordle_pipeline.base.text_files import TextFile, error_in, place
 from wordle_pipeline.base.vocabulary import split_clues
-from wordle_pipeline.scoring.modes import Mode, check_legal
+from wordle_pipeline.scoring.rules import Mode, check_legal
 from wordle_pipeline.wordlists.columns import named_for, plain
 from wordle_pipeline.wordlists.lists import WordLists
 from wordle_pipeline.wordlists.records import Row, Table, read_table

@@ -9,9 +9,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from wordle_pipeline.base.answers import Note, Topic
-from wordle_pipeline.base.errors import ColoursError, InputError, first_few
-from wordle_pipeline.base.remedies import Check, Remedy, Use
+from wordle_pipeline.base.errors import Check, ColoursError, InputError, Remedy, Use, first_few
+from wordle_pipeline.base.notes import Note, Topic
 from wordle_pipeline.query.question import Clue, Question
 
 ALL_WORDS = Use("all_words", purpose="to count every legal guess as a possible answer")

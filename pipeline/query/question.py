@@ -10,16 +10,14 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from wordle_pipeline.base.answers import Answer, Note, Topic
-from wordle_pipeline.base.errors import ColoursError, InputError, NoTreeError
-from wordle_pipeline.base.progress import counted
-from wordle_pipeline.base.remedies import LeaveOut, Raise
+from wordle_pipeline.base.errors import ColoursError, InputError, LeaveOut, NoTreeError, Raise
+from wordle_pipeline.base.notes import Answer, Note, Topic, counted
 from wordle_pipeline.base.vocabulary import split_clues
 from wordle_pipeline.query.reader import Reader
 from wordle_pipeline.query.shares import could_have_made, find_share
-from wordle_pipeline.scoring import reference
+from wordle_pipeline.scoring import rules
 from wordle_pipeline.scoring.measures import information_measure
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.objective import Objective, counts_weights
 from wordle_pipeline.search.prices import Prices, describe, prices_of
 from wordle_pipeline.store.tables import stored_lists
@@ -263,7 +261,7 @@ def read_clues(reader: Reader, typed: Sequence[str]) -> list[Clue]:
                 reader.check_guess(guess)
         raise
     found = {
-        text: Clue(letters, reference.pattern(score, len(letters)), text)
+        text: Clue(letters, rules.pattern(score, len(letters)), text)
         for text, letters, score in rows
     }
     return [found[text] for text in typed]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from wordle_pipeline.base.answers import Note, tell
+from wordle_pipeline.base.notes import Note, tell
 from wordle_pipeline.base.vocabulary import DECIMALS
 from wordle_pipeline.execution.machine import default_workers
 from wordle_pipeline.scoring.kernel import make_lexicon, measure, score_codes

@@ -18,10 +18,13 @@ from wordle_pipeline.base import interrupts
 from wordle_pipeline.base.errors import (
     DamagedError,
     InputError,
+    Remedy,
+    RunCommand,
+    Use,
     WordleError,
     first_few,
+    flag,
 )
-from wordle_pipeline.base.remedies import Remedy, RunCommand, Use, flag
 from wordle_pipeline.base.vocabulary import COMMON_ZIPF, Row
 from wordle_pipeline.store import catalog
 from wordle_pipeline.store.builds import Build, changed_files

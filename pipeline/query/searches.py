@@ -16,28 +16,33 @@ from wordle_pipeline.base.vocabulary import Policy
 from wordle_pipeline.execution.pool import Shared
 from wordle_pipeline.execution.workers import open_pool
 from wordle_pipeline.query.question import Question
-from wordle_pipeline.scoring import reference
+from wordle_pipeline.scoring import rules
 from wordle_pipeline.search.best_moves import BestMoves
 from wordle_pipeline.search.findings import Finding, Findings
 from wordle_pipeline.search.game import start
-from wordle_pipeline.search.memory import search_threads
 from wordle_pipeline.search.pairs import pair_rows, pairs_above
 from wordle_pipeline.search.playing import (
+    Regret,
     Strategy,
+    decisions_in,
     game_rows,
     greedy_opener,
     play_greedily,
     play_optimal,
+    regrets,
 )
-from wordle_pipeline.search.regrets import Regret, decisions_in, regrets
-from wordle_pipeline.search.search import Search
-from wordle_pipeline.search.starting import make_search
+from wordle_pipeline.search.sharing import Search
+from wordle_pipeline.search.starting import make_search, search_threads
 from wordle_pipeline.search.trees import cost_with
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.store.audits import prepare_audits, run_audits
-from wordle_pipeline.store.builds import Build
-from wordle_pipeline.store.connection import Connection, add_views, spilling
-from wordle_pipeline.store.manifest import Parameters
+from wordle_pipeline.store.builds import Build, Parameters
+from wordle_pipeline.store.connection import (
+    Connection,
+    add_views,
+    prepare_audits,
+    run_audits,
+    spilling,
+)
 from wordle_pipeline.store.tables import arrow_table, lexicon_of, words_table
 from wordle_pipeline.wordlists.lists import WordLists, check_playable
 
@@ -94,7 +99,7 @@ def play_strategy(question: Question, fixed: Sequence[str], policy: Policy) -> p
 
     # Scoring just the pairs that the games need is quicker than finding them in `scores`.
     needed = {(g, solution) for *_, solution, game in rows for g in game}
-    scored = [(*pair, reference.score(*map(lists.spelling.split, pair))) for pair in needed]
+    scored = [(*pair, rules.score(*map(lists.spelling.split, pair))) for pair in needed]
     games = arrow_table("strategy_games", rows)
     words = words_table(replace(lists, guesses=tuple({guess for guess, _ in needed})))
     fresh = {

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from wordle_pipeline import sql
-from wordle_pipeline.base.answers import Note, Topic
 from wordle_pipeline.base.errors import ColoursError, InputError, excerpt
-from wordle_pipeline.base.progress import counted
+from wordle_pipeline.base.notes import Note, Topic, counted
 from wordle_pipeline.base.vocabulary import SQUARES, split_clues
 from wordle_pipeline.query.reader import Reader
 

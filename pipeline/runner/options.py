@@ -11,7 +11,7 @@ from wordle_pipeline.base.urls import shown
 from wordle_pipeline.runner.run_options import RunOptions, how
 from wordle_pipeline.steps import ALL_EXTRAS, EXTRAS, STEPS
 from wordle_pipeline.steps.frequencies import WeightOptions
-from wordle_pipeline.store.manifest import ObjectiveRecord
+from wordle_pipeline.store.builds import ObjectiveRecord
 from wordle_pipeline.wordlists.read import ListOptions
 
 # The percentage of a list whose loss is taken for a sign of damage, unless --max-shrink is given.

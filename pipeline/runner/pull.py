@@ -19,19 +19,18 @@ from wordle_pipeline.base.files import (
     sha256,
     write_json,
 )
-from wordle_pipeline.base.progress import notice, progress, size
+from wordle_pipeline.base.notes import notice, progress, size
 from wordle_pipeline.base.remote import MissingError, Remote
 from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.runner.stages import Outcome, prune_quietly, unchanged
 from wordle_pipeline.runner.verify import verify
 from wordle_pipeline.steps import STEPS
 from wordle_pipeline.steps.step import AnyStep
-from wordle_pipeline.store.builds import WORK, Build, changed_files
+from wordle_pipeline.store.builds import MANIFEST, WORK, Build, changed_files, read_manifest
 from wordle_pipeline.store.catalog import save_database
 from wordle_pipeline.store.connection import Connection, add_views, fetch, spilling
 from wordle_pipeline.store.journal import Journal, open_journal
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.store.manifest import MANIFEST, read_manifest
 from wordle_pipeline.store.publishing import mend_after_move, point_to, remove_build, sync_folders
 from wordle_pipeline.store.remote_copy import JSON_BYTES, POINTER, Pointer, read_document, remember
 from wordle_pipeline.store.schema import tables_of

@@ -15,11 +15,11 @@ from typing import Any, TypeVar
 
 from wordle_pipeline.base import interrupts
 from wordle_pipeline.base.errors import InputError, WordleError, conceal, tellable, with_flags
-from wordle_pipeline.base.progress import duration, notice
+from wordle_pipeline.base.notes import duration, notice
 from wordle_pipeline.base.time_limit import within
 from wordle_pipeline.runner.config import Config, expanded, read_config
-from wordle_pipeline.runner.keeping import read_live
 from wordle_pipeline.runner.options import AddOptions, BuildOptions
+from wordle_pipeline.runner.plan import read_live
 from wordle_pipeline.runner.run_options import RunOptions, seconds_in
 from wordle_pipeline.runner.stages import Outcome
 from wordle_pipeline.steps import STEPS

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import duckdb
 
-from wordle_pipeline import __version__
+from wordle_pipeline import __version__, sql
 from wordle_pipeline.base import interrupts
 from wordle_pipeline.base.errors import (
     AuditError,
@@ -21,15 +21,14 @@ from wordle_pipeline.base.errors import (
     WordleError,
 )
 from wordle_pipeline.base.files import fingerprint
-from wordle_pipeline.base.progress import counted, notice
+from wordle_pipeline.base.notes import counted, notice
 from wordle_pipeline.base.vocabulary import CORE
-from wordle_pipeline.query.summary import top_openers
 from wordle_pipeline.runner.plan import Plan, word_facts
 from wordle_pipeline.steps import STEPS
-from wordle_pipeline.store.builds import Build
+from wordle_pipeline.store.builds import Build, Inputs
+from wordle_pipeline.store.connection import add_frequencies, add_macros, add_views, connect
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.store.manifest import Inputs
 from wordle_pipeline.store.publishing import mend_after_move, prune, remove_build
 from wordle_pipeline.store.schema import tables_of
 
@@ -248,3 +247,25 @@ def _diagnose(error: Exception) -> tuple[type[WordleError], str]:
     if any(os.strerror(number) in str(error) for number in _NO_ROOM):
         return StageError, "Free some disk space, and build again."
     return StageError, "Check the disk and the network, and build again."
+
+
+def top_openers(build: Build) -> list[dict[str, Any]]:
+    """By true cost if the build has that, or else by information. A build with nothing to do prints
+    them too, so this loads no PyArrow.
+    """
+    has_costs, inputs = "opener_costs" in build.tables, build.manifest.inputs
+    tables = ["opener_costs" if has_costs else "guess_stats", "words", "word_frequencies"]
+    query = sql.load("queries/top_costs" if has_costs else "queries/top_openers")
+    weighted = inputs.objective.weighted if has_costs else inputs.counts_weights
+    build.check(*tables)
+    with connect(build.shape, threads=1) as connection:
+        add_views(connection, build.folder, build.files_of(*tables))
+        add_frequencies(connection, build.tables)
+        add_macros(connection, ["weight_of", "zipf_of"])
+        result = connection.execute(query, {"weighted": weighted})
+        columns = [column[0] for column in result.description]
+        rows = [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+    if not weighted:
+        for row in rows:
+            row.pop("weighted_information", None)
+    return rows

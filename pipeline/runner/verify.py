@@ -11,10 +11,9 @@ from wordle_pipeline.execution.workers import open_pool
 from wordle_pipeline.scoring.kernel import Lexicon
 from wordle_pipeline.steps import STEPS
 from wordle_pipeline.steps.scores.partitions import audited_blocks
-from wordle_pipeline.store.audits import prepare_audits, run_audits
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.catalog import check_shape
-from wordle_pipeline.store.connection import add_views, spilling
+from wordle_pipeline.store.connection import add_views, prepare_audits, run_audits, spilling
 from wordle_pipeline.store.schema import tables_of
 from wordle_pipeline.store.tables import stored_lexicon
 

@@ -32,26 +32,34 @@ from wordle_pipeline.base.files import (
     replacing,
     write_json,
 )
-from wordle_pipeline.base.progress import notice, size
+from wordle_pipeline.base.notes import notice, size
 from wordle_pipeline.base.vocabulary import CORE, TURNS, Row
 from wordle_pipeline.execution.pool import Call, Pool, Shared, spread
 from wordle_pipeline.runner.plan import Plan
-from wordle_pipeline.search.memory import search_threads
 from wordle_pipeline.steps import STEPS
 from wordle_pipeline.steps.step import AnyStep, Written
-from wordle_pipeline.store.audits import prepare_audits, run_audits
-from wordle_pipeline.store.builds import WORK, changed_files, table_files
-from wordle_pipeline.store.catalog import save_database
-from wordle_pipeline.store.connection import Connection, add_views, connect, fetch, scratch
-from wordle_pipeline.store.journal import Journal, open_journal
-from wordle_pipeline.store.manifest import (
+from wordle_pipeline.store.builds import (
     MANIFEST,
     NEWEST_FORMAT,
+    WORK,
     Files,
     Manifest,
     by_table,
+    changed_files,
+    table_files,
     write_manifest,
 )
+from wordle_pipeline.store.catalog import save_database
+from wordle_pipeline.store.connection import (
+    Connection,
+    add_views,
+    connect,
+    fetch,
+    prepare_audits,
+    run_audits,
+    scratch,
+)
+from wordle_pipeline.store.journal import Journal, open_journal
 from wordle_pipeline.store.publishing import point_to, remove_build, sync_folders
 from wordle_pipeline.store.schema import tables_of
 from wordle_pipeline.store.tables import arrow_table, lexicon_of, write_arrow, write_query
@@ -178,6 +186,9 @@ def threads_for(plan: Plan) -> int | None:
     to_make = [STEPS[name] for name, key in plan.keys.items() if live_keys.get(name) != key]
     if plan.scheduler or not any(step.searches for step in to_make):
         return plan.workers
+    # A build with no search must not wait for Numba.
+    from wordle_pipeline.search.starting import search_threads
+
     turns = max(step.get("max_guesses", TURNS) for step in plan.parameters.values())
     return search_threads(lexicon_of(plan.lists), plan.workers, turns)
 

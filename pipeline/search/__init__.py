@@ -7,8 +7,7 @@ exact/                     the fast solver: the same search, compiled, with name
 
 These share that search among workers:
 
-search                     what every search is given: the game, and workers to run its tasks
-rounds                     how a long search is cut into slices of time
+sharing                    what every search is given, and how a long one is cut into rounds
 findings, best_moves       the best moves of a position
 fixed_pairs                the best two words to play in every game
 trees                      one move's cost or best tree
@@ -18,13 +17,12 @@ These go by information and the like:
 greedy, second_guesses     the best guess, looking one guess ahead
 pairs                      the most informative two words to play in every game
 
-These use both kinds:
+This uses both kinds:
 
-playing                    every game of a strategy, greedy or optimal
-regrets                    what the moves that someone played cost, against the best
+playing                    every game of a strategy, and what its moves cost against the best
 
 These get a search ready:
 
-starting, memory           memory checked, words scored and code compiled
+starting                   memory checked, words scored and code compiled
 compiled                   how functions are handed to Numba, and its cache
 """

@@ -1,7 +1,7 @@
 """Finding a position's best moves: the likeliest are proven, and their costs rule out the rest.
 
 A quick survey gives every move a first bound, and guesses which are best. Then the workers judge
-the open moves in `rounds`, each only until its bound shows that it is not wanted. See [The best N]
+the open moves in rounds, each only until its bound shows that it is not wanted. See [The best N]
 in docs/lemmas.md.
 """
 
@@ -20,8 +20,7 @@ from wordle_pipeline.search.findings import Finding, Findings, limit_for
 from wordle_pipeline.search.game import IMPOSSIBLE, Position, Verdict, blocks
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.prices import prices_of
-from wordle_pipeline.search.rounds import RECORDED, Rounds, Slice, deal
-from wordle_pipeline.search.search import Search, SolverShelf
+from wordle_pipeline.search.sharing import RECORDED, Rounds, Search, Slice, SolverShelf, deal
 
 # When every move is wanted, the best so many are settled first.
 SETTLED_FIRST = 100

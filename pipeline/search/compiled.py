@@ -13,9 +13,8 @@ from numba.core import caching
 from numba.core.runtime.nrt import rtsys
 from numba.extending import register_jitable
 
-from wordle_pipeline.base.files import fingerprint
-from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.sources import own_hash
+from wordle_pipeline.base.files import fingerprint, own_hash
+from wordle_pipeline.base.notes import notice
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

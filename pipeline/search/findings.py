@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from wordle_pipeline.base.vocabulary import Row
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.game import IMPOSSIBLE, Verdict
 from wordle_pipeline.search.objective import ObjectiveOptions
 from wordle_pipeline.search.prices import Prices, prices_of

@@ -2,7 +2,7 @@
 
 The guesses stand in a fixed order, and a word's *partners* are all those after it. So each pair is
 filed under just one of its words, whichever of the two is played first. The workers go through the
-words in `rounds`, and try each with its partners. See [Fixed pairs] in docs/lemmas.md.
+words in rounds, and try each with its partners. See [Fixed pairs] in docs/lemmas.md.
 """
 
 from bisect import insort
@@ -15,8 +15,7 @@ from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.findings import limit_for
 from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, start
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.rounds import RECORDED, Rounds, Slice, deal
-from wordle_pipeline.search.search import Search, SolverShelf
+from wordle_pipeline.search.sharing import RECORDED, Rounds, Search, Slice, SolverShelf, deal
 
 # A partner -> the cost of its pair.
 Costs = dict[int, int]

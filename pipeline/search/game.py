@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.kernel import Integers, Lexicon, entropy, score_codes
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 
 Indices = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -218,7 +218,7 @@ def play_out(
     return dict(sorted(games.items()))
 
 
-# Keeping memory in bounds. `memory` adds these up, and must not load the solver to do so.
+# Keeping memory in bounds. `starting` adds these up.
 
 
 def blocks(count: int, pairs_each: int) -> Iterator[slice]:

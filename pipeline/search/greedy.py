@@ -8,7 +8,7 @@ import numpy as np
 from wordle_pipeline.base.vocabulary import DECIMALS, GreedyPolicy
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.kernel import Integers, entropy
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.compiled import compiled
 from wordle_pipeline.search.game import (
     ABSENT,

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from wordle_pipeline.base.errors import InputError
+from wordle_pipeline.base.errors import InputError, LeaveOut, Use
+from wordle_pipeline.base.notes import counted
 from wordle_pipeline.base.options import option, options_of
-from wordle_pipeline.base.progress import counted
-from wordle_pipeline.base.remedies import LeaveOut, Use
 from wordle_pipeline.base.vocabulary import TURNS
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 
 
 @dataclass(frozen=True, kw_only=True)

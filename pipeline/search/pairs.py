@@ -18,7 +18,7 @@ from wordle_pipeline.scoring.kernel import Integers, entropy
 from wordle_pipeline.search.compiled import compiled, small_helper
 from wordle_pipeline.search.game import Floats, Game, Indices, blocks
 from wordle_pipeline.search.greedy import information
-from wordle_pipeline.search.search import Search
+from wordle_pipeline.search.sharing import Search
 
 PAIR_COUNT = 100
 PAIR_SLICES = 32

@@ -15,7 +15,7 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.scoring.modes import Mode, features
+from wordle_pipeline.scoring.rules import Mode, features
 from wordle_pipeline.search.findings import Finding, Findings, limit_for
 from wordle_pipeline.search.game import (
     IMPOSSIBLE,

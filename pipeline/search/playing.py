@@ -1,21 +1,20 @@
-"""Every game of a strategy: some fixed words, and then a policy."""
+"""Every game of a strategy, which is some fixed words and then a policy, and its moves' costs."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
-from wordle_pipeline.base.errors import InputError, NoTreeError
-from wordle_pipeline.base.remedies import Check
+from wordle_pipeline.base.errors import Check, InputError, NoTreeError
 from wordle_pipeline.base.vocabulary import GreedyPolicy, Policy, Row
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.scoring import reference
+from wordle_pipeline.scoring import rules
 from wordle_pipeline.scoring.kernel import Lexicon
-from wordle_pipeline.scoring.modes import Mode
-from wordle_pipeline.search.game import Plays, Position, after, start
+from wordle_pipeline.scoring.rules import Mode
+from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Game, Plays, Position, after, start
 from wordle_pipeline.search.greedy import best_guess, play_greedy
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.search import Search
+from wordle_pipeline.search.sharing import Search, SolverShelf
 from wordle_pipeline.search.trees import longest, pieces, shortest_trees
 
 
@@ -102,4 +101,67 @@ def _before_last(
 
 def _clue(words: Lexicon, guess: int, position: Position) -> str:
     word, hidden = words.guesses[guess], words.split(words.solutions[position.candidates[0]])
-    return f"{word}:{reference.marks(words.split(word), hidden)}"
+    return f"{word}:{rules.marks(words.split(word), hidden)}"
+
+
+# What the moves that someone played cost, against the best moves in their positions.
+
+# Positions are dealt out in tasks of about this many candidates.
+TASK_CANDIDATES = 300
+
+# A position with a turn left, and the move played in it.
+Decision = tuple[Position, int]
+
+
+class Regret(NamedTuple):
+    """The best move and its cost, and that of the move played if the best play follows."""
+
+    best: int
+    least: int
+    cost: int
+
+
+def regrets(
+    search: Search,
+    objective: Objective,
+    decisions: Sequence[Decision],
+    label: str = "Pricing the moves",
+) -> list[Regret]:
+    """Decisions that share their `Position` share the search for its best move."""
+    moves: dict[Position, set[int]] = {}
+    for position, move in decisions:
+        moves.setdefault(position, set()).add(move)
+    tasks, size = list[list[tuple[Position, set[int]]]](), TASK_CANDIDATES
+    for position in sorted(moves, key=lambda position: -len(position.candidates)):
+        if size >= TASK_CANDIDATES:
+            tasks, size = [*tasks, []], 0
+        tasks[-1].append((position, moves[position]))
+        size += len(position.candidates)
+    calls = [(objective, task) for task in tasks]
+    found = chain(*search.spread(label, _price, search.shelf, calls))
+    by_position = dict(zip((position for position, _ in chain(*tasks)), found, strict=True))
+    return [by_position[position][move] for position, move in decisions]
+
+
+def _price(
+    shelf: SolverShelf, objective: Objective, task: list[tuple[Position, set[int]]], stop: Stop
+) -> list[dict[int, Regret]]:
+    found = []
+    with shelf.lent(objective) as solver:
+        for position, moves in task:
+            best = solver.best(position, stop)
+            judged = () if best == ABSENT else [best, *moves - {best}]
+            costs = {move: solver.judge(position, move, IMPOSSIBLE, stop).cost for move in judged}
+            stop.check()
+            least = costs.get(best, IMPOSSIBLE)
+            found.append({move: Regret(best, least, costs.get(move, least)) for move in moves})
+    return found
+
+
+def decisions_in(game: Game, objective: Objective, first: Position, tree: Plays) -> list[Decision]:
+    """All of a tree's after the first, as far as there are turns."""
+    decisions = [(first, tree[0][0])]
+    for position, move in decisions:
+        for later in after(game, position, move, objective.mode) if position.turns > 1 else ():
+            decisions.append((later, tree[int(later.candidates[0])][first.turns - later.turns]))
+    return decisions[1:]

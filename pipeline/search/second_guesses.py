@@ -10,7 +10,7 @@ from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.kernel import to_scores
 from wordle_pipeline.search.game import Game, bits_of, buckets
 from wordle_pipeline.search.greedy import best_guess
-from wordle_pipeline.search.search import Search
+from wordle_pipeline.search.sharing import Search
 
 
 @dataclass(frozen=True)

@@ -7,20 +7,80 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
+from wordle_pipeline.base.errors import InputError, Remedy, Use
+from wordle_pipeline.base.notes import size
+from wordle_pipeline.base.vocabulary import TURNS
+from wordle_pipeline.execution.machine import default_workers, free_memory
 from wordle_pipeline.execution.pool import Pool, Shared, Spread, spread
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.kernel import Lexicon, encode
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.compiled import compile_once, compiled_mark
 from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.exact.state import cell_type
-from wordle_pipeline.search.game import IMPOSSIBLE, Game, make_game, start
-from wordle_pipeline.search.memory import search_threads
+from wordle_pipeline.search.game import (
+    BLOCK_PAIRS,
+    IMPOSSIBLE,
+    MEMO_BYTES,
+    Game,
+    label_type,
+    make_game,
+    room_to_focus,
+    start,
+)
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.pairs import best_pairs
 from wordle_pipeline.search.prices import prices_of
-from wordle_pipeline.search.search import Search, SolverShelf
 from wordle_pipeline.search.second_guesses import best_replies
+from wordle_pipeline.search.sharing import Search, SolverShelf
+
+# How much memory a search needs, and so how many threads can run one.
+
+# What Numba needs to compile the searches.
+COMPILER_BYTES = 400 * 2**20
+
+
+def memory_needed(words: Lexicon, threads: int, turns: int = TURNS) -> int:
+    """An upper estimate, in bytes, for one `Game` and any search running on each thread."""
+    (guesses, length), solutions = map(int, words.guess_letters.shape), len(words.solutions)
+    features = 2 * length * (int(words.guess_letters.max()) + 1)
+    matrix = guesses * solutions * label_type(solutions + 1, length).itemsize
+    per_word = (guesses + solutions) * (200 + 16 * length)
+    block = 40 * max(BLOCK_PAIRS, solutions)
+    # A grid is a copy of the matrix, with a bit for each guess and feature.
+    grid = matrix + guesses * features // 8
+    # The exact search needs the most. All solvers share one grid. Each makes smaller ones while it
+    # has room, and holds a position's moves and buckets for each turn. Every turn rules out a
+    # candidate, and asks about a new feature.
+    path = min(turns, solutions, features) * 40 * (guesses + solutions)
+    solver = room_to_focus(matrix) + MEMO_BYTES + per_word + path
+    return COMPILER_BYTES + matrix + grid + per_word + block + threads * solver
+
+
+def search_threads(
+    words: Lexicon, workers: int | None, turns: int = TURNS, searches: int = 1
+) -> int:
+    """The threads asked for, or else as many as fit, with so many `searches` on each.
+
+    Raises an InputError if there is too little memory for them.
+    """
+    shared = memory_needed(words, 0, turns)
+    each = memory_needed(words, searches, turns) - shared
+    needed, free = shared + each * (workers or 1), free_memory()
+    if needed > free:
+        fitting = (free - shared) // each
+        remedy: Remedy = (
+            Use("workers", fitting) if fitting > 0 else "free some, or use shorter lists"
+        )
+        raise InputError(
+            f"Searching {len(words.guesses):,} × {len(words.solutions):,} words needs an estimated "
+            f"{size(needed)} of memory, and {size(free)} is available.",
+            remedy,
+        )
+    return default_workers(each, shared) if workers is None else workers
+
+
+# The words scored, and the code compiled.
 
 
 def make_search(words: Shared[Lexicon], pool: Pool, keeping: Spread | None = None) -> Search:

@@ -3,7 +3,7 @@
 A move's buckets are independent, so they are dealt out as *pieces*: one for each large bucket, and
 one for all the small ones. But one bucket is often most of the work, and its size does not say
 which. So a large bucket gets only a moment as a task of its own. If that is too little, it becomes
-a `SharedPosition`, whose moves the workers share in `rounds`.
+a `SharedPosition`, whose moves the workers share in rounds.
 
 Neither the cost nor the tree depends on how the work was shared, or on when the rounds ended. See
 [Sharing] in docs/lemmas.md.
@@ -17,15 +17,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wordle_pipeline.base.errors import NoTreeError
-from wordle_pipeline.base.progress import progress
+from wordle_pipeline.base.notes import progress
 from wordle_pipeline.execution.stop import Stop, Stopped
 from wordle_pipeline.scoring.kernel import Lexicon, score_codes
 from wordle_pipeline.search.exact.proof import Scan
 from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Game, Plays, Position, after, buckets
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.prices import prices_of
-from wordle_pipeline.search.rounds import Pace, Rounds, Slice
-from wordle_pipeline.search.search import Search, SolverShelf
+from wordle_pipeline.search.sharing import Pace, Rounds, Search, Slice, SolverShelf
 
 # A smaller bucket is seldom worth a task.
 LARGE_BUCKET = 50

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from wordle_pipeline.base.errors import InputError, WordleError
+from wordle_pipeline.base.notes import notice
 from wordle_pipeline.base.options import option
-from wordle_pipeline.base.progress import notice
 from wordle_pipeline.base.vocabulary import COMMON_ZIPF
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.steps.step import Step, Work, spelling_facts
-from wordle_pipeline.store.manifest import Parameters
+from wordle_pipeline.store.builds import Parameters
 from wordle_pipeline.wordlists.lists import WordLists
 
 # By langcodes' measure, Croatian is 9 from Serbo-Croatian, and Welsh is 20 or more from English.

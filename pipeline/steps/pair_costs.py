@@ -4,9 +4,8 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from wordle_pipeline import sql
-from wordle_pipeline.base.errors import NO_SURE_WIN, InputError
-from wordle_pipeline.base.progress import counted, notice
-from wordle_pipeline.base.remedies import Choose, Raise
+from wordle_pipeline.base.errors import NO_SURE_WIN, Choose, InputError, Raise
+from wordle_pipeline.base.notes import counted, notice
 from wordle_pipeline.search.objective import Objective, objective_in
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.steps.searching import (
@@ -19,8 +18,8 @@ from wordle_pipeline.steps.searching import (
     refuse_to_learn,
 )
 from wordle_pipeline.steps.step import Step, View, Work
+from wordle_pipeline.store.builds import Parameters
 from wordle_pipeline.store.journal import Journal
-from wordle_pipeline.store.manifest import Parameters
 from wordle_pipeline.wordlists.lists import WordLists
 
 if TYPE_CHECKING:

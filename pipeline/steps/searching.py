@@ -6,18 +6,18 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from wordle_pipeline.base.files import fingerprint
+from wordle_pipeline.base.notes import notice
 from wordle_pipeline.base.options import joined, option
-from wordle_pipeline.base.progress import notice
 from wordle_pipeline.execution.pool import Shared
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.objective import Objective, ObjectiveOptions, Weighting, objective_in
 from wordle_pipeline.steps.step import View, Work
+from wordle_pipeline.store.builds import Parameters
 from wordle_pipeline.store.journal import Journal
-from wordle_pipeline.store.manifest import Parameters
 from wordle_pipeline.wordlists.lists import WordLists, check_openers, check_playable
 
 if TYPE_CHECKING:
-    from wordle_pipeline.search.search import Search
+    from wordle_pipeline.search.sharing import Search
 
 # Stored proofs outlive every other change to the code. Raise this, and so discard them all, only
 # in a release that corrects a wrong total or bound. A test asks, whenever the solver changes.

@@ -11,9 +11,8 @@ from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.options import options_of
 from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.store.builds import Shape
+from wordle_pipeline.store.builds import Files, Parameters, Shape
 from wordle_pipeline.store.journal import Journal
-from wordle_pipeline.store.manifest import Files, Parameters
 from wordle_pipeline.wordlists.lists import WordLists
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from typing import get_args
 
 from wordle_pipeline import sql
 from wordle_pipeline.base.errors import NoTreeError
-from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.notes import notice
 from wordle_pipeline.base.vocabulary import GreedyPolicy, Row
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.steps.searching import (
@@ -16,7 +16,7 @@ from wordle_pipeline.steps.searching import (
     plays_whole_games,
 )
 from wordle_pipeline.steps.step import Step, Work
-from wordle_pipeline.store.manifest import Parameters
+from wordle_pipeline.store.builds import Parameters
 from wordle_pipeline.wordlists.lists import WordLists
 
 # How many openers each kind of policy covers, unless --openers names them.

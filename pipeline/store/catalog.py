@@ -15,7 +15,7 @@ from wordle_pipeline import __version__, sql
 from wordle_pipeline.base.errors import DamagedError
 from wordle_pipeline.base.files import TEMPORARY, replacing, sha256, write_json
 from wordle_pipeline.sql import literal, parquet
-from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, Build, Shape
+from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, MANIFEST, Build, Shape, by_table
 from wordle_pipeline.store.connection import (
     Connection,
     add_frequencies,
@@ -23,7 +23,6 @@ from wordle_pipeline.store.connection import (
     add_views,
     connect,
 )
-from wordle_pipeline.store.manifest import MANIFEST, by_table
 from wordle_pipeline.store.schema import TABLES, Table, public
 from wordle_pipeline.wordlists.spelling import Spelling
 

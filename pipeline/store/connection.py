@@ -1,7 +1,8 @@
-"""DuckDB connections that know a dataset's shape: opening one, asking it, and giving it views."""
+"""DuckDB connections that know a dataset's shape: opening one, asking it, and running audits."""
 
+import json
 import tempfile
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,12 +11,10 @@ from typing import TypeVar
 import duckdb
 
 from wordle_pipeline import sql
-from wordle_pipeline.base.errors import WordleError
-from wordle_pipeline.base.remedies import Choose
+from wordle_pipeline.base.errors import AuditError, Choose, WordleError, first_few
 from wordle_pipeline.base.vocabulary import DECIMALS, Row
 from wordle_pipeline.sql import parquet
-from wordle_pipeline.store.builds import Shape
-from wordle_pipeline.store.manifest import by_table
+from wordle_pipeline.store.builds import Inputs, Parameters, Shape, by_table
 from wordle_pipeline.store.old_formats import GAINED_COLUMNS
 
 T = TypeVar("T")
@@ -117,3 +116,44 @@ def add_frequencies(connection: Connection, tables: Container[str]) -> None:
     nothing = "select null::varchar as word, null::double as zipf where false"
     rows = "from word_frequencies" if "word_frequencies" in tables else nothing
     connection.execute(f"create macro internal.word_frequencies() as table {rows}")
+
+
+# Running audits. Each selects bad rows, so finding any is a failure.
+
+# Whether a stored figure is right. It must be NULL if the step's parameters say so of its column.
+_AGREES = """
+    create macro internal.agrees(step, column_name, stored, expected) as
+        case
+            when list_contains(internal.option(step, 'null_columns')::json::varchar[], column_name)
+                then stored is null
+            else abs(stored - expected) < 1e-9
+        end
+"""
+
+
+def prepare_audits(
+    connection: Connection, inputs: Inputs, parameters: Mapping[str, Parameters]
+) -> None:
+    """Add what audits call. `internal.asked('$.inputs.word_length')` reads the manifest's facts."""
+    facts = sql.literal(json.dumps({"inputs": inputs.model_dump(), "parameters": parameters}))
+    connection.execute(f"create macro internal.asked(path) as json_extract_string({facts}, path)")
+    add_macros(connection, ["statistics", "allows", "stake", "tree_totals"])
+    connection.execute(_AGREES)
+
+
+def run_audits(connection: Connection, audits: Iterable[sql.Audit]) -> None:
+    tables = {name for (name,) in fetch(connection, "show tables")}
+    for audit in audits:
+        # An audit applies only if the build has the tables that it reads.
+        if not tables >= {audit.table, audit.beside or audit.table}:
+            continue
+        renamed = f"with {audit.called} as (from {audit.table}) " if audit.called else ""
+        if rows := fetch(connection, f"{renamed}from (\n{audit.text}\n) limit 3"):
+            raise failure(f"{audit.table}.parquet", audit.name, sql.heading(audit.text), rows)
+
+
+def failure(file: str, name: str, rule: str, rows: Sequence[Row]) -> AuditError:
+    return AuditError(
+        f"{file} failed the audit {name}. {rule} Bad rows: {first_few(rows, limit=3)}.",
+        table=next(iter(by_table([file]))),
+    )

@@ -13,7 +13,7 @@ from typing import Any
 
 from wordle_pipeline.base.errors import DamagedError, WordleError
 from wordle_pipeline.base.files import read_json, write_json
-from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.notes import notice
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.layout import Store
 

@@ -22,9 +22,9 @@ from wordle_pipeline.base.files import (
     sync,
     write_json,
 )
-from wordle_pipeline.base.progress import counted, notice
+from wordle_pipeline.base.notes import counted, notice
+from wordle_pipeline.store.builds import MANIFEST, Inputs
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.store.manifest import MANIFEST, Inputs
 
 # The lists of each journal, which its name and its lines do not show.
 INDEX = "proofs.json"

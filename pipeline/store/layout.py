@@ -10,12 +10,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from wordle_pipeline.base.errors import InputError, WordleError
+from wordle_pipeline.base.errors import Choose, Command, InputError, Remedy, WordleError
 from wordle_pipeline.base.files import NO_LOCKS, why_unreadable
-from wordle_pipeline.base.remedies import Choose, Command, Remedy
 from wordle_pipeline.base.urls import is_url
-from wordle_pipeline.store.builds import Build, read_build
-from wordle_pipeline.store.manifest import MANIFEST
+from wordle_pipeline.store.builds import MANIFEST, Build, read_build
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 BUILD_ID = r"[0-9]{8}T[0-9]{6}Z-[0-9a-f]{6}"

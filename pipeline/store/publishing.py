@@ -12,13 +12,15 @@ from pathlib import Path
 from wordle_pipeline.base.errors import DamagedError, InputError, WordleError
 from wordle_pipeline.base.files import remove_temporaries, replacing, sync
 from wordle_pipeline.base.interrupts import point_of_no_return
-from wordle_pipeline.base.progress import notice
+from wordle_pipeline.base.notes import notice
 from wordle_pipeline.base.vocabulary import GRACE_HOURS, KEEP
 from wordle_pipeline.store.builds import (
     DATABASE,
     DATABASE_NOTE,
+    MANIFEST,
     WORK,
     Build,
+    NewerFormatError,
     read_build,
     table_files,
 )
@@ -26,7 +28,6 @@ from wordle_pipeline.store.catalog import save_database
 from wordle_pipeline.store.history import HISTORY, read_history, read_superseded, write_superseded
 from wordle_pipeline.store.journal import prune_journals
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.store.manifest import MANIFEST, NewerFormatError
 from wordle_pipeline.store.runs import new_run, prune_runs, save_run
 
 

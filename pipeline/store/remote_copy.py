@@ -19,16 +19,14 @@ from pydantic import (
     ValidationError,
 )
 
-from wordle_pipeline.base.errors import DamagedError, InputError, WordleError
+from wordle_pipeline.base.errors import DamagedError, InputError, RunCommand, WordleError
 from wordle_pipeline.base.files import append, sha256, sync
-from wordle_pipeline.base.progress import counted, notice, progress
-from wordle_pipeline.base.remedies import RunCommand
+from wordle_pipeline.base.notes import counted, notice, progress
 from wordle_pipeline.base.remote import MissingError, Remote
 from wordle_pipeline.base.vocabulary import GRACE_HOURS, KEEP
-from wordle_pipeline.store.builds import Build
+from wordle_pipeline.store.builds import MANIFEST, Build, Sha256, TableFile
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import BUILD_ID, Store
-from wordle_pipeline.store.manifest import MANIFEST, Sha256, TableFile
 from wordle_pipeline.store.runs import recent_runs
 from wordle_pipeline.store.schema import public
 

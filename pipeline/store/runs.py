@@ -18,7 +18,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 
 from wordle_pipeline.base.errors import WordleError
 from wordle_pipeline.base.files import replacing
-from wordle_pipeline.base.progress import duration
+from wordle_pipeline.base.notes import duration
 from wordle_pipeline.store.layout import Store, dataset_names
 
 RUNS = "runs"

@@ -14,8 +14,8 @@ from wordle_pipeline.base.files import replacing, sha256
 from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.scoring.kernel import Lexicon, make_lexicon
 from wordle_pipeline.sql import literal
+from wordle_pipeline.store.builds import FileRecord
 from wordle_pipeline.store.connection import Connection, fetch
-from wordle_pipeline.store.manifest import FileRecord
 from wordle_pipeline.store.old_formats import spellings_in
 from wordle_pipeline.store.schema import TABLES
 from wordle_pipeline.wordlists.lists import WordLists

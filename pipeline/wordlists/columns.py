@@ -9,9 +9,8 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from wordle_pipeline.base.errors import InputError, excerpt, first_few
-from wordle_pipeline.base.progress import notice
-from wordle_pipeline.base.remedies import Choose, Remedy, Use
+from wordle_pipeline.base.errors import Choose, InputError, Remedy, Use, excerpt, first_few
+from wordle_pipeline.base.notes import notice
 from wordle_pipeline.base.text_files import error_in
 from wordle_pipeline.base.vocabulary import DecimalMark
 from wordle_pipeline.wordlists.lists import Role

@@ -12,9 +12,8 @@ from dataclasses import replace
 from itertools import dropwhile, islice
 from typing import Any, NamedTuple
 
-from wordle_pipeline.base.errors import InputError, excerpt, first_few
-from wordle_pipeline.base.progress import counted
-from wordle_pipeline.base.remedies import Choose, Use
+from wordle_pipeline.base.errors import Choose, InputError, Use, excerpt, first_few
+from wordle_pipeline.base.notes import counted
 from wordle_pipeline.base.text_files import TextFile
 from wordle_pipeline.wordlists.columns import (
     MAX_COLUMNS,

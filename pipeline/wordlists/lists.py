@@ -8,8 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, get_args
 
-from wordle_pipeline.base.errors import InputError, first_few
-from wordle_pipeline.base.remedies import Check, Choose, LeaveOut, Use
+from wordle_pipeline.base.errors import Check, Choose, InputError, LeaveOut, Use, first_few
 from wordle_pipeline.base.vocabulary import BundledLists
 from wordle_pipeline.wordlists.spelling import Spelling
 

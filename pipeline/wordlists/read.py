@@ -9,10 +9,18 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from wordle_pipeline.base.errors import InputError, excerpt, first_few
+from wordle_pipeline.base.errors import (
+    Check,
+    Choose,
+    InputError,
+    LeaveOut,
+    Remedy,
+    Use,
+    excerpt,
+    first_few,
+)
+from wordle_pipeline.base.notes import counted, notice
 from wordle_pipeline.base.options import option
-from wordle_pipeline.base.progress import counted, notice
-from wordle_pipeline.base.remedies import Check, Choose, LeaveOut, Remedy, Use
 from wordle_pipeline.base.text_files import TextFile, file_name, place, read_file
 from wordle_pipeline.base.urls import STDIN, Location, locate
 from wordle_pipeline.base.vocabulary import WORD_LENGTHS, BundledLists, DecimalMark, Letters

@@ -10,8 +10,7 @@ from functools import cached_property
 
 import regex
 
-from wordle_pipeline.base.errors import InputError, excerpt
-from wordle_pipeline.base.remedies import Check, Choose
+from wordle_pipeline.base.errors import Check, Choose, InputError, excerpt
 from wordle_pipeline.base.vocabulary import WORD_LENGTHS, Letters
 
 # A spreadsheet would run a cell that starts with one of these.

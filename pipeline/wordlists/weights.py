@@ -9,8 +9,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from wordle_pipeline.base.errors import first_few
-from wordle_pipeline.base.remedies import Choose, Use
+from wordle_pipeline.base.errors import Choose, Use, first_few
 from wordle_pipeline.wordlists.columns import (
     Source,
     chosen_column,

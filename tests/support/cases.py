@@ -6,7 +6,7 @@ import random
 import numpy as np
 
 from support import plain
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.exact import proof, state
 from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.game import IMPOSSIBLE, Verdict, after, start

@@ -8,14 +8,14 @@ from itertools import combinations
 from operator import ne
 from typing import NamedTuple
 
-from wordle_pipeline.scoring import reference
+from wordle_pipeline.scoring import rules
 from wordle_pipeline.scoring.kernel import encode
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.game import make_game
 
 MODES = list(Mode)
 
-score = cache(reference.score)
+score = cache(rules.score)
 
 
 def game_of(guesses, solutions, weights=None):

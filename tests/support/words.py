@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from support.files import ROOT
-from wordle_pipeline.scoring.reference import pattern, score
+from wordle_pipeline.scoring.rules import pattern, score
 
 WORDS = ["awake", "blush", "cigar", "evade", "focal", "humph", "rebut", "sissy"]
 KNOWN_SCORES = [

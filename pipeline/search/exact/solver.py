@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.compiled import compiled
 from wordle_pipeline.search.exact.bounds import EXACT, bound_move, make_buckets
 from wordle_pipeline.search.exact.branching import list_moves, try_moves

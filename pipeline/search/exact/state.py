@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordle_pipeline.scoring.kernel import Integers
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.compiled import compiled, helper, inlined, shared, small_helper
 from wordle_pipeline.search.exact.memo import Memo, make_memo
 from wordle_pipeline.search.exact.primitives import (

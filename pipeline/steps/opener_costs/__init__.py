@@ -15,7 +15,7 @@ from wordle_pipeline.steps.searching import (
     proving,
 )
 from wordle_pipeline.steps.step import Step, View, Work
-from wordle_pipeline.store.manifest import Parameters
+from wordle_pipeline.store.builds import Parameters
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,8 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from wordle_pipeline.base.progress import counted, notice
-from wordle_pipeline.base.sources import code_hash
+from wordle_pipeline.base.files import code_hash
+from wordle_pipeline.base.notes import counted, notice
 from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.search.best_moves import BestMoves, play_best
 from wordle_pipeline.search.findings import (
@@ -22,7 +22,7 @@ from wordle_pipeline.search.game import IMPOSSIBLE, start
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.playing import Strategy, game_rows
 from wordle_pipeline.search.prices import prices_of
-from wordle_pipeline.search.search import Search
+from wordle_pipeline.search.sharing import Search
 from wordle_pipeline.steps.searching import (
     REPLAYED,
     Modes,

@@ -6,7 +6,7 @@ from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.execution.pool import Shared
 from wordle_pipeline.sql import Audit, parquet
 from wordle_pipeline.steps.step import NoOptions, Step, Work, Written, spelling_facts
-from wordle_pipeline.store.manifest import Parameters
+from wordle_pipeline.store.builds import Parameters
 from wordle_pipeline.wordlists.lists import WordLists
 
 

@@ -23,7 +23,7 @@ from wordle_pipeline.base.errors import AuditError
 from wordle_pipeline.base.files import replacing, sha256
 from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.scoring import reference
+from wordle_pipeline.scoring import rules
 from wordle_pipeline.scoring.kernel import (
     Floats,
     Integers,
@@ -34,10 +34,8 @@ from wordle_pipeline.scoring.kernel import (
 )
 from wordle_pipeline.sql import parquet
 from wordle_pipeline.steps.step import Written
-from wordle_pipeline.store.audits import failure
-from wordle_pipeline.store.builds import WORK, Shape
-from wordle_pipeline.store.connection import Connection, add_macros, connect, scratch
-from wordle_pipeline.store.manifest import FileRecord
+from wordle_pipeline.store.builds import WORK, FileRecord, Shape
+from wordle_pipeline.store.connection import Connection, add_macros, connect, failure, scratch
 from wordle_pipeline.store.tables import stored_lists, write_query
 
 # A partition's size bounds a task's memory, whatever the size of the lists. With long words nearly
@@ -193,7 +191,7 @@ def audited_blocks(path: Path, words: Lexicon, guesses: range) -> Iterator[Block
             if guess in block.guesses:
                 stored = int(block.scores[guess - block.guesses.start, solution])
                 pair = _spelled(words, guess, solution)
-                if stored != reference.score(*map(words.split, pair)):
+                if stored != rules.score(*map(words.split, pair)):
                     wrong.append((*pair, stored))
         yield block
     if wrong:

@@ -15,7 +15,7 @@ from support.words import WORDS, random_words, write_list
 import wordle_pipeline as wp
 from wordle_pipeline.runner import workspace
 from wordle_pipeline.sql import Audit
-from wordle_pipeline.store.audits import run_audits
+from wordle_pipeline.store.connection import run_audits
 
 BUILD = ["build", "--direct", "--solutions", "new.txt"]
 ENDLESS = "select sum(hash(range)) from range(50000000000)"

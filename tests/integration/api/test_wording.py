@@ -10,9 +10,8 @@ from support.files import ROOT
 
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard.messages import Controls
-from wordle_pipeline.base.answers import Topic, heard
-from wordle_pipeline.base.errors import DamagedError, NoTreeError
-from wordle_pipeline.base.remedies import FLAGS, Raise, Use
+from wordle_pipeline.base.errors import FLAGS, DamagedError, NoTreeError, Raise, Use
+from wordle_pipeline.base.notes import Topic, heard
 
 FAMILY = [f"{letter}ight" for letter in "eflmnrstw"]
 NO_WIN = "No move is sure to win in the 2 of 3 turns left, in normal mode."

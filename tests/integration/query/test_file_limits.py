@@ -11,9 +11,9 @@ from support.words import WORDS, is_legal, marks, random_words, write_list
 import wordle_pipeline as wp
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.text_files import TextFile
-from wordle_pipeline.query import given_strategy
+from wordle_pipeline.query import strategy
 from wordle_pipeline.query.games_file import read_games
-from wordle_pipeline.scoring.modes import Mode, check_legal
+from wordle_pipeline.scoring.rules import Mode, check_legal
 from wordle_pipeline.wordlists.lists import WordLists
 from wordle_pipeline.wordlists.spelling import Spelling
 
@@ -103,7 +103,7 @@ def test_a_huge_strategy_is_refused(data, wordle, text, phrase):
 
 def test_an_indented_tree_counts_the_guesses_that_it_leaves_out(built, wordle, monkeypatch):
     built(["awake", "blush"])
-    monkeypatch.setattr(given_strategy, "MAX_GUESSES", 100)
+    monkeypatch.setattr(strategy, "MAX_GUESSES", 100)
     first = " ".join(f"awake BBBBB{turn}" for turn in range(1, 10)) + " blush GGGGG10"
     write_list("s.txt", [first, *["BBBBB9 blush GGGGG10"] * 10])
     wordle("strategy", "--from", "s.txt").refused("line 11", "limit of 100 guesses in all")

@@ -4,11 +4,11 @@ import pytest
 from support.words import WORDS
 
 from wordle_pipeline import InputError
-from wordle_pipeline.base.answers import heard
-from wordle_pipeline.base.remedies import Check, Use
+from wordle_pipeline.base.errors import Check, Use
+from wordle_pipeline.base.notes import heard
 from wordle_pipeline.base.text_files import TextFile
 from wordle_pipeline.query.games_file import Played, read_games
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.wordlists.lists import WordLists
 from wordle_pipeline.wordlists.spelling import Spelling
 

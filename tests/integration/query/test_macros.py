@@ -10,7 +10,7 @@ import pytest
 from support.words import WORDS, information, is_legal, marks, random_words, write_list
 
 import wordle_pipeline as wp
-from wordle_pipeline.scoring import reference
+from wordle_pipeline.scoring import rules
 from wordle_pipeline.store.catalog import public_macros
 
 GUESSES = random_words(16, 120, 5, "abcdé")
@@ -48,7 +48,7 @@ def test_score_agrees_with_every_stored_score(ask):
 def test_score_takes_words_outside_the_lists(ask, length):
     pairs = list(zip(*[random_words(n, 9, length, "xyö") for n in (1, 2)], strict=True))
     query = "select score(upper(p[1]), p[2]) from unnest(?) with ordinality _(p, n) order by n"
-    assert ask(query, pairs) == [(reference.score(*pair),) for pair in pairs]
+    assert ask(query, pairs) == [(rules.score(*pair),) for pair in pairs]
 
 
 def test_a_null_word_gives_null(ask):

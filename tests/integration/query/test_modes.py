@@ -8,7 +8,7 @@ from support import plain
 from support.words import is_legal, marks
 
 import wordle_pipeline as wp
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.game import legal_after
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.prices import prices_of

@@ -21,7 +21,7 @@ from support.words import WORDS, random_words, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline.runner import workspace
-from wordle_pipeline.scoring import reference
+from wordle_pipeline.scoring import rules
 from wordle_pipeline.scoring.measures import MEASURES
 from wordle_pipeline.steps.scores import partitions
 from wordle_pipeline.store.builds import Shape
@@ -79,7 +79,7 @@ def test_every_row_and_measure_at_any_length(build, wordle, monkeypatch, current
     files = sorted(current.glob("scores/*"))
     assert len(files) == 3
     rows = [tuple(row.values()) for file in files for row in pq.read_table(file).to_pylist()]
-    assert rows == [(g, s, reference.score(g, s)) for g in words for s in solutions]
+    assert rows == [(g, s, rules.score(g, s)) for g in words for s in solutions]
     assert all(pq.read_metadata(file).num_rows % len(solutions) == 0 for file in files)
 
     for by in MEASURES if length == 5 else ["expected_information"]:

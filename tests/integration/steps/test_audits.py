@@ -17,7 +17,7 @@ from wordle_pipeline.runner import workspace
 from wordle_pipeline.scoring.measures import MEASURES
 from wordle_pipeline.steps import STEPS
 from wordle_pipeline.steps.scores import partitions
-from wordle_pipeline.store import audits
+from wordle_pipeline.store.connection import prepare_audits, run_audits
 from wordle_pipeline.store.schema import TABLES
 
 FIRST = "where rowid = 1"
@@ -274,10 +274,10 @@ def _workspaces():
 def space(scenario, _workspaces, build, tmp_path_factory):
     """The workspace of a build that passed its audits. Only the first test to ask makes it."""
     if scenario.name not in _workspaces:
-        run_audits = workspace.audit
+        audit = workspace.audit
 
         def audit_and_keep(space):
-            run_audits(space)
+            audit(space)
             _workspaces[scenario.name] = space
 
         with pytest.MonkeyPatch.context() as patch:
@@ -295,10 +295,10 @@ def test_a_fault_fails_its_audit(space, audit, table, fault):
     try:
         plant(path, fault)
         with space.opened(space.files) as connection:
-            audits.prepare_audits(connection, space.plan.inputs, space.plan.parameters)
+            prepare_audits(connection, space.plan.inputs, space.plan.parameters)
             # The earlier steps' audits have passed already, and do not read this table.
             with pytest.raises(AuditError, match=rf"failed the audit {audit}\."):
-                audits.run_audits(connection, STEPS[TABLES[table].step].audits)
+                run_audits(connection, STEPS[TABLES[table].step].audits)
     finally:
         path.write_bytes(intact)
 
@@ -307,7 +307,7 @@ def test_a_fault_fails_its_audit(space, audit, table, fault):
 def test_a_build_with_a_fault_is_refused(built, build, monkeypatch, scenario, audit, table, fault):
     built(WORDS[:3])
     before = snapshot("artifacts")
-    write_scores, run_audits = partitions.write_scores, workspace.audit
+    write_scores, real_audit = partitions.write_scores, workspace.audit
 
     def write_badly(path, *arguments):
         write_scores(path, *arguments)
@@ -315,7 +315,7 @@ def test_a_build_with_a_fault_is_refused(built, build, monkeypatch, scenario, au
 
     def spoil_then_audit(space):
         plant(space.folder / f"{table}.parquet", fault)
-        run_audits(space)
+        real_audit(space)
 
     if table == "scores":
         monkeypatch.setattr(partitions, "write_scores", write_badly)

@@ -15,7 +15,7 @@ from support.ranking import COSTS, EVERY, GUESSES, SOLUTIONS, exhaustive, stored
 from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
-from wordle_pipeline.base import sources
+from wordle_pipeline.base import files
 from wordle_pipeline.search import best_moves, starting
 from wordle_pipeline.steps import searching
 
@@ -126,9 +126,9 @@ def test_proofs_survive_pruning_other_builds_and_an_upgrade(
     ranked(*EVERY)
     rank("--without", "all")
     wordle("prune", "--keep", 0, "--grace-hours", 0).ok()
-    package = shutil.copytree(sources.PACKAGE, Path("new"), ignore=shutil.ignore_patterns("*.nb?"))
+    package = shutil.copytree(files.PACKAGE, Path("new"), ignore=shutil.ignore_patterns("*.nb?"))
     (package / "search/exact/solver.py").write_text("# A later release.")
-    monkeypatch.setattr(sources, "PACKAGE", package)
+    monkeypatch.setattr(files, "PACKAGE", package)
     # The code that runs is the same, so it need not be compiled again.
     monkeypatch.setattr(starting, "compile_once", lambda *_: None)
     judged.clear()

@@ -15,7 +15,7 @@ from support.files import ROOT, copy_package
 from support.processes import WORDLE, run
 from support.words import WORDS, random_words, write_list
 
-from wordle_pipeline.base import sources
+from wordle_pipeline.base import files
 from wordle_pipeline.execution.pool import Shared
 from wordle_pipeline.execution.workers import Threads
 from wordle_pipeline.runner.workspace import as_data
@@ -31,7 +31,7 @@ def test_a_packages_hash_covers_all_that_it_imports(top):
     upstream = graph.find_upstream_modules(f"wordle_pipeline.{top}", as_package=True)
     packages = {name.split(".")[1] for name in upstream - {"wordle_pipeline"}}
     assert len(packages) > 3
-    assert packages <= set(sources.LAYERS[sources.LAYERS.index(top) :])
+    assert packages <= set(files.LAYERS[files.LAYERS.index(top) :])
 
 
 @pytest.mark.slow
@@ -50,8 +50,8 @@ def test_a_change_to_code_that_a_step_can_run_remakes_every_table(
 ):
     built(WORDS, "--with", "frequencies")
     leave_out = shutil.ignore_patterns("__pycache__", "bundled")
-    package = shutil.copytree(sources.PACKAGE, Path(file.replace("/", "-")), ignore=leave_out)
-    monkeypatch.setattr(sources, "PACKAGE", package)
+    package = shutil.copytree(files.PACKAGE, Path(file.replace("/", "-")), ignore=leave_out)
+    monkeypatch.setattr(files, "PACKAGE", package)
     (package / file).write_text((package / file).read_text() + "\n")
     report = build(WORDS, "--with", "frequencies").ok().err
     assert ("up to date" not in report) == is_remade

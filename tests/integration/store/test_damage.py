@@ -13,7 +13,7 @@ from support.words import WORDS
 import wordle_pipeline as wp
 from wordle_pipeline.base.errors import DamagedError
 from wordle_pipeline.store import builds
-from wordle_pipeline.store.manifest import NewerFormatError
+from wordle_pipeline.store.builds import NewerFormatError
 
 # One of each kind: to a key, an input, a file's record, the format, and what no build compares.
 REPAIRED = [

@@ -6,7 +6,7 @@ import pytest
 from support.words import random_words
 
 import wordle_pipeline as wp
-from wordle_pipeline.scoring import reference
+from wordle_pipeline.scoring import rules
 
 
 def nfd(text):
@@ -80,4 +80,4 @@ def test_more_than_256_letters(build):
     build(words).ok()
     with wp.open_dataset() as data:
         scores = data.sql("select score from scores")[0].to_pylist()
-    assert scores == [reference.score(guess, solution) for guess in words for solution in words]
+    assert scores == [rules.score(guess, solution) for guess in words for solution in words]

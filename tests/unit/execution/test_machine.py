@@ -10,7 +10,7 @@ from support.words import random_words
 from wordle_pipeline import InputError
 from wordle_pipeline.execution import machine
 from wordle_pipeline.scoring.kernel import make_lexicon
-from wordle_pipeline.search.memory import memory_needed, search_threads
+from wordle_pipeline.search.starting import memory_needed, search_threads
 
 WORDS = make_lexicon(random_words(1, 300), random_words(1, 300))
 

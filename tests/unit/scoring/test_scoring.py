@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.words import KNOWN_SCORES, information, random_words
 
 import wordle_pipeline as wp
-from wordle_pipeline.scoring import kernel, reference
+from wordle_pipeline.scoring import kernel, rules
 
 
 def by_kernel(guesses, solutions):
@@ -28,7 +28,7 @@ def test_known_scores(guess, solution, pattern, wordle):
 def test_the_kernel_agrees_with_the_reference(length, data, alphabet):
     lists = st.lists(st.text(alphabet, min_size=length, max_size=length), min_size=1, max_size=8)
     guesses, solutions = data.draw(lists), data.draw(lists)
-    expected = [[reference.score(guess, solution) for solution in solutions] for guess in guesses]
+    expected = [[rules.score(guess, solution) for solution in solutions] for guess in guesses]
     assert by_kernel(guesses, solutions) == expected
 
 
@@ -36,7 +36,7 @@ def test_the_kernel_across_blocks_and_past_256_letters(monkeypatch):
     monkeypatch.setattr(kernel, "BLOCK_PAIRS", 1000)
     words = random_words(1, 300, 3, [chr(0x4E00 + n) for n in range(600)])
     assert len(set("".join(words))) > 256
-    assert by_kernel(words, words) == [[reference.score(a, b) for b in words] for a in words]
+    assert by_kernel(words, words) == [[rules.score(a, b) for b in words] for a in words]
 
 
 def test_expected_information():

@@ -23,7 +23,7 @@ from support.files import ROOT
 from support.searchers import search_of
 
 from wordle_pipeline.base.errors import AuditError, InputError, WordleError
-from wordle_pipeline.certificates import argument, checker, prover
+from wordle_pipeline.certificates import checker, prover
 from wordle_pipeline.certificates.certificate import check_verifiable, make_certificate
 from wordle_pipeline.certificates.checker import RefusedError
 from wordle_pipeline.execution.pool import Shared
@@ -77,7 +77,7 @@ def true_cost(case, game, claims, claim):
 @pytest.mark.parametrize("weights", plain.WEIGHTS)
 def test_what_is_true_is_proven(original, monkeypatch, weights, allow_losses, mode):
     seed = plain.WEIGHTS.index(weights)
-    monkeypatch.setattr(argument, "CANDIDATES_PER_TASK", 4 if seed % 2 else 50)
+    monkeypatch.setattr(prover, "CANDIDATES_PER_TASK", 4 if seed % 2 else 50)
     word = ["batch", "shake", "taste", "wound", "cover"][seed]
     cases = [
         Case(*plain.random_lists(seed, 3, 14, 6), mode, weights, allow_losses),
@@ -480,7 +480,7 @@ def test_the_checker_catches_an_unsound_bound_in_the_solver(original, monkeypatc
         return layout._replace(grid=layout.grid._replace(undominated_stripes=0, allowed=nothing))
 
     monkeypatch.setattr(solver, "layout_of", unsound)
-    monkeypatch.setattr(argument, "layout_of", unsound)
+    monkeypatch.setattr(prover, "layout_of", unsound)
     written = []
     for opener in case.guesses:
         with suppress(AuditError):
@@ -510,7 +510,7 @@ def test_a_proof_that_outgrows_its_room_is_an_error(original, monkeypatch):
 
 
 def test_the_workers_do_not_change_the_certificate(original, monkeypatch):
-    monkeypatch.setattr(argument, "CANDIDATES_PER_TASK", 4)
+    monkeypatch.setattr(prover, "CANDIDATES_PER_TASK", 4)
     case = family(original, "shake", "hard")
     openers = ranked(case, 6)[:3]
     assert certificate_of(case, 6, openers, 3, 1) == certificate_of(case, 6, openers, 3, 3)

@@ -9,7 +9,7 @@ import pytest
 from support import plain
 
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.exact.solver import Solver
 from wordle_pipeline.search.game import IMPOSSIBLE, after, start
 from wordle_pipeline.search.prices import Prices

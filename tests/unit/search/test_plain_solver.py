@@ -8,7 +8,7 @@ from support import plain
 from support.cases import Case
 
 from wordle_pipeline.execution.stop import Stop, Stopped
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.findings import Finding, Findings
 from wordle_pipeline.search.game import IMPOSSIBLE, start
 from wordle_pipeline.search.plain_solver import PlainSolver, rivals_of

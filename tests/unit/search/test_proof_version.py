@@ -11,9 +11,9 @@ RECORD = ROOT / "tests/fixtures/solver.toml"
 # All that a total or a bound in a journal rests on.
 SOURCES = [
     "scoring/kernel.py",
-    "scoring/modes.py",
+    "scoring/rules.py",
     "search/exact/*.py",
-    *(f"search/{name}.py" for name in ("game", "prices", "search", "findings")),
+    *(f"search/{name}.py" for name in ("game", "prices", "sharing", "findings")),
     *(f"search/{name}.py" for name in ("best_moves", "fixed_pairs")),
 ]
 

@@ -12,12 +12,12 @@ from support.searchers import search_of
 from support.words import write_list
 
 from wordle_pipeline.execution.stop import Stop, Stopped
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.game import start
 from wordle_pipeline.search.greedy import play_greedy
-from wordle_pipeline.search.memory import COMPILER_BYTES, memory_needed
 from wordle_pipeline.search.pairs import best_pairs, pair_floor
 from wordle_pipeline.search.second_guesses import best_replies
+from wordle_pipeline.search.starting import COMPILER_BYTES, memory_needed
 
 pytestmark = pytest.mark.slow
 
@@ -51,7 +51,7 @@ MEASURE_TWO_SOLVERS = """
 import threading, time, psutil
 from importlib.resources import files
 from wordle_pipeline.scoring.kernel import encode
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.game import IMPOSSIBLE, make_game
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.game import after, start
@@ -96,7 +96,7 @@ def test_the_memory_estimate_is_enough_and_not_far_more(original):
 
 SMALL_SEARCH = """
 from wordle_pipeline.scoring.kernel import encode
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.game import make_game
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.second_guesses import best_replies

@@ -9,7 +9,7 @@ from support import plain
 from support.cases import Case, as_if_large, check, family, solver_of
 
 from wordle_pipeline.execution.stop import Stop, Stopped
-from wordle_pipeline.scoring.modes import Mode
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.exact import memo, state
 from wordle_pipeline.search.exact import solver as solver_module
 from wordle_pipeline.search.exact.solver import Solver

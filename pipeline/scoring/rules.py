@@ -1,19 +1,60 @@
-"""The definition of the modes: which guesses each allows after a clue.
+"""The rules of the game: what a score is, and which guesses each mode allows after a clue.
+
+Audits and tests compare everything else with these definitions.
 
 A word of n letters has 2n *features*: each letter in its place ("e comes third"), and each copy of
 a letter ("there is a second e"). A score says exactly which of the guess's features the solution
 holds. A mode is a rule about each of those, and a word is legal if it passes for them all.
-
-`sql/macros/allows.sql` and the compiled solver say the same in other ways. A test holds them to it.
+`sql/macros/allows.sql` and the compiled solver say the same in other ways.
 """
 
 from collections.abc import Callable, Hashable, Sequence
 from enum import StrEnum
 from typing import Any, NoReturn
 
-from wordle_pipeline.base.errors import InputError
-from wordle_pipeline.base.remedies import Check
-from wordle_pipeline.scoring import reference
+from wordle_pipeline.base.errors import Check, InputError
+
+# Scores.
+
+GREY, YELLOW, GREEN = 0, 1, 2
+
+
+def score(guess: Sequence[str], solution: Sequence[str]) -> int:
+    """One decimal digit a letter, first letter most significant.
+
+    >>> score("berth", "frail")
+    100
+    >>> score("geese", "those")  # the green e uses up the solution's only copy
+    22
+    """
+    pairs = list(zip(guess, solution, strict=True))
+    unmatched = [wanted for played, wanted in pairs if played != wanted]
+    total = 0
+    for played, wanted in pairs:
+        digit = GREY
+        if played == wanted:
+            digit = GREEN
+        elif played in unmatched:
+            digit = YELLOW
+            unmatched.remove(played)
+        total = total * 10 + digit
+    return total
+
+
+def pattern(score: int, length: int) -> str:
+    """
+    >>> pattern(100, 5)
+    'BBYBB'
+    """
+    return "".join("BYG"[int(digit)] for digit in str(score).zfill(length))
+
+
+def marks(guess: Sequence[str], solution: Sequence[str]) -> str:
+    """The pattern that a guess gets."""
+    return pattern(score(guess, solution), len(guess))
+
+
+# Modes.
 
 
 class Mode(StrEnum):
@@ -90,7 +131,7 @@ def check_legal(
             earlier = next(
                 guess for guess in game if not mode.allows_after(split(guess), hidden, letters)
             )
-            clue = f"{earlier}:{reference.marks(split(earlier), hidden)}"
+            clue = f"{earlier}:{marks(split(earlier), hidden)}"
             raise InputError(f"{word} is illegal in {mode} mode after {clue}.", Check("mode"))
         required |= held & in_solution
         if mode == Mode.STRICT:
