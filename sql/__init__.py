@@ -29,6 +29,9 @@ class Audit:
     called: str = ""
     # An optional table that it is compared with. Without that one, there is nothing to check.
     beside: str = ""
+    # For a table too large to check at once, the file of a query. The audit runs once for each of
+    # its rows, whose values are its parameters.
+    parts: str = ""
 
     @property
     def text(self) -> str:

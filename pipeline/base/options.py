@@ -31,6 +31,9 @@ class Option:
     settle: Callable[[Any, Any], Any] = lambda value, lists: value
     # Given the live build's value and the one that `wordle add` was given, the new value.
     grow: Callable[[Any, Any], Any] = lambda had, given: given
+    # Where a step and one that it needs both take it: given their values, one that covers both.
+    # With no such function, the two must have the same value.
+    cover: Callable[[Any, Any], Any] | None = None
 
     @property
     def key(self) -> str:

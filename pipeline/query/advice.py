@@ -9,6 +9,7 @@ from wordle_pipeline import sql
 from wordle_pipeline.base.errors import Raise, Use, first_few
 from wordle_pipeline.base.notes import Answer, Note, Topic, counted
 from wordle_pipeline.base.vocabulary import DECIMALS, EXACT, FEW_CANDIDATES, split_clues
+from wordle_pipeline.query import book
 from wordle_pipeline.query.costs import best_moves
 from wordle_pipeline.query.no_fit import why_no_fit, widened
 from wordle_pipeline.query.question import Question, read_clues
@@ -52,6 +53,8 @@ def suggest(question: Question, limit: int | None, common: bool) -> Answer[pa.Ta
     """The optimal moves. If those cannot be had, the most informative ones, with no prices."""
     question = widened(question)
     obstacles = _obstacles_to_optimal(question)
+    if obstacles and limit == 1 and not common and book.best_move(question):
+        obstacles = []
     if question.candidates and not obstacles:
         return _best(question, EXACT, limit, common)
     rows, notes = _best(question, question.information, limit, common)
@@ -172,7 +175,7 @@ def _measured_moves(question: Question) -> pa.Table:
 
 def _priced(question: Question, moves: pa.Table, count: int) -> pa.Table:
     """The best `count` of some moves by their true costs, with their totals and losses."""
-    costs = best_moves(question, moves["guess"].to_pylist(), count)
+    costs = _best_costs(question, moves["guess"].to_pylist(), count)
     weight = int(question.prices.whole_weights.sum())
     rows = []
     for place, guess in enumerate(list(costs)[: count or None]):
@@ -180,3 +183,12 @@ def _priced(question: Question, moves: pa.Table, count: int) -> pa.Table:
         rows.append(dict(zip(_BEST.names, (place, guess, losses, total, weight), strict=True)))
     best = pa.Table.from_pylist(rows, _BEST)
     return question.reader.derive(sql.load("queries/priced_moves"), moves=moves, best=best)
+
+
+def _best_costs(question: Question, guesses: Sequence[str], count: int) -> dict[str, int]:
+    """Of moves that tie, the book's comes first. So the best is the same whatever the count."""
+    stored = book.best_move(question)
+    if stored is None or stored.guess not in guesses:
+        return best_moves(question, guesses, count)
+    first = {stored.guess: stored.cost}
+    return first if count == 1 else first | best_moves(question, guesses, count)

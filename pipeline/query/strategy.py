@@ -18,6 +18,7 @@ from wordle_pipeline.base.errors import Check, Choose, InputError, Raise, Use, f
 from wordle_pipeline.base.notes import Answer, Note, Topic, counted
 from wordle_pipeline.base.text_files import TextFile, lines_of
 from wordle_pipeline.base.vocabulary import TURNS, Policy, split_clues
+from wordle_pipeline.query import book
 from wordle_pipeline.query.costs import best_moves, costs_of, settled, stored_objective
 from wordle_pipeline.query.no_fit import check_fit
 from wordle_pipeline.query.question import Question
@@ -37,7 +38,8 @@ def games_of(
     if file:
         games, notes = given_games(question, file)
     else:
-        games, notes = _stored(question, words, policy) or _searched(question, words, policy), []
+        stored = _stored(question, words, policy) or _in_book(question, words, policy)
+        games, notes = stored or _searched(question, words, policy), []
     if policy == "optimal" or question.objective.weighted:
         return question.answer(games, question.stated_objective, *notes)
     return question.answer(games, *notes)
@@ -106,6 +108,24 @@ def _stored(question: Question, words: Sequence[str], policy: Policy) -> pa.Tabl
         return None
     query = "from strategy_games where opener = ? and policy = ? and mode = ?"
     return reader.table(query, [" ".join(words), policy, question.mode])
+
+
+def _in_book(question: Question, words: Sequence[str], policy: Policy) -> pa.Table | None:
+    if policy != "optimal" or len(words) > 1:
+        return None
+    if words:
+        return book.games_from(question, words[0])
+    if not (move := book.best_move(question)):
+        return None
+    if question.clues:
+        return book.games_from(question, move.guess)
+
+    # Of the openers that tie for the best, the one whose longest game is shortest.
+    best = best_moves(question, question.lists.guesses, 1)
+    tied = [games for opener in best if (games := book.games_from(question, opener))]
+    if len(tied) < len(best):
+        return None
+    return min(tied, key=lambda games: totals_of(question, games)["max_guesses"][0].as_py())
 
 
 def _searched(question: Question, words: Sequence[str], policy: Policy) -> pa.Table:

@@ -5,7 +5,7 @@ dataset keeps its extras, their options and its objective until someone names th
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -47,6 +47,7 @@ from wordle_pipeline.store.builds import (
 )
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store, find_store
+from wordle_pipeline.store.old_formats import RETIRED_TABLES
 from wordle_pipeline.store.schema import TABLES, tables_of
 from wordle_pipeline.wordlists.lists import WordLists, digest
 from wordle_pipeline.wordlists.read import load_lists
@@ -73,7 +74,7 @@ class Plan:
 
     @property
     def shape(self) -> Shape:
-        return shape_of(self.inputs)
+        return shape_of(self.inputs, self.parameters)
 
 
 @dataclass(frozen=True)
@@ -104,9 +105,9 @@ def plan_build(options: BuildOptions) -> Plan:
 
     store = find_store(options.dataset, options.artifacts)
     live = read_live(store)
-    named = steps_for(named_extras(options.extras, options.without))
-    kept = kept_extras(live, options.without)
-    steps = steps_for([*kept, *(step.name for step in named)])
+    wanted, kept = named_extras(options.extras, options.without), kept_extras(live, options.without)
+    named, steps = _named_steps(wanted, kept), steps_for([*kept, *wanted])
+    _refuse_to_drop_what_is_needed(steps, options.without)
     had = None if "all" in options.without else live.manifest
 
     asked = {name: value for name, value in given(options).items() if name in STEP_OPTIONS}
@@ -115,12 +116,15 @@ def plan_build(options: BuildOptions) -> Plan:
     lists, weight_by = _read_lists(options, had, asked.get("language"))
     shared = shared_objective(had, asked, lists)
 
-    parameters: dict[str, Parameters] = {}
+    values: dict[str, Parameters] = {}
     for step in steps:
         before = had.parameters.get(step.name, {}) if had and step.name in kept else {}
-        values = step_values(step, before, asked, named, lists) | shared
+        values[step.name] = step_values(step, before, asked, named, lists) | shared
+    _fit_to_needs(steps, values, asked)
+    parameters: dict[str, Parameters] = {}
+    for step in steps:
         with _naming_the_way_out(step, is_only_kept=step not in named):
-            parameters[step.name] = _step_parameters(step, values, lists)
+            parameters[step.name] = _step_parameters(step, values[step.name], lists)
     own_options = _settled(STEP_OPTIONS.values(), _used_by(parameters) | asked | shared, lists)
     inputs = Inputs.model_validate(
         {
@@ -168,11 +172,13 @@ def plan_addition(extras: Sequence[str], options: AddOptions) -> Plan:
 
     if not extras:
         raise InputError(f"Name what to add. Choose from {', '.join(EXTRAS)}, all.")
-    named = steps_for(extras)[1:]
+    brought = steps_for(extras)[1:]
     store = find_store(options.name, options.artifacts)
     base = store.current()
     live = base.manifest
-    if later := live.steps.keys() - STEPS.keys() or set(base.tables) - TABLES.keys():
+    named = _named_steps(named_extras(extras, ()), live.steps)
+    known_tables = TABLES.keys() | RETIRED_TABLES
+    if later := live.steps.keys() - STEPS.keys() or set(base.tables) - known_tables:
         raise WordleError(
             f"A later release added {', '.join(sorted(later))} to this build, and this one would "
             "lose it. Upgrade wordle-pipeline."
@@ -197,19 +203,27 @@ def plan_addition(extras: Sequence[str], options: AddOptions) -> Plan:
         shared["weighted"] = live.inputs.objective.weighted
 
     steps = steps_for([*live.inputs.extras, *extras])
+    values = {step.name: live.options_for(step.name) for step in steps}
+    for step in named:
+        own = values[step.name]
+        own |= _grown(own, asked) if step.name in live.parameters else asked
+    _fit_to_needs(steps, values, asked)
+
     parameters: dict[str, Parameters] = {}
     keys: dict[str, str] = {}
     for step in steps:
-        name, values = step.name, live.options_for(step.name)
-        if step in named:
-            values |= _grown(values, asked) if name in live.parameters else asked
+        name = step.name
+        if step in brought:
+            pass
         elif can_change and _has_other_objective(step, live, shared):
             notice(f"A build has one objective, so {name} is made again too.")
+        elif any(STEPS[need] in brought for need in step.needs):
+            notice(f"Since {name} rests on what is added, it is brought up to date too.")
         elif _is_whole(base, step) and not (is_reweighed and name == CORE):
             # With its old key, it is copied as it is, even if the code has changed since.
             parameters[name], keys[name] = live.parameters[name], live.steps[name]
             continue
-        parameters[name] = _step_parameters(step, values | shared, lists)
+        parameters[name] = _step_parameters(step, values[name] | shared, lists)
         keys[name] = _step_key(step, live.inputs, parameters[name], keys)
 
     inputs = Inputs.model_validate(
@@ -236,6 +250,40 @@ def plan_addition(extras: Sequence[str], options: AddOptions) -> Plan:
         follows=base.id,
         base=base,
     )
+
+
+def _named_steps(wanted: Sequence[str], had: Container[str]) -> list[AnyStep]:
+    """The steps that options are meant for. One that is only needed keeps those that it had."""
+    return [step for step in steps_for(wanted) if step.name in wanted or step.name not in had]
+
+
+def _refuse_to_drop_what_is_needed(steps: Sequence[AnyStep], unwanted: Sequence[str]) -> None:
+    for step in steps:
+        for need in set(step.needs).intersection(unwanted):
+            raise InputError(
+                f"The extra {step.name} needs {need}. Keep that, or drop both with --without "
+                f"{need},{step.name}."
+            )
+
+
+def _fit_to_needs(
+    steps: Sequence[AnyStep], values: dict[str, Parameters], asked: Parameters
+) -> None:
+    """Change the steps' values so that each is served by the steps that it needs.
+
+    A book of the best 200 in hard mode needs a ranking of at least those, with the same turns.
+    """
+    for step in reversed(steps):
+        for need in step.needs:
+            own, needed = values[step.name], values[need]
+            for name in options_of(step.options).keys() & options_of(STEPS[need].options):
+                known = STEP_OPTIONS[name]
+                mine, theirs = own.get(name, known.default), needed.get(name, known.default)
+                if known.cover:
+                    needed[name] = known.cover(theirs, mine)
+                else:
+                    # Unless it is given a value, a step follows the one that it needs.
+                    own[name] = needed[name] = mine if mine == asked.get(name) else theirs
 
 
 def _read_lists(

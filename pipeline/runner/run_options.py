@@ -23,7 +23,7 @@ class PlaceOptions:
 class RunOptions(PlaceOptions):
     workers: int | None = how("Threads. The default is one a core, if memory allows.", "N", least=1)
     scheduler: str | None = how("Run the tasks on this Dask cluster.", "ADDRESS")
-    budget: str | None = how("Stop opener-costs after, say, 6h. The next run goes on.", "TIME")
+    budget: str | None = how("Stop each long search after, say, 6h. The next run goes on.", "TIME")
     timeout: str | None = how("End a run that takes longer, say 8h, as a failure.", "TIME")
 
 

@@ -26,7 +26,7 @@ from wordle_pipeline.base.vocabulary import CORE
 from wordle_pipeline.runner.plan import Plan, word_facts
 from wordle_pipeline.steps import STEPS
 from wordle_pipeline.store.builds import Build, Inputs
-from wordle_pipeline.store.connection import add_frequencies, add_macros, add_views, connect
+from wordle_pipeline.store.connection import add_macros, add_optional, add_views, connect
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store
 from wordle_pipeline.store.publishing import mend_after_move, prune, remove_build
@@ -260,7 +260,7 @@ def top_openers(build: Build) -> list[dict[str, Any]]:
     build.check(*tables)
     with connect(build.shape, threads=1) as connection:
         add_views(connection, build.folder, build.files_of(*tables))
-        add_frequencies(connection, build.tables)
+        add_optional(connection, "word_frequencies", build.tables)
         add_macros(connection, ["weight_of", "zipf_of"])
         result = connection.execute(query, {"weighted": weighted})
         columns = [column[0] for column in result.description]

@@ -48,7 +48,7 @@ def _audit(build: Build, workers: int | None) -> None:
     with open_pool(workers) as pool, spilling(shape, threads=pool.threads) as connection:
         add_views(connection, build.folder, build.files_of(*tables))
         check_shape(connection, build.folder, shape)
-        prepare_audits(connection, manifest.inputs, manifest.parameters)
+        prepare_audits(connection, manifest.inputs, manifest.parameters, manifest.unfinished)
         # `scores` is audited against the words, and the other tables against `scores`.
         run_audits(connection, [audit for audit in audits if audit.table == "words"])
         spread(pool, "Auditing", _audit_partition, words, calls)

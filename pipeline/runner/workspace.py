@@ -62,7 +62,13 @@ from wordle_pipeline.store.connection import (
 from wordle_pipeline.store.journal import Journal, open_journal
 from wordle_pipeline.store.publishing import point_to, remove_build, sync_folders
 from wordle_pipeline.store.schema import tables_of
-from wordle_pipeline.store.tables import arrow_table, lexicon_of, write_arrow, write_query
+from wordle_pipeline.store.tables import (
+    arrow_table,
+    lexicon_of,
+    write_arrow,
+    write_query,
+    write_row_groups,
+)
 from wordle_pipeline.wordlists.lists import WordLists
 
 T = TypeVar("T")
@@ -312,18 +318,26 @@ class StepWork:
     def write(self, table: str, content: str | Sequence[Row] | pa.Table, **given: pa.Table) -> None:
         path = self.folder / f"{table}.parquet"
         if isinstance(content, str):
-            objective = self.space.plan.parameters[self.step.name].get("objective", "")
             with self.space.opened(self._visible()) as connection:
                 for name, rows in given.items():
                     connection.register(name, rows)
-                self.files[path.name] = write_query(connection, content, path, objective=objective)
+                record = write_query(connection, content, path, objective=self._objective)
+            self.files[path.name] = record
             return
         if not isinstance(content, pa.Table):
             content = arrow_table(table, content)
         self.files[path.name] = write_arrow(content, path)
 
+    def write_in_groups(self, table: str, groups: Iterable[pa.Table]) -> None:
+        path = self.folder / f"{table}.parquet"
+        self.files[path.name] = write_row_groups(table, groups, path, self._objective)
+
     def adopt(self, files: Files) -> None:
         self.files |= files
+
+    @property
+    def _objective(self) -> str:
+        return str(self.space.plan.parameters[self.step.name].get("objective", ""))
 
     def _visible(self) -> list[str]:
         """A step sees only what it declares that it needs, so its key covers all that it reads."""
@@ -343,7 +357,7 @@ def as_data(call: object) -> object:
 def audit(space: Workspace) -> None:
     """Tables that were reused are audited again, beside the new ones."""
     with space.opened(space.files) as connection:
-        prepare_audits(connection, space.plan.inputs, space.plan.parameters)
+        prepare_audits(connection, space.plan.inputs, space.plan.parameters, space.unfinished)
         for name in space.finished:
             run_audits(connection, STEPS[name].audits)
 

@@ -8,14 +8,13 @@ in docs/lemmas.md.
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain
 
 import numpy as np
 
-from wordle_pipeline.base.errors import AuditError
-from wordle_pipeline.execution.stop import Stop, Stopped
+from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.findings import Finding, Findings, limit_for
 from wordle_pipeline.search.game import IMPOSSIBLE, Position, Verdict, blocks
 from wordle_pipeline.search.objective import Objective
@@ -36,7 +35,6 @@ class BestMoves:
     findings: Findings
     # It is told the new findings as each task finishes.
     record: Callable[[dict[int, Finding]], None] = lambda _: None
-    after_round: Callable[[], None] = lambda: None
     deadline: float = math.inf
     _rounds: Rounds = field(init=False)
     _is_surveyed: bool = False
@@ -65,10 +63,12 @@ class BestMoves:
             self._phase(f"{label}, settling the best {first}", first, contenders)
         self._phase(label, count, lambda: len(findings.open(count)))
 
+    def prove(self, moves: Sequence[int], label: str) -> None:
+        """Prove some moves, however much they cost."""
+        replace(self, findings=Findings(moves, self.findings.of)).settle(0, label)
+
     def settle_ranks(self, moves: Sequence[int], label: str) -> None:
-        """Prove some moves, and then every move that costs less than one of them."""
-        named = replace(self, findings=Findings(moves, self.findings.of))
-        named.settle(0, f"{label}, the named ones")
+        """Prove every move that costs less than one of these, which must be proven themselves."""
         below = self.findings.dearest(moves)
         if below and self.findings.open(1, below):
             self._survey()
@@ -88,11 +88,7 @@ class BestMoves:
         self._note({move: Finding(bound, False) for _, move, bound in found if move not in known})
 
     def _phase(self, label: str, count: int, remaining: Callable[[], int], below: int = 0) -> None:
-        def play_round() -> None:
-            self._round(count, below)
-            self.after_round()
-
-        self._rounds.repeat(play_round, remaining, label)
+        self._rounds.repeat(partial(self._round, count, below), remaining, label)
 
     def _round(self, count: int, below: int) -> None:
         known = self.findings.of
@@ -207,20 +203,3 @@ def judge_in_turn(
                 totals = sorted([*totals, verdict.cost])[:count]
                 limit = limit_for(totals, count, below)
     return verdicts
-
-
-def play_best(
-    shelf: SolverShelf,
-    objective: Objective,
-    position: Position,
-    move: int,
-    seconds: float,
-    stop: Stop,
-) -> list[tuple[int, ...]] | None:
-    """The games of a move's best tree, by candidate, or None if the time runs out."""
-    with shelf.lent(objective) as solver, stop.after(seconds), suppress(Stopped):
-        games = solver.games(position, move, stop)
-        if games is None:
-            raise AuditError("A move has a proven total, yet no tree.", table="opener_games")
-        return list(games.values())
-    return None

@@ -76,7 +76,7 @@ def prices_of(objective: ObjectiveOptions, lists: Weighed) -> Prices:
     # No game outlasts its candidates by more than the guess being judged.
     longest = min(objective.max_guesses, count + 1) + 1
     while True:
-        # No positive weight becomes zero. `sql/macros/stake.sql` rounds in the same way.
+        # No positive weight becomes zero. `sql/macros/whole_weight.sql` rounds in the same way.
         whole = np.maximum(np.floor(given * 10.0**power + 0.5), given > 0).astype(np.int64)
         unit = int(np.gcd.reduce(whole)) or 1
         weight = int(whole.sum()) // unit

@@ -10,7 +10,7 @@ Neither the cost nor the tree depends on how the work was shared, or on when the
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -21,7 +21,16 @@ from wordle_pipeline.base.notes import progress
 from wordle_pipeline.execution.stop import Stop, Stopped
 from wordle_pipeline.scoring.kernel import Lexicon, score_codes
 from wordle_pipeline.search.exact.proof import Scan
-from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Game, Plays, Position, after, buckets
+from wordle_pipeline.search.game import (
+    ABSENT,
+    IMPOSSIBLE,
+    Game,
+    Plays,
+    Position,
+    after,
+    buckets,
+    start,
+)
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.prices import prices_of
 from wordle_pipeline.search.sharing import Pace, Rounds, Search, Slice, SolverShelf
@@ -34,6 +43,10 @@ PATIENCE_SECONDS = 0.25
 SHARING = Pace(first_seconds=0.4, growth=1.4, longest_seconds=math.inf)
 # A task raises this, and does not return it, so that the other tasks are stopped.
 _NO_TREE = "A piece has no tree."
+
+# Gives some pieces' best trees, which may have to win every game. It raises NoTreeError unless each
+# costs less than its limit.
+Player = Callable[[bool, Sequence[Position], Sequence[int]], list[Plays]]
 
 
 def pieces(words: Lexicon, position: Position, guess: int) -> list[Position]:
@@ -74,8 +87,38 @@ def shortest_trees(
 
     Raises NoTreeError if any piece has no tree.
     """
-    trees = _trees(search, objective, False, parts, guess, [IMPOSSIBLE] * len(parts), label)
-    weights = prices_of(objective, search.words).weights.tolist()
+
+    def play(must_win: bool, some: Sequence[Position], limits: Sequence[int]) -> list[Plays]:
+        shown = "Trying for a shorter tree" if must_win else label
+        return _trees(search, objective, must_win, some, guess, limits, shown)
+
+    return _shortest(parts, prices_of(objective, search.words).weights.tolist(), play)
+
+
+def whole_tree(shelf: SolverShelf, objective: Objective, opener: int, stop: Stop) -> Plays:
+    """The same tree from one worker alone, for when each has an opener of its own."""
+
+    def play(must_win: bool, some: Sequence[Position], limits: Sequence[int]) -> list[Plays]:
+        trees = []
+        with shelf.lent(objective, must_win=must_win) as solver:
+            for piece, limit in zip(some, limits, strict=True):
+                if (games := solver.games(piece, opener, stop, limit)) is None:
+                    break
+                trees.append(games)
+        # Raised out here, as an error would keep the solver and its memo from the next task.
+        if len(trees) < len(some):
+            raise NoTreeError(_NO_TREE)
+        return trees
+
+    first = start(shelf.game, objective.max_guesses)
+    smallest_first = sorted(buckets(shelf.game, opener, first.candidates), key=len)
+    parts = [replace(first, candidates=bucket) for bucket in smallest_first]
+    trees = _shortest(parts, prices_of(objective, shelf.game).weights.tolist(), play)
+    return {solution: game for tree in trees for solution, game in tree.items()}
+
+
+def _shortest(parts: Sequence[Position], weights: Sequence[int], play: Player) -> list[Plays]:
+    trees = play(False, parts, [IMPOSSIBLE] * len(parts))
     costs = [sum(weights[s] * len(game) for s, game in tree.items()) for tree in trees]
     lengths = (len(game) for tree in trees for s, game in tree.items() if weights[s])
     # If a game of some weight is lost, every optimal tree loses one, and so none is shorter.
@@ -88,8 +131,7 @@ def shortest_trees(
             too_long = [place for place, tree in enumerate(trees) if longest(tree) > turns]
             sooner = [replace(parts[place], turns=turns) for place in too_long]
             limits = [costs[place] + 1 for place in too_long]
-            label = "Trying for a shorter tree"
-            shorter = _trees(search, objective, True, sooner, guess, limits, label)
+            shorter = play(True, sooner, limits)
             for place, tree in zip(too_long, shorter, strict=True):
                 trees[place] = tree
     return trees

@@ -9,7 +9,6 @@ from wordle_pipeline.base.notes import counted, notice
 from wordle_pipeline.search.objective import Objective, objective_in
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.steps.searching import (
-    REPLAYED,
     Proving,
     are_current_proofs,
     open_search,
@@ -26,6 +25,8 @@ if TYPE_CHECKING:
     from wordle_pipeline.search.fixed_pairs import PairFindings
 
 MOST_PAIRS = 100_000
+# How many of the best have their trees played out, for the audits to replay.
+REPLAYED = 3
 # A journal is kept in short lines, so that damage to one would cost little.
 WORDS_PER_LINE = 200
 

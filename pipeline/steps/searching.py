@@ -1,9 +1,10 @@
 """What the steps that search have in common: some options, and the way to start."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from wordle_pipeline.base.files import fingerprint
 from wordle_pipeline.base.notes import notice
@@ -19,11 +20,13 @@ from wordle_pipeline.wordlists.lists import WordLists, check_openers, check_play
 if TYPE_CHECKING:
     from wordle_pipeline.search.sharing import Search
 
+T = TypeVar("T")
+
 # Stored proofs outlive every other change to the code. Raise this, and so discard them all, only
 # in a release that corrects a wrong total or bound. A test asks, whenever the solver changes.
 PROOF_VERSION = 1
-# How many of the best have their trees played out, for the audits to replay.
-REPLAYED = 3
+# How many of the best openers are ranked, and are in the book, unless --prove says otherwise.
+BEST_OPENERS = 100
 # Among --openers, this stands for those that the step would choose. No word is so short.
 USUAL = "*"
 
@@ -42,14 +45,25 @@ def _known_modes(names: Sequence[str], _: WordLists) -> list[Mode]:
     return sorted(set(map(Mode, names))) or [Mode.NORMAL]
 
 
+def _more_openers(one: int | None, other: int | None) -> int:
+    """
+    >>> _more_openers(5, 20), _more_openers(None, 20), _more_openers(0, None)
+    (20, 100, 0)
+    """
+    counts = [BEST_OPENERS if count is None else count for count in (one, other)]
+    return 0 if 0 in counts else max(counts)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Openers:
     openers: tuple[str, ...] = option(
         (),
-        f"The openers for second-guesses and strategies; '{USUAL}' is the usual ones.",
+        f"The openers for second-guesses and strategies, where '{USUAL}' is the usual ones. They "
+        "join the best in opener-costs and book.",
         "A,B",
         settle=_known_or_usual,
         grow=lambda had, more: (*(had or [USUAL]), *more),
+        cover=joined,
     )
 
     @property
@@ -68,10 +82,11 @@ class Openers:
 class Modes(ObjectiveOptions):
     modes: tuple[str, ...] = option(
         ("normal",),
-        f"For strategies and opener-costs: {', '.join(Mode)}.",
+        f"For strategies, opener-costs and book: {', '.join(Mode)}.",
         "A,B",
         settle=_known_modes,
         grow=joined,
+        cover=joined,
     )
 
     @property
@@ -83,7 +98,11 @@ class Modes(ObjectiveOptions):
 class Proving(ObjectiveOptions):
     # Each step has a default of its own, which its `facts` fill in.
     prove: int | None = option(
-        None, "Prove the best N of opener-costs (100) or pair-costs (10); 0 for all.", "N", least=0
+        None,
+        f"The best N for opener-costs and book ({BEST_OPENERS}) or pair-costs (10); 0 for all.",
+        "N",
+        least=0,
+        cover=_more_openers,
     )
 
 
@@ -110,6 +129,13 @@ def proving(options: Proving, lists: WordLists, count: int) -> Parameters:
     """The facts of a step that proves the best so many, by default `count`."""
     own = {"prove": count if options.prove is None else options.prove}
     return plays_whole_games(options, lists) | own | {"proof_version": PROOF_VERSION}
+
+
+def sharing_the_time(jobs: Sequence[T], deadline: float) -> Iterator[tuple[T, float]]:
+    """Each job with its own deadline: an equal share of the time that is left when it starts."""
+    for done, job in enumerate(jobs):
+        now = time.monotonic()
+        yield job, now + (deadline - now) / (len(jobs) - done)
 
 
 def proof_journal(view: View[Any], objective: Objective) -> Journal:

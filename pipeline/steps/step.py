@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
@@ -69,6 +69,9 @@ class Work(View[Options_co], Protocol[Options_co]):
 
     def write(self, table: str, content: str | Sequence[Row] | pa.Table, **given: pa.Table) -> None:
         """Write a table from its rows, or from a query, which can also read what is `given`."""
+
+    def write_in_groups(self, table: str, groups: Iterable[pa.Table]) -> None:
+        """Write a large table, with only one group of its rows in memory at a time."""
 
     def adopt(self, files: Files) -> None:
         """Publish files that tasks wrote."""

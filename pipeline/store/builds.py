@@ -23,6 +23,7 @@ from wordle_pipeline.base.errors import Choose, DamagedError, WordleError, first
 from wordle_pipeline.base.files import fingerprint, read_json, sha256, why_unreadable, write_json
 from wordle_pipeline.base.vocabulary import CORE, WORD_LENGTHS, Letters
 from wordle_pipeline.scoring.rules import Mode
+from wordle_pipeline.search.objective import ObjectiveOptions, objective_in
 from wordle_pipeline.store import old_formats
 from wordle_pipeline.store.schema import TABLES
 from wordle_pipeline.wordlists.spelling import Spelling
@@ -233,11 +234,15 @@ class Shape:
     solution_count: int
     spelling: Spelling = field(default_factory=Spelling)
     is_weighted: bool = False
+    # That of the ranking of openers and the book, or the one that they would have if added.
+    objective: ObjectiveOptions = field(default_factory=ObjectiveOptions)
 
 
-def shape_of(inputs: Inputs) -> Shape:
+def shape_of(inputs: Inputs, parameters: Mapping[str, Parameters]) -> Shape:
     spelling = Spelling(**inputs.spelling.model_dump())
-    return Shape(inputs.word_length, inputs.solutions.count, spelling, inputs.weighted)
+    usual = inputs.options | {"weighted": inputs.counts_weights}
+    objective = objective_in(parameters.get("opener-costs", usual))
+    return Shape(inputs.word_length, inputs.solutions.count, spelling, inputs.weighted, objective)
 
 
 @dataclass(frozen=True)
@@ -264,7 +269,7 @@ class Build:
 
     @property
     def shape(self) -> Shape:
-        return shape_of(self.manifest.inputs)
+        return shape_of(self.manifest.inputs, self.manifest.parameters)
 
     def files_of(self, *tables: str) -> Files:
         names = by_table(self.files)

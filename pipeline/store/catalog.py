@@ -18,8 +18,8 @@ from wordle_pipeline.sql import literal, parquet
 from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, MANIFEST, Build, Shape, by_table
 from wordle_pipeline.store.connection import (
     Connection,
-    add_frequencies,
     add_macros,
+    add_optional,
     add_views,
     connect,
 )
@@ -43,6 +43,7 @@ MACRO_FILES = (
     "weight_of",
     "zipf_of",
     "next_guesses",
+    "best_move",
     "board_guesses",
     "buckets",
     "is_legal",
@@ -55,6 +56,8 @@ MACRO_FILES = (
 )
 # Macros that a build has only if it has the table that they read.
 OPTIONAL_MACROS = {"decision_tree": "strategy_games"}
+# Tables that macros use if the build has them.
+_OPTIONAL_TABLES = ("word_frequencies", "opener_costs", "book")
 ELSEWHERE = (
     "This macro is from an attached dataset, and DuckDB would answer it from the default one. "
     "Run USE with the attached dataset's name first."
@@ -73,7 +76,10 @@ def fill(connection: Connection, folder: Path, files: Collection[str], shape: Sh
         # Every macro looks words up, which is quicker in a table than in a file.
         connection.execute(f"create table words as from {parquet([folder / 'words.parquet'])}")
         check_shape(connection, folder, shape)
-        add_frequencies(connection, tables)
+        add_macros(connection, ["whole_weight"])
+        for table in _OPTIONAL_TABLES:
+            add_optional(connection, table, tables)
+        connection.execute(_objective_macros(folder, shape))
         add_macros(connection, ["spell"])
         connection.execute(_spelling_macros(shape.spelling))
         connection.execute(f"create macro internal.build() as {literal(folder.name)}")
@@ -202,6 +208,20 @@ def _add_comments(
         comments[f"{kind} {name}"] = sql.purpose(f"macros/{name}")
     statements = [f"comment on {subject} is {literal(text)}" for subject, text in comments.items()]
     connection.execute(";".join(statements))
+
+
+def _objective_macros(folder: Path, shape: Shape) -> str:
+    """The SQL that gives the limit of turns, and what a solution of some weight counts as."""
+    counted = "1"
+    if shape.objective.weighted:
+        # Only weighted lists wait for NumPy and PyArrow.
+        from wordle_pipeline.search.prices import prices_of
+        from wordle_pipeline.store.tables import stored_lists
+
+        scale = prices_of(shape.objective, stored_lists(folder, shape.spelling)).scale
+        counted = f"internal.whole_weight(weight, {scale!r}::double)"
+    return f"""create macro internal.turn_limit() as {shape.objective.max_guesses:d};
+        create macro internal.counted_as(weight) as {counted}"""
 
 
 def _spelling_macros(spelling: Spelling) -> str:

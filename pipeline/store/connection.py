@@ -16,6 +16,7 @@ from wordle_pipeline.base.vocabulary import DECIMALS, Row
 from wordle_pipeline.sql import parquet
 from wordle_pipeline.store.builds import Inputs, Parameters, Shape, by_table
 from wordle_pipeline.store.old_formats import GAINED_COLUMNS
+from wordle_pipeline.store.schema import TABLES
 
 T = TypeVar("T")
 
@@ -111,15 +112,16 @@ def add_macros(connection: Connection, names: Iterable[str]) -> None:
         connection.execute(sql.load(f"macros/{name}"))
 
 
-def add_frequencies(connection: Connection, tables: Container[str]) -> None:
-    """`internal.word_frequencies()` is the table of that name, or empty if there is none."""
-    nothing = "select null::varchar as word, null::double as zipf where false"
-    rows = "from word_frequencies" if "word_frequencies" in tables else nothing
-    connection.execute(f"create macro internal.word_frequencies() as table {rows}")
+def add_optional(connection: Connection, table: str, tables: Container[str]) -> None:
+    """Create the macro `internal.<table>()`: that table, or empty if the build lacks it."""
+    nulls = (f"null::{column.type} as {name}" for name, column in TABLES[table].columns.items())
+    rows = f"from {table}" if table in tables else f"select {', '.join(nulls)} where false"
+    connection.execute(f"create macro internal.{table}() as table {rows}")
 
 
 # Running audits. Each selects bad rows, so finding any is a failure.
 
+_AUDITS_MACROS = ("to_score", "statistics", "allows", "whole_weight", "stake", "tree_totals")
 # Whether a stored figure is right. It must be NULL if the step's parameters say so of its column.
 _AGREES = """
     create macro internal.agrees(step, column_name, stored, expected) as
@@ -132,12 +134,16 @@ _AGREES = """
 
 
 def prepare_audits(
-    connection: Connection, inputs: Inputs, parameters: Mapping[str, Parameters]
+    connection: Connection,
+    inputs: Inputs,
+    parameters: Mapping[str, Parameters],
+    unfinished: Sequence[str] = (),
 ) -> None:
     """Add what audits call. `internal.asked('$.inputs.word_length')` reads the manifest's facts."""
-    facts = sql.literal(json.dumps({"inputs": inputs.model_dump(), "parameters": parameters}))
+    known = {"inputs": inputs.model_dump(), "parameters": parameters, "unfinished": unfinished}
+    facts = sql.literal(json.dumps(known))
     connection.execute(f"create macro internal.asked(path) as json_extract_string({facts}, path)")
-    add_macros(connection, ["statistics", "allows", "stake", "tree_totals"])
+    add_macros(connection, _AUDITS_MACROS)
     connection.execute(_AGREES)
 
 
@@ -148,8 +154,10 @@ def run_audits(connection: Connection, audits: Iterable[sql.Audit]) -> None:
         if not tables >= {audit.table, audit.beside or audit.table}:
             continue
         renamed = f"with {audit.called} as (from {audit.table}) " if audit.called else ""
-        if rows := fetch(connection, f"{renamed}from (\n{audit.text}\n) limit 3"):
-            raise failure(f"{audit.table}.parquet", audit.name, sql.heading(audit.text), rows)
+        query = f"{renamed}from (\n{audit.text}\n) limit 3"
+        for part in fetch(connection, sql.load(audit.parts)) if audit.parts else [()]:
+            if rows := fetch(connection, query, part):
+                raise failure(f"{audit.table}.parquet", audit.name, sql.heading(audit.text), rows)
 
 
 def failure(file: str, name: str, rule: str, rows: Sequence[Row]) -> AuditError:

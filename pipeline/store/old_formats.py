@@ -5,7 +5,7 @@
 | 1 | 1.0.0 | |
 | 2 | 1.1.0 | `parameters`, `checksums`, `opener_costs`, and `spellings` in `words` |
 | 3 | 1.2.0 | Objectives, and `losses` |
-| 4 | 2.0.0 | Weights that count by default, `budgets`, `rank` and `weighted_information` |
+| 4 | 2.0.0 | Weights that count by default, `budgets`, `rank`, `weighted_information` and `book` |
 
 The functions here go by what is missing, and not by the format's number, because `wordle add`
 carries a step's tables and parameters into a newer build as they are.
@@ -29,6 +29,9 @@ TABLES_IN_EVERY_FORMAT = {
     "pairs": {"pairs"},
     "strategies": {"strategies", "strategy_games"},
 }
+
+# Private tables that no step makes now. They stay with the builds that have them.
+RETIRED_TABLES = {"opener_games"}
 
 # The columns that tables have gained, each with the SQL that stands for it where a file lacks it.
 GAINED_COLUMNS = {
@@ -59,7 +62,7 @@ _GAINED_PARAMETERS: dict[str, Json] = {
     "pairs": {"weighted": False},
     # Format 3 could count the games by weight, but its greedy policies never chose by weight.
     "strategies": {**_PLAIN_OBJECTIVE, "policies_weighted": False},
-    "opener-costs": {**_PLAIN_OBJECTIVE, "settle": [], "proof_version": 1},
+    "opener-costs": {**_PLAIN_OBJECTIVE, "settle": [], "openers": [], "proof_version": 1},
     "pair-costs": {**_PLAIN_OBJECTIVE, "proof_version": 1},
 }
 

@@ -201,11 +201,43 @@ TABLES = {
             ),
         },
     ),
-    "opener_games": Table(
-        "opener-costs",
-        "The optimal games of the best openers in opener_costs.",
-        GAME,
-        is_public=False,
+    "book": Table(
+        "book",
+        "One row for each position of two or more candidates on an opener's optimal tree, with the "
+        "move to play there, under the build's objective. Its figures count from that position on.",
+        {
+            "opener": OPENER,
+            "mode": STRATEGY["mode"],
+            "clues": Column(
+                "VARCHAR",
+                "The game so far, as in salet:BBBBB courd:BYBBB. Empty in the opener's own row.",
+            ),
+            "turn": Column("BIGINT", "The turn to be played, from 1 up to the limit."),
+            "candidate_count": Column("BIGINT", "How many solutions fit the clues."),
+            "guess": Column("VARCHAR", "The optimal move, or in the first turn the opener."),
+            "total_guesses": Column(
+                "BIGINT", f"This guess and the later ones, in all those games. {HOW_GAMES_COUNT}"
+            ),
+            "avg_guesses": Column(
+                "DOUBLE", "The same for the average game. NULL if every candidate weighs zero."
+            ),
+            "losses": Column(
+                "BIGINT",
+                "The games lost, or their weight where weights count. 0 unless losses are allowed.",
+            ),
+        },
+    ),
+    "book_games": Table(
+        "book",
+        "One row for each opener and mode in book, and each solution: how long that game is.",
+        {
+            "opener": OPENER,
+            "mode": STRATEGY["mode"],
+            "solution": SOLUTION,
+            "guess_count": Column(
+                "BIGINT", "The guesses played. A lost game has one more than the limit of turns."
+            ),
+        },
     ),
     "pair_costs": Table(
         "pair-costs",

@@ -3,7 +3,7 @@
 `words.parquet` is a build's own copy of its lists. Tasks read it, so they need not be sent them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, compress
 from pathlib import Path
 
@@ -30,12 +30,15 @@ _ARROW_TYPES = {
 }
 
 
-def arrow_table(table: str, rows: Sequence[Row]) -> pa.Table:
+def arrow_schema(table: str) -> pa.Schema:
     columns = TABLES[table].columns
-    schema = pa.schema((name, _ARROW_TYPES[column.type]) for name, column in columns.items())
+    return pa.schema((name, _ARROW_TYPES[column.type]) for name, column in columns.items())
+
+
+def arrow_table(table: str, rows: Sequence[Row]) -> pa.Table:
     if not rows:
-        return schema.empty_table()
-    return pa.table(list(zip(*rows, strict=True)), schema=schema)
+        return arrow_schema(table).empty_table()
+    return pa.table(list(zip(*rows, strict=True)), schema=arrow_schema(table))
 
 
 def words_table(lists: WordLists) -> pa.Table:
@@ -71,6 +74,22 @@ def write_arrow(table: pa.Table, path: Path) -> FileRecord:
     with replacing(path) as temporary:
         pq.write_table(table, temporary, compression="zstd", store_schema=False)
     return FileRecord(rows=table.num_rows, sha256=sha256(path))
+
+
+def write_row_groups(
+    table: str, groups: Iterable[pa.Table], path: Path, objective: str
+) -> FileRecord:
+    """For a table that may not fit in memory. A reader can skip groups that it does not need."""
+    rows, schema = 0, arrow_schema(table)
+    with (
+        replacing(path) as temporary,
+        pq.ParquetWriter(temporary, schema, compression="zstd", store_schema=False) as writer,
+    ):
+        writer.add_key_value_metadata({"objective": objective})
+        for group in groups:
+            writer.write_table(group)
+            rows += group.num_rows
+    return FileRecord(rows=rows, sha256=sha256(path))
 
 
 def stored_lists(folder: Path, spelling: Spelling) -> WordLists:

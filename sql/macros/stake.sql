@@ -9,9 +9,8 @@ create macro internal.allows_losses(step) as
 
 create macro internal.stake(step, weight) as
     case
-        when internal.option(step, 'weighted')::boolean then greatest(
-            floor(weight * internal.option(step, 'weight_scale')::double + 0.5), (weight > 0)::int
-        )
+        when internal.option(step, 'weighted')::boolean
+            then internal.whole_weight(weight, internal.option(step, 'weight_scale')::double)
         else 1
     end::bigint;
 

@@ -1,14 +1,15 @@
 """`opener_costs`: the fewest total guesses from each opener, proven for the best."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 from wordle_pipeline import sql
 from wordle_pipeline.base.options import joined, option
-from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.sql import Audit
 from wordle_pipeline.steps.searching import (
+    BEST_OPENERS,
     Modes,
+    Openers,
     Proving,
     are_current_proofs,
     known_openers,
@@ -17,9 +18,12 @@ from wordle_pipeline.steps.searching import (
 from wordle_pipeline.steps.step import Step, View, Work
 from wordle_pipeline.store.builds import Parameters
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 
 @dataclass(frozen=True, kw_only=True)
-class Options(Modes, Proving):
+class Options(Modes, Proving, Openers):
     settle: tuple[str, ...] = option(
         (),
         "For opener-costs: also settle these openers' ranks.",
@@ -29,10 +33,11 @@ class Options(Modes, Proving):
     )
 
 
-def tasks(work: Work[Options]) -> tuple[Any, list[Row]]:
+def tasks(work: Work[Options]) -> "pa.Table":
     from wordle_pipeline.steps.opener_costs.proofs import prove
 
-    return prove(work, work.options.prove or 0, work.options.settle)
+    options = work.options
+    return prove(work, options.prove or 0, options.named, options.settle)
 
 
 def learn(pulled: View[Options], parameters: Parameters) -> None:
@@ -42,18 +47,16 @@ def learn(pulled: View[Options], parameters: Parameters) -> None:
         take_in(pulled)
 
 
-def make(work: Work[Options], results: tuple[Any, list[Row]]) -> None:
+def make(work: Work[Options], findings: "pa.Table") -> None:
     from wordle_pipeline.search.findings import stakes_table
 
-    findings, games = results
     stakes = stakes_table(work.options, work.lists, work.options.max_guesses)
     work.write("opener_costs", sql.load("tables/opener_costs"), findings=findings, stakes=stakes)
-    work.write("opener_games", games)
 
 
 STEP = Step(
     options=Options,
-    facts=lambda options, lists: proving(options, lists, 100),
+    facts=lambda options, lists: proving(options, lists, BEST_OPENERS),
     tasks=tasks,
     learn=learn,
     heeds_budget=True,
@@ -64,8 +67,5 @@ STEP = Step(
         Audit("opener_costs", "costs_match_strategies", beside="strategies"),
         Audit("opener_costs", "costs_fit_buckets"),
         Audit("opener_costs", "ranks_follow_costs"),
-        Audit("opener_games", "games_are_complete", called="strategy_games"),
-        Audit("opener_games", "games_replay", called="strategy_games"),
-        Audit("opener_games", "trees_add_up"),
     ),
 )

@@ -138,13 +138,6 @@ COST_FAULTS = [
     ("ranks_follow_costs", "opener_costs", f"update t set rank = null {FIRST}"),
     ("costs_match_strategies", "opener_costs", shifted(1)),
     ("costs_match_strategies", "opener_costs", shifted(-1)),
-    ("games_are_complete", "opener_games", f"delete from t {FIRST}"),
-    ("games_replay", "opener_games", f"update t set guesses = [opener, solution] {LONG}"),
-    (
-        "trees_add_up",
-        "opener_games",
-        "update t set guesses = [opener] || guesses where len(guesses) > 1 and mode = 'normal'",
-    ),
 ]
 UNSETTLED_FAULTS = [
     ("ranks_follow_costs", "opener_costs", "update t set rank = best_rank where rank is null"),
@@ -183,8 +176,56 @@ OBJECTIVE_FAULTS = [
     ("costs_match_strategies", "opener_costs", "update t set losses = losses + 1"),
     ("costs_fit_buckets", "opener_costs", shifted(-800, weight=820)),
     ("ranks_follow_costs", "opener_costs", "update t set losses = 820 where mode = 'strict'"),
-    ("trees_add_up", "opener_costs", "update t set losses = losses + 1"),
-    ("trees_add_up", "opener_costs", shifted(1, weight=820)),
+]
+OPENERS, REPLAY = "book_has_the_proven_openers", "book_replays"
+ONE_TREE = "where mode = 'strict' and opener = (select min(opener) from t)"
+NORMAL, STRICT = "mode = 'normal'", "mode = 'strict'"
+# The largest position after an opener, and one of two candidates.
+LARGE = "where rowid = (select arg_max(rowid, candidate_count) from t where turn = 2 and {})"
+SMALL = "where rowid = (select min(rowid) from t where candidate_count = 2 and mode = 'normal')"
+BOOK_FAULTS = [
+    (OPENERS, "book", f"delete from t {ONE_TREE}"),
+    (OPENERS, "book", "delete from t where turn = 1"),
+    (OPENERS, "book", "update t set total_guesses = total_guesses - 1 where turn = 1"),
+    (
+        OPENERS,
+        "book",
+        "insert into t select * replace ('hard' as mode) from t where mode = 'strict'",
+    ),
+    (OPENERS, "book", f"update t set opener = null {SMALL}"),
+    (OPENERS, "book_games", f"delete from t {ONE_TREE}"),
+    (OPENERS, "book_games", f"update t set mode = null {FIRST}"),
+    ("book_moves_are_legal", "book", f"update t set guess = opener {LARGE.format(STRICT)}"),
+    (REPLAY, "book", f"update t set guess = opener {LARGE.format(NORMAL)}"),
+    (REPLAY, "book", f"update t set guess = opener {SMALL}"),
+    (REPLAY, "book", f"update t set guess = 'zzzz' {SMALL}"),
+    (REPLAY, "book", f"update t set guess = null {SMALL}"),
+    (REPLAY, "book", "update t set guess = 'zzzz' where turn = 1"),
+    (REPLAY, "book", f"delete from t {SMALL}"),
+    (REPLAY, "book", f"insert into t from t {SMALL}"),
+    (REPLAY, "book", f"insert into t select * replace (clues || ' ' as clues) from t {SMALL}"),
+    (REPLAY, "book", f"insert into t select * replace (null as clues) from t {SMALL}"),
+    *[
+        (REPLAY, "book", f"update t set {column} = {value} {SMALL}")
+        for column in ("turn", "candidate_count", "total_guesses", "avg_guesses", "losses")
+        for value in (f"{column} + 1", "null")
+    ],
+    (REPLAY, "book_games", f"delete from t {FIRST}"),
+    (REPLAY, "book_games", f"insert into t from t {FIRST}"),
+    (REPLAY, "book_games", f"update t set solution = 'zzzz' {FIRST}"),
+    (REPLAY, "book_games", f"update t set guess_count = guess_count + 1 {FIRST}"),
+]
+# The lists weigh 820, and games are lost.
+LOST_BOOK_FAULTS = [
+    (OPENERS, "book", "update t set losses = losses - 1 where turn = 1"),
+    (REPLAY, "book", "update t set losses = 0 where turn = 2"),
+    (REPLAY, "book", "update t set avg_guesses = total_guesses / candidate_count"),
+    (
+        REPLAY,
+        "book",
+        f"insert into t select * replace (3 as turn, clues || ' x' as clues) from t {SMALL}",
+    ),
+    (REPLAY, "book_games", "update t set guess_count = 4 where guess_count = 3"),
 ]
 
 
@@ -213,7 +254,9 @@ def with_strategies(faults, is_wanted):
 FORTY = random_words(6, 40, 4)
 SEARCHES = "--with", "second-guesses,pairs,strategies", "--openers", FORTY[0], "--modes", "strict"
 COSTS = "--with", "opener-costs", "--openers", FORTY[9], "--modes", "normal,strict", "--prove", 0
-LOSSES = *COSTS, "--weighted", "--allow-losses", "--max-guesses", 2
+LOSING = "--weighted", "--allow-losses", "--max-guesses", 2
+LOSSES = COSTS + LOSING
+BOOK = "--with", "book", "--modes", "normal,strict", "--prove", 3
 STRATEGIES = "--with", "strategies"
 SCENARIOS = [
     Scenario("core", FAULTS, WORDS, ("--with", "frequencies"), is_slow=False),
@@ -231,6 +274,8 @@ SCENARIOS = [
         LOSSES + STRATEGIES,
         2,
     ),
+    Scenario("book", BOOK_FAULTS, FORTY, BOOK, 4),
+    Scenario("book, losses", LOST_BOOK_FAULTS, weighted(FORTY, 1), BOOK + LOSING, 4),
     Scenario("pairs", PAIR_FAULTS, FORTY, ("--with", "pair-costs"), 1),
 ]
 
@@ -303,6 +348,22 @@ def test_a_fault_fails_its_audit(space, audit, table, fault):
         path.write_bytes(intact)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("scenario", [each for each in SCENARIOS if each.name == "book"])
+def test_only_an_unfinished_book_may_lack_an_opener(space):
+    def audit(*unfinished):
+        with space.opened(space.files) as connection:
+            for table in ("book", "book_games"):
+                rows = f"from '{space.folder / table}.parquet' where mode = 'normal'"
+                connection.execute(f"create or replace view {table} as {rows}")
+            prepare_audits(connection, space.plan.inputs, space.plan.parameters, unfinished)
+            run_audits(connection, STEPS["book"].audits)
+
+    audit("book")
+    with pytest.raises(AuditError, match=OPENERS):
+        audit()
+
+
 @pytest.mark.parametrize(("scenario", "audit", "table", "fault"), WHOLE_CASES)
 def test_a_build_with_a_fault_is_refused(built, build, monkeypatch, scenario, audit, table, fault):
     built(WORDS[:3])
@@ -328,9 +389,12 @@ def test_a_build_with_a_fault_is_refused(built, build, monkeypatch, scenario, au
     changed = [path for path in {*before, *after} if before.get(path) != after.get(path)]
     proofs = [path for path in changed if path.parent.name == "proofs"]
     assert [path for path in changed if path not in proofs and path.name != "proofs.json"] == []
+    assert len(proofs) == scenario.journals
     # Proofs are set aside if their own step's table is at fault, and are otherwise kept.
-    suffix = ".rejected" if STEPS[TABLES[table].step].learn else ".jsonl"
-    assert [path.suffix for path in proofs] == [suffix] * scenario.journals
+    step = STEPS[TABLES[table].step]
+    rejected = [path for path in proofs if path.suffix == ".rejected"]
+    own_journals = len(proofs) // 2 if step.name == "book" else len(proofs)
+    assert len(rejected) == (own_journals if step.learn else 0)
 
 
 def test_every_audit_is_run_and_has_a_planted_fault():
