@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from contextlib import chdir
 from pathlib import Path
 
+import book
 import certificates
 import costs
 import dashboard
@@ -182,6 +183,7 @@ GROUPS = {
     "newcomer": (newcomer.run_newcomer, newcomer.report_newcomer),
     "positions": (costs.run_positions, costs.report_positions),
     "ranking": (costs.run_ranking, costs.report_ranking),
+    "book": (book.run_book, book.report_book),
     "totals": (costs.run_totals, costs.report_totals),
     "advice": (objectives.run_advice, objectives.report_advice),
     "objectives": (objectives.run_objectives, objectives.report_objectives),

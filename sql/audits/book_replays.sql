@@ -23,7 +23,12 @@ turns as (
             translate(lpad(score::varchar, internal.word_length(), '0'), '012', 'BYG') as pattern,
             ltrim(turns.clues || ' ' || guess || ':' || pattern) as clues
         from turns
-        inner join scores using (guess, solution)
+        -- In a recursion, DuckDB would hold all of `scores` in memory for a plain join. This filter
+        -- is one that it cannot rewrite, so it only scans them.
+        inner join (
+            from scores
+            where (hash(guess, solution) in (select hash(guess, solution) from turns)) is true
+        ) using (guess, solution)
         where guess <> solution
     ) as played
     left join positions

@@ -44,16 +44,10 @@ create macro best_move(clues, mode := 'normal') as table
 
     -- Any opener may have a tree, but only one that is proven the best is an optimal move.
     opening as (
-        select opener as guess, internal.solution_count(), total_guesses, avg_guesses, losses
+        select opener, internal.solution_count(), total_guesses, avg_guesses, losses
         from game
         inner join internal.opener_costs() as costs on costs.mode = _mode
-        inner join words on words.word = opener
         where _clue_count = 0 and rank = 1
-        order by
-            case when is_solution then internal.counted_as(weight) end desc,
-            internal.zipf_of(opener) desc,
-            opener
-        limit 1
     ),
 
     unlisted as materialized (
@@ -61,46 +55,41 @@ create macro best_move(clues, mode := 'normal') as table
     ),
 
     fitting as (
-        select scores.solution
+        select scores.solution, _turns
         from unlisted, given
         inner join scores on given.guess = scores.guess and given.score = scores.score
-        group by scores.solution, _distinct_clues
+        group by scores.solution, _turns, _distinct_clues
         -- A game that has been won has no next move.
         having count(*) = _distinct_clues and not bool_or(given.guess = scores.solution)
         union all
-        select word from unlisted, words where _clue_count = 0 and is_solution
+        select word, _turns from unlisted, words where _clue_count = 0 and is_solution
     ),
 
-    candidate as (
-        select word, is_guess, internal.counted_as(weight) as stake
+    few as (
+        select
+            word,
+            _turns,
+            internal.counted_as(weight) as stake,
+            count(*) over () as candidate_count,
+            sum(stake) over () as both_stakes
         from fitting
         inner join words on words.word = solution
+        qualify candidate_count <= 2 and bool_and(is_guess) over ()
     ),
 
     -- With two candidates, nothing beats playing the likelier and then the other.
-    few as (
-        select
-            first(word order by stake desc, internal.zipf_of(word) desc, word) as guess,
-            count(*) as candidate_count,
-            sum(stake) as whole_stake,
-            sum(stake) - max(stake) as other_stake
-        from candidate
-        having count(*) in (1, 2) and bool_and(is_guess)
-    ),
-
     known as (
-        select 1 as source, * from listed
+        from listed
         union all
-        select 2, * from opening
+        from opening
         union all
         select
-            3,
-            guess,
+            word,
             candidate_count,
-            whole_stake + other_stake,
-            (whole_stake + other_stake) / nullif(whole_stake, 0),
-            case when _turns = 1 then other_stake else 0 end
-        from few, unlisted
+            2 * both_stakes - stake,
+            (2 * both_stakes - stake) / nullif(both_stakes, 0),
+            case when _turns = 1 then both_stakes - stake else 0 end
+        from few
     )
 
     select
@@ -110,5 +99,7 @@ create macro best_move(clues, mode := 'normal') as table
         avg_guesses::double as avg_guesses,
         losses::bigint as losses
     from known
-    order by source
+    inner join words on words.word = guess
+    left join internal.word_frequencies() as frequencies on frequencies.word = guess
+    order by case when is_solution then internal.counted_as(weight) end desc, zipf desc, guess
     limit 1;

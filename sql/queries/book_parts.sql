@@ -1,4 +1,4 @@
--- The book in parts of about 250,000 games, which can be audited in little memory: each part's mode,
+-- The book in parts of about 500,000 games, which can be audited in little memory: each part's mode,
 -- and its first and last opener.
 with trees as (
     select mode, opener, row_number() over (partition by mode order by opener) - 1 as place
@@ -7,5 +7,5 @@ with trees as (
 
 select mode, min(opener), max(opener)
 from trees
-group by mode, place // greatest(250000 // internal.solution_count(), 1)
+group by mode, place // greatest(500000 // internal.solution_count(), 1)
 order by all;

@@ -88,7 +88,7 @@ def test_searches_run_on_the_cluster(scheduler, build):
     words = random_words(11, 40)
     flags = [
         "--with",
-        "second-guesses,pairs,strategies,opener-costs,pair-costs",
+        "second-guesses,pairs,strategies,book,pair-costs",
         "--openers",
         words[0],
     ]

@@ -177,6 +177,7 @@ def test_help_lists_all_that_the_dataset_has(ask):
         "matching('?????')",
         "board_guesses([''])",
         "help()",
+        "best_move('cigar:BBBBB')",
         "is_legal('blush', 'cigar:BBBBB')",
     ],
 )
@@ -223,6 +224,7 @@ CALLS = {
     "from probabilities({})": [("cigar:BBBBB",), ("sissy:BBBBB",)],
     "from buckets({}, {})": [("awake", "sissy:BBBBB"), ("humph", "")],
     "from next_guesses({}, mode := {})": [("cigar:BBBYB", "hard"), ("", "normal")],
+    "from best_move({}, mode := {})": [("cigar:BBBYB", "hard"), ("sissy:GGBBB", "normal")],
     "from board_guesses([{}, {}])": [("cigar:BBBBB", "sissy:BBBBB"), ("cigar:BBBYB", "")],
     "from joint_stats([{}, {}])": [("cigar", "sissy"), ("humph", "blush")],
     "from matching({}, containing := {}, without := {})": [("??a??", "e", "d"), ("?????", "s", "")],

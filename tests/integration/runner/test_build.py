@@ -20,9 +20,11 @@ from support.processes import BIN, WORDLE, needs, run
 from support.words import WORDS, random_words, write_list
 
 import wordle_pipeline as wp
+from wordle_pipeline.base.vocabulary import CORE
 from wordle_pipeline.runner import workspace
 from wordle_pipeline.scoring import rules
 from wordle_pipeline.scoring.measures import MEASURES
+from wordle_pipeline.steps import ALL_EXTRAS
 from wordle_pipeline.steps.scores import partitions
 from wordle_pipeline.store.builds import Shape
 from wordle_pipeline.store.schema import TABLES
@@ -41,9 +43,10 @@ EVERY_MACRO = """select
     (select first(guess) from board_guesses(['cigar:BBBBB', 'cigar:YBBGB'])) as n,
     (select count(*) from help() where name = 'scores') as o,
     (select count(*) from (values ('cigar:BBBBB'), ('')) as games (clues), candidates(clues))
-        as p"""
+        as p,
+    (select guess from best_move('cigar:BBBBB')) as q"""
 ANSWERS = [["cigar"], 2, "blush", 0.5, "BBYBB", "⬛⬛🟨🟩⬛", 100, 64]
-ANSWERS += [100, False, 7, ["blush"], 1, "focal", 1, 10]
+ANSWERS += [100, False, 7, ["blush"], 1, "focal", 1, 10, "blush"]
 
 
 def test_layout_and_manifest(build, current):
@@ -115,7 +118,7 @@ def test_pyarrow_and_polars_see_plain_columns(built, current):
 @pytest.mark.slow
 def test_the_database_describes_every_table_column_and_macro(everything_folder):
     database = everything_folder / "original/current/wordle.duckdb"
-    tables = [name for name, table in TABLES.items() if not table.step.endswith("-costs")]
+    tables = [name for name, table in TABLES.items() if table.step in (CORE, *ALL_EXTRAS)]
     with duckdb.connect(database, read_only=True) as connection:
         columns = connection.execute(
             "select table_name, column_name, data_type, comment from duckdb_columns() "
@@ -134,7 +137,7 @@ def test_the_database_describes_every_table_column_and_macro(everything_folder):
     ]
     macros = {"solutions_for", "candidates", "next_guesses", "probabilities", "pattern", "tiles"}
     macros |= {"decision_tree", "score", "is_legal", "joint_stats", "matching", "board_guesses"}
-    macros |= {"buckets", "help"}
+    macros |= {"buckets", "help", "best_move"}
     assert {name for name, comment in comments if comment} == {*tables, *macros, "to_score"}
 
 
