@@ -1,5 +1,6 @@
 """Rewrite the generated ends of the data dictionary and the cookbook: `make docs`."""
 
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,6 +13,8 @@ from wordle_pipeline.store.schema import TABLES, public
 
 DOCS = Path(__file__).parent
 WORDLE = Path(sys.executable).with_name("wordle")
+# The journals of the ranking and the book, which spare minutes of searching.
+PROOFS = DOCS.parent / "tests/fixtures/original-proofs.tar.xz"
 MARKER = "<!-- The rest of this page is written by `make docs`. -->\n"
 
 
@@ -34,14 +37,14 @@ def cookbook(artifacts: Path) -> str:
         question, _, note = sql.purpose(f"examples/{path.stem}").partition("?")
         query = sql.load(f"examples/{path.stem}").split("\n", 1)[1]
         command = [WORDLE, "sql", "--artifacts", artifacts, query]
-        answer = subprocess.check_output(command, encoding="utf-8")
+        answer = subprocess.check_output(command, cwd=DOCS.parent, encoding="utf-8")
         parts = [f"## {question}?", note.strip(), f"```sql\n{query};\n```", f"```\n{answer}```"]
         recipes.append("\n\n".join(filter(None, parts)))
     return "\n\n".join(recipes)
 
 
 def pages(artifacts: Path) -> dict[Path, str]:
-    """Each page as it should stand. `artifacts` holds `original` with its strategies."""
+    """Each page as it should stand. `artifacts` holds `original` with its strategies and book."""
     endings = {DOCS / "data-dictionary.md": dictionary(), DOCS / "cookbook.md": cookbook(artifacts)}
     return {
         path: f"{path.read_text('utf-8').partition(MARKER)[0]}{MARKER}\n{ending}\n"
@@ -51,7 +54,8 @@ def pages(artifacts: Path) -> dict[Path, str]:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        flags = ["--with", "strategies", "--openers", "salet", "--artifacts", folder]
+        shutil.unpack_archive(PROOFS, Path(folder, "original"))
+        flags = ["--with", "strategies,book", "--openers", "salet", "--artifacts", folder]
         subprocess.run([WORDLE, "build", "--direct", *flags], check=True, capture_output=True)
         for page, text in pages(Path(folder)).items():
             page.write_text(text, "utf-8")

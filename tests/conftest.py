@@ -9,6 +9,7 @@ from filelock import FileLock
 from hypothesis import HealthCheck, settings
 from support import forks
 from support.advice import unknown_flags
+from support.files import ROOT
 from support.processes import WORDLE, Result
 from support.servers import free_port
 from support.words import WORDS, write_list
@@ -149,12 +150,13 @@ def current():
     return Path("artifacts/custom/current").absolute()
 
 
-def _built_once(tmp_path_factory, name, *flags):
+def _built_once(tmp_path_factory, name, *flags, prepare=lambda folder: None):
     """An artifacts folder that all the test processes share. Tests must not change it."""
     base = tmp_path_factory.getbasetemp()
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
     with FileLock(f"{folder}.lock"):
         if not list(folder.glob("*/current")):
+            prepare(folder)
             forks.run(WORDLE, "build", "--direct", "--artifacts", folder, *flags).ok()
     return folder
 
@@ -174,3 +176,14 @@ def original(original_folder):
 def everything_folder(tmp_path_factory):
     """The original lists with every table of `--with all`. Each further opener costs seconds."""
     return _built_once(tmp_path_factory, "everything", "--with", "all", "--openers", "salet")
+
+
+@pytest.fixture(scope="session")
+def book_folder(tmp_path_factory, everything_folder):
+    """The same with the book. Its journals spare minutes of searching, and the audits replay it."""
+
+    def prepare(folder):
+        shutil.copytree(everything_folder, folder, symlinks=True)
+        shutil.unpack_archive(ROOT / "tests/fixtures/original-proofs.tar.xz", folder / "original")
+
+    return _built_once(tmp_path_factory, "book", "--with", "book", prepare=prepare)

@@ -26,9 +26,11 @@ def blocks(page):
 
 
 @pytest.fixture
-def checkout(everything_folder, wordle, monkeypatch):
+def checkout(request, wordle, monkeypatch):
     """A working folder like a reader's: the SQL, a finished build and an active environment."""
-    shutil.copytree(everything_folder, "artifacts", symlinks=True)
+    has_book = re.search(r"\[(README|book|cookbook)\]", request.node.name)
+    built = request.getfixturevalue("book_folder" if has_book else "everything_folder")
+    shutil.copytree(built, "artifacts", symlinks=True)
     Path("sql").symlink_to(ROOT / "sql")
     monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
     wordle("add", "frequencies", "--direct").ok()  # Nothing to add, but it notices the move.
@@ -92,9 +94,9 @@ def test_every_command_has_an_example_that_runs(wordle):
             wordle(*shlex.split(example)[1:]).ok()
 
 
-def test_the_generated_pages_are_current(everything_folder):
+def test_the_generated_pages_are_current(book_folder):
     """This also runs every query in sql/examples, and compares its answer with the cookbook's."""
-    for path, text in runpy.run_path(ROOT / "docs/generate.py")["pages"](everything_folder).items():
+    for path, text in runpy.run_path(ROOT / "docs/generate.py")["pages"](book_folder).items():
         assert path.read_text() == text, "Run `make docs`."
 
 

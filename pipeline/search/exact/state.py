@@ -314,7 +314,7 @@ def cell_type(game: Game) -> np.dtype[np.integer]:
 
 
 def features_of(words: Integers) -> Numbers:
-    """Each word's features, as `scoring.modes` defines them, numbered from zero without gaps.
+    """Each word's features, as `scoring.rules` defines them, numbered from zero without gaps.
 
     >>> features_of(np.array([[0, 1], [1, 0], [1, 1]])).tolist()
     [[0, 3, 4, 5], [1, 2, 5, 4], [1, 3, 5, 6]]

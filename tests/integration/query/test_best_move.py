@@ -185,3 +185,14 @@ def test_weights_that_the_book_rounded_away_are_searched_with(built):
     with wp.open_dataset() as data:
         assert rows(data.sql("select guess from best_move('mound:BBBBB')")) == [("bills",)]
         assert data.suggest("mound:BBBBB", limit=1)["guess"].to_pylist() == ["hills"]
+
+
+def test_known_answers_from_the_book_of_the_original_lists(book_folder):
+    with wp.open_dataset("original", book_folder) as data:
+        [crane] = rows(data.sql("from best_move('crane:BBBBB')"))
+        assert crane == ("sloth", 263, 735, 735 / 263, 0)
+        assert rows(data.sql("select guess, total_guesses from best_move('')")) == [("salet", 7920)]
+        # The step `strategies` shares each tree among the workers, and the book does not.
+        moves = "select clues, guess from {} order by clues"
+        searched = data.sql(moves.format("decision_tree('salet') where candidates > 1"))
+        assert data.sql(moves.format("book where opener = 'salet'")) == searched
