@@ -26,6 +26,8 @@ SETTINGS = {
     "browser.serverAddress": "127.0.0.1",
     "browser.gatherUsageStats": "false",
     "server.fileWatcherType": "none",
+    # Collecting all garbage after each click takes a sixth of the server's time.
+    "runner.postScriptGC": "false",
     "client.showErrorLinks": "false",
     "client.toolbarMode": "minimal",
     # A colour for each theme. One for both would turn off the dark theme.

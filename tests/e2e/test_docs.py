@@ -18,6 +18,11 @@ from support.processes import BIN, run
 from wordle_pipeline.app.cli import COMMANDS
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# A page starts from a plain build, unless it needs extras that would take it minutes to add.
+STARTS = {
+    **dict.fromkeys(["README", "book", "cookbook"], "book_folder"),
+    **dict.fromkeys(["look-ahead", "dashboards"], "everything_folder"),
+}
 SERVERS = ("nightly", "dashboard")
 
 
@@ -27,13 +32,15 @@ def blocks(page):
 
 @pytest.fixture
 def checkout(request, wordle, monkeypatch):
-    """A working folder like a reader's: the SQL, a finished build and an active environment."""
-    has_book = re.search(r"\[(README|book|cookbook)\]", request.node.name)
-    built = request.getfixturevalue("book_folder" if has_book else "everything_folder")
-    shutil.copytree(built, "artifacts", symlinks=True)
-    Path("sql").symlink_to(ROOT / "sql")
-    monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
-    wordle("add", "frequencies", "--direct").ok()  # Nothing to add, but it notices the move.
+    """Makes the working folder like a reader's: the SQL, a build and an active environment."""
+
+    def call(folder):
+        shutil.copytree(request.getfixturevalue(folder), "artifacts", symlinks=True)
+        Path("sql").symlink_to(ROOT / "sql")
+        monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
+        wordle("build", "--direct").ok()  # Nothing to build, but it notices the move.
+
+    return call
 
 
 def check_without_running(wordle, line):
@@ -55,9 +62,9 @@ def shell(wordle, text):
     return run("bash", "-euo", "pipefail", "-c", text).ok().out
 
 
-@pytest.mark.usefixtures("checkout")
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda p: p.stem)
-def test_every_block_runs_as_printed(wordle, page):
+def test_every_block_runs_as_printed(checkout, wordle, page):
+    checkout(STARTS.get(page.stem, "original_folder"))
     for language, text in blocks(page):
         if language == "sh":
             shell(wordle, text)
@@ -82,8 +89,8 @@ def test_every_block_runs_as_printed(wordle, page):
             assert language in ("", "py", "mermaid", "toml")
 
 
-@pytest.mark.usefixtures("checkout")
-def test_every_command_has_an_example_that_runs(wordle):
+def test_every_command_has_an_example_that_runs(checkout, wordle):
+    checkout("everything_folder")
     # A second build, for `diff` and `rollback`.
     wordle("build", "--direct", "--without", "all").ok()
     for command in sorted(COMMANDS, key=lambda name: (name != "diff", name in ("pull", "check"))):

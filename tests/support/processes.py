@@ -96,10 +96,12 @@ def on_a_terminal(*arguments, typed="", **environment):
 
 
 def wait_for(condition, seconds=180, log=None, every=0.02):
-    deadline = time.monotonic() + seconds
+    """A long wait looks less often, as looking takes time from what it is waiting for."""
+    began = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, Path(log).read_text() if log else "timed out"
-        time.sleep(every)
+        waited = time.monotonic() - began
+        assert waited < seconds, Path(log).read_text() if log else "timed out"
+        time.sleep(max(every, min(waited / 50, 0.2)))
     return result
 
 

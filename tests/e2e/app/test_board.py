@@ -127,14 +127,14 @@ def test_enter_twice_makes_one_row(site):
 
 
 @pytest.mark.parametrize("pause", [0, 70, 200])
-def test_every_quick_click_counts(site, original, pause):
-    page = site.open("play?dataset=original&clues=parse:BBBBB")
-    for place in [0, 0, 1, 2, 2, 2, 2, 3, 0, 4, 4, 1, 1, 3, 3, 4]:
+def test_every_quick_click_counts(site, pause):
+    page = site.open("play?dataset=small&clues=focal:BBBBB")
+    for place in [0, 0, 1, 3, 3, 3, 3, 2, 0, 4, 4, 1, 1, 2, 2, 4]:
         tiles(page, 1).nth(place).click()
         page.wait_for_timeout(pause)
-    has_address(page, clues="parse:BBYBB")
-    shows(page, f"{len(original.candidates('parse:BBYBB'))} candidates")
-    assert colours(page, 1) == "BBYBB"
+    has_address(page, clues="focal:BBBYB")
+    expect(page.locator(".st-key-candidates")).to_have_text("awake, evade")
+    assert colours(page, 1) == "BBBYB"
 
 
 def test_how_a_game_ends(site):
