@@ -61,6 +61,8 @@ $(LINKED): .venv/installed pyproject.toml
 	@$(BIN)/python -m wordle_pipeline.search.starting
 	@touch $@
 
-# A 1.x client, for the test that it can use wordle.duckdb.
-.venv/duckdb-1: | .venv/installed
-	$(PIP) install --quiet --no-deps --only-binary :all: --target $@ "duckdb==1.4.5"
+# 1.x clients, for the tests that they can use our databases. Only their shell has a wheel of httpfs.
+.venv/duckdb-1: Makefile | .venv/installed
+	$(PIP) install --quiet --upgrade --no-deps --only-binary :all: --target $@ \
+		"duckdb==1.4.5" "duckdb-cli==1.5.5" "duckdb-extension-httpfs==1.5.5"
+	@touch $@

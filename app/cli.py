@@ -47,10 +47,11 @@ _GROUPS = {
     },
     "Look after builds": {
         "builds": ("upkeep", "List a dataset's builds, newest first."),
-        "diff": ("upkeep", "Words added and removed, and how the top openers moved."),
+        "diff": ("upkeep", "What changed: tables, options, words and the top openers."),
         "verify": ("upkeep", "Check a build's hashes and run its audits again."),
         "rollback": ("upkeep", "Make the previous build, or the one named, current again."),
         "prune": ("upkeep", "Remove old builds, records and proofs that nothing uses."),
+        "export": ("upkeep", "Write the live build as one DuckDB file that needs nothing else."),
         "push": ("upkeep", "Copy the live build to object storage or another folder."),
         "pull": ("upkeep", "Fetch a pushed build, and make it the live one here."),
     },

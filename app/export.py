@@ -9,6 +9,7 @@ from pathlib import Path
 
 from wordle_pipeline import InputError
 from wordle_pipeline.base.files import replacing
+from wordle_pipeline.store.layout import dataset_around
 
 
 def check_target(path: Path, source: str | None) -> None:
@@ -27,7 +28,7 @@ def check_target(path: Path, source: str | None) -> None:
     if found and source and _is_same(found, source.removeprefix("file://")):
         raise InputError(f"{path} is the file that --from reads. Give --export another.")
     real = path.resolve()
-    if dataset := next(filter(_is_dataset, real.parents), None):
+    if dataset := dataset_around(path):
         raise InputError(
             f"{path} is inside the dataset {dataset}, whose files only a build may write. Give "
             "--export a file somewhere else."
@@ -86,9 +87,3 @@ def _is_same(found: os.stat_result, other: str | int) -> bool:
         return os.path.samestat(found, os.stat(other))  # noqa: PTH116 (it may be a descriptor)
     except (OSError, ValueError):
         return False
-
-
-def _is_dataset(folder: Path) -> bool:
-    """One of ours, or a pushed copy of one."""
-    has_pointer = any(os.path.lexists(folder / name) for name in ("current", "current.json"))
-    return has_pointer and any(folder.glob("builds/*/manifest.json"))

@@ -18,6 +18,7 @@ import book
 import certificates
 import costs
 import dashboard
+import exports
 import long_searches
 import newcomer
 import objectives
@@ -184,6 +185,7 @@ GROUPS = {
     "positions": (costs.run_positions, costs.report_positions),
     "ranking": (costs.run_ranking, costs.report_ranking),
     "book": (book.run_book, book.report_book),
+    "export": (exports.run_export, exports.report_export),
     "totals": (costs.run_totals, costs.report_totals),
     "advice": (objectives.run_advice, objectives.report_advice),
     "objectives": (objectives.run_objectives, objectives.report_objectives),

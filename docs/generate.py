@@ -22,7 +22,7 @@ def dictionary() -> str:
     lines = ["## Tables"]
     for name in public(TABLES):
         table = TABLES[name]
-        added = "" if table.step == CORE else f" Added by `--with {table.step}`."
+        added = "" if table.step in (CORE, "") else f" Added by `--with {table.step}`."
         lines += ["", f"### `{name}`", "", table.description + added, ""]
         lines += ["| Column | Type | Meaning |", "|---|---|---|"]
         lines += [f"| `{n}` | {c.type} | {c.description} |" for n, c in table.columns.items()]

@@ -18,6 +18,7 @@ from wordle_pipeline.app import flags
 from wordle_pipeline.app.output import print_arrow
 from wordle_pipeline.sql import literal
 from wordle_pipeline.store.catalog import usable_database
+from wordle_pipeline.store.opener_history import view_statement
 
 SETTINGS = {
     "server.address": "127.0.0.1",
@@ -48,14 +49,14 @@ def sql(
         query = sys.stdin.buffer.read().decode("utf-8-sig")
     if not query or query == "-" or query.isspace():
         with usable_database(place.store.current()) as file:
-            raise Exit(_shell(file))
+            raise Exit(_shell(file, view_statement(place.store)))
     with place.open() as data:
         # Otherwise bits, times with offsets and the largest integers lose something on the way.
         data.sql("set arrow_lossless_conversion = true")
         print_arrow(data.sql(query), style)
 
 
-def _shell(file: Path) -> int:
+def _shell(file: Path, history: str) -> int:
     shell = shutil.which("duckdb", path=Path(sys.executable).parent) or shutil.which("duckdb")
     if shell is None:
         raise WordleError("The duckdb shell is not installed. Run: pip install duckdb-cli")
@@ -63,7 +64,8 @@ def _shell(file: Path) -> int:
     # Left to itself, it would spill beside the database, into a build that must never change.
     with TemporaryDirectory(prefix="wordle-") as spill:
         setting = f"set temp_directory = {literal(spill)}"
-        process = subprocess.Popen([shell, "-readonly", "-cmd", setting, "-cmd", banner, file])
+        first = [part for command in (setting, history, banner) for part in ("-cmd", command)]
+        process = subprocess.Popen([shell, "-readonly", *first, file])
         # In the shell, Ctrl-C cancels a query and no more.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         status = process.wait()

@@ -98,7 +98,26 @@ def diff(
 ) -> None:
     """Example: wordle diff"""
     with place.open(new) as data:
-        print_arrow(data.diff(old, weighted=weighted is not False), style)
+        rows = data.diff(old, weighted=weighted is not False)
+    if style == "table":
+        # Each kind of change fills only a few of the columns.
+        filled = [name for name in rows.column_names if rows[name].null_count < len(rows)]
+        rows = rows.select(filled)
+    print_arrow(rows, style)
+
+
+def export(
+    place: flags.Place,
+    target: Annotated[
+        str, Argument(metavar="FILE.duckdb", help="A file, or a URL in any store that push takes.")
+    ],
+) -> None:
+    """It has every table, macro and comment, and replaces only an earlier export.
+
+    Example: wordle export wordle.duckdb
+    """
+    with place.open() as data:
+        data.export(target)
 
 
 # These three import what they need, so that the others wait for neither Dask nor fsspec.

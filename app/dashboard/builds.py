@@ -1,6 +1,7 @@
 """What is live, what changed, and how the recent runs ended."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
@@ -64,30 +65,47 @@ def _compare(view: View, builds: list[dict[str, Any]]) -> None:
         format_func=lambda build: f"{build}, which it replaced" if build == replaced else build,
         width=380,
     )
-    with wp.open_dataset(view.name, view.artifacts, build=since) as old:
-        before, now = set(old.tables), set(data.tables)
     changes, is_opener = data.diff(since), pc.field("change") == "top opener"
-    by_word = defaultdict(list)
+    by_word, settings = defaultdict(list), []
     for row in changes.filter(~is_opener).to_pylist():
-        by_word[row["word"]].append(row["change"])
+        if row["word"]:
+            by_word[row["word"]].append(row["change"])
+        else:
+            settings.append(row)
     counts = Counter(change for kinds in by_word.values() for change in kinds)
 
     kinds = (_counted_change(count, change) for change, count in sorted(counts.items()))
     changed = f"{counted(len(by_word), 'word')} changed: {', '.join(kinds)}."
     summary = [changed if by_word else "The words and their weights are the same."]
-    for verb, tables in {"gained": now - before, "lost": before - now}.items():
-        if tables:
-            summary.append(f"Tables {verb}: {', '.join(sorted(tables))}.")
-    st.markdown("\n".join(f"- {plain(line)}" for line in summary))
+    st.markdown("\n".join(f"- {plain(line)}" for line in [*summary, *_in_words(settings)]))
     if by_word:
         words = sorted(by_word)
         listed = pa.table({"word": words, "change": [", ".join(by_word[word]) for word in words]})
         table(listed, "changed-words", lines=15)
-    st.markdown("**The top openers by bits, then and now**")
-    openers = changes.filter(is_opener).drop_columns("change")
-    if not view.inputs["weighted"]:
-        openers = openers.drop_columns(["old_weighted_information", "new_weighted_information"])
-    table(openers, "top-openers")
+
+    openers, columns = changes.filter(is_opener), ["word", "old_rank", "new_rank"]
+    if openers["mode"].null_count:
+        st.markdown("**The top openers by bits, then and now**")
+        columns += ["old_information", "new_information"]
+        if view.inputs["weighted"]:
+            columns += ["old_weighted_information", "new_weighted_information"]
+    else:
+        st.markdown("**The top openers by average guesses, then and now**")
+        columns += ["mode", "old_avg_guesses", "new_avg_guesses"]
+    table(openers, "top-openers", columns)
+
+
+def _in_words(settings: list[dict[str, Any]]) -> Iterator[str]:
+    """The changes of tables, modes and options."""
+    for change, verb in {"table added": "gained", "table removed": "lost"}.items():
+        if tables := [row["subject"] for row in settings if row["change"] == change]:
+            yield f"Tables {verb}: {', '.join(tables)}."
+    for row in settings:
+        if row["mode"]:
+            yield f"{row['change'].capitalize()} for {row['subject']}: {row['mode']}."
+        elif row["option"]:
+            old, new = (row[name] or "none" for name in ("old_value", "new_value"))
+            yield f"For {row['subject']}, {row['option']} went from {old} to {new}."
 
 
 def _counted_change(count: int, change: str) -> str:

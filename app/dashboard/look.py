@@ -41,6 +41,8 @@ LABELS = {
     "new_information": "New bits",
     "old_weighted_information": "Old weighted bits",
     "new_weighted_information": "New weighted bits",
+    "old_avg_guesses": "Old average",
+    "new_avg_guesses": "New average",
     "best_information": "Most bits",
     "best_guess": "Most informative",
     "gained_information": "Bits gained",

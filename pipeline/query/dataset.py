@@ -2,23 +2,23 @@
 
 import copy
 from collections.abc import Callable, Iterable, Mapping
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
 
 import pyarrow as pa
 
-from wordle_pipeline import sql
 from wordle_pipeline.base.errors import Choose, ColoursError, InputError, LeaveOut, Use
 from wordle_pipeline.base.notes import Answer
 from wordle_pipeline.base.options import too_small, typed_methods
 from wordle_pipeline.base.text_files import File, read_file
+from wordle_pipeline.base.urls import locate
 from wordle_pipeline.base.vocabulary import EXACT, TURNS, Policy
 from wordle_pipeline.query import advice, no_fit, openers, strategy
+from wordle_pipeline.query.changes import changes
 from wordle_pipeline.query.costs import RANKING, as_ranked
 from wordle_pipeline.query.question import listed, pose
 from wordle_pipeline.query.reader import Reader
-from wordle_pipeline.sql import parquet
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.history import describe_builds, read_history
 from wordle_pipeline.store.layout import Store
@@ -496,13 +496,17 @@ class Dataset:
         old = self._store.build(since) if since else read_history(self._store).before(self.build_id)
         if old is None:
             raise InputError(f"{self.name!r} has no earlier build to compare with. Build again.")
-        old.check("words", "guess_stats")
-        earlier = ", ".join(
-            f"old_{table} as (from {parquet([old.folder / f'{table}.parquet'])})"
-            for table in ("words", "guess_stats")
-        )
-        query = f"with {earlier} from (\n{sql.load('queries/changes')})"
-        return self.sql(query, {"openers": openers, "weighted": weighted})
+        return changes(self._reader, old, openers, weighted)
+
+    def export(self, target: str | PathLike[str]) -> None:
+        """Write the build as one DuckDB file that needs nothing else, to a path or a URL.
+
+        The name must end in `.duckdb`. Only an earlier export is replaced.
+        """
+        # Questions must not wait for fsspec.
+        from wordle_pipeline.store.export import export
+
+        export(self._store, self._build, locate(fspath(target)))
 
     def _spelled(self, words: str | Iterable[str]) -> list[str]:
         return [self._build.shape.spelling.word(word) for word in listed(words)]

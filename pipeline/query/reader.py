@@ -30,7 +30,8 @@ from wordle_pipeline.store import catalog
 from wordle_pipeline.store.builds import Build, changed_files
 from wordle_pipeline.store.connection import connect, fetch, interruptible
 from wordle_pipeline.store.layout import Store, dataset_names
-from wordle_pipeline.store.schema import TABLES, public
+from wordle_pipeline.store.opener_history import FOLDER, check_history, view_statement
+from wordle_pipeline.store.schema import OPENER_HISTORY, TABLES, public
 from wordle_pipeline.wordlists.lists import Role, bundle_with
 
 Values = Iterable[Any] | Mapping[str, Any] | None
@@ -141,7 +142,9 @@ class Reader:
         return [word for word, zipf in self.zipf.items() if zipf >= COMMON_ZIPF]
 
     def require(self, table: str) -> None:
-        if table in self.tables:
+        if table == OPENER_HISTORY:
+            check_history(self.store)
+        if table in (*self.tables, OPENER_HISTORY):
             return
         if table not in (known := public(TABLES)):
             raise InputError(f"Unknown table {table!r}. Choose from {', '.join(known)}.")
@@ -171,6 +174,9 @@ class Reader:
             self._connection.execute("set parquet_metadata_cache = true")
             catalog.fill(self._connection, self.build.folder, self.build.files, self.build.shape)
             self._is_filled = True
+            # If its first file is damaged there is no view, and only a query that wants one fails.
+            with suppress(duckdb.Error):
+                self._connection.execute(view_statement(self.store))
 
     @contextmanager
     def _held(self, tables: Collection[str] = ()) -> Iterator[None]:
@@ -192,6 +198,8 @@ class Reader:
             for name in re.findall(r"\w+", message.partition("\n")[0].lower()):
                 for table in public([catalog.OPTIONAL_MACROS.get(name, name)]):
                     self.require(table)
+        if str(self.store.folder / FOLDER) in message:
+            check_history(self.store)
         files = self.build.files_of(*tables)
         if not isinstance(error, _MISTAKES) and (damage := changed_files(self.build.folder, files)):
             return DamagedError("\n".join(damage))

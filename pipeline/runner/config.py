@@ -31,6 +31,8 @@ from wordle_pipeline.wordlists.read import LOCATIONS
 T = TypeVar("T")
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
+# The keys of a dataset that are no options of its build.
+_COPIES = ("push", "export")
 
 
 @dataclass(frozen=True)
@@ -68,13 +70,13 @@ class Config:
         folder = self._table(name).get("artifacts", self._file.artifacts)
         return find_store(name, artifacts or self._path(self._expanded(str(folder))))
 
-    def push(self, name: str) -> str | None:
-        """Where a dataset is copied to after each run."""
-        if (target := self._table(name).get("push")) is None:
+    def copy_target(self, name: str, key: str) -> Location | None:
+        """Where a dataset's `push` or `export` goes after each run."""
+        if (target := self._table(name).get(key)) is None:
             return None
         if not isinstance(target, str) or not target:
-            raise InputError(f"{self.path}, dataset {name}: the key 'push' must be a URL.")
-        return str(locate(self._path(self._expanded(target))))
+            raise InputError(f"{self.path}, dataset {name}: the key {key!r} must be a URL.")
+        return locate(self._path(self._expanded(target)))
 
     def time(self, name: str, key: str) -> str | None:
         """A dataset's `timeout` or `budget`, which must be known before anything else is read."""
@@ -88,7 +90,8 @@ class Config:
             # The folder is no secret: it is printed in commands that have to work.
             if (value := os.environ.get(variable, "")) not in str(store.folder):
                 conceal(value, f"${{{variable}}}")
-        self.push(name)  # A mistake in it should stop the run before it builds.
+        for key in _COPIES:
+            self.copy_target(name, key)  # A mistake in it should stop the run before it builds.
         values = {key: self._expanded(value) for key, value in written.items()}
         for key in LOCATIONS:
             if isinstance(values.get(key), str):
@@ -116,10 +119,10 @@ class Config:
         """A dataset's table, under the names of the options' fields."""
         known = {option.key: option for option in options_of(BuildOptions).values()}
         del known["name"], known["config"]
-        _refuse_unknown(self._table(name), [*known, "push"], f"{self.path}, dataset {name}")
+        _refuse_unknown(self._table(name), [*known, *_COPIES], f"{self.path}, dataset {name}")
         values: dict[str, Any] = {}
         for key, value in self._table(name).items():
-            if key == "push":
+            if key in _COPIES:
                 continue
             if isinstance(value, str) and known[key].is_list:
                 value = list(listed([value]))

@@ -27,17 +27,20 @@ from wordle_pipeline.runner.verify import verify
 from wordle_pipeline.steps import STEPS
 from wordle_pipeline.steps.step import AnyStep
 from wordle_pipeline.store.builds import MANIFEST, WORK, Build, changed_files, read_manifest
-from wordle_pipeline.store.catalog import save_database
+from wordle_pipeline.store.catalog import derive_again
 from wordle_pipeline.store.connection import Connection, add_views, fetch, spilling
 from wordle_pipeline.store.journal import Journal, open_journal
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.store.publishing import mend_after_move, point_to, remove_build, sync_folders
+from wordle_pipeline.store.opener_history import FOLDER, history_file, is_whole, prepare_folder
+from wordle_pipeline.store.publishing import mend, point_to, remove_build, sync_folders
 from wordle_pipeline.store.remote_copy import JSON_BYTES, POINTER, Pointer, read_document, remember
 from wordle_pipeline.store.schema import tables_of
 from wordle_pipeline.store.tables import stored_lists
 
 # For each URL, when the latest pointer that it has given was pushed.
 PULLED = "pulled.json"
+# A file of `opener_history` takes some kilobytes, unless a million openers tie.
+HISTORY_BYTES = 64 * 2**20
 
 
 def pull(store: Store, url: str, workers: int | None = None) -> Outcome:
@@ -49,7 +52,7 @@ def pull(store: Store, url: str, workers: int | None = None) -> Outcome:
             "and give the dataset's --name."
         )
     with store.locked():
-        mend_after_move(store)
+        mend(store)
         if _is_stale(store, remote, pointer):
             return unchanged(store)
         folder = _local_twin(store, pointer)
@@ -84,12 +87,33 @@ def _is_stale(store: Store, remote: Remote, pointer: Pointer) -> bool:
 
 
 def _note_pulled(store: Store, remote: Remote, pointer: Pointer) -> None:
-    """Note what was pulled and from where, and keep what it proves."""
+    """Note what was pulled and from where, and keep its history and what it proves."""
     remember(store, pointer)
+    _fetch_history(remote, store, pointer)
     if pointer.pushed_at:
         seen = read_json(store.folder / PULLED)
         write_json(store.folder / PULLED, seen | {remote.url: pointer.pushed_at.timestamp()})
     _learn_from(store, store.current())
+
+
+def _fetch_history(remote: Remote, store: Store, pointer: Pointer) -> None:
+    """Fetch the files of `opener_history` that are not here. A bad one does not stop the pull."""
+    for build_id, digest in pointer.history.items():
+        path = history_file(store, build_id)
+        if path.exists():
+            continue
+        name = f"{store.name}/{FOLDER}/{path.name}"
+        prepare_folder(store)
+        try:
+            with replacing(path) as temporary:
+                temporary.write_bytes(remote.read(name, HISTORY_BYTES))
+                if sha256(temporary) != digest or not is_whole(temporary):
+                    raise DamagedError(name)
+        except (DamagedError, MissingError):
+            notice(
+                f"{remote.name(name)} is missing or damaged, and is left out. To send it again, "
+                "run `wordle push --force` where it came from."
+            )
 
 
 def _local_twin(store: Store, pointer: Pointer) -> Path | None:
@@ -98,7 +122,7 @@ def _local_twin(store: Store, pointer: Pointer) -> Path | None:
         build.folder
         for build in reversed(store.builds())
         if sha256(build.folder / MANIFEST) == pointer.manifest_sha256
-        and not (build.damage() or build.database_damage())
+        and not (build.damage() or build.derived_damage())
     )
     return next(twins, None)
 
@@ -117,7 +141,7 @@ def _fetch(
         if build.files.keys() != pointer.sizes.keys():
             raise DamagedError(f"{POINTER} and {MANIFEST} list different files")
         _download(remote, source, build, pointer.sizes)
-        save_database(folder, build.files, build.shape)
+        derive_again(build)
         verify(build, workers)
     except (DamagedError, AuditError, MissingError, duckdb.DatabaseError) as error:
         if isinstance(error, duckdb.OperationalError):

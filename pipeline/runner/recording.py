@@ -1,6 +1,7 @@
 """What surrounds every run, however it is started.
 
-That is its record, its timeout, any push that follows it, and a message when it fails or recovers.
+That is its record, its timeout, any push or export that follows it, and a message when it fails or
+recovers.
 """
 
 import logging
@@ -17,6 +18,7 @@ from wordle_pipeline.base import interrupts
 from wordle_pipeline.base.errors import InputError, WordleError, conceal, tellable, with_flags
 from wordle_pipeline.base.notes import duration, notice
 from wordle_pipeline.base.time_limit import within
+from wordle_pipeline.base.urls import Location
 from wordle_pipeline.runner.config import Config, expanded, read_config
 from wordle_pipeline.runner.options import AddOptions, BuildOptions
 from wordle_pipeline.runner.plan import read_live
@@ -117,21 +119,22 @@ class Recorder:
         outcome = work()
         run.top_openers = [next(iter(row.values())) for row in outcome.openers]
         run.objective = outcome.objective
-        self._push()
+        if self.config:
+            self._copy(self.config, outcome)
         return outcome
 
-    def _push(self) -> None:
-        """Even after a run that changed nothing, as the last push may have failed."""
-        if self.config and (url := self.config.push(self.store.name)):
-            # Only a push waits for fsspec to load.
-            from wordle_pipeline.store.remote_copy import push
-
-            interrupts.next_job()
-            try:
-                push(self.store, url)
-            except WordleError as error:
-                cause = f"The build is live here, but its push failed. {with_flags(error)}"
-                raise WordleError(cause) from None
+    def _copy(self, config: Config, outcome: Outcome) -> None:
+        """Push and export, even if the run changed nothing: an earlier try may have failed."""
+        faults = []
+        for key, copy in {"push": _push, "export": _export}.items():
+            if target := config.copy_target(self.store.name, key):
+                interrupts.next_job()
+                try:
+                    copy(outcome, target)
+                except WordleError as error:
+                    faults.append(f"its {key} failed. {with_flags(error)}")
+        if faults:
+            raise WordleError("The build is live here, but " + "\nAnd ".join(faults))
 
     def _end(self, run: Run) -> None:
         last = last_build_run(self.store)
@@ -167,6 +170,19 @@ def check_addresses(config: Config) -> None:
     """Raise an error now if a message could never be sent."""
     for number in range(len(config.notify)):
         _recipient(config, number)
+
+
+def _push(outcome: Outcome, target: Location) -> None:
+    # Only a push or an export waits for fsspec to load.
+    from wordle_pipeline.store.remote_copy import push
+
+    push(outcome.store, str(target))
+
+
+def _export(outcome: Outcome, target: Location) -> None:
+    from wordle_pipeline.store.export import export
+
+    export(outcome.store, outcome.build, target, only_if_stale=True)
 
 
 def _described(error: BaseException) -> str:

@@ -29,7 +29,7 @@ from wordle_pipeline.store.builds import Build, Inputs
 from wordle_pipeline.store.connection import add_macros, add_optional, add_views, connect
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import Store
-from wordle_pipeline.store.publishing import mend_after_move, prune, remove_build
+from wordle_pipeline.store.publishing import mend, prune, remove_build
 from wordle_pipeline.store.schema import tables_of
 
 T = TypeVar("T")
@@ -130,7 +130,7 @@ def reason_to_build(plan: Plan) -> str | None:
             f"Another build of {store.name!r} went live just now, and this one would lose what it "
             "added. Run this again."
         )
-    mend_after_move(store)
+    mend(store)
     if not store.pointer.is_symlink():
         return "This is the first build."
     try:
@@ -144,7 +144,7 @@ def reason_to_build(plan: Plan) -> str | None:
     return (
         _repairing(live.manifest_damage())
         or _change(plan, live)
-        or _repairing(live.table_damage() + live.database_damage())
+        or _repairing(live.table_damage() + live.derived_damage())
     )
 
 

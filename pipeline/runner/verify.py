@@ -21,7 +21,7 @@ from wordle_pipeline.store.tables import stored_lexicon
 def verify(build: Build, workers: int | None) -> None:
     """Raise an error that names each damaged file, and the first that fails an audit."""
     damage = build.manifest_damage()
-    if in_files := build.table_damage() + build.database_damage():
+    if in_files := build.table_damage() + build.derived_damage():
         raise DamagedError("\n".join(damage + in_files))
     try:
         _audit(build, workers)

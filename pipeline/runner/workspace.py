@@ -49,7 +49,7 @@ from wordle_pipeline.store.builds import (
     table_files,
     write_manifest,
 )
-from wordle_pipeline.store.catalog import save_database
+from wordle_pipeline.store.catalog import save_derived
 from wordle_pipeline.store.connection import (
     Connection,
     add_views,
@@ -64,10 +64,11 @@ from wordle_pipeline.store.publishing import point_to, remove_build, sync_folder
 from wordle_pipeline.store.schema import tables_of
 from wordle_pipeline.store.tables import (
     arrow_table,
+    file_metadata,
     lexicon_of,
-    write_arrow,
+    provenance,
     write_query,
-    write_row_groups,
+    write_table,
 )
 from wordle_pipeline.wordlists.lists import WordLists
 
@@ -316,28 +317,29 @@ class StepWork:
             return fetch(connection, query)
 
     def write(self, table: str, content: str | Sequence[Row] | pa.Table, **given: pa.Table) -> None:
-        path = self.folder / f"{table}.parquet"
         if isinstance(content, str):
+            path = self.folder / f"{table}.parquet"
+            metadata = file_metadata(table, self._provenance)
             with self.space.opened(self._visible()) as connection:
                 for name, rows in given.items():
                     connection.register(name, rows)
-                record = write_query(connection, content, path, objective=self._objective)
-            self.files[path.name] = record
-            return
-        if not isinstance(content, pa.Table):
-            content = arrow_table(table, content)
-        self.files[path.name] = write_arrow(content, path)
+                self.files[path.name] = write_query(connection, content, path, metadata=metadata)
+        else:
+            rows = content if isinstance(content, pa.Table) else arrow_table(table, content)
+            self.write_in_groups(table, [rows])
 
     def write_in_groups(self, table: str, groups: Iterable[pa.Table]) -> None:
         path = self.folder / f"{table}.parquet"
-        self.files[path.name] = write_row_groups(table, groups, path, self._objective)
+        self.files[path.name] = write_table(table, groups, path, self._provenance)
 
     def adopt(self, files: Files) -> None:
         self.files |= files
 
     @property
-    def _objective(self) -> str:
-        return str(self.space.plan.parameters[self.step.name].get("objective", ""))
+    def _provenance(self) -> dict[str, str]:
+        inputs, parameters = self.space.plan.inputs, self.space.plan.parameters[self.step.name]
+        objective = parameters.get("objective", "")
+        return provenance(inputs.guesses.sha256, inputs.solutions.sha256, objective)
 
     def _visible(self) -> list[str]:
         """A step sees only what it declares that it needs, so its key covers all that it reads."""
@@ -363,7 +365,7 @@ def audit(space: Workspace) -> None:
 
 
 def catalog(space: Workspace) -> None:
-    save_database(space.folder, space.files, space.plan.shape)
+    save_derived(space.folder, space.files, space.plan.inputs, space.plan.parameters)
 
 
 def publish(space: Workspace, stage_seconds: dict[str, float]) -> None:

@@ -220,7 +220,8 @@ def _contradictions(manifest: Manifest) -> list[str]:
 # The build.
 
 DATABASE = "wordle.duckdb"
-# Where the database was made and its hash. The manifest cannot say, as a move changes both.
+PACKAGE = "datapackage.json"
+# Where those two were made, and their hashes. The manifest cannot say, as a move changes them.
 DATABASE_NOTE = "wordle.duckdb.json"
 # Scratch files and receipts of a build in progress.
 WORK = ".work"
@@ -295,10 +296,13 @@ class Build:
             for name in sorted(strays - set(self.files))
         ]
 
-    def database_damage(self) -> list[str]:
-        digest = read_json(self.folder / DATABASE_NOTE).get("sha256")
-        fault = _fault(self.folder / DATABASE, digest)
-        return [fault] if fault else []
+    def derived_damage(self) -> list[str]:
+        """A line for each fault in the files that are made from the tables."""
+        note = read_json(self.folder / DATABASE_NOTE)
+        faults = [_fault(self.folder / DATABASE, note.get("sha256"))]
+        if "package_sha256" in note:
+            faults.append(_fault(self.folder / PACKAGE, note["package_sha256"]))
+        return [fault for fault in faults if fault]
 
     def has_moved(self) -> bool:
         """Whether the database's absolute paths lead to some other folder."""

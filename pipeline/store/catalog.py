@@ -15,7 +15,19 @@ from wordle_pipeline import __version__, sql
 from wordle_pipeline.base.errors import DamagedError
 from wordle_pipeline.base.files import TEMPORARY, replacing, sha256, write_json
 from wordle_pipeline.sql import literal, parquet
-from wordle_pipeline.store.builds import DATABASE, DATABASE_NOTE, MANIFEST, Build, Shape, by_table
+from wordle_pipeline.store.builds import (
+    DATABASE,
+    DATABASE_NOTE,
+    MANIFEST,
+    PACKAGE,
+    Build,
+    Files,
+    Inputs,
+    Parameters,
+    Shape,
+    by_table,
+    shape_of,
+)
 from wordle_pipeline.store.connection import (
     Connection,
     add_macros,
@@ -23,6 +35,7 @@ from wordle_pipeline.store.connection import (
     add_views,
     connect,
 )
+from wordle_pipeline.store.data_package import package_text
 from wordle_pipeline.store.schema import TABLES, Table, public
 from wordle_pipeline.wordlists.spelling import Spelling
 
@@ -65,35 +78,39 @@ ELSEWHERE = (
 
 
 def fill(connection: Connection, folder: Path, files: Collection[str], shape: Shape) -> None:
-    """Create all that users see: the tables and the macros, each with its comment."""
+    """Create all that users see: views of the tables, and the macros, each with its comment."""
     names = by_table(files)
-    tables = public(names)
-    macros = [name for name in MACRO_FILES if OPTIONAL_MACROS.get(name, "words") in tables]
-    viewed = [name for table in tables if table != "words" for name in names[table]]
+    viewed = [name for table in public(names) if table != "words" for name in names[table]]
     connection.begin()
     try:
         add_views(connection, folder, viewed)
         # Every macro looks words up, which is quicker in a table than in a file.
         connection.execute(f"create table words as from {parquet([folder / 'words.parquet'])}")
-        check_shape(connection, folder, shape)
-        add_macros(connection, ["whole_weight"])
-        for table in _OPTIONAL_TABLES:
-            add_optional(connection, table, tables)
-        connection.execute(_objective_macros(folder, shape))
-        add_macros(connection, ["spell"])
-        connection.execute(_spelling_macros(shape.spelling))
-        connection.execute(f"create macro internal.build() as {literal(folder.name)}")
-        for name in macros:
-            connection.execute(_guarded(name, folder, shape))
-        described = {
-            table: _with_objective(connection, TABLES[table], folder / names[table][0])
-            for table in tables
-        }
-        _add_comments(connection, described, macros)
+        complete(connection, folder, files, shape)
     except BaseException:
         connection.rollback()
         raise
     connection.commit()
+
+
+def complete(connection: Connection, folder: Path, files: Collection[str], shape: Shape) -> None:
+    """Add the macros and the comments to a connection that has a build's tables."""
+    names = by_table(files)
+    tables = public(names)
+    check_shape(connection, folder, shape)
+    for table in _OPTIONAL_TABLES:
+        add_optional(connection, table, tables)
+    add_macros(connection, ["spell", "whole_weight"])
+    connection.execute(_spelling_macros(shape.spelling))
+    connection.execute(_objective_macros(folder, shape))
+    connection.execute(f"create macro internal.build() as {literal(folder.name)}")
+    macros = [name for name in MACRO_FILES if OPTIONAL_MACROS.get(name, "words") in tables]
+    for name in macros:
+        connection.execute(_guarded(name, folder, shape))
+    for table in tables:
+        described = _with_objective(connection, TABLES[table], folder / names[table][0])
+        comment_on_table(connection, table, described)
+    _comment_on_macros(connection, macros)
 
 
 def write_database(target: Path, folder: Path, files: Collection[str], shape: Shape) -> None:
@@ -111,10 +128,20 @@ def write_database(target: Path, folder: Path, files: Collection[str], shape: Sh
             shutil.move(draft, temporary)
 
 
-def save_database(folder: Path, files: Collection[str], shape: Shape) -> None:
-    """Write a build's own database, and the note by which damage or a move is noticed."""
-    write_database(folder / DATABASE, folder, files, shape)
-    write_json(folder / DATABASE_NOTE, {"folder": str(folder), "sha256": sha256(folder / DATABASE)})
+def save_derived(
+    folder: Path, files: Files, inputs: Inputs, parameters: Mapping[str, Parameters]
+) -> None:
+    """Write a build's database and data package, and the note by which damage or a move shows."""
+    write_database(folder / DATABASE, folder, files, shape_of(inputs, parameters))
+    with replacing(folder / PACKAGE) as temporary:
+        temporary.write_text(package_text(folder, files, inputs, parameters), "utf-8")
+    hashes = {"sha256": sha256(folder / DATABASE), "package_sha256": sha256(folder / PACKAGE)}
+    write_json(folder / DATABASE_NOTE, {"folder": str(folder), **hashes})
+
+
+def derive_again(build: Build) -> None:
+    manifest = build.manifest
+    save_derived(build.folder, manifest.files, manifest.inputs, manifest.parameters)
 
 
 @contextmanager
@@ -123,7 +150,7 @@ def usable_database(build: Build) -> Iterator[Path]:
     build.check(*(table for table in build.tables if table != "scores"))
     # A database that an earlier release wrote lacks the newer macros.
     is_older = build.manifest.versions.get("wordle-pipeline") != __version__
-    if not (is_older or build.has_moved() or build.database_damage()):
+    if not (is_older or build.has_moved() or build.derived_damage()):
         yield build.folder / DATABASE
         return
     if damage := build.table_damage():
@@ -192,20 +219,24 @@ def _with_objective(connection: Connection, table: Table, file: Path) -> Table:
     return replace(table, description=" ".join([table.description, *stated]))
 
 
-def _add_comments(
-    connection: Connection, tables: Mapping[str, Table], macros: Iterable[str]
-) -> None:
+def comment_on_table(connection: Connection, name: str, table: Table) -> None:
+    # DuckDB takes a view for a table here, and refuses a comment on a column that the file lacks.
+    comments = {f"table {name}": table.description}
+    for column in connection.table(name).columns & table.columns.keys():
+        comments[f"column {name}.{column}"] = table.columns[column].description
+    _comment(connection, comments)
+
+
+def _comment_on_macros(connection: Connection, macros: Iterable[str]) -> None:
     comments = {}
-    for name, table in tables.items():
-        kind = "table" if name == "words" else "view"
-        comments[f"{kind} {name}"] = table.description
-        # DuckDB refuses a comment on a column that the file does not have.
-        for column in connection.table(name).columns & table.columns.keys():
-            comments[f"column {name}.{column}"] = table.columns[column].description
     for name in public_macros(macros):
         is_table = re.search(r"\) as table\b", sql.load(f"macros/{name}"))
         kind = "macro table" if is_table else "macro"
         comments[f"{kind} {name}"] = sql.purpose(f"macros/{name}")
+    _comment(connection, comments)
+
+
+def _comment(connection: Connection, comments: Mapping[str, str]) -> None:
     statements = [f"comment on {subject} is {literal(text)}" for subject, text in comments.items()]
     connection.execute(";".join(statements))
 

@@ -34,15 +34,19 @@ def connect(shape: Shape, database: Path | None = None, **config: str | int) -> 
             **config,
         },
     )
+    connection.execute("set enable_progress_bar = false")
+    add_shape(connection, shape)
+    return connection
+
+
+def add_shape(connection: Connection, shape: Shape) -> None:
     connection.execute(
-        f"""set enable_progress_bar = false;
-        create schema internal;
+        f"""create schema internal;
         create macro internal.rounded(figure) as round(figure, {DECIMALS});
         create macro internal.word_length() as {shape.word_length:d};
         create macro internal.solution_count() as {shape.solution_count:d};
         create macro internal.is_weighted() as {bool(shape.is_weighted)}"""
     )
-    return connection
 
 
 @contextmanager
@@ -96,15 +100,25 @@ def interruptible(connection: Connection, ask: Callable[[], T]) -> T:
 def add_views(connection: Connection, folder: Path, files: Iterable[str]) -> None:
     """Create a view of each table that these files hold."""
     for table, names in by_table(files).items():
-        # Files are listed, not globbed, so that a missing one is an error rather than fewer rows.
-        source = parquet(folder / name for name in names)
-        columns = ["*"]
-        if gained := GAINED_COLUMNS.get(table):
-            stored = connection.sql(f"from {source}").columns
-            columns += [f"{gained[name]} as {name}" for name in gained if name not in stored]
-        connection.execute(
-            f"create or replace view {table} as select {', '.join(columns)} from {source}"
-        )
+        rows = rows_in(connection, folder, table, names)
+        connection.execute(f"create or replace view {table} as {rows}")
+
+
+def rows_in(connection: Connection, folder: Path, table: str, files: Iterable[str]) -> str:
+    """The query that reads a table's files, with any columns that it has gained since."""
+    # Files are listed, not globbed, so that a missing one is an error rather than fewer rows.
+    source = parquet(folder / name for name in files)
+    columns = ["*"]
+    if gained := GAINED_COLUMNS.get(table):
+        stored = connection.sql(f"from {source}").columns
+        columns += [f"{gained[name]} as {name}" for name in gained if name not in stored]
+    return f"select {', '.join(columns)} from {source}"
+
+
+def no_rows(table: str) -> str:
+    """A query with just a table's columns."""
+    nulls = (f"null::{column.type} as {name}" for name, column in TABLES[table].columns.items())
+    return f"select {', '.join(nulls)} where false"
 
 
 def add_macros(connection: Connection, names: Iterable[str]) -> None:
@@ -114,8 +128,7 @@ def add_macros(connection: Connection, names: Iterable[str]) -> None:
 
 def add_optional(connection: Connection, table: str, tables: Container[str]) -> None:
     """Create the macro `internal.<table>()`: that table, or empty if the build lacks it."""
-    nulls = (f"null::{column.type} as {name}" for name, column in TABLES[table].columns.items())
-    rows = f"from {table}" if table in tables else f"select {', '.join(nulls)} where false"
+    rows = f"from {table}" if table in tables else no_rows(table)
     connection.execute(f"create macro internal.{table}() as table {rows}")
 
 

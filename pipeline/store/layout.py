@@ -152,6 +152,15 @@ def dataset_names(artifacts: Path) -> list[str]:
     return sorted(folder.name for folder in folders if os.path.lexists(folder / "current"))
 
 
+def dataset_around(path: Path) -> Path | None:
+    """The dataset, or pushed copy of one, that a file would lie in."""
+    for folder in path.resolve().parents:
+        has_pointer = any(os.path.lexists(folder / name) for name in ("current", "current.json"))
+        if has_pointer and any(folder.glob(f"builds/*/{MANIFEST}")):
+            return folder
+    return None
+
+
 def find_store(name: str | None, artifacts: str | os.PathLike[str] | None) -> Store:
     """With no name: the only dataset there is, or else `original`."""
     root = artifacts_folder(artifacts)

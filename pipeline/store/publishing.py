@@ -18,16 +18,18 @@ from wordle_pipeline.store.builds import (
     DATABASE,
     DATABASE_NOTE,
     MANIFEST,
+    PACKAGE,
     WORK,
     Build,
     NewerFormatError,
     read_build,
     table_files,
 )
-from wordle_pipeline.store.catalog import save_database
+from wordle_pipeline.store.catalog import derive_again
 from wordle_pipeline.store.history import HISTORY, read_history, read_superseded, write_superseded
 from wordle_pipeline.store.journal import prune_journals
 from wordle_pipeline.store.layout import Store
+from wordle_pipeline.store.opener_history import record_rankings
 from wordle_pipeline.store.runs import new_run, prune_runs, save_run
 
 
@@ -52,6 +54,7 @@ def point_to(store: Store, folder: Path) -> None:
         history.with_live(folder.name, old_id).save()
     except OSError as error:
         notice(f"Could not save the history ({error}). The next change works it out again.")
+    record_rankings(store)
 
 
 def rollback(store: Store, build_id: str | None) -> Build:
@@ -71,8 +74,8 @@ def rollback(store: Store, build_id: str | None) -> Build:
             raise WordleError(
                 "\n".join([*damage, "Not rolling back to a damaged build. Name another one."])
             )
-        if target.has_moved() or target.database_damage():
-            save_database(target.folder, target.files, target.shape)
+        if target.has_moved() or target.derived_damage():
+            derive_again(target)
         run, old_id = new_run(store, "rollback"), store.current_id()
         point_to(store, target.folder)
         run.outcome, run.build = "restored", target.id
@@ -85,13 +88,14 @@ def rollback(store: Store, build_id: str | None) -> Build:
     return target
 
 
-def mend_after_move(store: Store) -> None:
-    """Give each build of a copied or moved dataset a database with the right paths."""
+def mend(store: Store) -> None:
+    """Make up for a move or a kill. A moved build gets a database with the right paths."""
     _restore_pointer(store)
+    record_rankings(store)
     for build in store.builds():
-        if build.has_moved() and not build.database_damage() and not build.damage():
+        if build.has_moved() and not build.derived_damage() and not build.damage():
             with suppress(DamagedError):
-                save_database(build.folder, build.files, build.shape)
+                derive_again(build)
                 notice(f"Fixed the paths in the database of build {build.id}.")
 
 
@@ -117,6 +121,7 @@ def _restore_pointer(store: Store) -> None:
 
 def prune(store: Store, keep: int = KEEP, grace_hours: float = GRACE_HOURS) -> list[str]:
     """Remove what is past keeping. The caller holds the lock, so no build is running."""
+    record_rankings(store)
     history, now = read_history(store), datetime.now(UTC)
     newest_first = history.builds()[::-1]
     kept = {store.pointer.resolve(), *(build.folder for build in newest_first[:keep])}
@@ -171,7 +176,7 @@ def remove_build(folder: Path) -> None:
     except DamagedError:
         tables = table_files(folder)
     # The signs that the folder is ours go last, so that a removal cut short can be finished.
-    for name in (*tables, DATABASE, DATABASE_NOTE, MANIFEST):
+    for name in (*tables, PACKAGE, DATABASE, DATABASE_NOTE, MANIFEST):
         (folder / name).unlink(missing_ok=True)
     shutil.rmtree(folder / WORK, ignore_errors=True)
     subfolders = {(folder / name).parent for name in tables} - {folder}

@@ -6,6 +6,7 @@ so that a push cannot replace someone else's unawares. That list goes by the has
 and not by URL, as one store can have many URLs.
 """
 
+import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, TypeVar
@@ -24,9 +25,11 @@ from wordle_pipeline.base.files import append, sha256, sync
 from wordle_pipeline.base.notes import counted, notice, progress
 from wordle_pipeline.base.remote import MissingError, Remote
 from wordle_pipeline.base.vocabulary import GRACE_HOURS, KEEP
-from wordle_pipeline.store.builds import MANIFEST, Build, Sha256, TableFile
+from wordle_pipeline.store.builds import MANIFEST, PACKAGE, Build, Sha256, TableFile
+from wordle_pipeline.store.data_package import OWN_PROPERTY, package_text
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import BUILD_ID, Store
+from wordle_pipeline.store.opener_history import FOLDER, history_files, is_whole
 from wordle_pipeline.store.runs import recent_runs
 from wordle_pipeline.store.schema import public
 
@@ -53,6 +56,8 @@ class Pointer(_Document):
     sizes: dict[TableFile, NonNegativeInt]
     # Later at each change, a rollback included, so that a cache's stale copy can be told from one.
     pushed_at: AwareDatetime | None = None
+    # The hash of each file of `opener_history`, by its build. A web server cannot list them.
+    history: dict[_BuildId, Sha256] = {}
 
 
 class _Pushed(_Document):
@@ -124,12 +129,25 @@ def push(store: Store, url: str, force: bool = False) -> None:
         manifest_sha256=sha256(build.folder / MANIFEST),
         sizes={name: (build.folder / name).stat().st_size for name in build.files},
         pushed_at=old.pushed_at if old else None,
+        history=old.history if old else {},
     )
     # Noted first, as a kill can fall just after the remote pointer has moved.
     remember(store, pointer)
-    sent = _Push(remote, store.name, build, ledger).run(old, pointer, public(build.tables))
+    sent = _send_history(remote, store, pointer, force)
+    sent += _Push(remote, store.name, build, ledger).run(old, pointer, public(build.tables))
     done = f"sent {counted(sent, 'file')}" if sent else "nothing to send"
     notice(f"{remote.name(store.name)} has build {build.id}: {done}.")
+
+
+def _send_history(remote: Remote, store: Store, pointer: Pointer, again: bool) -> int:
+    """Send the files that the pointer lacks, or `again` all, and add them to it."""
+    files = [file for file in history_files(store) if re.fullmatch(BUILD_ID, file.stem)]
+    unsent = [file for file in files if again or file.stem not in pointer.history]
+    wanted = list(filter(is_whole, unsent))
+    for file in wanted:
+        remote.write(f"{store.name}/{FOLDER}/{file.name}", file, may_change=False)
+    pointer.history = pointer.history | {file.stem: sha256(file) for file in wanted}
+    return len(wanted)
 
 
 def _is_known(store: Store, pointer: Pointer) -> bool:
@@ -201,8 +219,20 @@ class _Push:
             now, then = datetime.now(UTC), pointer.pushed_at
             pointer.pushed_at = max(now, then + timedelta(microseconds=1)) if then else now
             _write_document(remote, self._at(POINTER), pointer)
+        self._describe(f"builds/{build.id}/{PACKAGE}", "")
+        self._describe(PACKAGE, f"builds/{build.id}/")
         self._settle(latest)
         return len(copies)
+
+    def _describe(self, name: str, prefix: str) -> None:
+        """Bring a data package up to date. `prefix` leads from there to the build."""
+        folder, manifest, at = self.build.folder, self.build.manifest, self._at(name)
+        text = package_text(folder, manifest.files, manifest.inputs, manifest.parameters, prefix)
+        present = b"" if self.remote.size(at) is None else self.remote.read(at, JSON_BYTES)
+        if prefix and present and f'"{OWN_PROPERTY}": {{'.encode() not in present:
+            notice(f"{self.remote.name(at)} was not written by a push, and is left as it is.")
+        elif present != text.encode():
+            self.remote.write(at, text.encode())
 
     def _send(self, copies: dict[str, str]) -> None:
         with progress("Pushing", len(copies)) as advance:
@@ -264,7 +294,7 @@ class _Push:
 
     def _remove_build(self, build_id: str, files: list[str]) -> None:
         folder = self._at(f"builds/{build_id}")
-        for file in (MANIFEST, *files):
+        for file in (MANIFEST, PACKAGE, *files):
             self.remote.remove(f"{folder}/{file}")
         for inner in (f"{folder}/scores", folder):
             self.remote.remove_if_empty(inner)

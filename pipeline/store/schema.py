@@ -1,7 +1,7 @@
-"""Every table and column that a build can have, each described once.
+"""Every table and column that a dataset can have, each described once.
 
-These descriptions give the Parquet column types, the comments in `wordle.duckdb` and the data
-dictionary.
+These descriptions give the Parquet column types, the comments in `wordle.duckdb`, each file's own
+metadata, `datapackage.json` and the data dictionary.
 """
 
 from collections.abc import Iterable
@@ -19,10 +19,12 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    # The step that makes it.
+    # The step that makes it, if it is part of a build.
     step: str
     description: str
     columns: dict[str, Column]
+    # The columns that tell its rows apart.
+    key: tuple[str, ...] = ()
     # False for evidence that only the audits read. Users are promised nothing about it.
     is_public: bool = True
 
@@ -61,11 +63,14 @@ GAME = {
 }
 MEASURED = {name: Column(measure.type, measure.description) for name, measure in MEASURES.items()}
 
+OPENER_HISTORY = "opener_history"
+
 TABLES = {
     "scores": Table(
         CORE,
         "One row for each guess and solution.",
         {"guess": GUESS, "solution": SOLUTION, "score": SCORE},
+        key=("guess", "solution"),
     ),
     "words": Table(
         CORE,
@@ -83,16 +88,19 @@ TABLES = {
                 "VARCHAR[]", "The word as the lists spell it, in lower case but before any folds."
             ),
         },
+        key=("word",),
     ),
     "buckets": Table(
         CORE,
         "One row for each guess and score that occurs.",
         {"guess": GUESS, "score": SCORE, "solution_count": SOLUTION_COUNT},
+        key=("guess", "score"),
     ),
     "guess_stats": Table(
         CORE,
         "One row for each guess: how well it splits the solutions into buckets.",
         {"guess": GUESS, "is_solution": IS_SOLUTION, **MEASURED},
+        key=("guess",),
     ),
     "word_frequencies": Table(
         "frequencies",
@@ -105,6 +113,7 @@ TABLES = {
                 "3 in a language of which wordfreq lists only the common words.",
             ),
         },
+        key=("word",),
     ),
     "second_guesses": Table(
         "second-guesses",
@@ -117,6 +126,7 @@ TABLES = {
             "expected_information": Column("DOUBLE", "Its bits over the solutions that are left."),
             "weighted_information": WEIGHTED_INFORMATION,
         },
+        key=("opener", "score"),
     ),
     "two_step_stats": Table(
         "second-guesses",
@@ -128,6 +138,7 @@ TABLES = {
             ),
             "weighted_information": WEIGHTED_INFORMATION,
         },
+        key=("opener",),
     ),
     "pairs": Table(
         "pairs",
@@ -142,6 +153,7 @@ TABLES = {
             "expected_information": MEASURED["expected_information"],
             "weighted_information": WEIGHTED_INFORMATION,
         },
+        key=("first_guess", "second_guess"),
     ),
     "strategies": Table(
         "strategies",
@@ -157,11 +169,13 @@ TABLES = {
                 "Games that pass the limit of turns, or their weight where weights count.",
             ),
         },
+        key=("opener", "policy", "mode"),
     ),
     "strategy_games": Table(
         "strategies",
         "One row for each strategy and solution: the game as played. A lost one is played on.",
         GAME,
+        key=("opener", "policy", "mode", "solution"),
     ),
     "opener_costs": Table(
         "opener-costs",
@@ -200,6 +214,7 @@ TABLES = {
                 "BIGINT", "1 plus the number of strictly better openers. NULL until it is settled."
             ),
         },
+        key=("opener", "mode"),
     ),
     "book": Table(
         "book",
@@ -226,6 +241,7 @@ TABLES = {
                 "The games lost, or their weight where weights count. 0 unless losses are allowed.",
             ),
         },
+        key=("opener", "mode", "clues"),
     ),
     "book_games": Table(
         "book",
@@ -238,6 +254,7 @@ TABLES = {
                 "BIGINT", "The guesses played. A lost game has one more than the limit of turns."
             ),
         },
+        key=("opener", "mode", "solution"),
     ),
     "pair_costs": Table(
         "pair-costs",
@@ -259,9 +276,30 @@ TABLES = {
                 "are allowed.",
             ),
         },
+        key=("first_guess", "second_guess"),
     ),
     "pair_games": Table(
         "pair-costs", "The optimal games of the best pairs.", GAME, is_public=False
+    ),
+    OPENER_HISTORY: Table(
+        "",
+        "One row for each of the best 100 openers and their ties, in each ranking of each build "
+        "that has been live. It lies outside the builds, and is never pruned.",
+        {
+            "build_id": Column("VARCHAR", "The build's id."),
+            "published_at": Column("TIMESTAMP", "When it was first published, in UTC."),
+            "measure": Column(
+                "VARCHAR",
+                "What the openers are ranked by: avg_guesses in a true ranking, and otherwise "
+                "expected_information, or weighted_information where weights count.",
+            ),
+            "mode": Column("VARCHAR", "A true ranking's mode. NULL for information."),
+            "opener": OPENER,
+            "rank": Column(
+                "BIGINT", "1 plus the number of strictly better openers. NULL if it was unsettled."
+            ),
+            "value": Column("DOUBLE", "The opener's figure by that measure."),
+        },
     ),
 }
 

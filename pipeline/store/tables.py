@@ -3,7 +3,8 @@
 `words.parquet` is a build's own copy of its lists. Tasks read it, so they need not be sent them.
 """
 
-from collections.abc import Iterable, Sequence
+from base64 import b64encode
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, compress
 from pathlib import Path
 
@@ -27,6 +28,7 @@ _ARROW_TYPES = {
     "BIGINT": pa.int64(),
     "DOUBLE": pa.float64(),
     "BOOLEAN": pa.bool_(),
+    "TIMESTAMP": pa.timestamp("us"),
 }
 
 
@@ -58,36 +60,54 @@ def words_table(lists: WordLists) -> pa.Table:
     )
 
 
+def provenance(guesses_sha256: str, solutions_sha256: str, objective: str = "") -> dict[str, str]:
+    """What a file states of where it came from. With no time in it, a rebuild is the same."""
+    lists = {"guesses_sha256": guesses_sha256, "solutions_sha256": solutions_sha256}
+    return lists | ({"objective": objective} if objective else {})
+
+
+def file_metadata(table: str, about: Mapping[str, str], nullable: bool = True) -> dict[str, str]:
+    """All that a Parquet file needs to stand alone: its `provenance`, and its descriptions.
+
+    Parquet has no metadata for a column. Arrow keeps that in a copy of the schema, under one key.
+    """
+    described = TABLES[table]
+    own = {"table": table, "description": described.description, **about}
+    fields = [
+        pa.field(name, _ARROW_TYPES[column.type], nullable, {"description": column.description})
+        for name, column in described.columns.items()
+    ]
+    return own | {"ARROW:schema": b64encode(pa.schema(fields, own).serialize()).decode()}
+
+
 def write_query(
-    connection: Connection, query: str, path: Path, compression: str = "zstd", objective: str = ""
+    connection: Connection,
+    query: str,
+    path: Path,
+    compression: str = "zstd",
+    metadata: Mapping[str, str] | None = None,
 ) -> FileRecord:
-    """Any objective goes in the file's metadata, so that a copy of it alone still states it."""
+    options = f"format parquet, compression {compression}"
+    if metadata:
+        pairs = ", ".join(f"{literal(key)}: {literal(text)}" for key, text in metadata.items())
+        options += f", kv_metadata {{{pairs}}}"
     with replacing(path) as temporary:
-        options = f"format parquet, compression {compression}"
-        if objective:
-            options += f", kv_metadata {{objective: {literal(objective)}}}"
         [(rows,)] = fetch(connection, f"copy ({query}) to {literal(temporary)} ({options})")
     return FileRecord(rows=rows, sha256=sha256(path))
 
 
-def write_arrow(table: pa.Table, path: Path) -> FileRecord:
-    with replacing(path) as temporary:
-        pq.write_table(table, temporary, compression="zstd", store_schema=False)
-    return FileRecord(rows=table.num_rows, sha256=sha256(path))
-
-
-def write_row_groups(
-    table: str, groups: Iterable[pa.Table], path: Path, objective: str
+def write_table(
+    table: str, groups: Iterable[pa.Table], path: Path, about: Mapping[str, str]
 ) -> FileRecord:
-    """For a table that may not fit in memory. A reader can skip groups that it does not need."""
+    """Only one group of rows is in memory at a time, and a reader can skip each by itself."""
     rows, schema = 0, arrow_schema(table)
     with (
         replacing(path) as temporary,
         pq.ParquetWriter(temporary, schema, compression="zstd", store_schema=False) as writer,
     ):
-        writer.add_key_value_metadata({"objective": objective})
+        writer.add_key_value_metadata(file_metadata(table, about))
         for group in groups:
-            writer.write_table(group)
+            writer.write_table(group.cast(schema))
             rows += group.num_rows
     return FileRecord(rows=rows, sha256=sha256(path))
 

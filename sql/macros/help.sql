@@ -13,5 +13,6 @@ create macro help() as table
 
     select name, kind, comment as description
     from everything
-    where database_name = current_database() and schema_name = 'main' and comment is not null
+    where database_name in (current_database(), 'temp') and schema_name = 'main'
+        and comment is not null
     order by kind desc, name;

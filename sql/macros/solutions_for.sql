@@ -1,7 +1,6 @@
--- The solutions that give a guess this score: solutions_for('berth', 'BBYBB').
+-- The solutions that give a guess this score, in order: solutions_for('berth', 'BBYBB').
 --
--- They come in order, as they are stored. Comparing `guess` with a constant lets DuckDB read a
--- single row group.
+-- Comparing `guess` with a constant lets DuckDB read a single row group.
 create macro solutions_for(played, marks) as table
     select _solution as solution
     from (
@@ -14,4 +13,5 @@ create macro solutions_for(played, marks) as table
     where case
         when marks is null then error('The score is NULL.')
         else not internal.known_guess(played)
-    end;
+    end
+    order by 1;

@@ -1,9 +1,13 @@
--- What changed between two builds: words added, removed or reweighted, then the top openers'
--- ranks and bits in each. A rank is NULL where a build lacks the word. If `$weighted`, each build's
--- ranks go by any weights that it has.
+-- What changed between two builds: the rows of `settings`, then words added, removed or reweighted,
+-- then the top openers with their ranks in each.
+--
+-- The ranks are the true ones, in each mode whose best opener both builds have settled. With no such
+-- mode they are by information: by any weights that a build has, if `$weighted`.
 with compared as (
     select
         word,
+        old.weight as old_weight,
+        new.weight as new_weight,
         coalesce(new.is_guess, false)::int - coalesce(old.is_guess, false)::int as guess_step,
         coalesce(new.is_solution, false)::int - coalesce(old.is_solution, false)::int as solution_step,
         new.is_solution and old.is_solution and new.weight is distinct from old.weight as reweighted
@@ -11,7 +15,7 @@ with compared as (
     full join old_words as old using (word)
 ),
 
-ranked as (
+by_information as (
     select
         *,
         row_number() over (
@@ -33,29 +37,73 @@ ranked as (
     )
 ),
 
-changes as (
-    select if(solution_step > 0, 'solution added', 'solution removed') as change, word
-    from compared where solution_step <> 0
-    union all
-    select if(guess_step > 0, 'guess added', 'guess removed'), word
-    from compared where guess_step <> 0
-    union all
-    select 'weight changed', word
-    from compared where reweighted
-    union all by name
+by_cost as (
     select
-        'top opener' as change,
-        guess as word,
+        is_new, opener as guess, mode, avg_guesses,
+        if(best_rank = worst_rank, best_rank, null) as rank
+    from (
+        select false as is_new, * from old_opener_costs
+        union all by name
+        select true as is_new, * from internal.opener_costs()
+    )
+    qualify count(distinct is_new) filter (worst_rank = 1) over (partition by mode) = 2
+),
+
+ranked as (
+    from by_cost
+    union all by name
+    select is_new, guess, rank from by_information where not exists (from by_cost)
+),
+
+top_openers as (
+    select
+        guess,
+        mode,
         max(rank) filter (not is_new) as old_rank,
         max(rank) filter (is_new) as new_rank,
-        max(expected_information) filter (not is_new) as old_information,
-        max(expected_information) filter (is_new) as new_information,
-        max(weighted_information) filter (not is_new) as old_weighted_information,
-        max(weighted_information) filter (is_new) as new_weighted_information
+        max(avg_guesses) filter (not is_new) as old_avg_guesses,
+        max(avg_guesses) filter (is_new) as new_avg_guesses
     from ranked
-    group by guess
+    group by guess, mode
     having min(rank) <= $openers
+),
+
+word_changes as (
+    select
+        if(solution_step > 0, 'solution added', 'solution removed') as change,
+        word, old_weight, new_weight
+    from compared where solution_step <> 0
+    union all
+    select if(guess_step > 0, 'guess added', 'guess removed'), word, null, null
+    from compared where guess_step <> 0
+    union all
+    select 'weight changed', word, old_weight, new_weight
+    from compared where reweighted
+),
+
+changes as (
+    select 1 as part, * from settings
+    union all by name
+    select 2 as part, * from word_changes
+    union all by name
+    select
+        3 as part,
+        'top opener' as change,
+        top_openers.guess as word,
+        top_openers.* exclude (guess),
+        old.expected_information as old_information,
+        new.expected_information as new_information,
+        old.weighted_information as old_weighted_information,
+        new.weighted_information as new_weighted_information
+    from top_openers
+    left join old_guess_stats as old using (guess)
+    left join guess_stats as new using (guess)
 )
 
+select
+    change, word, old_rank, new_rank,
+    old_information, new_information, old_weighted_information, new_weighted_information,
+    mode, old_avg_guesses, new_avg_guesses, old_weight, new_weight,
+    subject, option, old_value, new_value
 from changes
-order by change = 'top opener', change, new_rank nulls last, old_rank, word;
+order by part, change, subject, option, mode <> 'normal', mode, new_rank nulls last, old_rank, word;

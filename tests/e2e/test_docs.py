@@ -86,7 +86,8 @@ def test_every_block_runs_as_printed(checkout, wordle, page):
                 check_without_running(wordle, line)
         else:
             # `py` marks parts of the package, which test_steps.py puts in place and runs.
-            assert language in ("", "py", "mermaid", "toml")
+            # The one `duckdb` block needs a web server, and test_export.py runs it.
+            assert language in ("", "py", "duckdb", "mermaid", "toml")
 
 
 def test_every_command_has_an_example_that_runs(checkout, wordle):

@@ -8,6 +8,7 @@ so nothing else need be kept.
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import groupby, islice
+from math import isqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,8 +29,8 @@ STORED_MOVES = """
     select opener, string_agg(guess, ' ' order by turn, translate(clues, 'BYG', '012'))
     from book where mode = '{mode}' group by opener
 """
-# A row group holds the openers of about this many games. A lookup reads one group.
-GAMES_PER_GROUP = 50_000
+# This bounds the memory that one row group takes to write.
+MOST_GAMES_IN_GROUP = 1_000_000
 
 
 def moves_of(game: Game, games: Plays, turns: int) -> list[int]:
@@ -89,7 +90,8 @@ class Rows:
         self, trees: Trees, rows_of: Callable[[Mode, list[str]], pa.Table]
     ) -> Iterator[pa.Table]:
         """By mode and then by opener, so that a reader can find one without reading the rest."""
-        size = max(1, GAMES_PER_GROUP // len(self._solutions))
+        # A lookup reads every group's statistics and one group's rows. This keeps both small.
+        size = max(1, min(isqrt(len(trees)), MOST_GAMES_IN_GROUP // len(self._solutions)))
         for mode, keys in groupby(sorted(trees), key=lambda key: key[0]):
             tables = (rows_of(mode, trees[key].split(" ")) for key in keys)
             while group := list(islice(tables, size)):

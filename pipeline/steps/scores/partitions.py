@@ -36,7 +36,8 @@ from wordle_pipeline.sql import parquet
 from wordle_pipeline.steps.step import Written
 from wordle_pipeline.store.builds import WORK, FileRecord, Shape
 from wordle_pipeline.store.connection import Connection, add_macros, connect, failure, scratch
-from wordle_pipeline.store.tables import stored_lists, write_query
+from wordle_pipeline.store.tables import file_metadata, provenance, stored_lists, write_query
+from wordle_pipeline.wordlists.lists import digest
 
 # A partition's size bounds a task's memory, whatever the size of the lists. With long words nearly
 # every row is a bucket of its own, so buckets have a bound too.
@@ -154,6 +155,8 @@ def write_scores(path: Path, words: Lexicon, guesses: range) -> None:
         data_page_size=2**23,
         dictionary_pagesize_limit=2**26,
     ) as writer:
+        about = provenance(digest(words.guesses), digest(words.solutions))
+        writer.add_key_value_metadata(file_metadata("scores", about, nullable=False))
         for start in guesses[::step]:
             group = slice(start, min(start + step, guesses.stop))
             codes = score_codes(words.guess_letters[group], words.solution_letters).ravel()

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 import shlex
 import shutil
@@ -17,8 +16,8 @@ import duckdb
 import pytest
 from support import forks
 from support.files import ROOT, copy_fixture, damage, edit_json, runs_of, snapshot
-from support.processes import run, running, wait_for
-from support.servers import SECRET, answers, free_port, tap, web_server
+from support.processes import run
+from support.servers import SECRET, tap, web_server
 from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
@@ -43,24 +42,6 @@ def doomed(*arguments):
 Remote.write = doomed
 main()
 """
-
-
-@pytest.fixture
-def s3(rclone, monkeypatch, tmp_path_factory):
-    """The URL to push to, and the folder in which the server keeps what is there."""
-    port, keys = free_port(), "{AWS_ACCESS_KEY_ID},{AWS_SECRET_ACCESS_KEY}".format(**os.environ)
-    served = tmp_path_factory.mktemp("s3")
-    (served / "team").mkdir()
-    log = served.with_suffix(".log")
-    # It must notice what tests do to its folder. With no cache at all, it spins.
-    flags = ["--addr", f"127.0.0.1:{port}", "--auth-key", keys, "--dir-cache-time", "10ms"]
-    monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{port}")
-
-    with running(rclone, "serve", "s3", *flags, "--config", os.devnull, served, log=log):
-        wait_for(lambda: answers(port), log=log)
-        yield SimpleNamespace(
-            url="s3://team/wordle", folder=served / "team/wordle/custom", port=port
-        )
 
 
 @pytest.fixture
@@ -133,16 +114,17 @@ def test_a_push_killed_at_any_point_leaves_readers_on_the_old_build(built, build
     old = remote_id(far)
     build(OTHER).ok()
     shutil.copytree(far.folder, "start")
-    # The ledger, four files and their manifest, three in `latest/`, the pointer, the ledger again.
-    for writes in range(11):
+    # The history, the ledger, four files and their manifest, three in `latest/`, the pointer, two
+    # packages, and the ledger again.
+    for writes in range(14):
         shutil.rmtree(far.folder)
         shutil.copytree("start", far.folder)
         assert forks.run("-c", KILLED, writes, "push", far.url).status == -signal.SIGKILL
-        assert (remote_id(far) == old) == (writes < 10)
+        assert (remote_id(far) == old) == (writes < 11)
         shutil.rmtree("there", ignore_errors=True)
-        assert pulled_words(wordle, far.url) == (WORDS if writes < 10 else sorted(OTHER))
-        if writes == 4:
-            assert "sent 5 files" in wordle("push", far.url).ok().err
+        assert pulled_words(wordle, far.url) == (WORDS if writes < 11 else sorted(OTHER))
+        if writes == 5:
+            assert "sent 6 files" in wordle("push", far.url).ok().err
             assert pulled_words(wordle, far.url) == sorted(OTHER)
 
 

@@ -161,7 +161,7 @@ def test_help_lists_all_that_the_dataset_has(ask):
     macros = set(public_macros()) - {"decision_tree"}
     assert {name for name, kind, _ in rows if kind == "macro"} == macros
     tables = [name for name, kind, _ in rows if kind == "table"]
-    assert tables == ["buckets", "guess_stats", "scores", "words"]
+    assert tables == ["buckets", "guess_stats", "opener_history", "scores", "words"]
     assert all(description for *_, description in rows)
 
 

@@ -406,4 +406,4 @@ def test_every_audit_is_run_and_has_a_planted_fault():
 
 def test_every_table_has_an_audit():
     audited = {audit.table for step in STEPS.values() for audit in step.audits}
-    assert audited | {"scores"} == TABLES.keys()
+    assert audited | {"scores"} == {name for name, table in TABLES.items() if table.step}

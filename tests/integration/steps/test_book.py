@@ -13,7 +13,7 @@ from support.ranking import COSTS, GUESSES, SOLUTIONS
 from support.words import WORDS
 
 import wordle_pipeline as wp
-from wordle_pipeline.steps.book import growing, rows
+from wordle_pipeline.steps.book import growing
 
 pytestmark = pytest.mark.slow
 
@@ -196,9 +196,8 @@ def test_a_pulled_book_is_not_searched_for_again(rank, wordle, grown, objective)
 
 
 @pytest.mark.parametrize("table", ["book", "book_games"])
-def test_an_opener_lies_in_one_row_group(ranked, wordle, current, monkeypatch, table):
+def test_an_opener_lies_in_one_row_group(ranked, wordle, current, table):
     ranked(*ranking.EVERY)
-    monkeypatch.setattr(rows, "GAMES_PER_GROUP", 3 * len(SOLUTIONS))
     wordle("add", "book", "--prove", 0, "--modes", "hard", "--direct").ok()
     file = pq.ParquetFile(current / f"{table}.parquet")
     ends = []
