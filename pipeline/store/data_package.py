@@ -10,13 +10,14 @@ from wordle_pipeline.store.schema import TABLES, public
 
 # The property that holds what made the tables. It also shows that a package is one of ours.
 OWN_PROPERTY = "wordle"
-_FIELD_TYPES = {
-    "VARCHAR": "string",
-    "BIGINT": "integer",
-    "DOUBLE": "number",
-    "BOOLEAN": "boolean",
-    # The validator refuses a Parquet list in a field of the type `array`.
-    "VARCHAR[]": "any",
+_FIELD_TYPES: dict[str, dict[str, Any]] = {
+    "VARCHAR": {"type": "string"},
+    # Frictionless reads Parquet through pandas, which gives a NULL integer as NaN.
+    "BIGINT": {"type": "integer", "missingValues": ["nan"]},
+    "DOUBLE": {"type": "number"},
+    "BOOLEAN": {"type": "boolean"},
+    # Its validator refuses a Parquet list in a field of the type `array`.
+    "VARCHAR[]": {"type": "any"},
 }
 
 
@@ -65,7 +66,7 @@ def _resource(
     with pq.ParquetFile(folder / name) as file:
         stored = file.schema_arrow.names
     fields = [
-        {"name": column, "type": _FIELD_TYPES[known.type], "description": known.description}
+        {"name": column, **_FIELD_TYPES[known.type], "description": known.description}
         for column, known in described.columns.items()
         if column in stored
     ]
@@ -78,6 +79,7 @@ def _resource(
         "mediatype": "application/vnd.apache.parquet",
         "rows": record.rows,
         "hash": f"sha256:{record.sha256}",
+        # By default an empty text would be missing, as the clues of an opener's own row are.
         "schema": {"fields": fields, "primaryKey": list(described.key), "missingValues": []},
     }
 

@@ -1,6 +1,5 @@
 """An export: a build as one DuckDB file that needs nothing else, in a folder or at a URL."""
 
-import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -77,11 +76,8 @@ def _write(store: Store, build: Build, draft: Path, version: str) -> None:
             fetch(connection, f"create table {OPENER_HISTORY} as {history_rows(store)}")
             catalog.complete(connection, build.folder, build.files, build.shape)
             catalog.comment_on_table(connection, OPENER_HISTORY, TABLES[OPENER_HISTORY])
-            connection.execute(
-                "create table internal.export as "
-                f"select $1 as version, $2 as manifest, ({_CONTENTS}) as contents",
-                [version, json.dumps(build.document)],
-            )
+            marker = f"select ? as version, ({_CONTENTS}) as contents"
+            connection.execute(f"create table internal.export as {marker}", [version])
             # Closing would do this too, but would keep quiet if the disk were full.
             connection.execute("checkpoint draft")
             _check_counts(connection, build, tables)

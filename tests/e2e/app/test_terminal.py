@@ -38,9 +38,8 @@ def test_tiles_are_coloured_only_on_a_terminal(wordle):
 @pytest.mark.usefixtures("data")
 def test_sql_alone_opens_the_shell_even_after_a_move():
     Path("artifacts").rename("moved")
-    typed = (
-        "select count(*) * 1001 from scores; select count(*) * 777 from opener_history;\n.quit\n"
-    )
+    typed = "select count(*) * 1001 from scores;\n"
+    typed += "select count(*) * 777 from opener_history;\n.quit\n"
     shown = on_a_terminal("sql", "--artifacts", "moved", typed=typed, TERM="dumb")
     assert "64064" in shown
     assert "6216" in shown

@@ -60,7 +60,8 @@ def test_it_has_every_table_macro_and_comment_and_needs_nothing_else(build, monk
     build(weighted, *flags, guesses=["naval"]).ok()
     comments = (
         "select table_name, column_name, data_type, comment from duckdb_columns() "
-        "where not internal and schema_name = 'main' and table_name <> 'opener_history' order by all"
+        "where not internal and schema_name = 'main' and table_name <> 'opener_history' "
+        "order by all"
     )
     with wp.open_dataset() as data:
         tables = [f"from {table} order by all" for table in [*data.tables, "opener_history"]]
