@@ -49,6 +49,10 @@ def shell(file, query):
     return run(BIN / "duckdb", "-readonly", "-json", Path(file).absolute(), query, cwd="/").json
 
 
+def approx(value):
+    return pytest.approx(value) if isinstance(value, float) else value
+
+
 def solutions_in(file):
     return [row["solution"] for row in shell(file, "from candidates('')")]
 
@@ -72,7 +76,9 @@ def test_it_has_every_table_macro_and_comment_and_needs_nothing_else(build, monk
     assert str(Path.cwd()).encode() not in moved.read_bytes()
     with duckdb.connect(moved, read_only=True) as connection:
         for query, rows in expected.items():
-            assert connection.sql(query).to_arrow_table().to_pylist() == rows != [], query
+            # Sums are added up in another order.
+            close = [{name: approx(value) for name, value in row.items()} for row in rows]
+            assert connection.sql(query).to_arrow_table().to_pylist() == close != [], query
 
 
 @pytest.mark.parametrize("name", ["format-1", "format-2", "format-3"])

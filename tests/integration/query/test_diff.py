@@ -23,18 +23,18 @@ def changes(wordle):
 @pytest.mark.slow
 def test_the_true_ranking_shows_what_information_does_not(built, wordle, changes):
     built(SOLUTIONS, *EVERY, "--modes", "normal,hard", guesses=GUESSES)
-    wordle("add", "opener-costs", "--modes", "strict", "--max-guesses", 3, "--direct").ok()
+    wordle("add", "opener-costs", "--modes", "strict", "--max-guesses", 4, "--direct").ok()
     figures = "word", "old_rank", "new_rank", "old_avg_guesses", "new_avg_guesses"
-    old, new = ({row[0]: row for row in ranking.exhaustive("normal", limit)} for limit in (6, 3))
+    old, new = ({row[0]: row for row in ranking.exhaustive("hard", limit)} for limit in (6, 4))
     assert old != new
-    assert set(changes(*figures, change="top opener", mode="normal")) == {
+    assert set(changes(*figures, change="top opener", mode="hard")) == {
         (word, old[word][9], new[word][9], old[word][5], new[word][5])
         for word in GUESSES
-        if min(old[word][9], new[word][9] or 99) <= 10
+        if min(old[word][9] or 99, new[word][9] or 99) <= 10
     }
     assert changes("change", "subject", mode="strict") == [("mode added", "opener-costs")]
     assert changes("subject", "option", "old_value", "new_value", change="option changed") == [
-        ("opener-costs", "max_guesses", "6", "3")
+        ("opener-costs", "max_guesses", "6", "4")
     ]
     assert not changes("word", change="top opener", mode=None)
 
