@@ -9,6 +9,7 @@ and not by URL, as one store can have many URLs.
 import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import Annotated, TypeVar
 
 from pydantic import (
@@ -133,21 +134,18 @@ def push(store: Store, url: str, force: bool = False) -> None:
     )
     # Noted first, as a kill can fall just after the remote pointer has moved.
     remember(store, pointer)
-    sent = _send_history(remote, store, pointer, force)
-    sent += _Push(remote, store.name, build, ledger).run(old, pointer, public(build.tables))
+    history = _unsent_history(store, pointer, force)
+    pointer.history = pointer.history | {file.stem: sha256(file) for file in history}
+    sent = _Push(remote, store.name, build, ledger).run(old, pointer, history)
     done = f"sent {counted(sent, 'file')}" if sent else "nothing to send"
     notice(f"{remote.name(store.name)} has build {build.id}: {done}.")
 
 
-def _send_history(remote: Remote, store: Store, pointer: Pointer, again: bool) -> int:
-    """Send the files that the pointer lacks, or `again` all, and add them to it."""
+def _unsent_history(store: Store, pointer: Pointer, again: bool) -> list[Path]:
+    """The readable files of `opener_history` that the pointer lacks or, with `again`, all."""
     files = [file for file in history_files(store) if re.fullmatch(BUILD_ID, file.stem)]
     unsent = [file for file in files if again or file.stem not in pointer.history]
-    wanted = list(filter(is_whole, unsent))
-    for file in wanted:
-        remote.write(f"{store.name}/{FOLDER}/{file.name}", file, may_change=False)
-    pointer.history = pointer.history | {file.stem: sha256(file) for file in wanted}
-    return len(wanted)
+    return list(filter(is_whole, unsent))
 
 
 def _is_known(store: Store, pointer: Pointer) -> bool:
@@ -195,7 +193,7 @@ class _Push:
     # What the ledger's stamps will be once the push is done.
     stamps: dict[str, tuple[str, str]] = field(default_factory=dict)
 
-    def run(self, old: Pointer | None, pointer: Pointer, tables: list[str]) -> int:
+    def run(self, old: Pointer | None, pointer: Pointer, history: list[Path]) -> int:
         """Returns how many files were sent."""
         remote, build = self.remote, self.build
         # Each copy, by its remote name. The manifest follows the files that it vouches for.
@@ -204,12 +202,14 @@ class _Push:
             for name in (*build.files, MANIFEST)
             if self._differs(f"builds/{build.id}/{name}", name)
         }
-        whole = {f"{table}.parquet" for table in tables} & build.files.keys()
+        whole = {f"{table}.parquet" for table in public(build.tables)} & build.files.keys()
         latest = {name: build.files[name].sha256 for name in sorted(whole)}
         stale = [name for name in latest if self._is_stale(name, latest[name])]
         dropped = self.ledger.latest.keys() - latest.keys()
         copies |= {f"latest/{name}": name for name in stale}
 
+        for file in history:
+            remote.write(self._at(f"{FOLDER}/{file.name}"), file, may_change=False)
         if copies or dropped or pointer != old:
             self._note_intent(old, [*stale, *dropped])
             self._send(copies)
@@ -222,7 +222,7 @@ class _Push:
         self._describe(f"builds/{build.id}/{PACKAGE}", "")
         self._describe(PACKAGE, f"builds/{build.id}/")
         self._settle(latest)
-        return len(copies)
+        return len(history) + len(copies)
 
     def _describe(self, name: str, prefix: str) -> None:
         """Bring a data package up to date. `prefix` leads from there to the build."""

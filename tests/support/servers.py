@@ -3,6 +3,7 @@
 import base64
 import json
 import socket
+import socketserver
 import threading
 import time
 import urllib.request
@@ -43,6 +44,17 @@ def listening(process):
         with suppress(psutil.NoSuchProcess):
             found |= {c.laddr for c in member.net_connections() if c.status == "LISTEN"}
     return found
+
+
+@contextmanager
+def squatter(port):
+    """Holds a port. It hangs up at once, so a request meant for the last holder does not wait."""
+    with HTTPServer(("127.0.0.1", port), socketserver.BaseRequestHandler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        try:
+            yield
+        finally:
+            server.shutdown()
 
 
 @contextmanager

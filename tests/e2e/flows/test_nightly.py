@@ -5,7 +5,6 @@ import os
 import re
 import shlex
 import signal
-import socket
 import sqlite3
 from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime, timedelta
@@ -16,7 +15,7 @@ from support import forks
 from support.files import edit_json, runs_of
 from support.nightly import YEARLY, copy_database, start_nightly
 from support.processes import BIN, WORDLE, child, is_gone, said, wait_for
-from support.servers import SECRET, answers, ask, free_port, wait_for_server, webhook
+from support.servers import SECRET, answers, ask, free_port, squatter, wait_for_server, webhook
 from support.words import WORDS, write_list
 
 from wordle_pipeline.flows.server import Server
@@ -216,7 +215,7 @@ def test_a_nightly_whose_server_cannot_be_restarted_says_so(nightly):
             process.suspend()
             (server := child(process, "flows.server_process")).kill()
             wait_for(lambda: is_gone(server) and not answers(port))
-            with socket.create_server(("127.0.0.1", port)):
+            with squatter(port):
                 process.resume()
                 assert process.wait(120) == 2
     assert "The nightly has stopped" in messages[0]["message"]

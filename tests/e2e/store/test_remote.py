@@ -34,10 +34,10 @@ from wordle_pipeline.base.remote import Remote
 
 write, writes, last = Remote.write, itertools.count(), int(sys.argv.pop(1))
 
-def doomed(*arguments):
+def doomed(*arguments, **options):
     if next(writes) == last:
         os.kill(os.getpid(), signal.SIGKILL)
-    write(*arguments)
+    write(*arguments, **options)
 
 Remote.write = doomed
 main()
@@ -66,7 +66,7 @@ def remote_id(far):
 
 def test_a_pull_gives_the_same_answers(build, wordle, current, far):
     build([f"{word} {n}" for n, word in enumerate(WORDS)], "--with", "frequencies").ok()
-    assert "sent 10 files" in wordle("push", far.url).ok().err
+    assert "sent 11 files" in wordle("push", far.url).ok().err
     before = snapshot(far.folder)
     assert "nothing to send" in wordle("push", far.url).ok().err
     assert snapshot(far.folder) == before
@@ -189,8 +189,8 @@ def test_a_configured_push_is_refused_too_even_in_a_forced_build(built, wordle, 
 
 def test_our_own_build_is_known_after_a_kill_and_a_prune_at_any_url(built, build, wordle, folder):
     built()
-    # Its last write comes just after the remote pointer has moved.
-    assert forks.run("-c", KILLED, 10, "push", folder.url).status == -signal.SIGKILL
+    # This write comes just after the remote pointer has moved.
+    assert forks.run("-c", KILLED, 11, "push", folder.url).status == -signal.SIGKILL
     old = remote_id(folder)
     build(OTHER).ok()
     forget_all_but_the_live_build(wordle)
@@ -303,7 +303,8 @@ def test_what_s3_is_sent(built, wordle, s3, monkeypatch):
         wordle("push", s3.url).ok()
     assert b"current.json" in puts
     for name, headers in puts.items():
-        assert (b"Cache-Control: no-cache" in headers) != name.startswith(b"builds/")
+        is_final = name.startswith((b"builds/", b"history/")) and b"datapackage" not in name
+        assert (b"Cache-Control: no-cache" in headers) != is_final
         assert b"checksum" not in headers.lower()
     assert not re.search(rb"(GET|PUT) \S*\.parquet ", heard)
 

@@ -95,6 +95,7 @@ def public_calls(data):
         "guess": "cigar", "solution": "cigar", "guesses": ["cigar"], "solutions": ["cigar"],
         "score": 0, "marks": 0, "clues": "", "boards": [""], "table": "words", "text": "a",
         "query": "select 1", "folder": ".", "out": "proof", "source": "words.txt",
+        "target": "one.duckdb",
     }  # fmt: skip
     functions = [getattr(wp, name) for name in wp.__all__ if name != "build"]
     methods = [getattr(data, name) for name in dir(data) if name[0] != "_" and name != "close"]

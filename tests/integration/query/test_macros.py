@@ -161,7 +161,7 @@ def test_help_lists_all_that_the_dataset_has(ask):
     macros = set(public_macros()) - {"decision_tree"}
     assert {name for name, kind, _ in rows if kind == "macro"} == macros
     tables = [name for name, kind, _ in rows if kind == "table"]
-    assert tables == ["buckets", "guess_stats", "opener_history", "scores", "words"]
+    assert tables == ["buckets", "guess_stats", "scores", "words"]
     assert all(description for *_, description in rows)
 
 
@@ -191,6 +191,8 @@ def test_an_attached_dataset_never_answers_from_the_default_one(two_datasets, ca
     connection.execute("use n")
     with wp.open_dataset("other", folder) as data:
         expected = data.sql(query.replace("n.", ""))[0].to_pylist()
+    if call == "help()":
+        expected.remove("opener_history")  # It lies outside any one build's database.
     assert [row[0] for row in connection.execute(query).fetchall()] == expected
 
 

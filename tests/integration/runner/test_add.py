@@ -122,7 +122,8 @@ def test_format_1_can_be_built_on_and_rolled_back_to(build, wordle):
     }
     wordle("rollback").ok()
     assert current.resolve() == old
-    assert {p for p, data in snapshot(current).items() if data != tables[p]} == {
+    assert {p for p, data in snapshot(current).items() if data != tables.get(p)} == {
+        old / "datapackage.json",
         old / "wordle.duckdb",
         old / "wordle.duckdb.json",
     }
