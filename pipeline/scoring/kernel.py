@@ -19,6 +19,8 @@ Integers = NDArray[np.integer[Any]]
 
 # Blocks of about this many pairs keep the kernel's working arrays in the processor's cache.
 BLOCK_PAIRS = 150_000
+# Scoring by parts pays if they number no more than this share of the guesses.
+MOST_PARTS = 0.125
 
 
 Floats = NDArray[np.float64]
@@ -78,6 +80,37 @@ def _fill(codes: Integers, guesses: Integers, by_position: Integers, copies: Int
         codes *= 3
         codes += shown.view(np.uint8)
         codes += green[position].view(np.uint8)
+
+
+def block_scorer(guesses: Integers, solutions: Integers) -> Callable[[slice], Integers]:
+    """A function that gives `score_codes` for any block of these guesses.
+
+    A letter's tiles do not depend on the guess's other letters. So a code is a sum, with one part
+    for each letter, such as `_e_e_` of `jewel`. Many guesses share few parts, each scored once.
+    """
+    places = np.arange(guesses.shape[1])
+    same = guesses[:, :, None] == guesses[:, None, :]
+    # A part is named by its letter and a bit for each of its places. Later copies add nothing: 0.
+    is_first = same.argmax(axis=2) == places
+    names = is_first * (guesses.astype(np.int64) << len(places) | same @ (1 << places))
+    distinct, parts = np.unique(names, return_inverse=True)
+    # With a large alphabet, few are shared, and their codes would take much memory.
+    if MOST_PARTS * len(guesses) < len(distinct):
+        return lambda block: score_codes(guesses[block], solutions)
+
+    no_letter = int(max(guesses.max(), solutions.max())) + 1
+    is_there = (distinct[:, None] >> places & 1).astype(np.bool_)
+    part_letters = np.where(is_there, distinct[:, None] >> len(places), no_letter)
+    part_codes = score_codes(part_letters, solutions)
+
+    def score(block: slice) -> Integers:
+        first, *others = parts[block].T
+        codes: Integers = part_codes[first]
+        for part in others:
+            codes += part_codes[part]
+        return codes
+
+    return score
 
 
 @cache

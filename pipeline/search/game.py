@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.scoring.kernel import Integers, Lexicon, entropy, score_codes
+from wordle_pipeline.scoring.kernel import Integers, Lexicon, block_scorer, entropy, score_codes
 from wordle_pipeline.scoring.rules import Mode
 
 Indices = NDArray[np.int64]
@@ -66,6 +66,16 @@ class Game:
         return weights / float(weights.sum())
 
     @cached_property
+    def earlier_copies(self) -> Integers:
+        """(guess, place) -> how often the guess has that place's letter before it."""
+        same = self.guesses[:, :, None] == self.guesses[:, None, :]
+        return np.asarray(np.tril(same, -1).sum(axis=2, dtype=np.uint8))
+
+    @cached_property
+    def letter_count(self) -> int:
+        return int(max(self.guesses.max(), self.solutions.max())) + 1
+
+    @cached_property
     def _weight_array(self) -> Floats:
         return np.array(self.weights or [1] * len(self.solutions), np.float64)
 
@@ -76,8 +86,9 @@ def make_game(
     """Score two lists of distinct words, given as the letter arrays of `kernel.encode`."""
     guess_count, length = guesses.shape
     labels = np.empty((guess_count, len(solutions)), label_type(len(solutions), length))
+    score = block_scorer(guesses, solutions)
     for block in blocks(guess_count, len(solutions)):
-        codes = score_codes(guesses[block], solutions)
+        codes = score(block)
         labels[block] = codes if codes.itemsize == 1 else _dense_ranks(codes)
 
     guess_numbers = {word.tobytes(): number for number, word in enumerate(guesses)}

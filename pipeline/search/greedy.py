@@ -9,7 +9,7 @@ from wordle_pipeline.base.vocabulary import DECIMALS, GreedyPolicy
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.scoring.kernel import Integers, entropy
 from wordle_pipeline.scoring.rules import Mode
-from wordle_pipeline.search.compiled import compiled
+from wordle_pipeline.search.compiled import compiled, small_helper
 from wordle_pipeline.search.game import (
     ABSENT,
     Floats,
@@ -22,6 +22,9 @@ from wordle_pipeline.search.game import (
     play_out,
     require_winnable,
 )
+
+# How many guesses are measured first, to rule out those that cannot match the best of them.
+PROMISING = 30
 
 
 def play_greedy(
@@ -52,6 +55,8 @@ def best_guess(
 
     best, least = ABSENT, np.inf
     for guesses in (words[words != ABSENT], np.flatnonzero(legal)):
+        if policy == "information":
+            guesses = _could_tell_most(game, candidates, guesses, penalties_of)
         for block in blocks(len(guesses), len(candidates)):
             stop.check()
             penalties = penalties_of(guesses[block]).round(DECIMALS)
@@ -61,6 +66,26 @@ def best_guess(
             if least <= perfect:
                 return best
     return best
+
+
+def _could_tell_most(
+    game: Game, candidates: Indices, guesses: Indices, penalties_of: Callable[[Indices], Floats]
+) -> Indices:
+    """[Tile by tile] Those of some guesses that may be the most informative, or tie with it."""
+    if len(guesses) <= PROMISING:
+        return guesses
+    ceilings = bits_at_most(game, candidates, guesses)
+    promising = guesses[np.argpartition(-ceilings, PROMISING)[:PROMISING]]
+    reached = -float(penalties_of(promising).min())
+    # Far more than any rounding, so that no tie is lost.
+    return guesses[ceilings >= reached - 1e-6]
+
+
+def bits_at_most(game: Game, candidates: Indices, guesses: Indices) -> Floats:
+    """[Tile by tile] For each guess, the sum of what its tiles would tell if each were alone."""
+    words, chances = game.solutions[candidates], game.chances(candidates)
+    by_tile = _bits_by_tile(words, chances, game.letter_count)
+    return _sum_of_tiles(by_tile, game.guesses, game.earlier_copies, guesses)
 
 
 def information(game: Game, stop: Stop) -> Floats:
@@ -174,3 +199,51 @@ def _weighted_penalties(
             sizes[label] = 0
             bucket_chances[label] = 0
     return penalties
+
+
+@compiled
+def _bits_by_tile(words: Integers, chances: Floats, letter_count: int) -> Floats:
+    """What a tile tells, by its letter, the guess's earlier copies of that letter, and its place.
+
+    It asks two things of the solution: whether the letter is in that place, and whether there are
+    more copies of it than the earlier ones.
+    """
+    length = words.shape[1]
+    has_more = np.zeros((letter_count, length))
+    has_both = np.zeros((letter_count, length, length))
+    for number, word in enumerate(words):
+        for place, letter in enumerate(word):
+            has_more[letter, _copies(word, letter, place)] += chances[number]
+            for earlier in range(_copies(word, letter, length)):
+                has_both[letter, earlier, place] += chances[number]
+
+    bits = np.zeros_like(has_both)
+    for letter, earlier, place in np.ndindex(bits.shape):
+        both = has_both[letter, earlier, place]
+        only_in_place = has_both[letter, 0, place] - both
+        only_more = has_more[letter, earlier] - both
+        for chance in (both, only_in_place, only_more, 1 - both - only_in_place - only_more):
+            if chance > 0:
+                bits[letter, earlier, place] -= chance * np.log2(chance)
+    return bits
+
+
+@compiled
+def _sum_of_tiles(
+    by_tile: Floats, spellings: Integers, earlier_copies: Integers, guesses: Indices
+) -> Floats:
+    sums = np.empty(len(guesses))
+    for number, guess in enumerate(guesses):
+        total = 0.0
+        for place in range(spellings.shape[1]):
+            total += by_tile[spellings[guess, place], earlier_copies[guess, place], place]
+        sums[number] = total
+    return sums
+
+
+@small_helper
+def _copies(word: Integers, letter: int, before: int) -> int:
+    copies = 0
+    for place in range(before):
+        copies += word[place] == letter
+    return copies

@@ -30,6 +30,10 @@ def test_the_kernel_agrees_with_the_reference(length, data, alphabet):
     guesses, solutions = data.draw(lists), data.draw(lists)
     expected = [[rules.score(guess, solution) for solution in solutions] for guess in guesses]
     assert by_kernel(guesses, solutions) == expected
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(kernel, "MOST_PARTS", length + 1)
+        score = kernel.block_scorer(*kernel.encode(guesses, solutions))
+    assert kernel.to_scores(score(slice(1, None))).tolist() == expected[1:]
 
 
 def test_the_kernel_across_blocks_and_past_256_letters(monkeypatch):

@@ -3,13 +3,15 @@
 import math
 from functools import cache
 
+import numpy as np
 import pytest
 from support import plain
 
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search import game as game_module
+from wordle_pipeline.search import greedy
 from wordle_pipeline.search.game import start
-from wordle_pipeline.search.greedy import play_greedy
+from wordle_pipeline.search.greedy import bits_at_most, play_greedy
 from wordle_pipeline.search.second_guesses import Reply, best_replies
 
 pytestmark = pytest.mark.slow
@@ -29,6 +31,7 @@ def weighed(weights, guesses, solutions):
 def test_greedy_play_equals_plain_play(monkeypatch, length, weights, policy, mode):
     # Small blocks, so that ties have to be settled between blocks as well as within them.
     monkeypatch.setattr(game_module, "BLOCK_PAIRS", 100)
+    monkeypatch.setattr(greedy, "PROMISING", 2)
 
     for seed in range(4):
         guesses, solutions = plain.random_lists(seed, length, 50, 30)
@@ -40,6 +43,22 @@ def test_greedy_play_equals_plain_play(monkeypatch, length, weights, policy, mod
 
         games = play_greedy(game, start(game, 1), seed, policy, mode, Stop())
         assert list(games.values()) == plain.play(guesses, solutions, guesses[seed], mode, choose)
+
+
+@pytest.mark.parametrize("weights", plain.WEIGHTS)
+@pytest.mark.parametrize("length", [2, 3, 5, 9])
+def test_no_guess_tells_more_than_its_tiles(length, weights):
+    guesses, solutions = plain.random_lists(length, length, 60, 40)
+    stakes, game = weighed(weights, guesses, solutions)
+    gaps = []
+    for step in (1, 3, 20):
+        candidates = np.arange(len(solutions))[::step]
+        ceilings = bits_at_most(game, candidates, np.arange(len(guesses)))
+        for guess, ceiling in zip(guesses, ceilings, strict=True):
+            gaps.append(ceiling - plain.bits(plain.weights_of(guess, solutions[::step], stakes)))
+    assert min(gaps) > -1e-9
+    # With few tiles it is met somewhere, so this would notice if it were any lower.
+    assert min(gaps) < 1e-9 or length > 5
 
 
 @pytest.mark.parametrize("step", [1, 2], ids=["all guesses", "some solutions are not guesses"])
