@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, is_dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Option
@@ -12,12 +12,16 @@ import wordle_pipeline as wp
 from wordle_pipeline.app.output import Format as FormatName
 from wordle_pipeline.base import vocabulary
 from wordle_pipeline.base.options import listed, option, options_of, with_parameters
+from wordle_pipeline.base.urls import locate
 from wordle_pipeline.base.vocabulary import TURNS
 from wordle_pipeline.runner.run_options import PlaceOptions, RunOptions
 from wordle_pipeline.scoring import rules
 from wordle_pipeline.scoring.measures import MEASURES
 from wordle_pipeline.search import objective
+from wordle_pipeline.wordlists.lists import check_repeat_weight
+from wordle_pipeline.wordlists.past_answers import PastAnswers
 from wordle_pipeline.wordlists.read import LOCATIONS, ListOptions
+from wordle_pipeline.wordlists.spelling import Spelling
 
 if TYPE_CHECKING:
     from wordle_pipeline.store.layout import Store
@@ -57,8 +61,6 @@ AllWords = Annotated[
 ]
 Direct = Annotated[bool, Option("--direct", help="Run the same stages without Prefect.")]
 BuildId = Annotated[str | None, Argument(metavar="[BUILD]", help="An id from `wordle builds`.")]
-Exclude = Annotated[str | None, Option(metavar="FILE", help="Past answers to rule out.")]
-RepeatWeight = Annotated[float | None, flag(ListOptions, "repeat_weight")]
 
 
 class Place(PlaceOptions):
@@ -70,6 +72,13 @@ class Place(PlaceOptions):
         from wordle_pipeline.store.layout import find_store
 
         return find_store(self.name, self.artifacts)
+
+    @property
+    def for_reading(self) -> "Place":
+        """The same, with the name that the environment gives if the command line gave none."""
+        from wordle_pipeline.store.layout import name_to_read
+
+        return replace(self, name=name_to_read(self.name))
 
     def open(self, build: str | None = None) -> "wp.Dataset":
         return wp.open_dataset(self.name, self.artifacts, build=build)
@@ -93,6 +102,32 @@ class Objective:
 
 
 Weighted = Annotated[bool | None, flag(Objective, "weighted")]
+
+
+_LISTS = options_of(ListOptions)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Past:
+    """The flags for a file of past answers."""
+
+    exclude: str | None = option(None, "Past answers to rule out.", "FILE")
+    repeat_weight: float | None = option(None, _LISTS["repeat_weight"].help, "SHARE")
+    used_column: str | None = option(None, _LISTS["used_column"].help, "NAME")
+
+    def keywords(self, data: "wp.Dataset", all_words: bool) -> dict[str, Any]:
+        """Read the file, and give what a dataset's methods take."""
+        # `wordle score` must not wait for PyArrow.
+        from wordle_pipeline.store.tables import stored_lists
+
+        check_repeat_weight(self.repeat_weight, self.exclude is not None)
+        if self.exclude is None:
+            return {}
+        lists = stored_lists(data.path, Spelling(**data.manifest["inputs"]["spelling"]))
+        if all_words:
+            lists = replace(lists, solutions=(*lists.solutions, *lists.guesses))
+        past = PastAnswers(locate(self.exclude), self.repeat_weight, self.used_column)
+        return {"exclude": sorted(past.read(lists)), "repeat_weight": self.repeat_weight}
 
 
 def with_option_flags(command: Callable[..., None]) -> Callable[..., None]:

@@ -3,7 +3,6 @@
 DuckDB, PyArrow, Dask and Numba are slow to load, so each function imports those that it needs.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice
@@ -16,13 +15,14 @@ from pydantic import TypeAdapter, ValidationError
 from wordle_pipeline.base.errors import InputError, WordleError, first_few
 from wordle_pipeline.base.notes import progress
 from wordle_pipeline.base.options import listed, options_of, takes_options, too_small, typed
-from wordle_pipeline.base.vocabulary import SQUARES, WORD_LENGTHS, Letters
+from wordle_pipeline.base.vocabulary import WORD_LENGTHS, Letters
 from wordle_pipeline.execution.machine import default_workers
 from wordle_pipeline.runner.options import BuildOptions
 from wordle_pipeline.scoring import rules
+from wordle_pipeline.scoring.colours import as_pattern
 from wordle_pipeline.store.builds import Build
 from wordle_pipeline.store.history import describe_builds
-from wordle_pipeline.store.layout import artifacts_folder, dataset_names, find_store
+from wordle_pipeline.store.layout import artifacts_folder, dataset_names, find_store, name_to_read
 from wordle_pipeline.store.runs import recent_runs
 from wordle_pipeline.wordlists.read import lists_from_words
 from wordle_pipeline.wordlists.spelling import make_spelling
@@ -31,8 +31,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from wordle_pipeline.query.dataset import Dataset
-
-_DIGITS = str.maketrans("BYG", "012")
 
 
 # With no dataset.
@@ -65,18 +63,19 @@ def pattern(marks: int | str, length: int | None = None) -> str:
     >>> pattern(100), pattern(100, 6), pattern("⬛🟨🟩")
     ('BBYBB', 'BBBYBB', 'BYG')
     """
-    digits = str(marks).strip().upper().translate(SQUARES).translate(_DIGITS)
+    tiles = as_pattern(str(marks))
     if length is None:
-        length = len(digits) if isinstance(marks, str) else 5
+        length = len(tiles or marks) if isinstance(marks, str) else 5
     if length not in WORD_LENGTHS:
         raise InputError(f"A score has from 2 to 15 tiles, not {length!r}.")
-    tiles = digits if isinstance(marks, str) else digits.zfill(length)
-    if not re.fullmatch(f"[012]{{{length}}}", tiles):
+    if not isinstance(marks, str):
+        tiles = tiles.rjust(length, "B") if tiles and marks >= 0 else ""
+    if len(tiles) != length:
         raise InputError(
             f"{marks!r} is not a score of {length} tiles. Each tile is B, Y or G, or 0, 1 or 2, "
             "or a coloured square. For words of another length, pass `length`."
         )
-    return rules.pattern(int(tiles), length)
+    return tiles
 
 
 @typed
@@ -183,12 +182,12 @@ def open_dataset(
 ) -> "Dataset":
     """Open a dataset's current build, or the build with this id, and stay on it.
 
-    With no name: the only dataset there is, or else `original`. With no folder: the variable
-    `WORDLE_ARTIFACTS`, or else `./artifacts`.
+    With no name: the variable `WORDLE_NAME`, the only dataset there is, or else `original`. With no
+    folder: the variable `WORDLE_ARTIFACTS`, or else `./artifacts`.
     """
     from wordle_pipeline.query.dataset import Dataset
 
-    store = find_store(name, artifacts)
+    store = find_store(name_to_read(name), artifacts)
     return Dataset(store, store.build(build) if build else store.current(), _verify)
 
 
@@ -203,7 +202,7 @@ def list_builds(
     name: str | None = None, artifacts: str | PathLike[str] | None = None
 ) -> list[dict[str, Any]]:
     """The rows of `wordle builds`. They are there even if the live build is too damaged to open."""
-    return describe_builds(find_store(name, artifacts))
+    return describe_builds(find_store(name_to_read(name), artifacts))
 
 
 @typed
@@ -214,7 +213,7 @@ def list_runs(
     limit: int | None = None,
 ) -> list[dict[str, Any]]:
     """The records of a dataset's runs, newest first."""
-    runs = recent_runs(find_store(name, artifacts))
+    runs = recent_runs(find_store(name_to_read(name), artifacts))
     return [run.model_dump() for run in islice(runs, limit or None)]
 
 

@@ -21,7 +21,7 @@ from wordle_pipeline.flows.launcher import Launcher
 from wordle_pipeline.runner.config import read_config
 from wordle_pipeline.runner.options import AddOptions, BuildOptions
 from wordle_pipeline.runner.stages import Outcome
-from wordle_pipeline.store.layout import Store, artifacts_folder, find_store
+from wordle_pipeline.store.layout import Store, artifacts_folder, find_store, name_to_read
 
 
 def build(
@@ -148,7 +148,7 @@ def _flags_to_find(store: Store) -> list[str]:
     root, needed = store.folder.parent, []
     if root != artifacts_folder(None):
         needed += ["--artifacts", str(_short(root))]
-    if store != find_store(None, root):
+    if store.name != (name_to_read(None) or find_store(None, root).name):
         needed += ["--name", store.name]
     return needed
 

@@ -48,8 +48,9 @@ def sql(
     if query in (None, "-") and not sys.stdin.isatty():
         query = sys.stdin.buffer.read().decode("utf-8-sig")
     if not query or query == "-" or query.isspace():
-        with usable_database(place.store.current()) as file:
-            raise Exit(_shell(file, view_statement(place.store)))
+        store = place.for_reading.store
+        with usable_database(store.current()) as file:
+            raise Exit(_shell(file, view_statement(store)))
     with place.open() as data:
         # Otherwise bits, times with offsets and the largest integers lose something on the way.
         data.sql("set arrow_lossless_conversion = true")
@@ -82,7 +83,7 @@ def dashboard(
         raise WordleError(
             "The dashboard needs the `dashboard` extra. Run: pip install streamlit altair"
         )
-    store = place.store
+    store = place.for_reading.store
     try:
         socket.create_server((SETTINGS["server.address"], port)).close()
     except OSError as error:

@@ -3,18 +3,18 @@
 import sys
 from collections import Counter
 from contextlib import nullcontext, suppress
-from dataclasses import replace
+from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-import wordle_pipeline as wp
 from wordle_pipeline import InputError
 from wordle_pipeline.app import flags
 from wordle_pipeline.app.export import check_target, write_export
 from wordle_pipeline.app.output import (
+    Format,
     bars,
     inert,
     print_arrow,
@@ -23,14 +23,12 @@ from wordle_pipeline.app.output import (
     print_rows,
     print_tree,
 )
-from wordle_pipeline.base.notes import heard
+from wordle_pipeline.base.notes import Topic, heard, tell
+from wordle_pipeline.base.options import option
 from wordle_pipeline.base.text_files import read_file
-from wordle_pipeline.base.urls import locate
-from wordle_pipeline.base.vocabulary import Policy
+from wordle_pipeline.base.vocabulary import GameRows, Policy
 from wordle_pipeline.scoring import rules
-from wordle_pipeline.wordlists.lists import check_repeat_weight
-from wordle_pipeline.wordlists.read import read_past_answers
-from wordle_pipeline.wordlists.spelling import Spelling, make_spelling
+from wordle_pipeline.wordlists.spelling import make_spelling
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -55,9 +53,8 @@ _UNWEIGHTED = ["expected_information", "best_information", "gained_information"]
 
 def solutions(
     place: flags.Place,
+    past: flags.Past,
     clues: flags.Clues = None,
-    exclude: flags.Exclude = None,
-    repeat_weight: flags.RepeatWeight = None,
     all_words: flags.AllWords = False,
     limit: flags.Limit = 0,
     style: flags.Format = "table",
@@ -69,24 +66,20 @@ def solutions(
     """
     with place.open() as data:
         given = " ".join(clues or [])
-        excluded = _past_answers(data, exclude, all_words, repeat_weight)
-        rows = data.probabilities(
-            given, exclude=excluded, all_words=all_words, repeat_weight=repeat_weight
-        )
+        rows = data.probabilities(given, all_words=all_words, **past.keywords(data, all_words))
         rows = rows.slice(0, limit or None)
-        is_weighted = data.manifest["inputs"]["weighted"] or repeat_weight is not None
+        is_weighted = data.manifest["inputs"]["weighted"] or past.repeat_weight is not None
         print_arrow(rows if is_weighted else rows.select(["solution"]), style)
 
 
 def suggest(
     place: flags.Place,
     objective: flags.Objective,
+    past: flags.Past,
     clues: flags.Clues = None,
     by: flags.ByOrExact = None,
     limit: flags.Limit = 10,
     common: flags.Common = False,
-    exclude: flags.Exclude = None,
-    repeat_weight: flags.RepeatWeight = None,
     all_words: flags.AllWords = False,
     boards: Annotated[
         list[str] | None,
@@ -102,9 +95,7 @@ def suggest(
     """
     with place.open() as data:
         given = " ".join(clues or [])
-        excluded = _past_answers(data, exclude, all_words, repeat_weight)
-        how: dict[str, Any] = {"exclude": excluded, "common": common, "limit": limit}
-        how["repeat_weight"] = repeat_weight
+        how = {"common": common, "limit": limit, **past.keywords(data, all_words)}
         if boards:
             is_usual = objective.mode == "normal" and by in (None, "expected_information")
             if given or all_words or objective.allow_losses or not is_usual:
@@ -124,22 +115,6 @@ def suggest(
             print_arrow(_for_a_player(moves, is_weighted) if style == "table" else moves, style)
 
 
-def _past_answers(
-    data: "wp.Dataset", file: str | None, all_words: bool, share: float | None
-) -> list[str]:
-    # `wordle score` must not wait for PyArrow.
-    from wordle_pipeline.store.tables import stored_lists
-
-    check_repeat_weight(share, file is not None)
-    if file is None:
-        return []
-    spelling = Spelling(**data.manifest["inputs"]["spelling"])
-    lists = stored_lists(data.path, spelling)
-    if all_words:
-        lists = replace(lists, solutions=(*lists.solutions, *lists.guesses))
-    return sorted(read_past_answers(locate(file), lists))
-
-
 def _for_a_player(moves: "pa.Table", counts_weights: bool) -> "pa.Table":
     """Just the figures that put the moves in their order."""
     has_weights = counts_weights and "probability" in moves.column_names
@@ -150,46 +125,69 @@ def _for_a_player(moves: "pa.Table", counts_weights: bool) -> "pa.Table":
     return moves.select([*shown, bits, "expected_remaining"])
 
 
+@dataclass(frozen=True, kw_only=True)
+class GamesFile:
+    """The flags that go with `--games`."""
+
+    summary: bool = option(False, "With --games: a row for each opener, and the costliest habit.")
+    skip_invalid: bool = option(False, "With --games: drop bad rows.")
+    rows: GameRows | None = option(None, "With --games: what its rows are, if that is in doubt.")
+    guess_column: str | None = option(
+        None, "With --games: the column or columns of guesses.", "A,B"
+    )
+    solution_column: str | None = option(None, "With --games: the solutions, or 'none'.", "NAME")
+
+
 def review(
     place: flags.Place,
     objective: flags.Objective,
-    solution: Annotated[str | None, Argument(help="The hidden word.")] = None,
+    past: flags.Past,
+    file: GamesFile,
+    solution: Annotated[
+        str | None, Argument(help="The hidden word. Leave it out with --won.")
+    ] = None,
     guesses: Annotated[
         list[str] | None,
         Argument(metavar="GUESS...", help="The words played, in order. The share may follow."),
     ] = None,
+    won: Annotated[bool, Option("--won", help="The last guess is the solution.")] = False,
     games: Annotated[
         str | None, Option(metavar="FILE", help="Review every game in a file.")
     ] = None,
-    summary: Annotated[
-        bool, Option("--summary", help="With --games: a row for each opener, and one for all.")
-    ] = False,
-    skip_invalid: Annotated[
-        bool, Option("--skip-invalid", help="With --games: drop bad rows.")
-    ] = False,
     exact: Annotated[
         bool, Option("--exact", help="Add the optimal guess, and the average guesses lost.")
     ] = False,
+    common: flags.Common = False,
     all_words: flags.AllWords = False,
     workers: flags.Workers = None,
     style: flags.Format = "table",
 ) -> None:
     """Skill is the guess's expected bits as a share of the best legal guess's. Luck is the bits
-    gained less those expected. Bits miss the chance of winning at once, which --exact counts.
+    gained less those expected. Bits miss the chance of winning at once, which --exact counts. Each
+    turn gets a reason in plain words.
 
-    Example: wordle review robin parse clint robin
+    Example: wordle review --won parse clint robin
     """
-    how = {"exact": exact, "all_words": all_words, "workers": workers, **objective.keywords}
-    with place.open() as data:
-        if games is not None and solution is None:
-            turns = data.review_games(games, summary=summary, skip_invalid=skip_invalid, **how)
-        elif solution is not None and guesses and not (games or summary or skip_invalid):
-            turns = data.review(solution, guesses, **how)
+    how = {"exact": exact, "common": common, "all_words": all_words, "workers": workers}
+    with place.open() as data, heard({Topic.REASON, Topic.VERDICT}) as closing:
+        keywords = {**how, **objective.keywords, **past.keywords(data, all_words)}
+        if games is not None and solution is None and not won:
+            turns = data.review_games(games, **asdict(file), **keywords)
+        elif solution is not None and games is None and file == GamesFile():
+            turns = data.review(solution, guesses or [], won=won, **keywords)
         else:
             raise InputError(
-                "Give the solution and then the guesses, or else --games FILE. --summary and "
-                "--skip-invalid go with --games."
+                "Give the solution and then the guesses, or --won and the guesses, or else --games "
+                "FILE. Flags such as --summary and --skip-invalid go with --games."
             )
+    _print_review(turns, file.summary, style)
+    # Where both streams go to one place, the words must come after the rows that they explain.
+    sys.stdout.flush()
+    for note in closing:
+        tell(note)
+
+
+def _print_review(turns: "pa.Table", summary: bool, style: Format) -> None:
     if style == "table" and summary:
         turns = turns.set_column(0, "opener", turns["opener"].fill_null("(all)"))
         safe = [
@@ -291,6 +289,7 @@ def score(
     """
     spelling = make_spelling(letters or "grapheme", locale, fold, alphabet)
     if not (letters or locale or fold or alphabet):
+        place = place.for_reading
         with nullcontext() if place.name else suppress(InputError):
             spelling = place.store.current().shape.spelling
     played, hidden = spelling.same_length(guess, solution)

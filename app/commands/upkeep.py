@@ -130,7 +130,8 @@ def verify(
     from wordle_pipeline.runner.verify import verify as verify_build
 
     # Not by `Dataset.verify`, which cannot name the faults of a build that is too damaged to open.
-    build = place.store.build(build_id) if build_id else place.store.current()
+    store = place.for_reading.store
+    build = store.build(build_id) if build_id else store.current()
     verify_build(build, workers)
     files = counted(len(build.files), "Parquet file")
     notice(f"Build {build.id} is intact: {files} match their hashes, and every audit passes.")

@@ -23,8 +23,9 @@ from wordle_pipeline.app.dashboard.search_process import review_upload
 from wordle_pipeline.app.dashboard.searches import search
 from wordle_pipeline.app.dashboard.view import View, ask
 from wordle_pipeline.base.notes import Topic, counted
+from wordle_pipeline.scoring.colours import ANY_SQUARE
 
-SQUARES = re.compile("[⬛⬜🟨🟩🟦🟧🟪]")
+SQUARES = re.compile(f"[{ANY_SQUARE}]")
 COLUMNS = [
     *("turn", "guess", "candidates_before", "optimal_guess", "guesses_lost", "skill", "luck"),
     *("expected_information", "best_guess", "win_chance", "best_win_chance"),

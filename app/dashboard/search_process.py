@@ -67,7 +67,7 @@ def _listen(requests: "queue.SimpleQueue[bytes]") -> None:
 
 def _warm_up() -> None:
     """Load all that is slow to load, ahead of the first question."""
-    import_module("wordle_pipeline.query.review")
+    import_module("wordle_pipeline.query.review.answers")
     import_module("wordle_pipeline.search.starting").get_ready()
     pa.array([0])  # This loads pandas, if that is installed.
 

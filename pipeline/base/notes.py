@@ -9,7 +9,7 @@ import logging
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -21,7 +21,8 @@ from wordle_pipeline.base.errors import KEYWORDS, Remedy, Wording, tellable, wor
 Rows = TypeVar("Rows")
 
 log = logging.getLogger("wordle_pipeline")
-_collected: ContextVar[list["Note"] | None] = ContextVar("collected", default=None)
+_collectors: ContextVar[tuple[tuple[Container["Topic"], list["Note"]], ...]]
+_collectors = ContextVar("collectors", default=())
 
 
 class Topic(Enum):
@@ -40,6 +41,10 @@ class Topic(Enum):
     NOT_WON = auto()
     NO_SURE_WIN = auto()
     NO_PRICE = auto()
+    # Why a turn of a review cost what it did. Such a note is a `Reason`.
+    REASON = auto()
+    # What a review comes to: a game's total, or the costliest habit in a file of games.
+    VERDICT = auto()
     # A rank is not proven. The remedy is the command that would settle it.
     UNSETTLED = auto()
     OTHER = auto()
@@ -60,6 +65,26 @@ class Note:
         return tellable(worded(self.text, self.remedies, wording))
 
 
+class Habit(Enum):
+    """A way to lose guesses or games. Each value ends the sentence "The costliest habit is…"."""
+
+    OPENER = "opening with a weaker word"
+    RULED_OUT = "playing letters that the clues had ruled out"
+    NO_TRY = "playing a word that cannot be the answer, when it is time to try one that can"
+    ONE_AT_A_TIME = "trying the words that fit one at a time, when another would tell them apart"
+    LESS_LIKELY = "trying a less likely word first"
+    DOUBLE_LETTER = "playing a letter twice, when new letters would tell more"
+    WEAK_SPLIT = "playing a word that rules out less than another would"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reason(Note):
+    topic: Topic = Topic.REASON
+    turn: int
+    # None if the turn cost nothing.
+    habit: Habit | None
+
+
 class Answer(NamedTuple, Generic[Rows]):
     rows: Rows
     notes: Sequence[Note] = ()
@@ -72,10 +97,11 @@ class Answer(NamedTuple, Generic[Rows]):
 
 
 def tell(note: Note) -> None:
-    if (collected := _collected.get()) is not None:
-        collected.append(note)
-    else:
-        log.info("%s", str(note), extra={"note": note})
+    for topics, notes in reversed(_collectors.get()):
+        if note.topic in topics:
+            notes.append(note)
+            return
+    log.info("%s", str(note), extra={"note": note})
 
 
 def note_in(record: logging.LogRecord) -> Note:
@@ -84,14 +110,14 @@ def note_in(record: logging.LogRecord) -> Note:
 
 
 @contextmanager
-def heard() -> Iterator[list[Note]]:
-    """Collect the notes that this thread tells, in place of logging them."""
+def heard(topics: Container[Topic] = frozenset(Topic)) -> Iterator[list[Note]]:
+    """Collect the notes on these topics that this thread tells, in place of logging them."""
     notes: list[Note] = []
-    token = _collected.set(notes)
+    token = _collectors.set((*_collectors.get(), (topics, notes)))
     try:
         yield notes
     finally:
-        _collected.reset(token)
+        _collectors.reset(token)
 
 
 # Notes that are told while the work goes on.
@@ -114,6 +140,14 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     ('1 word', '2,315 words', '2 guesses')
     """
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def with_and(items: Sequence[str]) -> str:
+    """
+    >>> with_and("U"), with_and("UE"), with_and("UEA")
+    ('U', 'U and E', 'U, E and A')
+    """
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def size(count: int) -> str:

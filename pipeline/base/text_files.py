@@ -11,12 +11,13 @@ import select
 import sys
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from wordle_pipeline.base.errors import Choose, InputError, Remedy, WordleError
+from wordle_pipeline.base.errors import Choose, InputError, Remedy, WordleError, excerpt, first_few
+from wordle_pipeline.base.notes import notice
 from wordle_pipeline.base.urls import STDIN, Location, locate, shown
 
 MAX_BYTES = 64 * 2**20
@@ -26,7 +27,9 @@ MAX_LINES = 2_000_000
 FETCH_SECONDS = 120
 
 _GZIP_START = b"\x1f\x8b"
-_WORKBOOK_STARTS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ZIP_START = b"PK\x03\x04"
+_OLD_WORKBOOK_START = b"\xd0\xcf\x11\xe0"
+_NAMED_SHEET = re.compile(r"(.+\.xls[xm])#(.+)", re.IGNORECASE)
 _WEB_PAGE = re.compile(r"\s*<(!doctype|html|head|body|\?xml|!--)", re.IGNORECASE)
 _BYTE_ORDER_MARK = "\ufeff"
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
@@ -44,18 +47,26 @@ File = str | PathLike[str] | TextFile
 
 
 def read_file(
-    given: File, encoding: str | None = None, remedies: Sequence[Remedy] = ("save it as UTF-8",)
+    given: File,
+    encoding: str | None = None,
+    remedies: Sequence[Remedy] = ("save it as UTF-8",),
+    is_wanted: Callable[[TextFile], bool] = lambda sheet: True,
 ) -> TextFile:
     """Read a path, a URL, or `-` for standard input.
 
     The `encoding` is for text that is not Unicode. If it cannot be decoded, the error offers these
-    `remedies`.
+    `remedies`. A workbook gives the one sheet that `is_wanted`, as CSV, unless its path names one,
+    as in `games.xlsx#2024`.
     """
     if isinstance(given, TextFile):
         return given
     location = locate(given if isinstance(given, str) else Path(given))
-    name = file_name(location)
+    name, sheet = file_name(location), None
+    if isinstance(location, Path) and (parts := _NAMED_SHEET.fullmatch(location.name)):
+        location, sheet = location.with_name(parts[1]), parts[2]
     data = _unpacked(name, _fetch(location))
+    if data.startswith(_ZIP_START):
+        return _one_sheet(name, data, sheet, is_wanted)
     text = _decoded(name, data, _encoding_of(data, encoding), remedies)
     if _WEB_PAGE.match(text):
         raise InputError(
@@ -154,9 +165,37 @@ def _unpacked(name: str, data: bytes) -> bytes:
             raise error_in(name, f"damaged gzip data ({error})", "fetch it again") from None
     if len(data) > MAX_BYTES:
         raise error_in(name, "over the limit of 64 MB, uncompressed", "shorten it")
-    if data.startswith(_WORKBOOK_STARTS):
-        raise error_in(name, "this is a workbook or a zip archive", "save it as CSV")
+    if data.startswith(_OLD_WORKBOOK_START):
+        cause = "this is an old workbook, or one with a password"
+        raise error_in(name, cause, "save it as .xlsx with no password", "as CSV")
     return data
+
+
+def _one_sheet(
+    name: str, data: bytes, chosen: str | None, is_wanted: Callable[[TextFile], bool]
+) -> TextFile:
+    # Only a workbook waits for openpyxl to load.
+    from wordle_pipeline.base.workbooks import sheets_as_csv
+
+    try:
+        sheets = sheets_as_csv(data, MAX_BYTES)
+    except InputError as error:
+        raise error.after(f"{name}:") from None
+    if chosen is not None:
+        titles = [title for title in sheets if title.lower() == chosen.lower()]
+    else:
+        wanted = [title for title, text in sheets.items() if is_wanted(TextFile(name, text))]
+        titles = wanted or list(sheets)
+    if len(titles) == 1:
+        if chosen is None and len(sheets) > 1:
+            notice(f"{name}: read the sheet {excerpt(titles[0])}, and none of the others.")
+        return TextFile(name, sheets[titles[0]])
+    if not sheets:
+        return TextFile(name, "")
+    titles = titles or list(sheets)
+    cause = f"it has the sheets {first_few([excerpt(title) for title in titles], limit=20)}"
+    example = f"{Path(name).name.partition('#')[0]}#{titles[0]}"
+    raise error_in(name, cause, f"name one after a #, as in {example!r}", "save one as CSV")
 
 
 def _encoding_of(data: bytes, requested: str | None) -> str:

@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 GreedyPolicy = Literal["information", "remaining", "minimax", "buckets"]
 Policy = Literal[GreedyPolicy, "optimal"]
-BundledLists = Literal["original", "nyt-2022", "nyt-2023"]
+BundledLists = Literal["original", "nyt", "nyt-2022", "nyt-2023"]
+GameRows = Literal["games", "guesses"]
 DecimalMark = Literal["point", "comma"]
 Letters = Literal["grapheme", "codepoint"]
 # A table's values, in the order of its columns.
@@ -26,9 +27,6 @@ WORD_LENGTHS = range(2, 16)
 DECIMALS = 9
 # A word is common if it is used about once in a million words, or more.
 COMMON_ZIPF = 3
-# Squares as tiles: the dark, light and high-contrast schemes, and Nerdle's purple. Pasting adds the
-# last two, which are invisible. The macro `to_score` has the same.
-SQUARES = str.maketrans("⬛🟨🟩⬜🟦🟧🟪", "BYGBYGY", "\ufe0f\ufe0e")
 # How many builds pruning keeps, here or in a remote store.
 KEEP = 3
 # Long enough for anyone who opened a build just before it was superseded to finish.

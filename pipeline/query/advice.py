@@ -1,6 +1,7 @@
 """Questions about a game in progress: what is left, and what to play next."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -78,6 +79,13 @@ def board_guesses(
     opening: Question, boards: Sequence[str], limit: int | None, common: bool
 ) -> Answer[pa.Table]:
     reader, notes = opening.reader, []
+    # The macro reads `scores`, which has rows only for the dataset's own solutions.
+    if outside := sorted(set(opening.repeats).difference(Question(reader).lists.solutions)):
+        opening = replace(
+            opening, repeats=[word for word in opening.repeats if word not in outside]
+        )
+        text = f"With several boards, only solutions count, and so not {first_few(outside)}."
+        notes.append(Note(text, topic=Topic.READING))
     for number, clues in enumerate(boards, start=1):
         board = opening.after(read_clues(reader, split_clues(clues)))
         left = _what_is_left(board, can_widen=False)

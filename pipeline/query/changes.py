@@ -22,6 +22,7 @@ FACTS = {
     "weight_scale",
     "weights",
     "wordfreq",
+    "spylls",
 }
 
 

@@ -13,11 +13,11 @@ from wordle_pipeline.base.notes import Answer
 from wordle_pipeline.base.options import too_small, typed_methods
 from wordle_pipeline.base.text_files import File, read_file
 from wordle_pipeline.base.urls import locate
-from wordle_pipeline.base.vocabulary import EXACT, TURNS, Policy
+from wordle_pipeline.base.vocabulary import EXACT, TURNS, GameRows, Policy
 from wordle_pipeline.query import advice, no_fit, openers, strategy
 from wordle_pipeline.query.changes import changes
 from wordle_pipeline.query.costs import RANKING, as_ranked
-from wordle_pipeline.query.question import listed, pose
+from wordle_pipeline.query.question import as_text, listed, pose
 from wordle_pipeline.query.reader import Reader
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.history import describe_builds, read_history
@@ -298,11 +298,15 @@ class Dataset:
 
     def review(
         self,
-        solution: str,
-        guesses: Clues,
+        solution: Clues,
+        guesses: Clues = (),
         mode: str = "normal",
         *,
+        won: bool = False,
         exact: bool = False,
+        exclude: Iterable[str] = (),
+        repeat_weight: float | None = None,
+        common: bool = False,
         max_guesses: int = TURNS,
         workers: int | None = None,
         all_words: bool = False,
@@ -311,15 +315,19 @@ class Dataset:
     ) -> pa.Table:
         """One row for each turn of a finished game, with its skill and its luck.
 
-        `exact` adds the optimal guess, the guesses that the one played loses on average, and the
-        chances of a win. A pasted share among the guesses is checked against them, and its `*`
-        means hard mode. A game whose answer is not among the solutions is held against all words.
+        With `won`, give just the guesses: the last is the solution. `exact` adds the optimal guess,
+        the guesses that the one played loses on average, and the chances of a win. A pasted share
+        among the guesses is checked against them, and its `*` means hard mode. A game whose answer
+        is not among the solutions is held against all words. The notes give a reason for each turn
+        in plain words, and then the game's total.
         """
         # Other questions must not wait for Numba and Dask.
-        from wordle_pipeline.query.review import review_game
+        from wordle_pipeline.query.review.answers import review_game
 
         opening = pose(
             self._reader,
+            exclude=exclude,
+            repeat_weight=repeat_weight,
             all_words=all_words,
             workers=workers,
             mode=mode,
@@ -327,7 +335,13 @@ class Dataset:
             weighted=weighted,
             allow_losses=allow_losses,
         )
-        return review_game(opening, solution, " ".join(listed(guesses)), exact).told()
+        if won:
+            return review_game(opening, None, as_text(solution, guesses), exact, common).told()
+        if not (isinstance(solution, str) and (played := as_text(guesses))):
+            raise InputError(
+                "Give one solution, and then the guesses.", Use("won", purpose="if the last won")
+            )
+        return review_game(opening, solution, played, exact, common).told()
 
     def review_games(
         self,
@@ -337,6 +351,12 @@ class Dataset:
         exact: bool = False,
         summary: bool = False,
         skip_invalid: bool = False,
+        rows: GameRows | None = None,
+        guess_column: str | None = None,
+        solution_column: str | None = None,
+        exclude: Iterable[str] = (),
+        repeat_weight: float | None = None,
+        common: bool = False,
         max_guesses: int = TURNS,
         workers: int | None = None,
         all_words: bool = False,
@@ -345,12 +365,17 @@ class Dataset:
     ) -> pa.Table:
         """The rows of `review` for each game in a file, after `game` and the file's other columns.
 
-        `summary` gives instead a row for each opener, and one for all, whose opener is NULL.
+        `summary` gives instead a row for each opener, and one for all, whose opener is NULL. A note
+        then names the costliest habit. `rows`, `guess_column` and `solution_column` say how to read
+        a file that could be read in two ways.
         """
-        from wordle_pipeline.query.review import review_games
+        from wordle_pipeline.query.games.entries import GamesOptions
+        from wordle_pipeline.query.review.answers import review_games
 
         opening = pose(
             self._reader,
+            exclude=exclude,
+            repeat_weight=repeat_weight,
             all_words=all_words,
             workers=workers,
             mode=mode,
@@ -358,7 +383,8 @@ class Dataset:
             weighted=weighted,
             allow_losses=allow_losses,
         )
-        return review_games(opening, read_file(source), exact, summary, skip_invalid).told()
+        options = GamesOptions(skip_invalid, rows, guess_column, solution_column)
+        return review_games(opening, source, options, exact, common, summary).told()
 
     def pairs(
         self,

@@ -44,7 +44,7 @@ class Question:
     clues: Sequence[Clue] = ()
     # Past answers that are ruled out.
     exclude: Sequence[str] = ()
-    # Past answers that stay as candidates, at a share of their weight.
+    # Past answers that are candidates at a share of their weight, even if they are not solutions.
     repeats: Sequence[str] = ()
     repeat_weight: float = 1
     # Whether any legal guess may be the hidden word, and not only the dataset's solutions.
@@ -111,11 +111,13 @@ class Question:
         self.check_colours()
         exclude = list(self.exclude)
         solutions = self.reader.column("from candidates(?, exclude := ?)", self.text, exclude)
-        if not self.all_words:
+        if not (self.all_words or self.repeats):
             return solutions
-        excluded = map(self.reader.build.shape.spelling.word, exclude)
         # Strict mode allows just the words that fit every clue.
-        return sorted({*solutions, *self._legal(Mode.STRICT)}.difference(excluded))
+        others = set(self._legal(Mode.STRICT))
+        if not self.all_words:
+            others.intersection_update(self.repeats)
+        return sorted(others.union(solutions).difference(self.exclude))
 
     @cached_property
     def lists(self) -> WordLists:
@@ -129,20 +131,19 @@ class Question:
     def weighed_lists(self) -> WordLists:
         """The same with any weights, whether or not the objective counts them."""
         build = self.reader.build
+        whole = stored_lists(build.folder, build.shape.spelling)
         if self.is_opening:
-            return stored_lists(build.folder, build.shape.spelling)
-        candidates, guesses, weights = tuple(self.candidates), self._legal(self.mode), None
+            return whole
+        candidates, guesses = tuple(self.candidates), self._legal(self.mode)
         if self.common:
-            query = f"select word as guess from words where is_solution or {self.reader.common()}"
-            guesses = sorted(set(self.reader.column(query)).intersection(guesses))
-        if build.shape.is_weighted and not self.all_words:
-            rows = self.reader.rows("select word, weight from words where is_solution")
-            listed: dict[str, float] = dict(rows)
-            weights = tuple(listed[word] for word in candidates)
-        lists = WordLists(tuple(guesses), candidates, weights, build.shape.spelling)
-        if not self.repeats:
-            return lists
-        return lists.with_repeats(set(map(lists.spelling.word, self.repeats)), self.repeat_weight)
+            guesses = sorted({*whole.solutions, *self.reader.common_words()}.intersection(guesses))
+        if self.all_words:
+            whole = replace(whole, solutions=(*whole.solutions, *whole.guesses), weights=None)
+        if self.repeats:
+            whole = whole.with_repeats(self.repeats, self.repeat_weight)
+        listed = dict(zip(whole.solutions, whole.weights or (), strict=False))
+        weights = tuple(listed[word] for word in candidates) if listed else None
+        return WordLists(tuple(guesses), candidates, weights, whole.spelling)
 
     @cached_property
     def chances(self) -> dict[str, float]:
@@ -225,7 +226,7 @@ def pose(
     **objective: Any,
 ) -> Question:
     """The keywords are those of `Dataset`'s methods, and any others are of the `Objective`."""
-    past = listed(exclude)
+    past = [reader.build.shape.spelling.word(word) for word in listed(exclude)]
     blank = Question(reader, exclude=past, all_words=all_words, common=common, workers=workers)
     if repeat_weight is not None:
         check_repeat_weight(repeat_weight, has_past=True)
@@ -239,12 +240,17 @@ def pose(
             LeaveOut("weighted"),
         )
     blank = blank.aiming(weighted=counts_weights(weighted, blank.has_weights), **objective)
-    return _with_game(blank, " ".join(listed(clues)))
+    return _with_game(blank, as_text(clues))
 
 
 def listed(words: str | Iterable[str]) -> list[str]:
     """Wherever the API takes several words, they may be in one string."""
     return words.split() if isinstance(words, str) else list(words)
+
+
+def as_text(*parts: str | Iterable[str]) -> str:
+    """A share's lines are kept, since a guess belongs to the row that it stands beside."""
+    return " ".join(part if isinstance(part, str) else " ".join(part) for part in parts).strip()
 
 
 def read_clues(reader: Reader, typed: Sequence[str]) -> list[Clue]:
@@ -283,5 +289,5 @@ def _with_game(blank: Question, text: str) -> Question:
             "No solution in this dataset could have made that share. "
             "Check that it is whole, and from a game with these lists."
         )
-    others = set(Question(reader).candidates) - possible
+    others = {*Question(reader).candidates, *question.repeats} - possible
     return replace(question, exclude=[*question.exclude, *sorted(others)])

@@ -4,7 +4,7 @@ import re
 import secrets
 import tempfile
 import threading
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from itertools import chain, count
@@ -25,14 +25,17 @@ from wordle_pipeline.base.errors import (
     first_few,
     flag,
 )
-from wordle_pipeline.base.vocabulary import COMMON_ZIPF, Row
+from wordle_pipeline.base.notes import with_and
+from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.store import catalog
 from wordle_pipeline.store.builds import Build, changed_files
 from wordle_pipeline.store.connection import connect, fetch, interruptible
 from wordle_pipeline.store.layout import Store, dataset_names
 from wordle_pipeline.store.opener_history import FOLDER, check_history, view_statement
 from wordle_pipeline.store.schema import OPENER_HISTORY, TABLES, public
-from wordle_pipeline.wordlists.lists import Role, bundle_with
+from wordle_pipeline.store.tables import stored_lists
+from wordle_pipeline.wordlists.bundles import bundles_with
+from wordle_pipeline.wordlists.lists import Role
 
 Values = Iterable[Any] | Mapping[str, Any] | None
 
@@ -107,23 +110,29 @@ class Reader:
             raise InputError(error.cause, *self.other_lists([word], "guesses")) from None
 
     def other_lists(self, words: Collection[str], role: Role) -> list[Remedy]:
-        """The way to some bundled lists that have some of these words, if there are any."""
-        bundle = bundle_with(words, role)
-        if bundle is None or bundle[0] == self.build.manifest.inputs.lists:
-            return []
-        lists, found = bundle
-        have = f"have {first_few(found)} among their {role}"
+        """The way to other lists that have some of these words: built ones, or else bundled."""
         root = self.store.folder.parent
         taken = dataset_names(root)
-        for dataset in taken:
+        built: dict[str, list[str]] = {}
+        for name in set(taken) - {self.store.name}:
             with suppress(WordleError):
-                if Store(root / dataset).current().manifest.inputs.lists == lists:
-                    return [Use("name", dataset, f"for the bundled lists {lists}, which {have}")]
+                built[name] = _words_in(Store(root / name).current(), words, role)
+        if datasets := _with_most(built):
+            have = f"has {first_few(built[datasets[0]])} among its {role}"
+            return [Use("name", datasets[0], f"for a dataset that {have}")]
+
+        bundled = bundles_with(words, role)
+        best = _with_most(bundled)
+        if not best or self.build.manifest.inputs.lists in best:
+            return []
         # Building under a name that is taken would replace that dataset's words and tables.
-        names = chain([lists], (f"{lists}-{number}" for number in count(2)))
+        names = chain([best[0]], (f"{best[0]}-{number}" for number in count(2)))
         free = next(name for name in names if name not in taken)
-        lead = f"The bundled lists {lists} {have}. Build them, and then ask the dataset {free}"
-        return [RunCommand(lead, Store(root / free).command("build", lists=lists))]
+        lead = (
+            f"The bundled lists {with_and(best)} have {first_few(bundled[best[0]])} among "
+            f"their {role}. Build {best[0]}, and then ask the dataset {free}"
+        )
+        return [RunCommand(lead, Store(root / free).command("build", lists=best[0]))]
 
     @cached_property
     def zipf(self) -> dict[str, float]:
@@ -135,11 +144,11 @@ class Reader:
     def common(self) -> str:
         """SQL for whether `guess` is a common word."""
         self.require("word_frequencies")
-        return f"guess in (select word from word_frequencies where zipf >= {COMMON_ZIPF})"
+        return "guess in (select word from word_frequencies where is_common)"
 
     def common_words(self) -> list[str]:
         self.require("word_frequencies")
-        return [word for word, zipf in self.zipf.items() if zipf >= COMMON_ZIPF]
+        return self.column("select word from word_frequencies where is_common")
 
     def require(self, table: str) -> None:
         if table == OPENER_HISTORY:
@@ -206,3 +215,15 @@ class Reader:
         if isinstance(error, duckdb.OperationalError):
             return WordleError(message)
         return InputError(message)
+
+
+def _words_in(build: Build, words: Collection[str], role: Role) -> list[str]:
+    build.check("words")
+    lists = stored_lists(build.folder, build.shape.spelling)
+    return sorted(set(words).intersection(lists.guesses if role == "guesses" else lists.solutions))
+
+
+def _with_most(found: Mapping[str, Sequence[str]]) -> list[str]:
+    """The names, in order, of the lists that have the most words, if any has some."""
+    most = max(map(len, found.values()), default=0)
+    return sorted(name for name, words in found.items() if words and len(words) == most)

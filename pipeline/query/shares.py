@@ -8,18 +8,22 @@ from itertools import groupby, pairwise
 from wordle_pipeline import sql
 from wordle_pipeline.base.errors import ColoursError, InputError, excerpt
 from wordle_pipeline.base.notes import Note, Topic, counted
-from wordle_pipeline.base.vocabulary import SQUARES, split_clues
+from wordle_pipeline.base.vocabulary import split_clues
 from wordle_pipeline.query.reader import Reader
+from wordle_pipeline.scoring.colours import ANY_SQUARE, as_pattern, squares_of
+from wordle_pipeline.wordlists.spelling import Spelling
 
-_ROW = re.compile(f"([{''.join(map(chr, SQUARES))}]+)")
-_COUNT = r"(?<![\w/])(?P<used>\d\d?|X)/(?P<allowed>\d\d?)(?![\w/])(?P<star>\*?)"
+_TILE = f"[{ANY_SQUARE}][\ufe0f\ufe0e]*"
+# No word has one letter, so a square by itself is an ornament.
+_ROW = re.compile(f"((?:{_TILE}){{2,}})")
+_COUNT = r"(?<![\w/])(?P<used>\d\d?|X|-)/(?P<allowed>\d\d?)(?![\w/])(?P<star>\*?)"
 # A game's name and the puzzle's number, with whatever separator the player's phone prefers.
 _HEADING = re.compile(
     rf"(?i)(?:(?:#?wordle|(?<!\S)\S{{1,30}}\s+#?\d)[\s#\d.,'’🎉]{{0,20}}\s)?{_COUNT}"
 )
 # Such as a bot's `Skill 80/99`, whose first word may well be a guess.
 _RATING = re.compile(r"(?<!\S)\S+\s+\d+/\d+")
-_CLUE = re.compile(rf"(?i)(?<![^\s,;])[^\s,;:]+:(?:[BYG012]{{3,}}|{_ROW.pattern})(?![^\s,;])")
+_CLUE = re.compile(rf"(?i)(?<![^\s,;])[^\s,;:]+:(?:[BYG012._x-]{{3,}}|{_ROW.pattern})(?![^\s,;])")
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ class Share:
 def find_share(reader: Reader, text: str) -> Share | None:
     """Rows of squares are the share, and the last count before them is its heading."""
     pieces = _ROW.split(_CLUE.sub("", text))
-    patterns = [row for piece in pieces[1::2] if (row := piece.translate(SQUARES))]
+    patterns = _patterns(pieces[1::2])
     named = [found for found in _HEADING.finditer(text) if "wordle" in found[0].lower()]
     if not (patterns or named):
         return None
@@ -67,10 +71,21 @@ def find_share(reader: Reader, text: str) -> Share | None:
             )
     headings = named or list(_HEADING.finditer(others[0]))
     if heading := headings[-1] if headings else None:
-        _check_count(heading["used"].upper(), heading["allowed"], patterns, won)
+        _check_count(heading["used"].upper().replace("-", "X"), heading["allowed"], patterns, won)
         others = [piece.replace(heading[0], " ") for piece in others]
     is_hard = bool(heading and heading["star"])
     return Share(patterns, is_hard, *_guesses(reader, others, _guess_counts(patterns)))
+
+
+def _patterns(rows: list[str]) -> list[str]:
+    squares = squares_of("".join(rows))
+    patterns = [as_pattern(row, squares) for row in rows]
+    if "" in patterns:
+        raise InputError(
+            f"The share's row {rows[patterns.index('')]} is not in Wordle's colours or in Sutom's. "
+            "Give clues such as crane:BYBBG, with B for absent, Y for misplaced and G for right."
+        )
+    return patterns
 
 
 def _guess_counts(patterns: list[str]) -> set[int]:
@@ -97,11 +112,14 @@ def _guesses(reader: Reader, texts: list[str], counts: set[int]) -> tuple[list[s
     shape, ratings = reader.build.shape, _RATING.findall(texts[-1])
     items = split_clues(" ".join([*texts[:-1], _RATING.sub(" ", texts[-1])]))
     known = set(reader.column("select word from words where is_guess"))
-    # Chats hide spoilers between bars. Counts beside the rows, links and tags part no guesses.
-    spelt = [shape.spelling.normalise(item.strip("|")) for item in items]
-    words = [w for w in spelt if w in known or not re.fullmatch(r"[\d\W]*\d\W*|#.*|\w+://.*", w)]
+    items = [item for item in items if shape.spelling.unmarked(item)]
+    spelt = [shape.spelling.normalise(shape.spelling.unmarked(item)) for item in items]
+    # Counts and dashes beside the rows, links and tags part no guesses.
+    words = [w for w in spelt if w in known or not re.fullmatch(r"[\d\W]*|#.*|\w+://.*", w)]
     runs = [[*run] for is_known, run in groupby(words, known.__contains__) if is_known]
     fitting = [run for run in runs if len(run) in counts]
+    if len(fitting) != 1 and (beside := _one_after_each_row(texts[1:], shape.spelling, known)):
+        fitting = [beside]
     if len(fitting) > 1:
         choices = " or ".join(map(" ".join, fitting))
         raise InputError(f"The share's guesses could be {choices}. Leave out the other words.")
@@ -118,6 +136,14 @@ def _guesses(reader: Reader, texts: list[str], counts: set[int]) -> tuple[list[s
     took = f"took {' '.join(guesses)} for its guesses" if guesses else "found no guesses"
     text = f"Beside the share, {took}, and ignored {excerpt(' '.join(ignored + ratings))}."
     return guesses, [Note(text, topic=Topic.READING)]
+
+
+def _one_after_each_row(texts: list[str], spelling: Spelling, known: set[str]) -> list[str]:
+    """Some helpers write more after each guess, as in `PARSE (87 words left)`."""
+    lines = [split_clues(text.partition("\n")[0]) for text in texts]
+    firsts = [next(filter(None, map(spelling.unmarked, items)), "") for items in lines]
+    words = list(map(spelling.normalise, firsts))
+    return words if len(words) > 1 and known.issuperset(words) else []
 
 
 def could_have_made(reader: Reader, share: Share) -> set[str]:

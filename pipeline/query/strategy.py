@@ -23,6 +23,7 @@ from wordle_pipeline.query.costs import best_moves, costs_of, settled, stored_ob
 from wordle_pipeline.query.no_fit import check_fit
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.scoring import rules
+from wordle_pipeline.scoring.colours import as_pattern, squares_of
 from wordle_pipeline.scoring.rules import check_legal
 from wordle_pipeline.search.findings import stakes_table
 from wordle_pipeline.search.game import IMPOSSIBLE
@@ -224,15 +225,15 @@ SPARE_GUESSES = 100
 class Line(NamedTuple):
     number: int
     guesses: list[str]
-    # In an indented tree, the pattern that each guess is said to get.
+    # The pattern that each guess is said to get, if the line says.
     patterns: list[str]
 
 
 class Mark(NamedTuple):
-    """In an indented tree, a pattern and its turn, such as BYBBB3."""
+    """The colours after a guess. An indented tree gives their turn too, as in BYBBB3."""
 
     pattern: str
-    turn: int
+    turn: int | None
 
 
 @dataclass(slots=True)
@@ -324,20 +325,23 @@ def _longest_useful_game(lists: WordLists) -> int:
 def _lines(file: TextFile, lists: WordLists, longest_game: int) -> Iterator[Line]:
     """A line that starts with a mark goes on from that turn of the line before."""
     mark_form = re.compile(rf"([BYG]{{{lists.word_length}}})(\d{{1,6}})")
-    all_green = "G" * lists.word_length
+    all_green, squares = "G" * lists.word_length, squares_of(file.text[:MAX_LINE])
 
     # A strategy uses few words many times, and this lets its games share one copy of each.
     @cache
     def read(item: str) -> Mark | str:
         if match := mark_form.fullmatch(item.upper()):
             return Mark(match[1], int(match[2]))
+        is_guess = lists.spelling.normalise(item) in lists.guess_numbers
+        if not is_guess and len(pattern := as_pattern(item, squares)) == lists.word_length:
+            return Mark(pattern, None)
         return lists.spelling.word(item)
 
     guesses: list[str] = []
     patterns: list[str] = []
     total = 0
     for number, text in enumerate(lines_of(file, MAX_LINE), start=1):
-        items = split_clues(text.partition("#")[0].replace('"', " "))
+        items = split_clues(text.partition("#")[0].replace('"', " ").replace(":", " "))
         if not items:
             continue
         with _at(file, number):
@@ -349,6 +353,14 @@ def _lines(file: TextFile, lists: WordLists, longest_game: int) -> Iterator[Line
                     guesses.append(value)
                     continue
                 turn = value.turn
+                if turn is None:
+                    if place == 0 or len(patterns) != len(guesses) - 1:
+                        raise InputError(
+                            f"it is not clear which guess got {item}. Give each guess, and then "
+                            "its colours, from the first on."
+                        )
+                    patterns.append(value.pattern)
+                    continue
                 may_go_back = place == 0
                 if not (0 < turn <= len(guesses) and (may_go_back or turn == len(guesses))):
                     raise InputError(f"{item} follows no guess of turn {turn}. Is a line missing?")
@@ -360,6 +372,10 @@ def _lines(file: TextFile, lists: WordLists, longest_game: int) -> Iterator[Line
                     f"the game has {len(guesses):,} guesses, over the limit of {longest_game:,} "
                     "for this dataset. Give one game a line, with no needless guesses."
                 )
+            # Colours with no turns may be left out for the guess that wins.
+            is_numbered = any(map(mark_form.fullmatch, map(str.upper, items[-2:])))
+            if len(patterns) == len(guesses) - 1 > 0 and not is_numbered:
+                patterns.append(all_green)
             if patterns and patterns[len(guesses) - 1 :] != [all_green]:
                 raise InputError("the game does not end all green. Is the line cut short?")
             total += len(guesses)

@@ -15,7 +15,9 @@ how = partial(option, None, is_content=False)
 
 @dataclass(frozen=True, kw_only=True)
 class PlaceOptions:
-    name: str | None = how("The dataset's name.", "DATASET")
+    name: str | None = how(
+        "The dataset's name. Commands that only read take $WORDLE_NAME.", "DATASET"
+    )
     artifacts: Path | None = how("Where datasets live: $WORDLE_ARTIFACTS or ./artifacts.", "DIR")
 
 

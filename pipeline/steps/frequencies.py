@@ -1,9 +1,9 @@
-"""How common words are, by the optional `wordfreq` package.
+"""How common words are, by the optional `wordfreq` package and a spelling dictionary.
 
 The step stores that as `word_frequencies`, and `weighed` turns it into weights for the solutions.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -20,6 +20,8 @@ from wordle_pipeline.wordlists.lists import WordLists
 SAME_LANGUAGE = 15
 # wordfreq's small lists stop at Zipf 3. A word that they lack is taken to be just below that.
 UNLISTED_ZIPF = 2.5
+# The spelling dictionaries that come with spylls, by wordfreq's names for their languages.
+DICTIONARIES = {"en": "en_US", "ru": "ru", "sv": "sv_SE"}
 
 
 def _language_of(code: str | None, lists: WordLists) -> str:
@@ -40,12 +42,37 @@ def facts(options: Options, lists: WordLists) -> Parameters:
     from importlib.metadata import version
 
     language = _known_language(str(options.language))
-    return {"language": language, "wordfreq": version("wordfreq"), **spelling_facts(lists)}
+    versions = {package: version(package) for package in ("wordfreq", "spylls")}
+    return {"language": language, **versions, **spelling_facts(lists)}
 
 
 def make(work: Work[Options], _: None) -> None:
-    zipf = _zipf_of(work.lists.spellings(), work.lists, str(work.options.language))
-    work.write("word_frequencies", list(zipf.items()))
+    lists, language = work.lists, _known_language(str(work.options.language))
+    spellings, solutions = lists.spellings(), set(lists.solutions)
+    is_ordinary = _test_for_ordinary_words(language)
+
+    def is_common(word: str, zipf: float) -> bool:
+        return zipf >= COMMON_ZIPF and (word in solutions or any(map(is_ordinary, spellings[word])))
+
+    found = _zipf_of(spellings, lists, language).items()
+    work.write("word_frequencies", [(word, zipf, is_common(word, zipf)) for word, zipf in found])
+
+
+def _test_for_ordinary_words(language: str) -> Callable[[str], bool]:
+    """wordfreq ignores case, and so counts names as words. A spelling dictionary does not."""
+    if language not in DICTIONARIES:
+        return lambda word: True
+    from spylls.hunspell import Dictionary
+
+    dictionary = Dictionary.from_files(DICTIONARIES[language])
+
+    def is_ordinary(word: str) -> bool:
+        # Such a word as `hogan` owes its frequency to the name, where `banks` has it from `bank`.
+        is_also_a_name = dictionary.dic.homonyms(word) and dictionary.dic.homonyms(word.title())
+        # A dictionary never suggests a slur, though it can spell one.
+        return not is_also_a_name and bool(dictionary.lookuper(word, allow_nosuggest=False))
+
+    return is_ordinary
 
 
 STEP = Step(
@@ -103,10 +130,11 @@ def _known_language(code: str) -> str:
     """wordfreq's name for a language. Left to itself, it would answer for Welsh from English."""
     try:
         import langcodes
+        import spylls  # noqa: F401
         import wordfreq
     except ImportError:
         raise WordleError(
-            "Word frequencies need the `frequencies` extra. Run: pip install wordfreq"
+            "Word frequencies need the `frequencies` extra. Run: pip install wordfreq spylls"
         ) from None
     languages = sorted(wordfreq.available_languages())
     if langcodes.tag_is_valid(code):

@@ -161,6 +161,11 @@ def dataset_around(path: Path) -> Path | None:
     return None
 
 
+def name_to_read(name: str | None) -> str | None:
+    """Only reading heeds the variable, so that one left in a shell can never redirect a write."""
+    return (os.environ.get("WORDLE_NAME") or None) if name is None else name
+
+
 def find_store(name: str | None, artifacts: str | os.PathLike[str] | None) -> Store:
     """With no name: the only dataset there is, or else `original`."""
     root = artifacts_folder(artifacts)

@@ -5,7 +5,7 @@
 | 1 | 1.0.0 | |
 | 2 | 1.1.0 | `parameters`, `checksums`, `opener_costs`, and `spellings` in `words` |
 | 3 | 1.2.0 | Objectives, and `losses` |
-| 4 | 2.0.0 | Weights that count by default, `budgets`, `rank`, `weighted_information` and `book` |
+| 4 | 2.0.0 | Weights that count by default, `budgets`, `rank`, `is_common`, `book` and more |
 
 The functions here go by what is missing, and not by the format's number, because `wordle add`
 carries a step's tables and parameters into a newer build as they are.
@@ -13,7 +13,7 @@ carries a step's tables and parameters into a newer build as they are.
 
 from typing import TYPE_CHECKING, Any
 
-from wordle_pipeline.base.vocabulary import CORE
+from wordle_pipeline.base.vocabulary import COMMON_ZIPF, CORE
 from wordle_pipeline.search.objective import ObjectiveOptions
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ GAINED_COLUMNS = {
         "losses": "(case when status <> 'impossible' then 0 end)::bigint",
         "rank": "(case when best_rank = worst_rank then best_rank end)::bigint",
     },
+    "word_frequencies": {"is_common": f"zipf >= {COMMON_ZIPF}"},
     "pairs": {"weighted_information": "null::double"},
     "second_guesses": {"weighted_information": "null::double"},
     "two_step_stats": {"weighted_information": "null::double"},

@@ -112,6 +112,11 @@ TABLES = {
                 "log10 of its uses in a billion words: 3 is once a million. 0 is unseen, or below "
                 "3 in a language of which wordfreq lists only the common words.",
             ),
+            "is_common": Column(
+                "BOOLEAN",
+                "Whether a person would play it: its zipf is 3 or more, and it is a solution or an "
+                "ordinary word, not a name. Names are known in English, Russian and Swedish.",
+            ),
         },
         key=("word",),
     ),

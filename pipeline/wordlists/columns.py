@@ -20,7 +20,9 @@ from wordle_pipeline.wordlists.records import (
     Bare,
     Row,
     has_suffix,
+    is_date,
     is_figure,
+    is_flag,
     is_number,
 )
 from wordle_pipeline.wordlists.spelling import Spelling
@@ -42,7 +44,7 @@ class Source:
     decimal: DecimalMark | None = None
     length: int | None = None
     skip_invalid: bool = False
-    # No option describes a file of past answers. This remedy replaces any that would name one.
+    # These options do not describe a file of past answers. This remedy replaces any that names one.
     advice: str = ""
     # The words that such a file is expected to hold.
     known: Container[str] = ()
@@ -52,6 +54,9 @@ class Source:
     def is_word(self, cell: str) -> bool:
         """Outside quotes, `false` is JSON's own value and not a word."""
         return self.spelling.is_word(cell) and not (isinstance(cell, Bare) and cell[0].isalpha())
+
+    def knows(self, cell: str) -> bool:
+        return self.is_word(cell) and self.spelling.normalise(cell) in self.known
 
     def tiles(self, text: str) -> int:
         return len(self.spelling.split(self.spelling.normalise(text)))
@@ -151,6 +156,8 @@ def has_columns(sample: Sequence[Row], source: Source) -> bool:
     if not wide or len(wide[0].cells) > MAX_COLUMNS:
         return False
 
+    if source.known and len(sample) > 1 and _may_mark_words(sample, source):
+        return True
     if 3 * len(wide) >= len(sample) or source.column == "1":
         if _figure_columns(wide):
             # A single long line is a run of words with a stray number, unless it is a past answer.
@@ -175,6 +182,15 @@ def has_columns(sample: Sequence[Row], source: Source) -> bool:
     names = sample[header].cells
     widths = {len(row.cells) for row in sample[header + 1 :]}
     return any(map(names_weights, names)) or widths == {len(names)}
+
+
+def _may_mark_words(sample: Sequence[Row], source: Source) -> bool:
+    """Whether a column has flags or dates, as a table of all words does for the used ones."""
+    # `false` alone could be a past answer itself.
+    return any(
+        not all(source.knows(row.cell(column)) for row in sample if row.cell(column))
+        for column in columns_of(lambda cell: is_flag(cell) or is_date(cell), sample)
+    )
 
 
 def _figure_columns(rows: Sequence[Row]) -> list[int]:

@@ -12,9 +12,9 @@ from dataclasses import replace
 from itertools import dropwhile, islice
 from typing import Any, NamedTuple
 
-from wordle_pipeline.base.errors import Choose, InputError, Use, excerpt, first_few
+from wordle_pipeline.base.errors import Choose, InputError, Remedy, Use, excerpt, first_few
 from wordle_pipeline.base.notes import counted
-from wordle_pipeline.base.text_files import TextFile
+from wordle_pipeline.base.text_files import TextFile, place
 from wordle_pipeline.wordlists.columns import (
     MAX_COLUMNS,
     Source,
@@ -45,8 +45,10 @@ from wordle_pipeline.wordlists.records import (
     read_table,
     rows_of_objects,
     script_arrays,
+    values_in,
     without_repeats,
 )
+from wordle_pipeline.wordlists.spelling import Spelling, can_be_tile
 from wordle_pipeline.wordlists.weights import (
     IGNORE_WEIGHTS,
     decimal_mark,
@@ -78,21 +80,30 @@ class Records(NamedTuple):
     names: Sequence[str] = ()
     usual_decimal_mark: str = "."
 
+    @property
+    def has_two_lists(self) -> bool:
+        """Whether the file has one list for the guesses and another for the solutions."""
+        has_two_columns = self.has_columns and sum(map(names_words, self.names)) > 1
+        return self.source.is_by_role or has_two_columns
 
-def entries_of(file: TextFile, source: Source) -> tuple[list[Entry], bool]:
-    """A list's entries, and whether its file has separate lists of guesses and solutions."""
+
+def records_of(file: TextFile, source: Source) -> Records:
+    """The rows below any header."""
     # Counting separators first keeps a file of tiny words from filling the memory.
     if max(map(file.text.count, "\n,;\t|")) > 8 * MAX_WORDS:
         raise _too_many_words(source)
-    records = _below_header(_records(file, source))
-    is_by_role = records.source.is_by_role
+    return _below_header(_records(file, source))
+
+
+def entries_in(records: Records) -> list[Entry]:
+    """Any that is not a word, or has a bad weight, is an error unless such entries are skipped."""
+    source = records.source
     if records.has_columns and records.rows:
-        has_two_lists = sum(map(names_words, records.names)) > 1
-        return _entries_in_column(records), is_by_role or has_two_lists
+        return _valid_entries(_entries_in_column(records), source)
     if sum(len(row.filled) for row in records.rows) > MAX_WORDS:
         raise _too_many_words(source)
     entries = [_entry(cell, row.line, source) for row in records.rows for cell in row.filled]
-    return entries, is_by_role
+    return _valid_entries(entries, source)
 
 
 def _too_many_words(source: Source) -> InputError:
@@ -123,12 +134,12 @@ def _below_header(records: Records) -> Records:
     if records.names:
         return records
 
-    place = find_header(rows, source, records.has_columns)
-    if place is not None:
-        header, below = rows[place], rows[place + 1 :]
+    titles = find_header(rows, source, records.has_columns)
+    if titles is not None:
+        header, below = rows[titles], rows[titles + 1 :]
         choice = f"read {excerpt(', '.join(header.filled))} as a header"
-        if place > 0:
-            choice += f", below {counted(place, 'title row')}"
+        if titles > 0:
+            choice += f", below {counted(titles, 'title row')}"
         source.tell(choice, Use("header", False, "if it is data"))
         if records.has_columns:
             below = list(without_repeats(header, below))
@@ -222,6 +233,48 @@ def _weighted_entry(row: Row, words: int, weights: int, point: str, source: Sour
     return Entry(str(text), row.line, abs(weight))
 
 
+def _valid_entries(entries: list[Entry], source: Source) -> list[Entry]:
+    invalid = [entry for entry in entries if entry.fault]
+    if not invalid:
+        return entries
+    count = counted(len(invalid), "invalid entry", "invalid entries")
+    if source.skip_invalid:
+        source.tell(f"skipped {count}: {first_few([excerpt(entry.text) for entry in invalid])}")
+        return [entry for entry in entries if not entry.fault]
+
+    lines = [
+        f"{place(source.name, entry.line)}: {excerpt(entry.text)} {entry.fault}"
+        for entry in invalid[:5]
+    ]
+    # The other invalid entries are words whose weights are at fault.
+    not_words = [entry.text for entry in invalid if not source.is_word(entry.text)]
+    summary = f"{count} in all. {source.spelling.rule}" if not_words else f"{count} in all."
+    cause = "\n".join([*lines, summary])
+    if source.advice:
+        raise InputError(cause, source.advice)
+    remedies: list[Remedy] = ["fix the list"]
+    # Skipping is no remedy where it would lose most of the list.
+    if 2 * len(invalid) <= len(entries):
+        remedies.append(Use("skip_invalid"))
+    if len(not_words) < len(invalid):
+        remedies.append(IGNORE_WEIGHTS)
+    if not_words:
+        remedies += _ways_to_read_as_words(not_words[:1000], source.spelling)
+    raise InputError(cause, *remedies)
+
+
+def _ways_to_read_as_words(texts: Sequence[str], spelling: Spelling) -> list[Remedy]:
+    characters = set("".join(texts) + spelling.alphabet)
+    alphabet = "".join(sorted(character for character in characters if not character.isalpha()))
+    if " " in alphabet:
+        return [Use("column", "1", "if only the start of each line is a word")]
+    if alphabet and all(map(can_be_tile, alphabet)):
+        wider = replace(spelling, alphabet=alphabet)
+        if all(map(wider.is_word, texts)):
+            return [Use("alphabet", alphabet, "if those characters are tiles")]
+    return []
+
+
 # Lists in plain text
 
 _IN_DOUBLE_QUOTES = r'"([^",;]*)"|“([^”,;]*)”'
@@ -240,6 +293,8 @@ def _text_records(file: TextFile, source: Source) -> Records:
         file,
         digits_are_tiles=any(map(str.isdecimal, source.spelling.alphabet)),
         may_have_definitions=source.column == "1",
+        # In a table of all words, only the used ones may have a second cell.
+        may_have_short_rows=bool(source.known),
     )
     top = table.sample_rows()
     has_column_named_all = bool(top) and "all" in top[0].cells
@@ -340,6 +395,8 @@ def _json_records(nodes: list[Any], source: Source) -> Records:
     """Go down through the arrays and objects that wrap a list, to the values that hold words."""
     while _are_all(nodes, Object) and not _are_records(nodes, source):
         pairs = [pair for node in nodes for pair in node]
+        if _are_keyed_by_word(pairs, source):
+            return _keyed_records(pairs, source)
         inner = [(key.text, part) for key, part in pairs if not isinstance(part, Value)]
         if not inner:
             return _mapping_records(pairs, source)
@@ -368,6 +425,28 @@ def _mapping_records(pairs: Sequence[tuple[Value, Value]], source: Source) -> Re
     else:
         rows = [Row(key.line, [as_cell(value)]) for key, value in pairs]
     return Records(rows, replace(source, column="1", header=False), has_columns=True)
+
+
+def _are_keyed_by_word(pairs: Sequence[tuple[Value, Any]], source: Source) -> bool:
+    """Whether the keys are past answers, with facts about each, and not the names of lists."""
+    if all(isinstance(part, Value) for _, part in pairs):
+        return False
+    keys = sum(source.knows(key.text) for key, _ in pairs)
+    inner = {value.text for _, part in pairs for value in values_in(part)}
+    # A name such as `words` is a word too, but it stands over at least one more.
+    return 2 * keys > len(pairs) and keys > sum(map(source.knows, inner))
+
+
+def _keyed_records(pairs: Sequence[tuple[Value, Any]], source: Source) -> Records:
+    """A row for each key. Of an array, such as of a word's dates, it has the first item."""
+    objects = []
+    for key, part in pairs:
+        facts = part[0] if type(part) is list and part else part
+        if not isinstance(facts, Object):
+            facts = [(Value("used", key.line), facts)] if isinstance(facts, Value) else []
+        objects.append(Object([(Value("", key.line), key), *facts]))
+    names, rows = rows_of_objects(objects, MAX_COLUMNS)
+    return Records(rows, replace(source, column="1"), has_columns=True, names=names)
 
 
 def _are_records(objects: Sequence[Object], source: Source) -> bool:

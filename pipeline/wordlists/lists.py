@@ -1,15 +1,14 @@
-"""The pair of word lists that a build or a ranking works on, and the lists that are bundled."""
+"""The pair of word lists that a build or a ranking works on."""
 
 import hashlib
 import math
-from collections.abc import Collection, Container, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
-from typing import Literal, get_args
+from statistics import median_high
+from typing import Literal
 
 from wordle_pipeline.base.errors import Check, Choose, InputError, LeaveOut, Use, first_few
-from wordle_pipeline.base.vocabulary import BundledLists
 from wordle_pipeline.wordlists.spelling import Spelling
 
 Role = Literal["guesses", "solutions"]
@@ -39,14 +38,20 @@ class WordLists:
         words = sorted({*self.guesses, *self.solutions})
         return {word: listed.get(word, [word]) for word in words}
 
-    def with_repeats(self, past: Container[str], share: float) -> "WordLists":
-        """The same lists, with past answers at a share of their weight."""
+    def with_repeats(self, past: Collection[str], share: float) -> "WordLists":
+        """The same lists, with past answers at a share of their weight.
+
+        The game has shown that they can be answers, so any that are not solutions become so. Their
+        weight is that of the middling solution.
+        """
         before = self.weights or [1.0] * len(self.solutions)
-        weights = [
-            weight * share if word in past else weight
-            for word, weight in zip(self.solutions, before, strict=False)
-        ]
-        return replace(self, weights=tuple(weights))
+        weights = dict(zip(self.solutions, before, strict=True))
+        middling = median_high(weights.values())
+        weights |= {word: weights.get(word, middling) * share for word in past}
+        solutions = tuple(sorted(weights))
+        return replace(
+            self, solutions=solutions, weights=tuple(map(weights.__getitem__, solutions))
+        )
 
     def unweighted(self) -> "WordLists":
         return replace(self, weights=None)
@@ -128,28 +133,3 @@ def check_playable(lists: WordLists) -> None:
             f"No game can end on {first_few(missing)}, as those solutions are not guesses.",
             LeaveOut("exact_guesses", "and run the same `wordle build` again, to play whole games"),
         )
-
-
-# The bundled lists
-
-
-def bundled_file(name: BundledLists, role: Role) -> str:
-    # The Times's lists differ only in their solutions.
-    if role == "guesses" and name != "original":
-        return "nyt-guesses.txt"
-    return f"{name}-{role}.txt"
-
-
-def bundled_words(name: BundledLists, role: Role) -> list[str]:
-    path = Path(__file__).parent / "bundled" / bundled_file(name, role)
-    return path.read_text("utf-8").split()
-
-
-def bundle_with(words: Collection[str], role: Role) -> tuple[BundledLists, list[str]] | None:
-    """The bundled lists that have the most of these words in this role, and which they have."""
-    found = {
-        name: sorted(set(words).intersection(bundled_words(name, role)))
-        for name in get_args(BundledLists)
-    }
-    best = max(found, key=lambda name: len(found[name]))
-    return (best, found[best]) if found[best] else None

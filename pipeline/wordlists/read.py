@@ -1,13 +1,11 @@
 """Reading word lists: the options that name them, and the checks that make their words playable.
 
-`load_lists` reads files, `lists_from_words` takes words given in Python, and `read_past_answers`
-reads the answers that a game has used already.
+`load_lists` reads files, and `lists_from_words` takes words given in Python.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
 
 from wordle_pipeline.base.errors import (
     Check,
@@ -21,21 +19,20 @@ from wordle_pipeline.base.errors import (
 )
 from wordle_pipeline.base.notes import counted, notice
 from wordle_pipeline.base.options import option
-from wordle_pipeline.base.text_files import TextFile, file_name, place, read_file
+from wordle_pipeline.base.text_files import TextFile, read_file
 from wordle_pipeline.base.urls import STDIN, Location, locate
 from wordle_pipeline.base.vocabulary import WORD_LENGTHS, BundledLists, DecimalMark, Letters
-from wordle_pipeline.wordlists.columns import Source, names_words
-from wordle_pipeline.wordlists.forms import Entry, entries_of
+from wordle_pipeline.wordlists.bundles import bundled_list
+from wordle_pipeline.wordlists.columns import Source
+from wordle_pipeline.wordlists.forms import Entry, entries_in, records_of
 from wordle_pipeline.wordlists.lists import (
     Role,
     WordLists,
-    bundled_file,
-    bundled_words,
     check_repeat_weight,
     pair_up,
 )
-from wordle_pipeline.wordlists.spelling import Spelling, can_be_tile, make_spelling
-from wordle_pipeline.wordlists.weights import IGNORE_WEIGHTS
+from wordle_pipeline.wordlists.past_answers import PastAnswers
+from wordle_pipeline.wordlists.spelling import Spelling, make_spelling
 
 # Each word with its weight, or with None where the list has no weights.
 WeightByWord = dict[str, float | None]
@@ -57,7 +54,7 @@ _BY_CODE_POINTS = Use("letters", "codepoint", "if each is a tile")
 class ListOptions:
     """Which lists to read, and how."""
 
-    lists: BundledLists | None = option(None, "Bundled lists. The default is original.")
+    lists: BundledLists | None = option(None, "Bundled lists: original, or nyt for today's game.")
     guesses: Location | None = option(None, "Your guesses: a file, a URL, or - for stdin.", "FILE")
     solutions: Location | None = option(None, "Your solutions. One list serves as both.", "FILE")
     exact_guesses: bool = option(False, "Do not add the solutions to the guesses.")
@@ -75,6 +72,9 @@ class ListOptions:
     alphabet: str | None = option(None, "More tiles, such as digits.", "CHARACTERS")
     repeat_weight: float | None = option(
         None, "Keep --exclude's words, at this share of their weight.", "SHARE"
+    )
+    used_column: str | None = option(
+        None, "The column that marks --exclude's used words, or 'none'.", "NAME"
     )
 
     def __post_init__(self) -> None:
@@ -120,9 +120,12 @@ def load_lists(
         unfolded = {without_folds.normalise(entry.text) for entry in entries}
         lists = replace(lists, unfolded=tuple(sorted(unfolded)))
     lists = weigh(lists)
-    if options.exclude:
-        return _apply_past_answers(lists, options.exclude, options)
-    return lists
+    if options.exclude is None:
+        return lists
+    past = PastAnswers(
+        options.exclude, options.repeat_weight, options.used_column, options.encoding
+    )
+    return past.applied_to(lists)
 
 
 def lists_from_words(
@@ -164,15 +167,18 @@ def _read_both(
         path = paths[role]
         if path is None:
             bundle = options.lists or "original"
-            source = Source(bundled_file(bundle, role), spelling, length=options.length)
-            entries = [Entry(word) for word in bundled_words(bundle, role)]
+            source = Source(f"The {role} of {bundle}", spelling, length=options.length)
+            weights = bundled_list(bundle, role)
+            if _for_role(options.weight_column, role) == "none":
+                weights = dict.fromkeys(weights)
+            entries = [Entry(word, weight=weight) for word, weight in weights.items()]
             return _playable_words(entries, source), entries, False
         if path not in files:
             files[path] = read_file(path, options.encoding, _OTHER_ENCODING)
         source = _source(files[path], role, spelling, options)
-        entries, is_by_role = entries_of(files[path], source)
-        entries = _valid_entries(entries, source)
-        return _playable_words(entries, source), entries, is_by_role
+        records = records_of(files[path], source)
+        entries = entries_in(records)
+        return _playable_words(entries, source), entries, records.has_two_lists
 
     solutions, solution_entries, is_by_role = read("solutions")
     is_one_file = paths["guesses"] is not None and paths["guesses"] == paths["solutions"]
@@ -197,19 +203,20 @@ def _paths(options: ListOptions) -> dict[Role, Location | None]:
     return {"guesses": guesses, "solutions": solutions}
 
 
-def _source(file: TextFile, role: Role, spelling: Spelling, options: ListOptions) -> Source:
-    def for_role(choice: str | None) -> str | None:
-        """`A` chooses for both lists; `A,B` chooses A for the guesses and B for the solutions."""
-        parts = (choice or "").split(",", 1)
-        part = parts[0] if role == "guesses" else parts[-1]
-        return part.strip() or None
+def _for_role(choice: str | None, role: Role) -> str | None:
+    """`A` chooses for both lists; `A,B` chooses A for the guesses and B for the solutions."""
+    parts = (choice or "").split(",", 1)
+    part = parts[0] if role == "guesses" else parts[-1]
+    return part.strip() or None
 
+
+def _source(file: TextFile, role: Role, spelling: Spelling, options: ListOptions) -> Source:
     return Source(
         file.name,
         spelling,
         role,
-        column=for_role(options.column),
-        weight_column=for_role(options.weight_column),
+        column=_for_role(options.column, role),
+        weight_column=_for_role(options.weight_column, role),
         header=options.header,
         decimal=options.decimal,
         length=options.length,
@@ -217,98 +224,7 @@ def _source(file: TextFile, role: Role, spelling: Spelling, options: ListOptions
     )
 
 
-# Past answers
-
-
-def read_past_answers(path: Location, lists: WordLists, encoding: str | None = None) -> set[str]:
-    """The solutions that a file names.
-
-    Such a file outlives the word lists, so another word in it gets only a notice. It is an error if
-    the file has words and the lists know none of them.
-    """
-    advice = "save just the words, one a line, as UTF-8"
-    known = {*lists.guesses, *lists.solutions}
-    file = read_file(path, encoding, [advice])
-    source = Source(file.name, lists.spelling, weight_column="none", advice=advice, known=known)
-    entries, _ = entries_of(file, source)
-    words = {lists.spelling.normalise(entry.text) for entry in _valid_entries(entries, source)}
-
-    is_one_line = len({entry.line for entry in entries}) == 1
-    is_just_a_header = is_one_line and any(map(names_words, words))
-    if words and words.isdisjoint(known) and not is_just_a_header:
-        cause = f"holds no word of this dataset, but only {first_few(sorted(words))}"
-        raise source.error(cause, "check that it is the right file", advice)
-    if unknown := sorted(words.difference(lists.solutions)):
-        source.tell(f"not among the solutions, so ignored: {first_few(unknown)}")
-    return words.difference(unknown)
-
-
-def _apply_past_answers(lists: WordLists, path: Location, options: ListOptions) -> WordLists:
-    """Take them out of the solutions, or with a repeat weight, make them less likely."""
-    past = read_past_answers(path, lists, options.encoding)
-    name, count = file_name(path), counted(len(past), "solution")
-    if options.repeat_weight is not None:
-        notice(f"{name}: kept {count}, at {options.repeat_weight:g} of their weight.")
-        solutions = _weight_by_solution(lists.with_repeats(past, options.repeat_weight))
-    elif len(past) == len(lists.solutions):
-        raise InputError(f"{name} excludes every solution.", Check("exclude"))
-    else:
-        notice(f"{name}: excluded {count}.")
-        solutions = _weight_by_solution(lists)
-        for word in past:
-            del solutions[word]
-    # Pairing them again checks that some weight is left.
-    paired = pair_up(lists.guesses, solutions, lists.spelling)
-    return replace(paired, unfolded=lists.unfolded, past_answers=len(past))
-
-
-def _weight_by_solution(lists: WordLists) -> WeightByWord:
-    return dict(zip_longest(lists.solutions, lists.weights or ()))
-
-
 # From entries to playable words
-
-
-def _valid_entries(entries: list[Entry], source: Source) -> list[Entry]:
-    invalid = [entry for entry in entries if entry.fault]
-    if not invalid:
-        return entries
-    count = counted(len(invalid), "invalid entry", "invalid entries")
-    if source.skip_invalid:
-        source.tell(f"skipped {count}: {first_few([excerpt(entry.text) for entry in invalid])}")
-        return [entry for entry in entries if not entry.fault]
-
-    lines = [
-        f"{place(source.name, entry.line)}: {excerpt(entry.text)} {entry.fault}"
-        for entry in invalid[:5]
-    ]
-    # The other invalid entries are words whose weights are at fault.
-    not_words = [entry.text for entry in invalid if not source.is_word(entry.text)]
-    summary = f"{count} in all. {source.spelling.rule}" if not_words else f"{count} in all."
-    cause = "\n".join([*lines, summary])
-    if source.advice:
-        raise InputError(cause, source.advice)
-    remedies: list[Remedy] = ["fix the list"]
-    # Skipping is no remedy where it would lose most of the list.
-    if 2 * len(invalid) <= len(entries):
-        remedies.append(Use("skip_invalid"))
-    if len(not_words) < len(invalid):
-        remedies.append(IGNORE_WEIGHTS)
-    if not_words:
-        remedies += _ways_to_read_as_words(not_words[:1000], source.spelling)
-    raise InputError(cause, *remedies)
-
-
-def _ways_to_read_as_words(texts: Sequence[str], spelling: Spelling) -> list[Remedy]:
-    characters = set("".join(texts) + spelling.alphabet)
-    alphabet = "".join(sorted(character for character in characters if not character.isalpha()))
-    if " " in alphabet:
-        return [Use("column", "1", "if only the start of each line is a word")]
-    if alphabet and all(map(can_be_tile, alphabet)):
-        wider = replace(spelling, alphabet=alphabet)
-        if all(map(wider.is_word, texts)):
-            return [Use("alphabet", alphabet, "if those characters are tiles")]
-    return []
 
 
 def _playable_words(

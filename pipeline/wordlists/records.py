@@ -32,6 +32,21 @@ _NUMBER = re.compile(
 )
 
 
+_MONTH = (
+    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+)
+_DATE = re.compile(
+    rf"""(?:\w+,?\s)?  # The day of the week
+        (?: \d{{1,4}}[-/.]\d\d?[-/.]\d | \d\d?\w{{0,2}}[-\s](?:{_MONTH})\b
+          | (?:{_MONTH})\.?\s\d )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_BLANKS = {"", "-", "--", "–", "—", ".", "n/a", "#n/a", "na", "nan", "nat", "none", "null"}
+_YESES = {"1", "true", "t", "yes", "y", "x", "✓", "✔", "✔️", "✅", "☑", "used"}
+_NOES = {"0", "false", "f", "no", "n", "✗", "❌", "☐", "never", "unused", "not used", "available"}
+
+
 class Row(NamedTuple):
     line: int
     cells: Sequence[str]
@@ -55,6 +70,31 @@ def is_number(cell: str) -> bool:
 def is_figure(cell: str) -> bool:
     """Whether a cell is a number, a date or the like."""
     return cell.removeprefix("#")[:1].isdigit() or is_number(cell)
+
+
+def is_date(cell: str) -> bool:
+    """
+    >>> [is_date(cell) for cell in ("2024-05-01", "1/5/24", "Wed, May 1", "1st May", "1.5", "may")]
+    [True, True, True, True, False, False]
+    """
+    return _DATE.match(cell) is not None
+
+
+def is_month(text: str) -> bool:
+    return re.fullmatch(_MONTH, text.lower().rstrip(".")) is not None
+
+
+def is_blank(cell: str) -> bool:
+    """Whether a cell is empty, or holds what people and programs write for nothing."""
+    return cell.lower() in _BLANKS
+
+
+def is_flag(cell: str) -> bool:
+    return is_yes(cell) or cell.lower() in _NOES
+
+
+def is_yes(cell: str) -> bool:
+    return cell.lower() in _YESES
 
 
 def has_suffix(name: str, *suffixes: str) -> bool:
@@ -87,9 +127,9 @@ class Table:
         for number, line in self.raw_lines():
             if "#" in line:
                 line = self._without_comment(line, hash_mark)
-            is_blank = line.isspace() or not line.strip(",; \t")
+            is_empty = line.isspace() or not line.strip(",; \t")
             # Excel may name the delimiter in a line such as `sep=;`.
-            if not is_blank and not line.startswith("sep="):
+            if not is_empty and not line.startswith("sep="):
                 yield number, line
 
     def rows(self) -> Iterator[Row]:
@@ -135,6 +175,7 @@ def read_table(
     longest_line: int | None = None,
     digits_are_tiles: bool = False,
     may_have_definitions: bool = False,
+    may_have_short_rows: bool = False,
 ) -> Table:
     """Find how a file's lines are split into cells.
 
@@ -155,6 +196,8 @@ def read_table(
                     return Table(file, delimiter, header=row, longest_line=longest_line)
 
     sample = [line for _, line in unsplit.sample_lines()]
+    if may_have_short_rows:
+        sample = [line for line in sample if not line.isalpha()]
     delimiter = _usual_delimiter(sample, digits_are_tiles, may_have_definitions)
     if delimiter == " " or not sample:
         return unsplit
@@ -359,6 +402,15 @@ def rows_of_objects(objects: Sequence[Object], max_columns: int) -> tuple[list[s
         first_key, _ = pairs[0]
         rows.append(Row(first_key.line, [cells.get(name, "") for name in names]))
     return names, rows
+
+
+def values_in(node: Any) -> Iterator[Value]:
+    """All that a node holds at any depth, but for the keys."""
+    if isinstance(node, Value):
+        yield node
+    else:
+        for part in (part for _, part in node) if isinstance(node, Object) else node:
+            yield from values_in(part)
 
 
 def as_cell(node: Any) -> str:

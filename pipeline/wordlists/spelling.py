@@ -18,6 +18,8 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 # Clues, filters and the lists' own formats need these.
 RESERVED = ':,;?"#|[]{}'
 
+_MARKS = "|`*_~!<>\\()[]\"'“”‘’"
+_SPOILER_TAG = regex.compile(r"[<\[]/?[\w-]{0,9}spoiler[>\]]", regex.IGNORECASE)
 _GRAPHEME = regex.compile(r"\X")
 _LOCALE = regex.compile(r"([a-z]{2,3})(?:[-_.][\w.-]+)?")
 
@@ -83,6 +85,14 @@ class Spelling:
             raise InputError(f"{excerpt(str(text))} is not a word. {self.rule}")
         return self.normalise(text.strip())
 
+    def unmarked(self, text: str) -> str:
+        """A word without the quotes or the marks that a chat puts round it, as round a spoiler.
+
+        >>> [Spelling().unmarked(text) for text in ("||`PARSE`||", ">!clint!<", "**robin**")]
+        ['PARSE', 'clint', 'robin']
+        """
+        return _SPOILER_TAG.sub("", text).strip(self._marks)
+
     def same_length(self, guess: str, solution: str) -> tuple[Sequence[str], Sequence[str]]:
         """The letters of two typed words that can be scored against each other."""
         played, hidden = self.split(self.word(guess)), self.split(self.word(solution))
@@ -93,6 +103,10 @@ class Spelling:
                 "give two words of the same length, from 2 to 15",
             )
         return played, hidden
+
+    @cached_property
+    def _marks(self) -> str:
+        return "".join(mark for mark in _MARKS if mark not in self.alphabet)
 
     @cached_property
     def _word(self) -> regex.Pattern[str]:

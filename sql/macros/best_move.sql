@@ -7,15 +7,15 @@ create macro best_move(clues, mode := 'normal') as table
     ),
 
     typed as (
-        select unnest(_items) as _item, generate_subscripts(_items, 1) as _place
-        from (select internal.items(internal.joined(clues)) as _items)
+        select unnest(_items) as _item, generate_subscripts(_items, 1) as _place, _all
+        from (select internal.joined(clues) as _all, internal.items(_all) as _items)
     ),
 
     spelt as (
         select
             _place,
             internal.spell(split_part(_item, ':', 1)) as _guess,
-            internal.digits(split_part(_item, ':', 2)) as _digits
+            internal.digits(split_part(_item, ':', 2), beside := _all) as _digits
         from typed
     ),
 

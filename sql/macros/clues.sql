@@ -21,26 +21,29 @@ create macro internal.recoloured(digits, place, colour) as
 -- Each clue as it was typed and as it is read, whether or not a word can give its colours.
 create macro internal.typed_clues(text) as table
     with typed as (
-        select unnest(internal.items(
-            coalesce(internal.joined(text), error('The clues are NULL. Give '''' for no clues.'))
-        )) as _clue
+        select unnest(internal.items(_all)) as _clue, _all
+        from (
+            select coalesce(
+                internal.joined(text), error('The clues are NULL. Give '''' for no clues.')
+            ) as _all
+        )
     ),
 
     halves as (
         select
             _clue as clue,
             split_part(_clue, ':', 1) as typed_guess,
-            split_part(_clue, ':', 2) as typed_score
+            internal.digits(split_part(_clue, ':', 2), beside := _all) as digits
         from typed
     ),
 
     -- Checking in a filter, and materialising, keeps the optimiser from skipping the checks.
     checked as materialized (
-        select clue, known.word as guess, known.letters, typed_score
+        select clue, known.word as guess, known.letters, digits
         from halves
         left join (from words where is_guess) as known on known.word = internal.spell(typed_guess)
         where case
-            when not regexp_full_match(clue, '[^:]+:[^:]+') or not internal.is_pattern(typed_score)
+            when not regexp_full_match(clue, '[^:]+:[^:]+') or not internal.is_pattern(digits)
                 then error(
                     '''' || clue || ''' is not a clue. Write the guess, a colon and '
                     || internal.word_length() || ' tiles, each B, Y or G, or 0, 1 or 2, '
@@ -51,7 +54,6 @@ create macro internal.typed_clues(text) as table
         end
     )
 
-    select clue, guess, letters, internal.digits(typed_score) as digits
     from checked;
 
 create macro internal.clues(text) as table

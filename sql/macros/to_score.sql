@@ -1,9 +1,18 @@
 -- A score as an integer, from an integer or from text with one tile for each letter: digits,
--- B, Y and G in either case, or squares. to_score('BBYBB') is 100.
-create macro internal.digits(marks) as
-    -- Light mode's grey is ⬜, and high contrast has 🟦 for yellow and 🟧 for green. Nerdle's yellow
-    -- is 🟪. The last two characters have no partner, and so are dropped: pasting adds them unseen.
-    translate(upper(trim(marks)), 'BYG⬛🟨🟩⬜🟦🟧🟪' || chr(65039) || chr(65038), '0120120121');
+-- B, Y and G in either case, or squares. A grey may also be . - _ or x. to_score('BBYBB') is 100.
+
+-- Blue is yellow in high contrast, but grey in Sutom, which is known by its other two colours.
+create macro internal.is_sutom(text) as
+    regexp_matches(text, '[🟥🟡]') and not regexp_matches(text, '[⬛⬜🟧🟨🟩🟪]');
+
+-- `beside` is any text that the marks are part of. Pasting adds the last two characters, unseen.
+-- They have no partner, and so are dropped.
+create macro internal.digits(marks, beside := '') as
+    translate(
+        upper(trim(marks)),
+        'BYG.-_X⬛🟨🟩⬜🟧🟪🟥🟡🟦' || chr(65039) || chr(65038),
+        '0120000012021' || if(internal.is_sutom(marks || beside), '210', '??1')
+    );
 
 create macro internal.is_pattern(text) as
     regexp_full_match(internal.digits(text), '[012]{' || internal.word_length() || '}');

@@ -13,11 +13,12 @@ select
     best_guess,
     best_information,
     -- With nothing left to learn, or no turn left to use it in, the only skill is to win now.
-    internal.rounded(if(
+    -- Where the best guess must be a common word, a rarer one may do better.
+    internal.rounded(least(1, if(
         best_weighted_information > 0 and not is_last,
         weighted_information / best_weighted_information,
         coalesce(chance / nullif(best_chance, 0), 0)
-    ))::double as skill,
+    )))::double as skill,
     log2(candidates_before / candidates_after) as gained_information,
     -- The weights may have given this score no chance at all. Its luck then goes by the counts.
     internal.rounded(if(

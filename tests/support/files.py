@@ -5,6 +5,8 @@ import os
 import shutil
 from pathlib import Path
 
+from openpyxl import Workbook
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -45,3 +47,14 @@ def runs_of(dataset, artifacts="artifacts"):
     """The records of the runs that have ended, oldest first."""
     paths = sorted(Path(artifacts, dataset, "runs").glob("[0-9]*.json"))
     return [json.loads(path.read_text()) for path in paths]
+
+
+def write_workbook(name, **sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(name)
+    return Path(name)

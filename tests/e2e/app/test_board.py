@@ -189,7 +189,7 @@ def test_a_wrong_address_is_explained(site):
 
 def test_an_answer_outside_the_solutions(site):
     page = site.open("play?dataset=original&clues=raise:BYBBB+clout:BBYYB")
-    shows(page, "legal guesses fit: boyau, douma, guano", "wordle build --lists nyt-2023")
+    shows(page, "legal guesses fit: boyau, douma, guano", "wordle build --lists nyt ")
     assert "--" not in page.get_by_test_id("stAlert").inner_text()
     page.get_by_text("Any guess can be the answer", exact=True).click()
     expect(page.locator(".st-key-candidates")).to_contain_text("guano")

@@ -83,7 +83,7 @@ def test_pattern_is_the_macro(build, marks):
         assert [wp.pattern(marks)] == data.sql("select pattern(?)", [marks])[0].to_pylist()
 
 
-@pytest.mark.parametrize("arguments", [[300], [-1], [222222], ["BBXBB"], ["BB", 5], [None], [0, 1]])
+@pytest.mark.parametrize("arguments", [[300], [-1], [222222], ["BBZBB"], ["BB", 5], [None], [0, 1]])
 def test_pattern_refuses_what_is_no_score(arguments):
     with pytest.raises(wp.InputError, match=r"score|`marks`"):
         wp.pattern(*arguments)
@@ -184,3 +184,20 @@ def test_history_is_listed_even_if_the_live_build_is_damaged(build, wordle, curr
     runs = [(run["outcome"], run["build"]) for run in wp.list_runs(limit=3)]
     assert [outcome for outcome, _ in runs] == ["failed", "built", "restored"]
     assert runs[1][1] == ids[3]
+
+
+def test_wordle_name_chooses_the_dataset_to_read_but_never_one_to_write(
+    built, build, wordle, monkeypatch
+):
+    built(["cigar", "rebut"], "--name", "original")
+    build(["focal", "humph"], "--name", "mine").ok()
+    monkeypatch.setenv("WORDLE_NAME", "mine")
+    assert wordle("solutions", "--format", "json").column("solution") == ["focal", "humph"]
+    assert "Dataset original" in wordle("solutions", "--name", "original").ok().err
+    [mine] = wp.list_builds()
+    assert mine["id"] in wordle("verify").ok().err
+    build(["awake", "evade"]).ok()
+    wordle("add", "frequencies", "--direct").ok()
+    assert (wp.datasets(), wp.list_builds()) == (["custom", "mine", "original"], [mine])
+    monkeypatch.setenv("WORDLE_NAME", "gone")
+    wordle("top").refused("no build of 'gone'")

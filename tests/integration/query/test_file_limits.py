@@ -12,8 +12,10 @@ import wordle_pipeline as wp
 from wordle_pipeline.base.errors import InputError
 from wordle_pipeline.base.text_files import TextFile
 from wordle_pipeline.query import strategy
-from wordle_pipeline.query.games_file import read_games
+from wordle_pipeline.query.games.entries import GamesOptions
+from wordle_pipeline.query.games.read import read_games
 from wordle_pipeline.scoring.rules import Mode, check_legal
+from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.wordlists.lists import WordLists
 from wordle_pipeline.wordlists.spelling import Spelling
 
@@ -22,7 +24,8 @@ JSON = ["--format", "json"]
 
 
 def games_in(text, skip_invalid=False):
-    return read_games(TextFile("games.csv", text), LISTS, Mode.NORMAL, skip_invalid)[1]
+    file = TextFile("games.csv", text)
+    return read_games(file, LISTS, Objective(), GamesOptions(skip_invalid))[1]
 
 
 def game(length):

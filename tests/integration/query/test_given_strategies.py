@@ -55,6 +55,21 @@ def test_every_form_gives_the_rows_of_the_strategy_it_came_from(built, wordle, m
             ]
 
 
+@pytest.mark.parametrize(
+    ("joint", "tiles", "has_last"),
+    [(" ", "BYG", True), (",", "012", True), (":", "⬛🟨🟩", True), ("\t", ".yg", False)],
+)
+def test_lines_with_each_guesss_colours_after_it(given, joint, tiles, has_last):
+    def line(game):
+        clues = [
+            w + joint + marks(w, game[-1]).translate(str.maketrans("BYG", tiles)) for w in game
+        ]
+        return " ".join(clues if has_last else [*clues[:-1], game[-1]])
+
+    games = [game.split(",") for game in PLAYED]
+    assert given(map(line, games), "--games", *JSON).column("guesses") == games
+
+
 def test_after_takes_its_part_of_a_whole_tree(given):
     result = given(WALK, "--after", "fight:BGGGG light:BGGGG", "--games", *JSON)
     assert result.column("guesses") == [FAMILY[2:3], FAMILY[2:4], FAMILY[2:]]
@@ -70,6 +85,9 @@ def test_after_takes_its_part_of_a_whole_tree(given):
         ([*WALK[:-1], "fight,sight"], [], "line 5: it plays sight after fight:BGGGG, where line 2"),
         ([*PLAYED, "flams,sight,sight"], [], "line 6: the game goes on after sight"),
         (["", "flams,zzzzz,fight"], [], "line 2: 'zzzzz' is not a guess"),
+        (["flams BBBBB fight GGGGG"], [], "flams against fight gives GBBBB, not BBBBB"),
+        (["flams fight GBBBB GGGGG"], [], "not clear which guess got GBBBB"),
+        (["flams GBBBB"], [], "does not end all green"),
         (["flams,f1ght"], [], "line 1: 'f1ght' is not a word"),
         (["flams,crane"], [], "line 1: the game ends in 'crane', which is not a solution"),
         (["fight,flams,light"], ["--mode", "hard"], "line 1: flams is illegal in hard mode after"),

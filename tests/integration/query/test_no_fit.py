@@ -21,7 +21,7 @@ def outside(built):
 def test_the_guesses_that_fit_are_named_with_remedies(wordle):
     result = wordle("solutions", CLUE, "--format", "json")
     assert result.json == []
-    for phrase in ("legal guesses fit: guano, piano.", "--all-words", "--lists nyt-2023"):
+    for phrase in ("legal guesses fit: guano, piano.", "--all-words", "--lists nyt "):
         assert phrase in result.err
     assert "colours" not in result.err
 
@@ -43,14 +43,35 @@ def test_the_bundled_list_that_is_named_has_the_answer(wordle):
     message = wordle("review", "guano", "focal", "guano").ok().err
     [command] = (line for line in message.splitlines() if line.startswith("wordle build"))
     wordle(*shlex.split(command)[1:], "--direct").ok()
-    wordle("review", "guano", "focal", "guano", "--name", "nyt-2023").ok()
+    wordle("review", "guano", "focal", "guano", "--name", "nyt").ok()
     message = wordle("review", "guano", "focal", "guano", "--name", "custom").ok().err
-    assert "Use --name nyt-2023 for the bundled lists nyt-2023, which have guano" in message
+    assert "Use --name nyt for a dataset that has guano among its solutions" in message
 
 
 def test_no_hint_would_replace_a_dataset(built, wordle):
-    built(WORDS, "--name", "nyt-2023")
-    wordle("review", "guano", "focal").refused("--lists nyt-2023 --name nyt-2023-2 ")
+    built(WORDS, "--name", "nyt")
+    wordle("review", "guano", "focal").refused("nyt and nyt-2023", "--lists nyt --name nyt-2 ")
+
+
+def test_a_hint_prefers_lists_that_are_built(built, build, wordle):
+    built(WORDS, guesses=OTHERS)
+    build(["piano", "cigar"], "--name", "mine").ok()
+    message = wordle("solutions", CLUE, "--name", "custom").ok().err
+    assert "use --name mine for a dataset that has piano" in message
+    assert "--lists" not in message
+
+
+@pytest.mark.usefixtures("outside")
+def test_with_a_repeat_weight_a_past_guess_is_a_candidate(wordle):
+    past = ["--exclude", write_list("past.txt", ["guano", "cigar"]), "--repeat-weight", 0.5]
+    result = wordle("solutions", *past, "--format", "json")
+    chances = {row["solution"]: row["probability"] for row in result.json}
+    assert chances == dict.fromkeys(WORDS, 1 / 8) | {"guano": 1 / 16, "cigar": 1 / 16}
+    assert "added 1 past answer to the solutions: guano" in result.err
+    best = wordle("suggest", CLUE, *past, "--format", "json").json[0]
+    assert (best["guess"], best["avg_guesses"]) == ("guano", 1)
+    boards = wordle("suggest", "--board", "humph:BBBBB", *past).ok()
+    assert "only solutions count, and so not guano" in boards.err
 
 
 @pytest.mark.slow
@@ -86,7 +107,7 @@ def test_when_no_word_fits_each_row_that_could_be_wrong_is_named(wordle):
 def test_a_word_in_no_list_is_offered_none(wordle):
     message = wordle("review", "zzzzz", "cigar").refused("Check its spelling").err
     assert "--lists" not in message
-    wordle("solutions", "xviii:BBBBB").refused("--lists nyt-2022")
+    wordle("solutions", "xviii:BBBBB").refused("nyt, nyt-2022 and nyt-2023 have xviii")
 
 
 def test_the_check_that_every_command_gets_can_fail():

@@ -119,7 +119,7 @@ def test_ways_to_write_a_score(built, wordle, score):
                 ("zzzzz:BBBBB", "zzzzz"),
                 ("rebut", "rebut"),
                 ("rebut:100", "rebut:100"),
-                ("rebut:BBXBB", "rebut:BBXBB"),
+                ("rebut:BBZBB", "rebut:BBZBB"),
                 ("rebut:BBBBB:G", "rebut:BBBBB:G"),
             ]
         ],

@@ -149,7 +149,7 @@ def test_a_bad_row_is_named_and_can_be_skipped(data, wordle, row, flags, phrase)
     [
         ([], [], "no games"),
         (["g1,g2"], [], "no games"),
-        (["date,played", "1/1,cigar"], [], "a header that names"),
+        (["when and what", "1/1 c1gar"], [], "a header that names"),
         (["g1,g2,g4", "cigar,humph"], [], "not one for each turn"),
         (["g1,g2", 'cigar,"humph'], [], "line 2: not valid CSV"),
         (WORDS, ["cigar", "cigar"], "or else --games"),
@@ -161,7 +161,7 @@ def test_mistakes(data, wordle, lines, flags, phrase):
 
 
 def test_one_review_says_when_the_game_was_not_won(data, wordle):
-    assert "put humph before" in wordle("review", "cigar", "sissy", "humph").ok().err
+    assert "Add --won if cigar was" in wordle("review", "cigar", "sissy", "humph").ok().err
     assert (
         "did not end in a win" in wordle("review", "cigar", *WORDS[3:], "blush", "cigar").ok().err
     )

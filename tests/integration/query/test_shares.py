@@ -34,6 +34,8 @@ GAME = played("awake", "sissy", "evade", "awake")
         share(GAME).replace("\n", "\r\n"),
         share(GAME).replace("\n", " "),
         share(GAME, colours=str.maketrans("BYG", "⬛🟪🟩")),
+        share(GAME, "#SUTOM #123 {}/6", colours=str.maketrans("BYG", "🟦🟡🟥")),
+        share(GAME) + "\n🟡 at last",
         share(GAME, "[14/02/2026, 08:12:05] Player One: Wordle 1,234 {}/6"),
         share(GAME, "blush #412 {}/6") + "\nexample.org/play",
         share(GAME) + "\n\nWordleBot\nHumph 80/99\nLuck 52/99",
@@ -62,6 +64,37 @@ def test_guesses_beside_their_rows_and_text_that_is_ignored(data, wordle):
         != data.candidates(f"humph {two_rows}")
     )
     assert "found no guesses, and ignored 'Humph 80/99'" in result.err
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{} ||`{}`||",
+        "{}||{}||",
+        "{} || {} ||",
+        "{} >!{}!<  ",
+        "{} \\>!{}!< 12",
+        "{} [spoiler]{}[/spoiler]",
+        "{} <tg-spoiler>{}</tg-spoiler>",
+        "{} **{}**",
+        "{} - ({})",
+        "{} ||{} (focal and 3 more left)||",
+        "||{1}|| {0}",
+    ],
+)
+def test_guesses_that_are_hidden_as_spoilers(data, form):
+    rows = map(form.format, (row.translate(DARK) for row in GAME), ["sissy", "EVADE", "Awake"])
+    pasted = "\n".join(["Wordle 1,234 3/6", "", *rows])
+    assert data.review(pasted, won=True)["guess"].to_pylist() == ["sissy", "evade", "awake"]
+
+
+@pytest.mark.parametrize("tiles", [".YG", "-yg", "_YG", "xyg", "XYG", "🟦🟡🟥"])
+def test_other_ways_to_write_the_colours(data, tiles):
+    rows = [row.translate(str.maketrans("BYG", tiles)) for row in GAME]
+    clues = f"sissy:{rows[0]} evade:{rows[1]}"
+    assert data.candidates(clues) == data.solutions_for("evade", rows[1]) == ["awake"]
+    assert data.sql("select guess from best_move(?)", [clues])[0].to_pylist() == ["awake"]
+    assert wp.pattern(rows[1]) == GAME[1]
 
 
 def test_nerdles_purple_is_yellow(build):
@@ -105,6 +138,10 @@ def test_a_star_means_hard_mode(wordle):
         (["solutions", share(GAME, colours=str.maketrans("BYG", "⬛🟨🟦"))], "reads as YYYYY"),
         (["solutions", share(GAME, "Wordle 1 X/3")], "reads as GGGGG"),
         (["solutions", share(GAME, "Other 12 4/6")], "says 4/6 but has 3 rows"),
+        (["solutions", share(GAME, colours=str.maketrans("BYG", "🟥🟨🟩"))], "or in Sutom's"),
+        (["solutions", "evade:🟥🟥🟩🟥🟩"], "is not a clue"),
+        (["review", "--won", "sissy", "evade", share(GAME)], "up to the one that won"),
+        (["review", "--won", "sissy", share(GAME[:1], "Wordle 1 X/1")], "Leave out --won"),
         (["solutions", "sissy:BBBBB", share(GAME)], "not both"),
         (["solutions", "sissy", "evede", share(GAME)], "'evede' is not a guess"),
         (["solutions", "sissy evade or humph blush", share(GAME)], "sissy evade or humph blush"),

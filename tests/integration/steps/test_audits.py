@@ -48,6 +48,7 @@ FAULTS = [
     ("information_in_range", "guess_stats", f"update t set expected_information = null {FIRST}"),
     ("frequencies_cover_words", "word_frequencies", f"delete from t {FIRST}"),
     ("frequencies_cover_words", "word_frequencies", f"update t set zipf = 12 {FIRST}"),
+    ("frequencies_cover_words", "word_frequencies", "update t set zipf = 1, is_common = true"),
     ("every_pair_once", "scores", f"update t set score = null {FIRST}"),
     ("words_are_the_lists", "words", f"delete from t {FIRST}"),
     ("words_are_the_lists", "words", f"update t set word = 'other' {FIRST}"),

@@ -15,7 +15,7 @@ FOLD = ["--fold", "é=e,è=e"]
 
 def frequencies():
     with wp.open_dataset() as data:
-        return dict(zip(*data.sql("from word_frequencies").to_pydict().values(), strict=True))
+        return {row["word"]: row["zipf"] for row in data.sql("from word_frequencies").to_pylist()}
 
 
 @pytest.mark.parametrize("is_added_later", [False, True])
@@ -122,3 +122,24 @@ def test_weights_by_frequency_can_be_added_twice_but_replace_no_others(build, wo
     build(own, "--weight-by", "frequency").refused("have their own", "--weight-column none")
     build(own, "--weight-by", "frequency", "--weight-column", "none", "--language", "en").ok()
     assert weights()["haben"] < weights()["about"] == 100
+
+
+def test_names_are_frequent_but_not_common(build):
+    names, words = ["colin", "clint", "coles", "hogan"], ["banks", "lions", "ramen", "house"]
+    assert all(wordfreq.zipf_frequency(word, "en") >= 3 for word in names + words)
+    build(["ramen", "house", "fjord"], "--with", "frequencies", guesses=[*names, *words]).ok()
+    with wp.open_dataset() as data:
+        assert set(data.top(common=True)["guess"].to_pylist()) == {*words}
+        assert set(data.next_guesses("house:BBBBY", common=True)["guess"].to_pylist()) == {*words}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("language", "solution", "word", "name"),
+    [("sv", "huset", "bilen", "johan"), ("ru", "время", "книга", "ольга")],
+)
+def test_names_in_other_languages(build, language, solution, word, name):
+    build([solution], "--with", "frequencies", "--language", language, guesses=[word, name]).ok()
+    assert frequencies()[name] >= 3
+    with wp.open_dataset() as data:
+        assert set(data.top(common=True)["guess"].to_pylist()) == {solution, word}
