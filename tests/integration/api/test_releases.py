@@ -53,7 +53,10 @@ def test_format_version_4_opens_whole(wordle):
         inputs = data.manifest["inputs"]
         assert (data.manifest["format_version"], inputs["past_answers"]) == (4, 1)
         assert inputs["weight_by"] == "frequency"
-        assert data.manifest["budgets"] == {"opener-costs": 3600}
+        assert data.manifest["budgets"] == {"opener-costs": 3600, "book": 3600}
+        assert data.sql("select guess from best_move('')")[0].to_pylist() == ["focal"]
+        assert data.sql("from opener_history").num_rows == 16
+        assert "awake" in data.top(common=True)["guess"].to_pylist()
         assert data.openers(limit=1).select(["opener", "rank"]).to_pylist() == [
             {"opener": "focal", "rank": 1}
         ]
