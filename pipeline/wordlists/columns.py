@@ -334,6 +334,9 @@ def word_column(names: Sequence[str], rows: Sequence[Row], source: Source) -> in
 
     columns = columns_of(source.is_word, rows)
     if source.known:
+        # `false` is a word, but a column of flags holds no answers.
+        flags = columns_of(is_flag, rows) if len(rows) > 1 else []
+        columns = [column for column in columns if column not in flags]
         # In `Mar 01 2024 Day 986 GROIN`, three columns hold words, but only one holds known ones.
         counts = {column: _count_known_words(column, rows, source) for column in columns}
         columns = [column for column in columns if counts[column] == max(counts.values())]

@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 from itertools import compress, zip_longest
 
-from wordle_pipeline.base.errors import Check, Choose, InputError, Use, first_few
+from wordle_pipeline.base.errors import Check, Choose, InputError, Use, excerpt, first_few
 from wordle_pipeline.base.notes import counted, notice
 from wordle_pipeline.base.text_files import TextFile, error_in, file_name, read_file
 from wordle_pipeline.base.urls import Location
@@ -104,21 +105,36 @@ _USED_NAMES = re.compile(r"used|past|previous")
 _PERHAPS_USED_NAMES = re.compile(r"played|seen|appeared|done|taken|status|was.*answer")
 # Fewer empty cells than this share may be slips in a list of past answers.
 _FEWEST_UNUSED = 0.1
+_TAKE_ALL = Use("used_column", "none", "if every word is a past answer")
 
 
 @dataclass(frozen=True)
 class _Column:
-    """One that has nothing but flags, or nothing but dates and numbers."""
+    """One of a table's columns, other than that of its words."""
 
     label: str
     name: str
     cells: Sequence[str]
 
+    @cached_property
+    def strange(self) -> list[str]:
+        """The cells that are neither flags nor figures."""
+        return [cell for cell in self.cells if not _could_mark(cell)]
+
     @property
+    def may_mark_strangely(self) -> bool:
+        """Whether it looks like flags or dates, but in words that are not known."""
+        if any(map(is_date, self.cells)):
+            return len(self.strange) >= _FEWEST_UNUSED * len(self.cells)
+        values = set(self.cells)
+        is_named = bool(_PERHAPS_USED_NAMES.search(self.name))
+        return len(values) == 2 and (is_named or ("" not in values and len(self.cells) > 2))
+
+    @cached_property
     def has_flags(self) -> bool:
         return all(is_flag(cell) or is_blank(cell) for cell in self.cells)
 
-    @property
+    @cached_property
     def used(self) -> list[bool]:
         """For each row, whether this column would say that its word has been an answer."""
         if self.has_flags:
@@ -127,7 +143,7 @@ class _Column:
             # Beside empty cells a 0 is a puzzle's number, and not a count.
             marks = [not _is_no(cell) for cell in self.cells]
         else:
-            marks = [cell != "0" for cell in self.cells]
+            marks = [cell not in ("0", "0.0") for cell in self.cells]
         if _UNUSED_NAMES.search(self.name):
             return [not mark for mark in marks]
         return marks
@@ -184,20 +200,33 @@ def _marking_column(records: Records, choice: str | None) -> _Column | None:
         name = plain(names[number]) if number < len(names) else ""
         return _Column(label(names, number), name, [row.cell(number) for row in rows])
 
+    def readable(column: _Column) -> _Column:
+        if not column.strange:
+            return column
+        raise error_in(
+            source.name,
+            f"column {column.label} may say which of its words have been used, but "
+            f"{excerpt(column.strange[0])} is not a yes, a no or a date",
+            "write those so",
+            _TAKE_ALL,
+        )
+
     if choice:
         number = chosen_column(choice, "used_column", names, rows, replace(source, advice=""))
-        return column_at(number)
+        return readable(column_at(number))
     words = word_column(names, rows, source)
     width = min(max(len(names), *(len(row.cells) for row in rows)), MAX_COLUMNS)
     others = [column_at(number) for number in range(width) if number != words]
-    possible = [column for column in others if all(map(_could_mark, column.cells))]
 
-    marking = [column for column in possible if column.is_named_for_use]
+    named = [column for column in others if column.is_named_for_use]
+    marking = [column for column in named if not column.strange] or list(map(readable, named))
     if not marking:
-        if dated := [column for column in possible if column.dates_each_row]:
+        if dated := [column for column in others if column.dates_each_row]:
             return dated[0]
-        filled = [column for column in possible if any(column.used)]
+        filled = [column for column in others if not column.strange and any(column.used)]
         marking = [column for column in filled if column.leaves_some_out]
+    if not marking:
+        marking = [readable(c) for c in others if c.strange and c.may_mark_strangely]
     if not marking:
         return None
     clear = [column for column in marking if column.is_named_for_use or column.is_clear]
@@ -208,7 +237,7 @@ def _marking_column(records: Records, choice: str | None) -> _Column | None:
         source.name,
         f"column {labels} may say which of its words have been used",
         Choose("the column that does", "used_column"),
-        Use("used_column", "none", "if every word is a past answer"),
+        _TAKE_ALL,
     )
 
 

@@ -43,8 +43,14 @@ _DATE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _BLANKS = {"", "-", "--", "–", "—", ".", "n/a", "#n/a", "na", "nan", "nat", "none", "null"}
-_YESES = {"1", "true", "t", "yes", "y", "x", "✓", "✔", "✔️", "✅", "☑", "used"}
-_NOES = {"0", "false", "f", "no", "n", "✗", "❌", "☐", "never", "unused", "not used", "available"}
+_YESES = {
+    *("1", "1.0", "true", "t", "yes", "y", "x", "✓", "✔", "✔️", "✅", "☑", "used", "past"),
+    *("ja", "oui", "wahr", "vrai"),
+}
+_NOES = {
+    *("0", "0.0", "false", "f", "no", "n", "✗", "❌", "☐", "nein", "non", "falsch", "faux"),
+    *("never", "unused", "not used", "not yet", "tbd", "available", "remaining"),
+}
 
 
 class Row(NamedTuple):

@@ -43,7 +43,7 @@ create macro internal.typed_clues(text) as table
         from halves
         left join (from words where is_guess) as known on known.word = internal.spell(typed_guess)
         where case
-            when not regexp_full_match(clue, '[^:]+:[^:]+') or not internal.is_pattern(digits)
+            when not regexp_full_match(clue, '[^:]+:[^:]+') or not internal.are_digits(digits)
                 then error(
                     '''' || clue || ''' is not a clue. Write the guess, a colon and '
                     || internal.word_length() || ' tiles, each B, Y or G, or 0, 1 or 2, '

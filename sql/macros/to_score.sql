@@ -5,8 +5,8 @@
 create macro internal.is_sutom(text) as
     regexp_matches(text, '[🟥🟡]') and not regexp_matches(text, '[⬛⬜🟧🟨🟩🟪]');
 
--- `beside` is any text that the marks are part of. Pasting adds the last two characters, unseen.
--- They have no partner, and so are dropped.
+-- `beside` is any text that the marks are part of. Among Wordle's squares, Sutom's own two become ?,
+-- which no score has. Pasting adds the last two characters unseen. With no partner, they are dropped.
 create macro internal.digits(marks, beside := '') as
     translate(
         upper(trim(marks)),
@@ -14,12 +14,12 @@ create macro internal.digits(marks, beside := '') as
         '0120000012021' || if(internal.is_sutom(marks || beside), '210', '??1')
     );
 
-create macro internal.is_pattern(text) as
-    regexp_full_match(internal.digits(text), '[012]{' || internal.word_length() || '}');
+create macro internal.are_digits(text) as
+    regexp_full_match(text, '[012]{' || internal.word_length() || '}');
 
 create macro to_score(marks) as
     case
-        when typeof(marks) = 'VARCHAR' and internal.is_pattern(marks::varchar)
+        when typeof(marks) = 'VARCHAR' and internal.are_digits(internal.digits(marks::varchar))
             then internal.digits(marks::varchar)::bigint
         when typeof(marks) <> 'VARCHAR' and regexp_full_match(
             marks::varchar, '[012]{1,' || internal.word_length() || '}'

@@ -10,8 +10,6 @@ from wordle_pipeline.scoring.colours import as_pattern, squares_of
 from wordle_pipeline.wordlists.lists import WordLists
 from wordle_pipeline.wordlists.records import is_blank
 
-MAX_OTHER_COLUMNS = 200
-
 
 @dataclass(frozen=True)
 class GamesOptions:

@@ -85,7 +85,9 @@ def _by_breaks(entries: Sequence[Entry], has_lines: bool) -> list[list[Entry]]:
         has_won = solution.lower() in map(str.lower, before.guesses) or before.is_all_green
         is_other_solution = solution and entry.solution.lower() not in ("", solution.lower())
         is_apart = heeds_gaps and entry.line > before.line + 1
-        if entry.key != before.key or is_other_solution or is_apart or (has_won and entry.guesses):
+        # If the same day's game goes on after its win, that must be reported as a fault.
+        is_over = has_won and entry.guesses and not (any(entry.key) and entry.solution)
+        if entry.key != before.key or is_other_solution or is_apart or is_over:
             games.append([])
             solution = ""
         games[-1].append(entry)

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from wordle_pipeline.base.text_files import TextFile, error_in
-from wordle_pipeline.query.games.columns import check_width, names_guesses
+from wordle_pipeline.base.vocabulary import split_clues
+from wordle_pipeline.query.games.columns import check_width
 from wordle_pipeline.query.games.entries import Words
+from wordle_pipeline.query.games.names import names_guesses
 from wordle_pipeline.wordlists.records import (
     Object,
     Row,
@@ -43,9 +45,9 @@ def json_table(file: TextFile, words: Words) -> tuple[list[str], list[Row]]:
 def _records_in(node: Any, file: str, words: Words, is_item: bool = False) -> list[Record]:
     if isinstance(node, Object):
         return _records_in_object(node, file, words, is_item)
-    if isinstance(node, Value) or _is_one_game(node, words):
+    if isinstance(node, Value) or _is_one_game(node):
         cell = _as_cell(node, words)
-        has_words = any(map(words.could_be_word, words.in_cell(cell)[0])) and words.are_in(cell)
+        has_words = any(map(words.is_guess, split_clues(cell))) and words.are_in(cell)
         return [Record(next(values_in(node)).line, {"guesses": cell})] if has_words else []
     return [record for item in node for record in _records_in(item, file, words, is_item=True)]
 
@@ -57,7 +59,7 @@ def _records_in_object(node: Object, file: str, words: Words, is_item: bool) -> 
         if is_figure(key.text) or is_date(key.text):
             found = _records_in(part, file, words, is_item=True)
             inner += [Record(line, {"label": key.text} | cells) for line, cells in found]
-        elif isinstance(part, Value) or _is_one_game(part, words) or _has_turns(key, part):
+        elif isinstance(part, Value) or _is_one_game(part) or _has_turns(key, part):
             own[key.text] = _as_cell(part, words)
         elif found := _records_in(part, file, words):
             inner += found
@@ -76,11 +78,11 @@ def _records_in_object(node: Object, file: str, words: Words, is_item: bool) -> 
     return [Record(node[0][0].line, own)] if is_game else []
 
 
-def _is_one_game(node: Any, words: Words) -> bool:
+def _is_one_game(node: Any) -> bool:
     """Whether it is an array with at most one word in each item."""
     if isinstance(node, Object) or not all(isinstance(item, Value) for item in node):
         return False
-    return all(len(words.in_cell(item.text)[0]) <= 1 for item in node)
+    return all(len(split_clues(item.text)) <= 1 for item in node)
 
 
 def _has_turns(key: Value, part: Sequence[Any]) -> bool:

@@ -4,12 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
-from wordle_pipeline.query.games.columns import names_guesses
+from wordle_pipeline.base.errors import excerpt
+from wordle_pipeline.base.notes import notice
+from wordle_pipeline.base.text_files import error_in
 from wordle_pipeline.query.games.entries import Entry, Words
+from wordle_pipeline.query.games.names import names_guesses
 from wordle_pipeline.wordlists.records import Table, is_date, is_figure, is_month
 
 # Enough for `Wednesday, 1 May 2024, Wordle 1,234 3/6`.
 MOST_IN_A_LABEL = 12
+# A heading and a rule for each of the most games that a file can hold.
+MAX_WORDLESS = 150_000
 
 _ITEM = re.compile(r"[^\s,;]+")
 _WEEKDAY = re.compile(r"(?i)(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\W?")
@@ -29,18 +34,23 @@ def entries_in_lines(table: Table, words: Words) -> Iterator[Entry]:
         _DAY.fullmatch(first) and words.is_guess(second) and not is_month(second)
         for first, second in (start[:2] for start in starts if len(start) > 1)
     )
-    heading, heading_line = "", 0
+    heading, heading_line, wordless = "", 0, 0
     for place, (number, line) in enumerate(table.lines()):
-        if place == 0 and names_guesses(line):
+        if place == 0 and _is_title(line, words):
+            notice(f"{table.file.name}: read {excerpt(line.strip())} as a title.")
             continue
         label, rest = _label_and_rest(line, words, is_numbered)
         # The guesses have no other use for a #, so any starts a comment.
         rest, after = _rest_and_figures(rest.partition("#")[0], words)
         answer = _ANSWER.search(rest)
         guesses, patterns = words.in_cell(_ANSWER.sub(" ", rest))
-        if label and not (guesses or patterns or answer):
-            heading, heading_line = label, number
         if not (guesses or patterns or answer):
+            if label:
+                heading, heading_line = label, number
+            wordless += 1
+            if wordless > MAX_WORDLESS:
+                cause = f"over the limit of {MAX_WORDLESS:,} lines with no guesses"
+                raise error_in(table.file.name, cause, "check that it is the right file")
             continue
         own = label or (after if is_date(after) else "")
         yield Entry(
@@ -68,6 +78,22 @@ def number_turns(entries: Sequence[Entry]) -> None:
             entry.turn, entry.key, entry.others = turn, [entry.key[0], match[1]], [match[1]]
 
 
+def part_solutions(games: Sequence[Entry], turns: int) -> None:
+    """If each won game ends with its solution twice, the last word of every line is no guess."""
+    won = [game for game in games if len(game.guesses) <= turns]
+    if won and all(len(game.guesses) > 1 and game.guesses[-1] == game.guesses[-2] for game in won):
+        for game in games:
+            game.solution = game.guesses.pop()
+
+
+def _is_title(line: str, words: Words) -> bool:
+    """Such as `Guesses`, `My Wordle log`, or names of columns with just spaces between them."""
+    items = _ITEM.findall(line)
+    others = [item for item in items if not (names_guesses(item) or item.lower() == "games")]
+    is_prose = len(items) > 1 and all(map(str.isalpha, items))
+    return names_guesses(line) or (is_prose and not any(map(words.could_be_word, others)))
+
+
 def _label_and_rest(line: str, words: Words, is_numbered: bool) -> tuple[str, str]:
     """A label comes before the first word, and ends in a number or a part of a date."""
     matches = list(islice(_ITEM.finditer(line), MOST_IN_A_LABEL))
@@ -81,7 +107,7 @@ def _label_and_rest(line: str, words: Words, is_numbered: bool) -> tuple[str, st
             continue
         elif words.could_be_word(item) or words.are_in(item):
             break
-        elif is_figure(item) or _LOSS.match(item) or (end and _WEEKDAY.fullmatch(item)):
+        elif is_figure(item) or _LOSS.match(item) or _WEEKDAY.fullmatch(item):
             end = match.end()
         elif item.startswith("#") or words.pattern(match[0]):
             break

@@ -10,9 +10,12 @@ from typing import NamedTuple
 from wordle_pipeline.base.errors import InputError, Remedy, Use, excerpt, first_few
 from wordle_pipeline.base.notes import Note, Topic, counted, heard, tell
 from wordle_pipeline.base.text_files import File, TextFile, error_in, place, read_file
-from wordle_pipeline.query.games import columns, joining, lines
+from wordle_pipeline.query.games import joining, lines
+from wordle_pipeline.query.games.columns import Sample, find_columns, settle_solution
 from wordle_pipeline.query.games.entries import Entry, GamesOptions, Words
 from wordle_pipeline.query.games.json_games import json_table
+from wordle_pipeline.query.games.names import has_known_names, has_other_names
+from wordle_pipeline.query.games.rows import entries_in_rows, mark_turns
 from wordle_pipeline.scoring import rules
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.wordlists.lists import WordLists
@@ -78,7 +81,7 @@ def read_games(
     remedies: list[Remedy] = []
     for number, entry in enumerate(found.games, start=1):
         try:
-            solution, guesses = _game(entry, lists, objective.mode)
+            solution, guesses = _game(entry, lists, objective)
         except InputError as error:
             faults.append(f"{place(file.name, entry.line)}: {error.cause}")
             remedies += [remedy for remedy in error.remedies if remedy not in remedies]
@@ -106,22 +109,24 @@ def _find_games(file: TextFile, lists: WordLists, turns: int, options: GamesOpti
     # A log may put its dates in brackets.
     if is_json(file) and not re.match(r"\[[^\[\]\n]*\] *\w", file.text):
         names, rows = json_table(file, words)
-        return _in_table(file, names, rows[:SAMPLE_ROWS], rows, words, turns, options)
+        sample = Sample(file.name, names, rows[:SAMPLE_ROWS], words)
+        return _in_table(sample, rows, turns, options, has_lines=False)
     table = _table_of(file, words)
     if table.header is None:
         return _in_lines(table, words, turns, options)
     names = list(table.header.cells)
-    sample = [Row(line, cells[: len(names)]) for line, cells in islice(table.rows(), SAMPLE_ROWS)]
-    return _in_table(file, names, sample, table.rows(), words, turns, options)
+    top = [Row(line, cells[: len(names)]) for line, cells in islice(table.rows(), SAMPLE_ROWS)]
+    sample = Sample(file.name, names, top, words)
+    return _in_table(sample, table.rows(), turns, options, has_lines=True)
 
 
 def _table_of(file: TextFile, words: Words) -> Table:
     """A header with known names may have titles above it. Any other must come first."""
     read = partial(read_table, file, longest_line=MAX_LINE)
-    table = read(is_header=partial(columns.has_known_names, words=words))
+    table = read(is_header=partial(has_known_names, words=words))
     if table.header is not None:
         return table
-    other = read(is_header=partial(columns.has_other_names, words=words))
+    other = read(is_header=partial(has_other_names, words=words))
     first_line, _ = next(table.lines(), (0, ""))
     return other if other.header and other.header.line == first_line else table
 
@@ -134,29 +139,25 @@ def _in_lines(table: Table, words: Words, turns: int, options: GamesOptions) -> 
     if games and joining.may_be_guesses(games, options.rows):
         lines.number_turns(games)
         games = joining.joined(name, games, options.rows, turns, has_lines=True)
+    else:
+        lines.part_solutions(games, turns)
     found = Found(["label"], games, has_header=False)
     return found if any(game.others[0] for game in games) else found.without([0])
 
 
 def _in_table(
-    file: TextFile,
-    names: Sequence[str],
-    sample: Sequence[Row],
-    rows: Iterable[Row],
-    words: Words,
-    turns: int,
-    options: GamesOptions,
+    sample: Sample, rows: Iterable[Row], turns: int, options: GamesOptions, has_lines: bool
 ) -> Found:
-    known = columns.find_columns(file.name, names, sample, words, options)
-    games = _within_limits(file.name, columns.entries_in_rows(file.name, known, rows, words))
-    found = Found(known.other_names, games)
-    if games and len(known.guesses) == 1 and joining.may_be_guesses(games, options.rows):
-        of_turns = columns.mark_turns(found.names, games, words)
-        games = joining.joined(file.name, games, options.rows, turns, has_lines=not is_json(file))
+    file, words, columns = sample.file, sample.words, find_columns(sample, options)
+    games = _within_limits(file, entries_in_rows(file, columns, rows, words))
+    found = Found(columns.other_names, games)
+    if games and len(columns.guesses) == 1 and joining.may_be_guesses(games, options.rows):
+        of_turns = mark_turns(found.names, games, words)
+        games = joining.joined(file, games, options.rows, turns, has_lines)
         found = found._replace(games=games).without(of_turns)
-    if known.solution is not None or options.solution_column:
+    if columns.solution is not None or options.solution_column:
         return found
-    solution = columns.settle_solution(file.name, found.names, found.games, words, turns)
+    solution = settle_solution(file, found.names, found.games, words, turns)
     if solution is None:
         return found
     for game in found.games:
@@ -185,7 +186,7 @@ def _within_limits(file: str, entries: Iterable[Entry]) -> list[Entry]:
     return kept
 
 
-def _game(entry: Entry, lists: WordLists, mode: rules.Mode) -> tuple[str, list[str]]:
+def _game(entry: Entry, lists: WordLists, objective: Objective) -> tuple[str, list[str]]:
     """A row's solution and guesses, if they make a game that could have been played."""
     if entry.fault:
         raise InputError(entry.fault)
@@ -212,13 +213,15 @@ def _game(entry: Entry, lists: WordLists, mode: rules.Mode) -> tuple[str, list[s
         )
     if solution in guesses[:-1]:
         raise InputError(f"the game goes on after {solution} has won it. Check the order.")
+    if entry.is_lost and solution in guesses[: objective.max_guesses]:
+        raise InputError(f"it is marked as lost, but ends in its solution, {solution}. Check both.")
     split = lists.spelling.split
     for guess, stated in zip(guesses, entry.patterns, strict=False):
         if (pattern := rules.marks(split(guess), split(solution))) != stated:
             raise InputError(
                 f"{guess} against {solution} gives {pattern}, not {stated}. Check both."
             )
-    rules.check_legal(guesses, solution, 0, mode, split)
+    rules.check_legal(guesses, solution, 0, objective.mode, split)
     return solution, guesses
 
 

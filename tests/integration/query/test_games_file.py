@@ -74,6 +74,12 @@ def test_only_the_guesses_count_in_a_file_with_no_header(text):
         "date,guess | 1 May,parse | ,clint | ,robin | 2 May,adieu | ,essay",
         "at,guess | 2024-05-01T08:00,parse | 2024-05-01T08:02,clint | 2024-05-01T08:03,robin"
         " | 2024-05-02T07:00,adieu | 2024-05-02T07:01,essay",
+        "at,guess | 2024-05-02 07:01,essay | 2024-05-02 07:00,adieu | 2024-05-01 08:03,robin"
+        " | 2024-05-01 08:02,clint | 2024-05-01 08:00,parse",
+        "id,guess | 1,parse | 1,clint | 1,robin | 2,adieu | 2,essay",
+        "day turn guess | 1/5/24 1 parse | 1/5/24 2 clint | 1/5/24 3 robin | 2/5/24 1 adieu"
+        " | 2/5/24 2 essay",
+        "My Wordle games || Monday | parse | clint | robin || Tuesday | adieu | essay",
         "guess,answer | parse,robin | clint,robin | robin,robin | adieu,essay | essay,essay",
         "guess,colours | parse,bbybb | clint,..yy. | robin,ggggg | adieu,10010 | essay,22222",
         "guess,note | parse, | clint,hm | robin, | , | adieu, | essay,",
@@ -144,6 +150,7 @@ def test_march_is_a_guess_where_the_lines_are_numbered():
         f"|Guesses|Answer| | |---|---| | |parse clint robin|| | |{SIX}|tight|",
         f"parse | clint | robin || {' | '.join(FAMILY)} | Answer: TIGHT",
         f"parse clint robin | {SIX} (answer: tight)",
+        f"2024-05-01,parse clint robin,robin | 2024-05-02,{SIX},tight",
     ],
 )
 def test_a_lost_game_is_never_taken_for_a_win(text):
@@ -256,6 +263,9 @@ def test_a_file_in_doubt_names_the_option_that_settles_it(text, remedy, choice, 
         (f"guesses,won | {SIX},no", "was not won"),
         (f"2024-05-01 {SIX} X/6", "was not won"),
         ("parse BBYBB | clint BBYYB", "was not won"),
+        (f"guesses,last,result | {SIX},right,lost", "marked as lost, but ends in its solution"),
+        ("date,guess,answer | 1 May,essay,essay | 1 May,adieu,essay", "goes on after essay"),
+        ("guesses,it | parse robin,robin | adieu stork,essay", "'it' may hold the solutions"),
         (json.dumps({"boardState": FAMILY, "status": "FAIL"}), "was not won"),
         (json.dumps({"boardState": ["parse"], "gameStatus": "IN_PROGRESS"}), "was not won"),
         ("parse BBBBB | robin GGGGG", "parse against robin gives BBYBB, not BBBBB"),

@@ -40,6 +40,8 @@ def used_in(text, **options):
         "word,unused | groin,1 | minor,0 | robin,0",
         "word,still available | groin,yes | minor,no | robin,no",
         "word,status | groin,unused | minor,used | robin,used",
+        "word,used | groin,0.0 | minor,1.0 | robin,1.0",
+        "word,date | groin,TBD | minor,2024-05-01 | robin,May 2024",
         "word,played | groin,0 | minor,1 | robin,1",
         "word,date | groin, | minor,5/1/2024 | robin,5/2/2024",
         "word,date,game | minor,2024-05-01,0 | groin,-,n/a | robin,2024-05-02,1",
@@ -72,6 +74,7 @@ def test_only_the_used_words_are_past_answers(text):
 def test_one_word_as_a_key_and_a_table_with_nothing_used():
     assert used_in({"robin": {"date": "2024-05-02"}}) == {"robin"}
     assert used_in("word,used | groin,false | minor,false") == set()
+    assert used_in("robin,false | robin,true") == {"robin"}
     assert used_in("robin | false") == {"robin", "false"}
 
 
@@ -89,6 +92,20 @@ def test_a_column_in_doubt_is_settled_by_an_option(text, column):
     assert Use("used_column", "none", "if every word is a past answer") in caught.value.remedies
     assert used_in(text, used_column=column) == USED
     assert used_in(text, used_column="none") == {"groin", *USED}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word,used | groin,maybe | minor,yes",
+        "word,käytetty | groin,ei | minor,kyllä | robin,kyllä",
+        "word,date | groin,later | minor,2024-05-01",
+    ],
+)
+def test_marks_in_unknown_words_are_not_passed_over(text):
+    with pytest.raises(InputError, match="is not a yes, a no or a date"):
+        used_in(text)
+    assert "groin" in used_in(text, used_column="none")
 
 
 def test_one_missing_date_does_not_drop_its_word_in_silence():
