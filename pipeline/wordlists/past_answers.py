@@ -221,10 +221,13 @@ def _marking_column(records: Records, choice: str | None) -> _Column | None:
     named = [column for column in others if column.is_named_for_use]
     marking = [column for column in named if not column.strange] or list(map(readable, named))
     if not marking:
-        if dated := [column for column in others if column.dates_each_row]:
-            return dated[0]
         filled = [column for column in others if not column.strange and any(column.used)]
         marking = [column for column in filled if column.leaves_some_out]
+        if dated := [column for column in others if column.dates_each_row]:
+            # The full column may date each word's use, or else only its entry in the table.
+            if rivals := [column for column in marking if any(map(is_date, column.cells))]:
+                raise _in_doubt([*dated, *rivals], source)
+            return dated[0]
     if not marking:
         marking = [readable(c) for c in others if c.strange and c.may_mark_strangely]
     if not marking:
@@ -232,13 +235,13 @@ def _marking_column(records: Records, choice: str | None) -> _Column | None:
     clear = [column for column in marking if column.is_named_for_use or column.is_clear]
     if clear and all(column.used == clear[0].used for column in clear):
         return clear[0]
-    labels = first_few([column.label for column in clear or marking], " or ")
-    raise error_in(
-        source.name,
-        f"column {labels} may say which of its words have been used",
-        Choose("the column that does", "used_column"),
-        _TAKE_ALL,
-    )
+    raise _in_doubt(clear or marking, source)
+
+
+def _in_doubt(columns: Sequence[_Column], source: Source) -> InputError:
+    labels = first_few([column.label for column in columns], " or ")
+    cause = f"column {labels} may say which of its words have been used"
+    return error_in(source.name, cause, Choose("the column that does", "used_column"), _TAKE_ALL)
 
 
 def _could_mark(cell: str) -> bool:

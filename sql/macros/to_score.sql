@@ -11,7 +11,7 @@ create macro internal.digits(marks, beside := '') as
     translate(
         upper(trim(marks)),
         'BYG.-_X⬛🟨🟩⬜🟧🟪🟥🟡🟦' || chr(65039) || chr(65038),
-        '0120000012021' || if(internal.is_sutom(marks || beside), '210', '??1')
+        '0120000012021' || case when internal.is_sutom(marks || beside) then '210' else '??1' end
     );
 
 create macro internal.are_digits(text) as

@@ -80,7 +80,7 @@ def test_one_failure_stops_no_other_dataset(configured, wordle):
         (f"{ONE}force = 1", ["'force'", "boolean"]),
         (f"{ONE}with = [1]", ["'with'", "string"]),
         (f"{ONE}guesses = 5", ["'guesses'"]),
-        (f"{ONE}lists = 'nyt'", ["'lists'", "nyt-2022"]),
+        (f"{ONE}lists = 'times'", ["'lists'", "nyt-2022"]),
         (f"{ONE}max_shrink = 120", ["from 0 to 100"]),
         (f"{ONE}guesses = '${{UNSET}}/a.txt'", ["${UNSET}", "environment"]),
         (f"corn = '* * * * *'\n{ONE}", ["'corn'", "'cron'"]),
@@ -108,7 +108,7 @@ def test_the_example_is_valid_with_or_without_its_comments():
     plans = [
         plan_build(BuildOptions(config=Path("plain.toml"), name=n)) for n in ("original", "live")
     ]
-    assert [plan.inputs.solutions.count for plan in plans] == [2315, 3158]
+    assert [plan.inputs.solutions.count for plan in plans] == [2315, 3166]
     config = read_config(Path("whole.toml"))
     limits = [config.options(BuildOptions(name=n))[0].max_shrink for n in config.names]
     assert limits == [None, None, 5]

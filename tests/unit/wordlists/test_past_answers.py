@@ -82,6 +82,7 @@ def test_one_word_as_a_key_and_a_table_with_nothing_used():
     ("text", "column"),
     [
         ("word,hard | groin,no | minor,yes | robin,yes", "hard"),
+        ("word,added,day | groin,1/1/24, | minor,1/2/24,5/1/24 | robin,1/3/24,5/2/24", "day"),
         ("word,game | groin, | minor,12 | robin,13", "game"),
         ("word,used by us,used by them | groin,0,1 | minor,1,1 | robin,1,0", "used by us"),
     ],
