@@ -80,7 +80,7 @@ def board_guesses(
 ) -> Answer[pa.Table]:
     reader, notes = opening.reader, []
     # The macro reads `scores`, which has rows only for the dataset's own solutions.
-    if outside := sorted(set(opening.repeats).difference(Question(reader).lists.solutions)):
+    if outside := sorted(set(opening.repeats).difference(reader.lists.solutions)):
         opening = replace(
             opening, repeats=[word for word in opening.repeats if word not in outside]
         )

@@ -200,7 +200,7 @@ def pairs_by_cost(opening: Question, words: Sequence[str]) -> Answer[pa.Table]:
 def _checked_pair(opening: Question, words: Sequence[str]) -> list[str]:
     if len(set(words)) != 2 or len(words) != 2:
         raise InputError("A pair is two different words. Name both, or none for the best pairs.")
-    check_openers(words, Question(opening.reader).lists)
+    check_openers(words, opening.reader.lists)
     if rare := [word for word in words if word not in opening.lists.guess_numbers]:
         raise InputError(f"{rare[0]!r} is not a common word.", LeaveOut("common"))
     return sorted(words)

@@ -20,7 +20,6 @@ from wordle_pipeline.scoring.measures import information_measure
 from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.objective import Objective, counts_weights
 from wordle_pipeline.search.prices import Prices, describe, prices_of
-from wordle_pipeline.store.tables import stored_lists
 from wordle_pipeline.wordlists.lists import WordLists, check_repeat_weight
 
 
@@ -130,8 +129,7 @@ class Question:
     @cached_property
     def weighed_lists(self) -> WordLists:
         """The same with any weights, whether or not the objective counts them."""
-        build = self.reader.build
-        whole = stored_lists(build.folder, build.shape.spelling)
+        whole = self.reader.lists
         if self.is_opening:
             return whole
         candidates, guesses = tuple(self.candidates), self._legal(self.mode)

@@ -35,7 +35,7 @@ from wordle_pipeline.store.opener_history import FOLDER, check_history, view_sta
 from wordle_pipeline.store.schema import OPENER_HISTORY, TABLES, public
 from wordle_pipeline.store.tables import stored_lists
 from wordle_pipeline.wordlists.bundles import bundles_with
-from wordle_pipeline.wordlists.lists import Role
+from wordle_pipeline.wordlists.lists import Role, WordLists
 
 Values = Iterable[Any] | Mapping[str, Any] | None
 
@@ -133,6 +133,11 @@ class Reader:
             f"their {role}. Build {best[0]}, and then ask the dataset {free}"
         )
         return [RunCommand(lead, Store(root / free).command("build", lists=best[0]))]
+
+    @cached_property
+    def lists(self) -> WordLists:
+        """The build's whole lists, with any weights."""
+        return stored_lists(self.build.folder, self.build.shape.spelling)
 
     @cached_property
     def zipf(self) -> dict[str, float]:

@@ -20,10 +20,10 @@ from wordle_pipeline.base.text_files import TextFile, lines_of
 from wordle_pipeline.base.vocabulary import TURNS, Policy, split_clues
 from wordle_pipeline.query import book
 from wordle_pipeline.query.costs import best_moves, costs_of, settled, stored_objective
+from wordle_pipeline.query.games.entries import Words
 from wordle_pipeline.query.no_fit import check_fit
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.scoring import rules
-from wordle_pipeline.scoring.colours import as_pattern, squares_of
 from wordle_pipeline.scoring.rules import check_legal
 from wordle_pipeline.search.findings import stakes_table
 from wordle_pipeline.search.game import IMPOSSIBLE
@@ -250,7 +250,7 @@ def given_games(question: Question, file: TextFile) -> Answer[pa.Table]:
     """Rows of `strategy_games`."""
     question.check_unsolved()
     check_fit(question)
-    whole, spelling = Question(question.reader).lists, question.lists.spelling
+    whole, spelling = question.reader.lists, question.lists.spelling
     before = [clue.guess for clue in question.clues]
     lines = _lines(file, whole, len(before) + _longest_useful_game(whole) + SPARE_GUESSES)
     first = next(lines, None)
@@ -325,15 +325,14 @@ def _longest_useful_game(lists: WordLists) -> int:
 def _lines(file: TextFile, lists: WordLists, longest_game: int) -> Iterator[Line]:
     """A line that starts with a mark goes on from that turn of the line before."""
     mark_form = re.compile(rf"([BYG]{{{lists.word_length}}})(\d{{1,6}})")
-    all_green, squares = "G" * lists.word_length, squares_of(file.text[:MAX_LINE])
+    all_green, words = "G" * lists.word_length, Words(lists, file.text[:MAX_LINE])
 
     # A strategy uses few words many times, and this lets its games share one copy of each.
     @cache
     def read(item: str) -> Mark | str:
         if match := mark_form.fullmatch(item.upper()):
             return Mark(match[1], int(match[2]))
-        is_guess = lists.spelling.normalise(item) in lists.guess_numbers
-        if not is_guess and len(pattern := as_pattern(item, squares)) == lists.word_length:
+        if pattern := words.pattern(item):
             return Mark(pattern, None)
         return lists.spelling.word(item)
 

@@ -66,7 +66,7 @@ def review_game(
 def review_games(
     opening: Question, source: File, options: GamesOptions, exact: bool, common: bool, summary: bool
 ) -> Answer[pa.Table]:
-    names, games = read_games(source, Question(opening.reader).lists, opening.objective, options)
+    names, games = read_games(source, opening.reader.lists, opening.objective, options)
     opening = _before(opening, {game.solution for game in games})
     wide = opening.over_all_words()
     if exact:

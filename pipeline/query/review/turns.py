@@ -183,7 +183,7 @@ def _most_familiar_first(opening: Question) -> tuple[str, ...]:
     """The common words and the solutions, the commoner first, and then those in a dictionary."""
     reader, known = opening.reader, in_dictionary()
     common = set(reader.common_words()) if reader.zipf else set()
-    familiar = common.union(Question(reader).lists.solutions)
+    familiar = common.union(reader.lists.solutions)
 
     def strangeness(word: str) -> tuple[bool, float, bool]:
         return word not in familiar, -reader.zipf.get(word, 0), word not in known
