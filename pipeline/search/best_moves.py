@@ -7,7 +7,7 @@ in docs/lemmas.md.
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
@@ -23,6 +23,30 @@ from wordle_pipeline.search.sharing import RECORDED, Rounds, Search, Slice, Solv
 
 # When every move is wanted, the best so many are settled first.
 SETTLED_FIRST = 100
+# A worker bounds its moves in groups, each so many times as large as the last, up to a limit.
+GROUP_GROWTH = 8
+LARGEST_GROUP = 2048
+
+# A move to be judged, its bound so far, and its checkpoint.
+Queued = tuple[int, int, tuple[int, ...]]
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The moves that a phase must prove: the best `count`, or all for 0, and any `below` a cost."""
+
+    count: int
+    below: int = 0
+    # The phase leaves alone any move that costs this much.
+    ceiling: int = IMPOSSIBLE
+
+    def limit(self, totals: Sequence[int]) -> int:
+        """The least cost that is not wanted, given the lowest that are proven."""
+        return min(limit_for(totals, self.count, self.below), self.ceiling)
+
+    def open(self, findings: Findings) -> list[int]:
+        unproven = findings.open(self.count, self.below)
+        return [move for move in unproven if findings.of[move].cost < self.ceiling]
 
 
 @dataclass
@@ -49,8 +73,11 @@ class BestMoves:
             return
         self._survey()
 
-        def unproven() -> int:
-            return min(len(findings.open(first)), first - len(findings.best(first)))
+        def prove_likeliest(wanted: Wanted) -> None:
+            def unproven() -> int:
+                return min(len(wanted.open(findings)), first - len(findings.best(first)))
+
+            self._phase(f"{label}, proving the likeliest", wanted, unproven)
 
         def contenders() -> int:
             # A hard one among them must not hold up the work that follows.
@@ -58,10 +85,13 @@ class BestMoves:
 
         # The phases go at such different speeds that each needs its own estimate of the time left.
         if len(findings.moves) > first:
-            self._phase(f"{label}, proving the likeliest", first, unproven)
+            # [Sure wins first] The exact cost of a move that loses games is slow to find.
+            if loss := prices_of(self.objective, self.search.words).loss:
+                prove_likeliest(Wanted(first, ceiling=loss))
+            prove_likeliest(Wanted(first))
         if len(findings.moves) > first and not count:
-            self._phase(f"{label}, settling the best {first}", first, contenders)
-        self._phase(label, count, lambda: len(findings.open(count)))
+            self._phase(f"{label}, settling the best {first}", Wanted(first), contenders)
+        self._phase(label, Wanted(count), lambda: len(findings.open(count)))
 
     def prove(self, moves: Sequence[int], label: str) -> None:
         """Prove some moves, however much they cost."""
@@ -72,7 +102,7 @@ class BestMoves:
         below = self.findings.dearest(moves)
         if below and self.findings.open(1, below):
             self._survey()
-            self._phase(label, 1, lambda: len(self.findings.open(1, below)), below)
+            self._phase(label, Wanted(1, below), lambda: len(self.findings.open(1, below)))
 
     def _survey(self) -> None:
         """Give every move a first bound, and put the likeliest to be best first."""
@@ -87,18 +117,18 @@ class BestMoves:
         self.findings.moves = [move for _, move, _ in sorted(found)]
         self._note({move: Finding(bound, False) for _, move, bound in found if move not in known})
 
-    def _phase(self, label: str, count: int, remaining: Callable[[], int], below: int = 0) -> None:
-        self._rounds.repeat(partial(self._round, count, below), remaining, label)
+    def _phase(self, label: str, wanted: Wanted, remaining: Callable[[], int]) -> None:
+        self._rounds.repeat(partial(self._round, wanted), remaining, label)
 
-    def _round(self, count: int, below: int) -> None:
+    def _round(self, wanted: Wanted) -> None:
         known = self.findings.of
-        totals = self.findings.totals(count) if count else []
-        limit = limit_for(totals, count, below)
+        totals = self.findings.totals(wanted.count) if wanted.count else []
+        limit = wanted.limit(totals)
         calls = []
-        for worker, moves in enumerate(self._queues(count, below)):
+        for worker, moves in enumerate(self._queues(wanted)):
             time_slice = self._rounds.slice_for(worker, known[moves[0]].stalls)
             queue = [(move, known[move].cost, known[move].checkpoint) for move in moves]
-            calls.append((time_slice, self.position, queue, totals, count, below))
+            calls.append((time_slice, self.position, queue, totals, wanted))
 
         def take(_: int, verdicts: dict[int, Verdict]) -> None:
             news = {}
@@ -109,15 +139,15 @@ class BestMoves:
 
         self.search.pool.run(judge_in_turn, self.search.shelf, calls, take)
 
-    def _queues(self, count: int, below: int) -> list[list[int]]:
+    def _queues(self, wanted: Wanted) -> list[list[int]]:
         """The open moves, dealt out to the workers."""
-        waiting = self.findings.open(count, below)
+        waiting = wanted.open(self.findings)
         # Against a deadline, every other round puts the hard moves last, so that they neither block
         # the rest nor starve.
         if self.deadline < math.inf and self._rounds.finished % 2 == 0:
             waiting.sort(key=lambda move: self.findings.of[move].overruns)
         # While the limit can still fall, the likeliest moves must go first, whatever their letters.
-        is_limit_fixed = below or not count
+        is_limit_fixed = wanted.below or not wanted.count
         groups = self._by_letters(waiting) if is_limit_fixed else [[move] for move in waiting]
         return [list(chain(*hand)) for hand in deal(groups, self.search.pool.slots())]
 
@@ -179,27 +209,40 @@ def judge_in_turn(
     shelf: SolverShelf,
     time_slice: Slice,
     position: Position,
-    queue: Sequence[tuple[int, int, tuple[int, ...]]],
+    queue: Sequence[Queued],
     totals: list[int],
-    count: int,
-    below: int,
+    wanted: Wanted,
     stop: Stop,
 ) -> dict[int, Verdict]:
-    """Judge a queue of (move, bound, checkpoint) until the time is up.
-
-    `totals` are the lowest costs proven so far. A move matters only if it could be in the best
-    `count`, or be `below` a cost.
-    """
-    verdicts = {}
-    limit = limit_for(totals, count, below)
+    """Judge a queue of moves until the time is up. `totals` are the lowest costs proven so far."""
+    verdicts: dict[int, Verdict] = {}
+    limit = wanted.limit(totals)
     with time_slice.solver(shelf, stop) as solver:
-        for move, bound, checkpoint in queue:
-            if bound >= limit:
-                continue
-            verdict = verdicts[move] = solver.judge(position, move, limit, stop, checkpoint)
+        for group in _groups(queue):
+            # Most moves need no search, and those are far quicker to rule out together.
+            moves = [move for move, bound, _ in group if bound < limit]
+            bounds = dict.fromkeys(moves, 0)
+            if verdicts and moves and limit < IMPOSSIBLE:
+                bounds.update(zip(moves, solver.bounds(position, moves, limit, stop), strict=True))
+
+            for move, earlier_bound, checkpoint in group:
+                if earlier_bound >= limit:
+                    continue
+                if bounds[move] >= limit:
+                    verdicts[move] = Verdict(bounds[move], bounds[move] == IMPOSSIBLE, checkpoint)
+                elif not (verdicts and stop.flag[0]):
+                    verdict = verdicts[move] = solver.judge(position, move, limit, stop, checkpoint)
+                    if wanted.count and verdict.is_exact and verdict.cost < limit:
+                        totals = sorted([*totals, verdict.cost])[: wanted.count]
+                        limit = wanted.limit(totals)
             if stop.flag[0]:
                 break
-            if count and verdict.is_exact and verdict.cost < min(limit, IMPOSSIBLE):
-                totals = sorted([*totals, verdict.cost])[:count]
-                limit = limit_for(totals, count, below)
     return verdicts
+
+
+def _groups(queue: Sequence[Queued]) -> Iterator[Sequence[Queued]]:
+    """They start small, so that even a short slice of time settles some moves."""
+    start, size = 0, 1
+    while start < len(queue):
+        yield queue[start : start + size]
+        start, size = start + size, min(size * GROUP_GROWTH, LARGEST_GROUP)

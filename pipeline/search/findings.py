@@ -56,9 +56,10 @@ class Findings:
 
     def best(self, count: int) -> list[int]:
         """The proven moves of least cost; all of them for a count of 0."""
-        found = ((move, self.of.get(move)) for move in self.moves)
-        proven = (move for move, f in found if f and f.is_exact and f.cost < IMPOSSIBLE)
-        return sorted(proven, key=lambda move: (self.of[move].cost, move))[: count or None]
+        known = self.of
+        proven = [move for move in self.moves if move in known and known[move].is_exact]
+        ranked = sorted((known[move].cost, move) for move in proven)
+        return [move for cost, move in ranked if cost < IMPOSSIBLE][: count or None]
 
     def totals(self, count: int) -> list[int]:
         """The costs of the `best` moves."""
@@ -70,9 +71,12 @@ class Findings:
 
     def open(self, count: int, below: int = 0) -> list[int]:
         """The unproven moves that could be among the best `count`, or tie, or be `below` a cost."""
-        limit, unknown = limit_for(self.totals(count), count, below), Finding(0, False)
-        findings = ((move, self.of.get(move, unknown)) for move in self.moves)
-        return [move for move, found in findings if not found.is_exact and found.cost < limit]
+        known, limit = self.of, limit_for(self.totals(count), count, below)
+        return [
+            move
+            for move in self.moves
+            if move not in known or (known[move].cost < limit and not known[move].is_exact)
+        ]
 
 
 def limit_for(totals: Sequence[int], count: int, below: int = 0) -> int:

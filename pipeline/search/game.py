@@ -122,6 +122,23 @@ def _dense_ranks(codes: Integers) -> Integers:
     return ranks
 
 
+def features_of(words: Integers) -> Numbers:
+    """Each word's features, as `scoring.rules` defines them, numbered from zero without gaps.
+
+    >>> features_of(np.array([[0, 1], [1, 0], [1, 1]])).tolist()
+    [[0, 3, 4, 5], [1, 2, 5, 4], [1, 3, 5, 6]]
+    """
+    letters, length = words.astype(np.int64), words.shape[1]
+    places = np.broadcast_to(np.arange(length), words.shape)
+    earlier_copies = np.zeros_like(letters)
+    for place in range(length):
+        earlier_copies[:, place + 1 :] += words[:, place + 1 :] == words[:, place, None]
+    kinds = np.hstack([places, length + earlier_copies])
+    codes = kinds * (letters.max() + 1) + np.hstack([letters, letters])
+    numbers = np.cumsum(np.bincount(codes.ravel()) > 0) - 1
+    return np.asarray(numbers[codes], np.uint32)
+
+
 def require_winnable(game: Game) -> None:
     """Raises an InputError if some solution is not a guess."""
     if (game.guess_of == ABSENT).any():

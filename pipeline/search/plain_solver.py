@@ -10,18 +10,20 @@ that of a lemma in docs/lemmas.md. The solver in `exact/` is this search with mo
 far quicker on a hard position, but has to be compiled once and loaded every time.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 import numpy as np
 
 from wordle_pipeline.execution.stop import Stop
-from wordle_pipeline.scoring.rules import Mode, features
+from wordle_pipeline.scoring.rules import Mode
 from wordle_pipeline.search.findings import Finding, Findings, limit_for
 from wordle_pipeline.search.game import (
+    ABSENT,
     IMPOSSIBLE,
     Game,
     Indices,
     Mask,
+    features_of,
     legal_after,
     require_winnable,
 )
@@ -52,7 +54,7 @@ class PlainSolver:
         # [Dominance in normal mode] Below the first move, only guesses that are their own rivals
         # are needed. `_moves` lists them, and `_own_moves` has each candidate's place in that list.
         self._rivals = rivals_of(game) if mode == Mode.NORMAL else np.arange(len(game.guesses))
-        self._moves = np.unique(self._rivals)
+        self._moves = np.flatnonzero(self._rivals == np.arange(len(game.guesses)))
         self._own_moves = np.searchsorted(self._moves, self._words)
         # For a candidate and a heavier one, a bit for each move that leaves the two together.
         labels = np.ascontiguousarray(self._labels[self._moves].T)
@@ -162,21 +164,21 @@ class PlainSolver:
         legal = np.ones(len(self._game.guesses), np.bool_)
         rivals = self._rivals.tolist()
         bounds = self.move_bounds(candidates, turns)[np.searchsorted(self._moves, rivals)].tolist()
-        totals = findings.totals(count)
+        totals, known = findings.totals(count), findings.of
+        limit = limit_for(totals, count)
 
         # [Rivals in the plain solver] A rival goes before the moves that it dominates, which cost
         # at least what it does.
         for move in sorted(findings.open(count), key=lambda m: (bounds[m], rivals[m] != m)):
-            limit = limit_for(totals, count)
-            cost = max(bounds[move], findings.of.get(rivals[move], Finding(0, False)).cost)
+            cost = bounds[move]
+            if cost < limit and rivals[move] in known:
+                cost = max(cost, known[rivals[move]].cost)
             if cost < limit:
                 cost = self._move_cost(candidates, legal, turns, move, limit)
-            if cost >= IMPOSSIBLE:
-                findings.of[move] = Finding(IMPOSSIBLE, True)
-            else:
-                findings.of[move] = Finding(cost, cost < limit)
+            known[move] = Finding(min(cost, IMPOSSIBLE), cost < limit or cost >= IMPOSSIBLE)
             if count and cost < limit:
                 totals = sorted([*totals, cost])[:count]
+                limit = limit_for(totals, count)
 
 
 def table_bytes(guess_count: int, solution_count: int) -> int:
@@ -191,22 +193,24 @@ def rivals_of(game: Game) -> Indices:
     guess's features on which the solutions differ. A solution is its own rival, since only it can
     win its game. A guess that is some other's rival is its own too.
     """
-    held = Counter(feature for word in game.solutions.tolist() for feature in features(word))
-    telling = {feature for feature, count in held.items() if count < len(game.solutions)}
-    asked = [telling & features(word) for word in game.guesses.tolist()]
+    features = features_of(np.vstack([game.solutions, game.guesses])).astype(np.int64)
+    of_solutions, of_guesses = np.split(features, [len(game.solutions)])
+    holder_counts = np.bincount(of_solutions.ravel(), minlength=features.max() + 1)
+    is_telling = ((holder_counts > 0) & (holder_counts < len(game.solutions)))[of_guesses]
+    asked: list[list[int]] = np.where(is_telling, of_guesses, ABSENT).tolist()
 
     rivals, kept = np.arange(len(asked)), list[int]()
-    # For each feature, a bit for each of the kept guesses that has it.
-    holders = dict.fromkeys(telling, 0)
+    # For each feature, a bit for each of the kept guesses that has it. All of them have ABSENT.
+    holders = dict.fromkeys(range(ABSENT, len(holder_counts)), 0)
     # Those that ask the most go first, so that each need only be held against the ones kept.
-    for guess in sorted(range(len(asked)), key=lambda guess: -len(asked[guess])):
-        dominating = (1 << len(kept)) - 1
+    for guess in np.argsort(-is_telling.sum(axis=1), kind="stable").tolist():
+        dominating = holders[ABSENT]
         for feature in asked[guess]:
             dominating &= holders[feature]
         if dominating:
             rivals[guess] = kept[dominating.bit_length() - 1]
         else:
-            for feature in asked[guess]:
+            for feature in (ABSENT, *asked[guess]):
                 holders[feature] |= 1 << len(kept)
             kept.append(guess)
     rivals[game.guess_of] = game.guess_of

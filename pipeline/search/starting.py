@@ -47,8 +47,8 @@ def memory_needed(words: Lexicon, threads: int, turns: int = TURNS) -> int:
     matrix = guesses * solutions * label_type(solutions + 1, length).itemsize
     per_word = (guesses + solutions) * (200 + 16 * length)
     block = 40 * max(BLOCK_PAIRS, solutions)
-    # A grid is a copy of the matrix, with a bit for each guess and feature.
-    grid = matrix + guesses * features // 8
+    # A grid is two copies of the matrix, with a bit for each guess and feature.
+    grid = 2 * matrix + guesses * features // 8
     # The exact search needs the most. All solvers share one grid. Each makes smaller ones while it
     # has room, and holds a position's moves and buckets for each turn. Every turn rules out a
     # candidate, and asks about a new feature.
@@ -133,6 +133,7 @@ def _small_game() -> Game:
 def _run_every_search(game: Game) -> None:
     solver, first = Solver(game, Mode.NORMAL, prices_of(Objective(), game)), start(game, 9)
     solver.games(first, 0, Stop())
+    solver.bounds(first, [0], IMPOSSIBLE, Stop())
     next(solver.pairs(first, 0, [1], 0, lambda: IMPOSSIBLE, Stop()))
     for each in (game, replace(game, weights=range(len(game.solutions)))):
         best_replies(each, 0, Stop())

@@ -83,7 +83,7 @@ def check_sound(verdict, cost):
 def as_if_large(monkeypatch, **tuning):
     """Make small games take the ways that only large ones would."""
     eager = state.Tuning(
-        focus_size=3, focus_work=1, moves_before_focus=1, screen_size=3, least_batch=1
+        focus_size=3, focus_work=1, moves_before_focus=1, screen_size=3, least_batch=0
     )
     monkeypatch.setattr(state, "TUNING", eager._replace(**tuning))
     monkeypatch.setattr(proof, "OUTRIGHT_SIZE", 0)

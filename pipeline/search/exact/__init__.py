@@ -6,8 +6,11 @@ which says why the step that it marks cannot change an answer. In reading order:
 branching    the search itself, in numbered steps
 bounds       lower bounds on a move and on its buckets, which need no search
 sweeps       finding the guesses that split some candidates well, 64 guesses at a time
-focusing     two shortcuts for a large position: dropping guesses, and bounding moves in batches
-state        the arrays that all of those work on: the scores, the legal guesses and the memo's key
+focusing     a shortcut for a large position: a grid of its own, without the guesses that are no use
+screening    another: bounding the large buckets of thousands of moves, in batches
+batches      how a batch counts the buckets that every guess makes of 512 subsets at once
+grid         the scores, laid out for all of those
+state        the rest of what they work on: the legal guesses, working space and the memo's key
 proof        the top of the search, in Python, where it can be stopped and resumed
 solver       what callers use: a move's cost, its best tree, and the costs of fixed pairs
 

@@ -46,7 +46,7 @@ class Buckets(NamedTuple):
 def make_buckets(size: int) -> Buckets:
     """Room for the buckets of so many candidates."""
     table = np.empty((3, size + 1), np.int64)
-    return Buckets(np.empty(size + 1, np.uint32), table[0], table[1], table[2])
+    return Buckets(np.empty(size + 2, np.uint32), table[0], table[1], table[2])
 
 
 @inlined
@@ -73,15 +73,16 @@ def bound_move(
     after a stop, it and the buckets' bounds are sound.
     """
     total, count = split(state, candidates, turns, guess, branches, buckets)
-    # One pass asks the memo, and a second sweeps. The largest buckets have the most to gain.
-    for is_sweeping in range(2):
+    # One pass asks the memo. The next sweeps the buckets that have the most to gain by it, and the
+    # last those that were screened. Within a pass, the largest buckets have the most to gain.
+    for step, grade_due in enumerate((ROUGH, ROUGH, SCREENED)):
         for bucket in range(count):
             if total >= limit:
                 break
-            if buckets.grades[bucket] >= SWEPT:
+            if buckets.grades[bucket] != grade_due:
                 continue
             members = candidates_in(buckets, bucket)
-            if is_sweeping:
+            if step:
                 bound, grade = swept_bound(state, members, turns - 1)
             else:
                 bound, grade = known_bound(state, members, turns - 1)
@@ -100,44 +101,46 @@ def split(
 ) -> tuple[int, int]:
     """Fill in a move's buckets, bounded by size. Returns a bound on the move, and their number."""
     state.nodes[0] += 1
-    labels, index_of = labels_of(state, guess), state.grid.candidate_index
-    tallies = state.scratch.tallies
-    # Until the bounds and grades are known, their room holds two lists of labels.
-    met, listed = buckets.bounds, buckets.grades
+    tallies, labels, spots = state.scratch.tallies, state.scratch.labels, state.scratch.spots
+    # Until the grades are known, their room holds the labels of the buckets that are listed.
+    listed = buckets.grades
 
-    # Count each bucket. The total starts as if every bucket's heaviest candidate took one more
-    # guess, and each of the others two. That is exact for the buckets that will not be listed.
-    met_count, total = 0, weigh(state, candidates)
-    for candidate in candidates:
+    # The work goes in short loops, as one that must read a tally to know where to write is slow.
+    # A candidate's spot starts as the number of heavier ones in its bucket.
+    by_index = labels_of(state, guess)
+    for number, candidate in enumerate(candidates):
+        labels[number] = by_index[state.grid.candidate_index[candidate]]
+    for number in range(len(candidates)):
+        label = labels[number]
+        heavier = tallies[label]
+        spots[number], tallies[label] = heavier, heavier + 1
+
+    # The total starts as if every bucket's heaviest candidate took one more guess, and each of the
+    # others two. That is exact for the buckets that will not be listed.
+    count, total = 0, weigh(state, candidates)
+    for number, candidate in enumerate(candidates):
         if state.guess_of[candidate] != guess:
-            label = labels[index_of[candidate]]
             # This is arithmetic and not an `if`, which the processor would often mispredict. A
-            # label is written every time, but kept only when it is new.
-            is_new = tallies[label] == 0
-            met[met_count] = label
-            met_count += is_new
-            total += state.weights[candidate] * (2 - is_new)
-            tallies[label] += 1
+            # label is written every time, but kept only when its bucket has become large enough.
+            total += state.weights[candidate] * (1 + (spots[number] > 0))
+            listed[count] = labels[number]
+            count += spots[number] + 1 == min(turns, 3)
+    for bucket in range(count):
+        _insert_by_size(listed, bucket, listed[bucket], tallies)
 
-    count = 0
-    for label in met[:met_count]:
-        if tallies[label] >= min(turns, 3):
-            _insert_by_size(listed, count, label, tallies)
-            count += 1
-        else:
-            tallies[label] = 0
-
-    # Copy the candidates out. A listed bucket's tally becomes the spot for its next candidate. To
-    # spare another `if`, the other buckets' candidates all land on spot 0, which is never read.
-    buckets.edges[0] = 1
+    # Copy the candidates out. A listed bucket's tally becomes its first spot. To spare another
+    # `if`, the other buckets' candidates all land on the first two spots, which are never read.
+    buckets.edges[0] = 2
     for bucket in range(count):
         buckets.edges[bucket + 1] = buckets.edges[bucket] + tallies[listed[bucket]]
+    for number in range(len(candidates)):
+        tallies[labels[number]] = 0
+    for bucket in range(count):
         tallies[listed[bucket]] = buckets.edges[bucket]
-    for candidate in candidates:
-        label = labels[index_of[candidate]]
-        spot = tallies[label]
-        buckets.candidates[spot] = candidate
-        tallies[label] = spot + (spot > 0)
+    for number in range(len(candidates)):
+        spots[number] += tallies[labels[number]]
+    for number, candidate in enumerate(candidates):
+        buckets.candidates[spots[number]] = candidate
 
     # [Size] In the total, each listed bucket's bound takes the place of what was counted for it.
     for bucket in range(count):

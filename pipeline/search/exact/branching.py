@@ -2,7 +2,7 @@
 
 `_position_cost` lists a position's moves and calls `try_moves`. That puts each move through eight
 steps, the cheapest first, and most moves are ruled out by an early one. Only the last two steps
-search, by calling `_position_cost` for the move's buckets. The plain solver is steps 1, 2, 6 and 8.
+search, by calling `_position_cost` for the move's buckets. The plain solver is steps 1, 4, 6 and 8.
 """
 
 import numpy as np
@@ -21,15 +21,9 @@ from wordle_pipeline.search.exact.bounds import (
     leaves_bucket_over,
     make_buckets,
 )
-from wordle_pipeline.search.exact.focusing import (
-    FINISHED,
-    can_screen,
-    focused,
-    make_quads,
-    pays_to_focus,
-    screen,
-)
+from wordle_pipeline.search.exact.focusing import focused, pays_to_focus
 from wordle_pipeline.search.exact.primitives import sorted_pairs
+from wordle_pipeline.search.exact.screening import can_screen, screen
 from wordle_pipeline.search.exact.state import State, play, take_back, weigh
 from wordle_pipeline.search.exact.sweeps import count_waste, most_buckets, sweep
 from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Indices, Numbers
@@ -127,13 +121,10 @@ def try_moves(
     """
     least, best = IMPOSSIBLE, ABSENT
     buckets = make_buckets(len(candidates))
-    # Here step 5 rules out most moves, and so quickly that step 3 would not repay its cost.
+    # Here step 5 rules out most moves, too quickly for steps 2 and 3 to repay their cost.
     must_win_in_three = turns == 3 and not state.loss
     focus_at = len(moves) if must_win_in_three else state.tuning.moves_before_focus
-    is_screening = can_screen(state, candidates, turns)
-    if is_screening:
-        quads = make_quads(state, candidates)
-        screened = np.zeros((len(moves), 2), np.int64)
+    bounds = moves[:, 1].copy()
 
     for tried in range(len(moves)):
         guess, by_waste = moves[tried, 0], moves[tried, 1]
@@ -142,11 +133,7 @@ def try_moves(
         if limit <= floor or by_waste >= limit:
             return max(floor, min(least, by_waste)), best, tried
 
-        # Step 2 [Dominance in normal mode]. Skip a guess that step 3 has dropped for a rival.
-        if state.grid.guess_index[guess] == ABSENT:
-            continue
-
-        # Step 3 [Dominance in normal mode] [Dominance in hard mode]. If much work is left after the
+        # Step 2 [Dominance in normal mode] [Dominance in hard mode]. If much work is left after the
         # first few moves, do it on a grid of just these candidates and the guesses that matter.
         if tried == focus_at and pays_to_focus(state, candidates, _below(moves, limit) - tried):
             narrow = focused(state, candidates, np.empty(0, np.int64))
@@ -156,16 +143,18 @@ def try_moves(
                 best = rest_best
             return min(least, rest_least), best, tried + rest_tried
 
-        # Step 4 [Savings]. Bound the large buckets of this move and the next ones, in batches.
-        if is_screening:
-            while screened[tried, 0] < limit and screened[tried, 1] != FINISHED:
-                untried, their_bounds = moves[tried:], screened[tried:]
-                screen(state, quads, candidates, turns, untried, their_bounds, branches, limit)
-                if state.stopped[0]:
-                    return least, best, tried
-            if screened[tried, 0] >= limit:
-                least = min(least, screened[tried, 0])
-                continue
+        # Step 3 [Savings]. On such a grid, bound the large buckets of all the rest, in batches.
+        if tried == focus_at and can_screen(state, candidates, turns):
+            screened = screen(state, candidates, turns, moves[tried:], branches, limit)
+            for later in range(tried, len(moves)):
+                bounds[later] = screened[later - tried]
+        if bounds[tried] >= limit:
+            least = min(least, bounds[tried])
+            continue
+
+        # Step 4 [Dominance in normal mode]. Skip a guess that step 2 has dropped for a rival.
+        if state.grid.guess_index[guess] == ABSENT:
+            continue
 
         # Step 5 [Size]. The last two turns can win one candidate of a bucket, and `branches` more.
         if must_win_in_three and leaves_bucket_over(state, candidates, guess, branches + 1):

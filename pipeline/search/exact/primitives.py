@@ -98,6 +98,21 @@ def store(_: Any, array: Any, start: Any, vector: Any) -> Any:
 
 
 @_operation
+def prefetch(_: Any, array: Any, start: Any) -> Any:
+    """Start to bring `array[start]` into the cache. It does no harm if that is past the end."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
+        address = _address(context, builder, array, values, ir.IntType(8))
+        # For reading, into the second level of the cache, and as data.
+        how = [ir.IntType(32)(choice) for choice in (0, 2, 1)]
+        signature = ir.FunctionType(ir.VoidType(), [value.type for value in (address, *how)])
+        function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+        builder.call(function, [address, *how])
+
+    return types.void(array, types.int64), emit
+
+
+@_operation
 def filled(_: Any, array: Any, value: Any) -> Any:
     """A value in every item, as wide as the items of `array`."""
 

@@ -26,7 +26,7 @@ from wordle_pipeline.search.exact.bounds import (
 )
 from wordle_pipeline.search.exact.branching import conclusion, list_moves, try_moves
 from wordle_pipeline.search.exact.focusing import focused, pays_to_focus
-from wordle_pipeline.search.exact.state import State
+from wordle_pipeline.search.exact.state import State, heaviest_first
 from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Indices, Numbers, Verdict
 
 # A bucket with fewer candidates is solved outright, which takes hardly longer than bounding it.
@@ -47,24 +47,44 @@ class Proof:
     def __init__(
         self, state: State, candidates: Numbers, turns: int, guess: int, limit: int
     ) -> None:
-        buckets = make_buckets(len(candidates))
-        branches = int(state.grid.bucket_limits.max())
-        total, count = _bound_move(state, candidates, turns, guess, branches, limit, buckets)
-        self._state, self._turns, self._limit = state, turns - 1, limit
-        self._candidates, self._edges = buckets.candidates, buckets.edges[: count + 1]
-        self._bounds, self._grades = buckets.bounds[:count], buckets.grades[:count]
+        self._state, self._whole, self._turns = state, candidates, turns
+        self._guess, self._limit = guess, limit
+        self._branches = int(state.grid.bucket_limits.max())
+        total, buckets = self._split()
+        self._candidates, self._edges, self._bounds, self._grades = buckets
         # The cost of the move itself, and of the buckets that are too small to be listed.
         self._fixed_cost = total if total == IMPOSSIBLE else total - int(self._bounds.sum())
-        self._current = count - 1
+        # A bound on the move that is not the sum of its buckets'.
+        self._floor = 0
+        self._current = len(self._bounds) - 1
         self._scan = Scan()
+
+    def solve_small_buckets(self) -> None:
+        """All in one search. That is quicker than `advance`, but leaves no scan to resume from."""
+        state, shortfall = self._state, self._limit - self._total()
+        first = int((np.diff(self._edges) >= OUTRIGHT_SIZE).sum())
+        if shortfall <= 0 or (self._grades[first:] == EXACT).all():
+            return
+        # Their candidates make a position of their own, in which the move leaves just them.
+        listed = self._candidates[self._edges[first] : self._edges[-1]]
+        small, move = heaviest_first(state, np.sort(listed)), np.array([[self._guess, 0]])
+        bound = int(state.weights[small].sum() + self._bounds[first:].sum())
+        limit = min(bound + shortfall, IMPOSSIBLE)
+        cost = try_moves(state, small, self._turns, move, self._branches, 0, limit)[0]
+        if state.stopped[0]:
+            return
+        if cost >= limit:
+            self._floor = min(self._total() - bound + cost, IMPOSSIBLE)
+            return
+        # The memo now has their costs.
+        _, solved = self._split()
+        self._take_over(solved.bounds, solved.grades)
 
     def resume(self, checkpoint: Sequence[int]) -> None:
         """Take over what an earlier proof of the same move found, whatever its limit was."""
-        self._current, tried, least, best, *numbers = checkpoint
+        self._floor, self._current, tried, least, best, *numbers = checkpoint
         self._scan = Scan(tried, least, best)
-        bounds, grades = np.array(numbers, np.int64).reshape(2, -1)
-        np.maximum(self._bounds, bounds, out=self._bounds)
-        np.maximum(self._grades, grades, out=self._grades)
+        self._take_over(*np.array(numbers, np.int64).reshape(2, -1))
 
     def advance(self) -> None:
         """Work until the cost is exact, or its bound reaches the limit, or the search is stopped.
@@ -85,10 +105,27 @@ class Proof:
     def verdict(self) -> Verdict:
         if self._is_exact():
             return Verdict(self._total(), True)
-        checkpoint = (self._current, *self._scan, *self._bounds.tolist(), *self._grades.tolist())
+        buckets = *self._bounds.tolist(), *self._grades.tolist()
+        checkpoint = self._floor, self._current, *self._scan, *buckets
         return Verdict(self._total(), False, checkpoint)
 
+    def _split(self) -> tuple[int, Buckets]:
+        """A bound on the move that needs no search, and its buckets."""
+        room = make_buckets(len(self._whole))
+        total, count = _bound_move(
+            self._state, self._whole, self._turns, self._guess, self._branches, self._limit, room
+        )
+        edges, bounds, grades = room.edges[: count + 1], room.bounds[:count], room.grades[:count]
+        return total, Buckets(room.candidates, edges, bounds, grades)
+
+    def _take_over(self, bounds: Indices, grades: Indices) -> None:
+        np.maximum(self._bounds, bounds, out=self._bounds)
+        np.maximum(self._grades, grades, out=self._grades)
+
     def _total(self) -> int:
+        return max(self._by_buckets(), self._floor)
+
+    def _by_buckets(self) -> int:
         return min(self._fixed_cost + sum(map(int, self._bounds.tolist())), IMPOSSIBLE)
 
     def _is_exact(self) -> bool:
@@ -99,7 +136,7 @@ class Proof:
         floor = int(self._bounds[bucket])
         aim = floor + self._share_of_shortfall(bucket)
         self._bounds[bucket], self._grades[bucket], self._scan = raise_bound(
-            self._state, candidates, self._turns, floor, aim, self._scan
+            self._state, candidates, self._turns - 1, floor, aim, self._scan
         )
 
     def _share_of_shortfall(self, bucket: int) -> int:
@@ -108,7 +145,7 @@ class Proof:
         A bound takes ever more work to raise as it nears the true cost. So the large buckets still
         to come share the way by size, and none is solved if a little from each is enough.
         """
-        shortfall = self._limit - self._total()
+        shortfall = self._limit - self._by_buckets()
         sizes = np.diff(self._edges[: bucket + 2])
         if sizes[bucket] < OUTRIGHT_SIZE:
             return shortfall

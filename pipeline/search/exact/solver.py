@@ -14,6 +14,7 @@ from wordle_pipeline.search.compiled import compiled
 from wordle_pipeline.search.exact.bounds import EXACT, bound_move, make_buckets
 from wordle_pipeline.search.exact.branching import list_moves, try_moves
 from wordle_pipeline.search.exact.focusing import focused, pays_to_focus
+from wordle_pipeline.search.exact.grid import allowing_only
 from wordle_pipeline.search.exact.proof import (
     Proof,
     Scan,
@@ -22,13 +23,15 @@ from wordle_pipeline.search.exact.proof import (
     preferred_guess,
     scan_share,
 )
+from wordle_pipeline.search.exact.screening import can_screen, screen
 from wordle_pipeline.search.exact.state import (
     Layout,
     State,
-    allowing_only,
     heaviest_first,
     make_layout,
     make_state,
+    play,
+    take_back,
 )
 from wordle_pipeline.search.game import (
     ABSENT,
@@ -86,6 +89,23 @@ class Solver:
         A stop makes it return early, with a checkpoint from which any solver can carry on.
         """
         return _judge(self._focused_on(position), position, guess, limit, stop, checkpoint)
+
+    def bounds(self, position: Position, moves: Sequence[int], limit: int, stop: Stop) -> list[int]:
+        """Lower bounds on many moves' costs, raised towards `limit` as far as takes no search.
+
+        For each move, this is many times quicker than `judge`. A stop leaves them lower.
+        """
+        if position.turns < 1:
+            return [0] * len(moves)
+        state = _ready(self._focused_on(position), stop)
+        candidates, turns = heaviest_first(state, position.candidates), _useful_turns(position)
+        branches = int(state.grid.bucket_limits.max())
+        guesses, bounds = np.array(moves), np.zeros(len(moves), np.int64)
+        if can_screen(state, candidates, turns):
+            unbounded = np.column_stack([guesses, bounds])
+            bounds = screen(state, candidates, turns, unbounded, branches, limit)
+        _bound_moves(state, candidates, turns, guesses, branches, limit, bounds)
+        return bounds.tolist()
 
     def best(self, position: Position, stop: Stop) -> int:
         """The best move, or ABSENT if no tree fits. A stop raises `Stopped`."""
@@ -208,8 +228,30 @@ def _judge(
     proof = Proof(state, candidates, _useful_turns(position), int(guess), limit)
     if checkpoint:
         proof.resume(checkpoint)
+    else:
+        proof.solve_small_buckets()
     proof.advance()
     return proof.verdict()
+
+
+@compiled
+def _bound_moves(
+    state: State,
+    candidates: Numbers,
+    turns: int,
+    moves: Indices,
+    branches: int,
+    limit: int,
+    bounds: Indices,
+) -> None:
+    """Raise each move's bound, if it is below the limit, as far as sweeps can."""
+    buckets = make_buckets(len(candidates))
+    for number, guess in enumerate(moves):
+        if bounds[number] < limit and not state.stopped[0]:
+            play(state, guess)
+            bound = bound_move(state, candidates, turns, guess, branches, limit, buckets)[0]
+            bounds[number] = max(bounds[number], bound)
+            take_back(state, guess)
 
 
 def _ready(state: State, stop: Stop, played: Sequence[int] = ()) -> State:

@@ -1,4 +1,4 @@
-"""All that the compiled search works on: the scores, the legal guesses, and the memo's key.
+"""All that the compiled search works on: a grid, the legal guesses, and the memo's key.
 
 Compiled code holds a position as its candidates, its turns, and the features that the guesses on
 the way to it have *asked* about. A word's features are each letter in its place, and each copy of a
@@ -12,44 +12,27 @@ import numpy as np
 
 from wordle_pipeline.scoring.kernel import Integers
 from wordle_pipeline.scoring.rules import Mode
-from wordle_pipeline.search.compiled import compiled, helper, inlined, shared, small_helper
+from wordle_pipeline.search.compiled import helper, inlined, small_helper
+from wordle_pipeline.search.exact.grid import Grid, Labels, make_grid
 from wordle_pipeline.search.exact.memo import Memo, make_memo
 from wordle_pipeline.search.exact.primitives import (
     WIDTH,
     aligned_zeros,
-    load,
     lowest_bit,
-    sorted_pairs,
-    store,
 )
-from wordle_pipeline.search.game import ABSENT, Bits, Game, Indices, Mask, Numbers, room_to_focus
+from wordle_pipeline.search.game import (
+    Bits,
+    Game,
+    Indices,
+    Mask,
+    Numbers,
+    features_of,
+    room_to_focus,
+)
 from wordle_pipeline.search.prices import Prices
 
 # The modes, as compiled code knows them.
 NORMAL, HARD, STRICT = map(list(Mode).index, (Mode.NORMAL, Mode.HARD, Mode.STRICT))
-
-# 2**32 over the golden ratio, whose multiples are evenly scattered.
-_SCATTERER = 0x9E3779B9
-
-
-class Grid(NamedTuple):
-    """The labels of some guesses against some candidates, laid out twice.
-
-    `labels` goes by guess, to split a position. `cells` goes by candidate, to sweep many guesses at
-    once. There each guess has a *column*, and a *stripe* is the 64 columns that fill one vector.
-    The guesses that make the most buckets come first, so that a sweep meets the best ones early.
-    """
-
-    labels: Integers  # (guess index, candidate index) -> label
-    guess_index: Indices  # guess -> its index in `labels`, or ABSENT if it has been dropped
-    candidate_index: Numbers  # solution -> its index, if it is one of this grid's candidates
-    cells: Integers  # candidate index * stride + column -> label, renumbered for each column
-    stride: int
-    guesses: Numbers  # column -> guess
-    bucket_limits: Indices  # stripe -> the most buckets that any of its guesses makes
-    holders: Bits  # (feature, stripe) -> the columns whose guesses have the feature
-    allowed: Bits  # stripe -> the columns that are legal where the search starts
-    undominated_stripes: int  # any guess beyond this many stripes has a rival within them
 
 
 class Layout(NamedTuple):
@@ -74,6 +57,8 @@ class Scratch(NamedTuple):
     is_candidate: Mask  # guess -> whether it is one; all false between uses
     family_sizes: Numbers  # family -> a count; all 0 between uses
     tallies: Numbers  # label -> a count; all 0 between uses
+    labels: Numbers  # in a split, each candidate -> its label
+    spots: Numbers  # in a split, each candidate -> where it goes
     last_seen: Indices  # label -> the stamp of the call that last met it; then the latest stamp
 
 
@@ -82,12 +67,14 @@ class Tuning(NamedTuple):
 
     # A position is focused only if it has this many candidates, and candidates times moves.
     focus_size: int = 50
-    focus_work: int = 100_000
+    focus_work: int = 200_000
     # This many moves are tried first, as their costs may well rule out all the rest.
     moves_before_focus: int = 4
-    # A bucket is screened only if it has this many candidates, and a batch this many buckets.
+    # A bucket is screened only if it has this many candidates, and one in so many of all of them.
     screen_size: int = 9
-    least_batch: int = 32
+    screen_share: int = 80
+    # A batch is made only if its buckets' sizes add up to so many times the position's.
+    least_batch: int = 5
 
 
 TUNING = Tuning()
@@ -128,6 +115,8 @@ def make_state(game: Game, mode: Mode, prices: Prices, layout: Layout) -> State:
         is_candidate=np.zeros(guesses, np.bool_),
         family_sizes=np.zeros(game.solutions.size, np.uint32),
         tallies=np.zeros(game.label_count, np.uint32),
+        labels=np.zeros(solutions, np.uint32),
+        spots=np.zeros(solutions, np.uint32),
         last_seen=np.zeros(game.label_count + 1, np.int64),
     )
     return State(
@@ -293,17 +282,16 @@ def make_layout(game: Game) -> Layout:
     features = features_of(game.guesses)
     every_guess = np.arange(len(game.guesses))
     every_solution = np.arange(len(game.solutions), dtype=np.uint32)
-    grid = _make_grid(
-        labels=game.labels,
-        guess_index=every_guess,
-        candidate_index=every_solution,
-        guess_at=every_guess,
-        features=features,
-        like=np.zeros(0, cell_type(game)),
+    grid = make_grid(
+        source=Labels(game.labels, every_guess, every_solution),
+        candidates=every_solution,
+        guesses=every_guess,
         column_count=len(every_guess),
         undominated_count=len(every_guess),
-        label_count=game.label_count,
+        features=features,
         feature_count=int(features.max()) + 1,
+        label_count=game.label_count,
+        like=np.zeros(0, cell_type(game)),
     )
     return Layout(features, families_of(game.solutions), grid)
 
@@ -311,23 +299,6 @@ def make_layout(game: Game) -> Layout:
 def cell_type(game: Game) -> np.dtype[np.integer]:
     """An item of a vector must be able to hold a count of buckets, as well as a label."""
     return np.min_scalar_type(game.label_count)
-
-
-def features_of(words: Integers) -> Numbers:
-    """Each word's features, as `scoring.rules` defines them, numbered from zero without gaps.
-
-    >>> features_of(np.array([[0, 1], [1, 0], [1, 1]])).tolist()
-    [[0, 3, 4, 5], [1, 2, 5, 4], [1, 3, 5, 6]]
-    """
-    letters, length = words.astype(np.int64), words.shape[1]
-    places = np.broadcast_to(np.arange(length), words.shape)
-    earlier_copies = np.zeros_like(letters)
-    for place in range(length):
-        earlier_copies[:, place + 1 :] += words[:, place + 1 :] == words[:, place, None]
-    kinds = np.hstack([places, length + earlier_copies])
-    codes = kinds * (letters.max() + 1) + np.hstack([letters, letters])
-    numbers = np.cumsum(np.bincount(codes.ravel()) > 0) - 1
-    return np.asarray(numbers[codes], np.uint32)
 
 
 def families_of(words: Integers) -> Numbers:
@@ -344,148 +315,3 @@ def families_of(words: Integers) -> Numbers:
         numbered = enumerate(blanked, place * len(words))
         families[:, place] = [first.setdefault(word.tobytes(), n) for n, word in numbered]
     return families
-
-
-def allowing_only(grid: Grid, legal: Mask) -> Grid:
-    """The same grid, with just some of its guesses allowed."""
-    flags = np.zeros(len(grid.allowed) * WIDTH, np.bool_)
-    flags[: len(grid.guesses)] = legal.take(grid.guesses)
-    return grid._replace(allowed=np.packbits(flags, bitorder="little").view(np.int64))
-
-
-@compiled
-def subgrid(
-    grid: Grid,
-    features: Numbers,
-    candidates: Numbers,
-    guesses: Indices,
-    column_count: int,
-    undominated_count: int,
-    label_count: int,
-) -> Grid:
-    """A copy of a grid, for some of its candidates and guesses.
-
-    Only the first `column_count` guesses get columns, and so are swept. Each of those has a rival
-    among the first `undominated_count`.
-    """
-    candidate_index = np.empty_like(grid.candidate_index)
-    old_indices = np.empty_like(candidates)
-    for index, candidate in enumerate(candidates):
-        old_indices[index] = grid.candidate_index[candidate]
-        candidate_index[candidate] = index
-
-    guess_index = np.empty_like(grid.guess_index)
-    guess_index[:] = ABSENT
-    labels = np.empty((len(guesses), len(candidates)), grid.labels.dtype)
-    for number, guess in enumerate(guesses):
-        guess_index[guess] = number
-        old_number = grid.guess_index[guess]
-        for index in range(len(candidates)):
-            labels[number, index] = grid.labels[old_number, old_indices[index]]
-    return _make_grid(
-        labels,
-        guess_index,
-        candidate_index,
-        guesses,
-        features,
-        grid.cells,
-        column_count,
-        undominated_count,
-        label_count,
-        len(grid.holders),
-    )
-
-
-@compiled
-def _make_grid(
-    labels: Integers,
-    guess_index: Indices,
-    candidate_index: Numbers,
-    guess_at: Indices,
-    features: Numbers,
-    like: Integers,
-    column_count: int,
-    undominated_count: int,
-    label_count: int,
-    feature_count: int,
-) -> Grid:
-    """Lay the labels out in cells of the type of `like`. `guess_at` is `guess_index` reversed."""
-    size, stripes = labels.shape[1], _stripes_for(column_count)
-    # An odd number of stripes keeps one stripe's vectors from competing for a set of the cache.
-    stride = (stripes | 1) * WIDTH
-    cells = aligned_zeros(size * stride, like)
-    guesses = np.empty(column_count, np.uint32)
-    bucket_limits = np.zeros(stripes, np.int64)
-    allowed = np.zeros(stripes, np.int64)
-    holders = np.zeros((feature_count, stripes), np.int64)
-
-    order = _most_buckets_first(labels[:column_count], undominated_count, label_count)
-    indices = _scattered(size)
-    new_labels = np.empty(label_count, np.int64)
-    # A column's cells lie far apart. Filling a stripe in one place first is three times as quick.
-    draft = aligned_zeros(size * WIDTH, like)
-    for column in range(column_count):
-        number, bucket_count = order[column, 0], 0
-        stripe, item = divmod(column, WIDTH)
-        # Labels are renumbered in the order in which they are met, so the common ones are low.
-        new_labels[:] = label_count
-        for index in indices:
-            # A new label takes the next number. An `if` here would often be mispredicted.
-            label = min(new_labels[labels[number, index]], bucket_count)
-            new_labels[labels[number, index]] = label
-            draft[np.uint64(index * WIDTH + item)] = label
-            bucket_count += label == bucket_count
-        if item == WIDTH - 1 or column == column_count - 1:
-            for vector in range(size):
-                store(cells, vector * stride + stripe * WIDTH, load(draft, vector * WIDTH))
-        guesses[column] = guess_at[number]
-        bucket_limits[stripe] = max(bucket_limits[stripe], bucket_count)
-        allowed[stripe] |= 1 << item
-        for slot in range(features.shape[1]):
-            holders[features[guess_at[number], slot], stripe] |= 1 << item
-    return Grid(
-        labels,
-        guess_index,
-        candidate_index,
-        cells,
-        stride,
-        guesses,
-        bucket_limits,
-        holders,
-        allowed,
-        _stripes_for(undominated_count),
-    )
-
-
-@shared
-def _stripes_for(column_count: int) -> int:
-    return (column_count + WIDTH - 1) // WIDTH
-
-
-@compiled
-def _most_buckets_first(labels: Integers, undominated_count: int, label_count: int) -> Indices:
-    """Pairs of (guess index, sort key), in order. The undominated guesses go before all others."""
-    pairs = np.empty((len(labels), 2), np.int64)
-    is_met = np.empty(label_count, np.uint8)
-    for number in range(len(labels)):
-        is_met[:] = 0
-        for index in range(labels.shape[1]):
-            is_met[labels[number, index]] = 1
-        key = label_count if number < undominated_count else 2 * label_count
-        for label in range(label_count):
-            key -= is_met[label]
-        pairs[number, 0], pairs[number, 1] = number, key
-    return sorted_pairs(pairs)
-
-
-@compiled
-def _scattered(count: int) -> Numbers:
-    """The numbers up to `count`, shuffled. Neighbouring words are alike, and so a poor sample."""
-    pairs = np.empty((count, 2), np.int64)
-    for index in range(count):
-        pairs[index, 0], pairs[index, 1] = index, index * _SCATTERER >> 24 & 255
-    pairs = sorted_pairs(pairs)
-    indices = np.empty(count, np.uint32)
-    for index in range(count):
-        indices[index] = pairs[index, 0]
-    return indices

@@ -8,6 +8,8 @@ each of them. The guesses of a stripe that are still in the running are the bits
 The exact search spends most of its time here. All of it rests on [Counting in stripes].
 """
 
+from typing import Any
+
 import numpy as np
 
 from wordle_pipeline.scoring.kernel import Integers
@@ -22,6 +24,7 @@ from wordle_pipeline.search.exact.primitives import (
     mark_count,
     marked,
     plus,
+    prefetch,
     reaching,
     store,
     unless_equal,
@@ -226,10 +229,10 @@ def _count_by_comparing(
     starts, shares = scratch.starts, scratch.shares
     counts = wasted = filled(cells, 0)
     for first in range(0, size, 4):
-        a = load(cells, starts[first] + offset)
-        b = load(cells, starts[first + 1] + offset)
-        c = load(cells, starts[first + 2] + offset)
-        d = load(cells, starts[first + 3] + offset)
+        a = _load_ahead(cells, starts[first] + offset)
+        b = _load_ahead(cells, starts[first + 1] + offset)
+        c = _load_ahead(cells, starts[first + 2] + offset)
+        d = _load_ahead(cells, starts[first + 3] + offset)
         new_a = ones
         new_b = unless_equal(ones, b, a)
         new_c = unless_equal(unless_equal(ones, c, a), c, b)
@@ -271,7 +274,7 @@ def _count_by_marking(
     while running:
         a = b = c = d = to_come = filled(cells, 0)
         for number in range(size):
-            labels = load(cells, starts[number] + offset)
+            labels = _load_ahead(cells, starts[number] + offset)
             a = marked(a, labels, first_label)
             b = marked(b, labels, first_label + bits)
             c = marked(c, labels, first_label + 2 * bits)
@@ -286,3 +289,13 @@ def _count_by_marking(
         first_label += 4 * bits
     store(scratch.counts, 0, counts)
     return running
+
+
+@small_helper
+def _load_ahead(cells: Integers, start: int) -> Any:
+    """A candidate's vector in one stripe, while its vector in the next is sent for.
+
+    The processor cannot foresee reads for so many candidates, and waiting would double the time.
+    """
+    prefetch(cells, start + WIDTH)
+    return load(cells, start)

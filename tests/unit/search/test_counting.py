@@ -8,14 +8,9 @@ from support import plain
 from support.cases import Case
 
 from wordle_pipeline.execution.stop import Stop
+from wordle_pipeline.search.exact.batches import BATCH, make_members, make_quads, most_savings
 from wordle_pipeline.search.exact.branching import list_moves
-from wordle_pipeline.search.exact.focusing import (
-    BATCH,
-    focused,
-    make_members,
-    make_quads,
-    most_savings,
-)
+from wordle_pipeline.search.exact.focusing import focused
 from wordle_pipeline.search.exact.solver import layout_of
 from wordle_pipeline.search.exact.state import heaviest_first, make_state
 from wordle_pipeline.search.game import IMPOSSIBLE, Position, Verdict, after, start
@@ -70,7 +65,8 @@ def searches(case, step=1):
     [*((real_words, kind) for kind in plain.WEIGHTS), (long_words, "even"), (long_words, "small")],
 )
 def test_moves_are_the_legal_guesses_with_a_low_enough_bound(original, lists, weights, mode):
-    for search, candidates, bounds in searches(lists(original, mode, weights)):
+    case = lists(original, mode, weights)
+    for search, candidates, bounds in searches(case):
         ranked = sorted(bounds.values())
         for limit in (IMPOSSIBLE, ranked[len(ranked) // 8] + 1, ranked[0] + 1, ranked[0]):
             moves, others, branches = list_moves(search, candidates, limit)
@@ -80,7 +76,7 @@ def test_moves_are_the_legal_guesses_with_a_low_enough_bound(original, lists, we
             # A guess's own word is in no unsolved bucket.
             for guess in list(bounds)[::40]:
                 unsolved = candidates[search.guess_of[candidates] != guess]
-                assert len(set(search.grid.labels[guess, unsolved].tolist())) <= branches
+                assert len(set(case.game.labels[guess, unsolved].tolist())) <= branches
 
 
 @pytest.mark.parametrize("mode", plain.MODES)
@@ -119,14 +115,17 @@ def test_every_guess_has_a_rival_in_the_undominated_stripes(original, mode):
 
 @pytest.mark.parametrize("mode", plain.MODES)
 @pytest.mark.parametrize("lists", [real_words, long_words])
-def test_a_batch_finds_the_most_savings_on_each_subset(original, lists, mode):
+@pytest.mark.parametrize("least_share", [0, 0.7])
+def test_a_batch_finds_the_most_savings_on_each_subset(original, lists, mode, least_share):
+    """Large subsets let the batch end before it has tried the poorer guesses."""
     case, rng = lists(original, mode), np.random.default_rng(0)
     for search, candidates, bounds in searches(case, 12):
-        is_member = rng.random((len(candidates), BATCH)) < rng.random(BATCH)
+        is_member = rng.random((len(candidates), BATCH)) < rng.uniform(least_share, 1, BATCH)
+        narrow = focused(search, candidates, np.zeros(0, np.int64))
+        by_index = is_member[np.argsort(narrow.grid.candidate_index[candidates])]
         members = make_members(len(candidates))
-        members[: is_member.size // 8] = np.packbits(is_member, bitorder="little")
-        quads = make_quads(focused(search, candidates, np.zeros(0, np.int64)), candidates)
-        savings = most_savings(quads, members)
+        members[: is_member.size // 8] = np.packbits(by_index, bitorder="little")
+        savings = most_savings(make_quads(narrow, candidates), members)
         for subset in range(0, BATCH, 73):
             some = candidates[is_member[:, subset]]
             own = set(search.guess_of[some].tolist())

@@ -18,17 +18,12 @@ from support import plain
 from support.cases import Case, family
 from support.files import ROOT
 
+from wordle_pipeline.search.exact.batches import make_members, make_quads, most_savings
 from wordle_pipeline.search.exact.bounds import cost_ceiling, size_bound
 from wordle_pipeline.search.exact.branching import list_moves
-from wordle_pipeline.search.exact.focusing import (
-    bound_by_savings,
-    focused,
-    make_members,
-    make_quads,
-    most_savings,
-    undominated,
-)
+from wordle_pipeline.search.exact.focusing import focused, undominated
 from wordle_pipeline.search.exact.primitives import WIDTH
+from wordle_pipeline.search.exact.screening import bound_by_savings
 from wordle_pipeline.search.exact.solver import layout_of
 from wordle_pipeline.search.exact.state import make_state
 from wordle_pipeline.search.game import IMPOSSIBLE

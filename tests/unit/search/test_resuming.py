@@ -102,6 +102,21 @@ def test_a_stop_at_each_step_leaves_the_memo_and_the_checkpoint_sound(original, 
                 check(resumed, cost, IMPOSSIBLE)
 
 
+@pytest.mark.parametrize("mode", plain.MODES)
+def test_a_stop_leaves_the_bounds_of_many_moves_sound(original, monkeypatch, mode):
+    as_if_large(monkeypatch)
+    case = family(original, "shake", mode)
+    position, guesses = start(case.game, 5), range(len(case.guesses))
+    costs = [case.cost(position, guess) for guess in guesses]
+    for steps in count(1):
+        solver = case.solver()
+        bounds = solver.bounds(position, guesses, max(costs), stop := stop_after(solver, steps))
+        assert all(bound <= cost for bound, cost in zip(bounds, costs, strict=True))
+        if not stop.flag[0]:
+            break
+    assert steps > 1
+
+
 def test_a_stop_among_a_small_buckets_candidates_settles_nothing(original):
     position, salet = start(original.game, 6), original.guesses.index("salet")
     solver = solver_of(original.game, "normal")

@@ -2,6 +2,8 @@
 
 import random
 from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 import pytest
@@ -61,6 +63,24 @@ def test_every_move_under_every_objective(original, weights, allow_losses, mode)
     check_every_move(Case(*plain.random_lists(seed, 3, 14, 6), mode, weights, allow_losses))
     word = ["batch", "shake", "taste", "wound", "cover"][seed]
     check_every_move(family(original, word, mode, weights, allow_losses))
+
+
+@pytest.mark.usefixtures("_any_tuning")
+@pytest.mark.parametrize("mode", plain.MODES)
+@pytest.mark.parametrize(("weights", "allow_losses"), [("even", False), ("zeros", True)])
+def test_moves_that_are_bounded_together_cost_no_less(original, weights, allow_losses, mode):
+    case, met = family(original, "shake", mode, weights, allow_losses), 0
+    for position, moves in groupby(case.moves([5, 4, 2, 1, 0]), key=itemgetter(0)):
+        _, guesses, costs = zip(*moves, strict=True)
+        for limit in min(costs), min(costs) + 3, max(costs):
+            solver = case.solver()
+            bounds = solver.bounds(position, guesses, limit, Stop())
+            for guess, bound, cost in zip(guesses, bounds, costs, strict=True):
+                assert bound <= cost
+                met += bound == cost
+                # What the bounds left in the memo must be sound too.
+                check(solver.judge(position, guess, limit, Stop()), cost, limit)
+    assert met
 
 
 @pytest.mark.usefixtures("_any_tuning")
