@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from wordle_pipeline import sql
 from wordle_pipeline.base.errors import Raise, Use, first_few
@@ -130,66 +129,71 @@ def _best(question: Question, by: str, limit: int | None, common: bool) -> Answe
     notes = [_what_is_left(question)]
     if by == EXACT:
         question.check_unsolved()
-    moves = _ranked_moves(question, question.information if by == EXACT else by)
-    can_win = pc.field("is_candidate")
     if question.turns == 1:
         notes.append(Note("This is the last turn, so only a candidate can win."))
-        moves = moves.filter(can_win)
-    if common:
-        is_common = pc.field("guess").isin(question.reader.common_words())
-        # However rare they are, nothing else can now be good advice.
-        must_win = question.turns == 1 or len(question.candidates) == 1
-        moves = moves.filter(is_common | can_win if must_win else is_common)
+    guesses = _playable(question, common)
     if by != EXACT:
-        return question.answer(moves[: limit or None], *notes)
-    return question.answer(_priced(question, moves, limit or 0), *notes, question.stated_objective)
+        return question.answer(_ranked(question, guesses, by, limit), *notes)
+    priced = _priced(question, guesses, limit or 0)
+    return question.answer(priced, *notes, question.stated_objective)
 
 
-def _ranked_moves(question: Question, by: str) -> pa.Table:
-    """Each legal guess with its measures, best first by one of them.
+def _playable(question: Question, common: bool) -> list[str]:
+    """The legal guesses that may be advised."""
+    candidates = set(question.candidates)
+    guesses = question.lists.guesses if candidates else ()
+    allowed = set(question.reader.common_words() if common else guesses)
+    # However rare they are, nothing but the candidates can be good advice in these two cases.
+    if question.turns == 1:
+        allowed = candidates
+    elif len(candidates) == 1:
+        allowed |= candidates
+    return [guess for guess in guesses if guess in allowed]
+
+
+def _ranked(question: Question, guesses: Sequence[str], by: str, limit: int | None) -> pa.Table:
+    """The best of some guesses by one of their measures.
 
     On the last turn the likeliest comes first, since nothing that a guess tells is of use.
     """
-    rows = _measured_moves(question)
-    guesses = rows["guess"].to_pylist()
-    if question.has_weights:
-        chances = question.weighed_lists.chances()
-        column = pa.array([chances.get(guess, 0) for guess in guesses], pa.float64())
-        rows = rows.append_column("probability", column)
-
-    sign = -1 if known_measure(by).best == "highest" else 1
-    figures = dict(zip(guesses, rows[by].to_pylist(), strict=True))
+    rows = _measured(question, guesses)
+    places = {guess: place for place, guess in enumerate(rows["guess"].to_pylist())}
+    sign, figures = -1 if known_measure(by).best == "highest" else 1, rows[by].to_pylist()
     # Each sort is stable, so the last one counts most.
     order = question.in_tie_order(guesses)
-    order.sort(key=lambda guess: sign * round(figures[guess], DECIMALS))
+    order.sort(key=lambda guess: sign * round(figures[places[guess]], DECIMALS))
     if question.turns == 1:
-        order.sort(key=lambda guess: -question.chances.get(guess, -1))
-    places = {guess: place for place, guess in enumerate(guesses)}
-    return rows.take(pa.array([places[guess] for guess in order], pa.int64()))
+        order.sort(key=lambda guess: -question.chances[guess])
+    return rows.take(pa.array([places[guess] for guess in order[: limit or None]], pa.int64()))
 
 
-def _measured_moves(question: Question) -> pa.Table:
-    reader = question.reader
-    if not (question.all_words or question.repeats):
-        query = "from next_guesses(?, mode := ?, exclude := ?, max_guesses := null)"
-        return reader.table(query, [question.text, question.mode, list(question.exclude)])
-    # `scores` has no rows for such candidates, or `words` does not hold their weights.
-    lists = question.weighed_lists
-    if not any(lists.weights or ()):
-        lists = lists.unweighted()
-    ranked = rank_lists(lists) if lists.solutions else reader.table("from guess_stats")[:0]
-    return ranked.rename_columns({"is_solution": "is_candidate"})
+def _measured(question: Question, guesses: Sequence[str]) -> pa.Table:
+    """At least these guesses, with the columns of the macro `next_guesses` and any probability.
+
+    Scoring the candidates afresh is quicker than picking their rows out of `scores`.
+    """
+    lists = replace(question.weighed_lists, guesses=tuple(sorted(guesses)))
+    if question.is_opening or not guesses:
+        rows = question.reader.table("from guess_stats")[: None if guesses else 0]
+    else:
+        rows = rank_lists(lists if any(lists.weights or ()) else lists.unweighted())
+    rows = rows.rename_columns({"is_solution": "is_candidate"})
+    if not question.has_weights:
+        return rows
+    chances = lists.chances()
+    column = [chances.get(guess, 0) for guess in rows["guess"].to_pylist()]
+    return rows.append_column("probability", pa.array(column, pa.float64()))
 
 
-def _priced(question: Question, moves: pa.Table, count: int) -> pa.Table:
+def _priced(question: Question, guesses: Sequence[str], count: int) -> pa.Table:
     """The best `count` of some moves by their true costs, with their totals and losses."""
-    costs = _best_costs(question, moves["guess"].to_pylist(), count)
-    weight = int(question.prices.whole_weights.sum())
+    costs = _best_costs(question, guesses, count)
+    chosen, weight = list(costs)[: count or None], int(question.prices.whole_weights.sum())
     rows = []
-    for place, guess in enumerate(list(costs)[: count or None]):
+    for place, guess in enumerate(chosen):
         losses, total = question.prices.figures(costs[guess])
         rows.append(dict(zip(_BEST.names, (place, guess, losses, total, weight), strict=True)))
-    best = pa.Table.from_pylist(rows, _BEST)
+    best, moves = pa.Table.from_pylist(rows, _BEST), _measured(question, chosen)
     return question.reader.derive(sql.load("queries/priced_moves"), moves=moves, best=best)
 
 

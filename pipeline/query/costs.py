@@ -31,8 +31,8 @@ from wordle_pipeline.wordlists.lists import check_playable
 RANKING = "opener-costs"
 # About how long the compiled solver takes to load, and to compile. The plain solver goes on for as
 # long as the switch would take, so the wrong choice at most doubles the wait.
-LOADING_SECONDS = 0.7
-COMPILING_SECONDS = 45
+LOADING_SECONDS = 0.9
+COMPILING_SECONDS = 60
 MOST_TABLE_BYTES = 128 * 2**20
 
 

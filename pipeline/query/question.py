@@ -107,9 +107,12 @@ class Question:
     @cached_property
     def candidates(self) -> list[str]:
         """Raises a ColoursError if no word at all could give one of the clues."""
-        self.check_colours()
-        exclude = list(self.exclude)
-        solutions = self.reader.column("from candidates(?, exclude := ?)", self.text, exclude)
+        query = "from candidates(?, exclude := ?)"
+        try:
+            solutions = self.reader.column(query, self.text, list(self.exclude))
+        except InputError:
+            self.check_colours()
+            raise
         if not (self.all_words or self.repeats):
             return solutions
         # Strict mode allows just the words that fit every clue.
@@ -207,7 +210,9 @@ class Question:
         text = f"Dataset {self.reader.store.name}: the answer is taken to be {pool}, {odds}."
         return Note(text, topic=Topic.GROUNDS)
 
-    def _legal(self, mode: Mode) -> list[str]:
+    def _legal(self, mode: Mode) -> Sequence[str]:
+        if mode == Mode.NORMAL:
+            return self.reader.lists.guesses
         return self.reader.column("from internal.legal_guesses(?, ?) order by 1", self.text, mode)
 
 

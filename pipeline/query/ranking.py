@@ -9,7 +9,7 @@ import pyarrow as pa
 from wordle_pipeline.base.notes import Note, tell
 from wordle_pipeline.base.vocabulary import DECIMALS
 from wordle_pipeline.execution.machine import default_workers
-from wordle_pipeline.scoring.kernel import make_lexicon, measure, score_codes
+from wordle_pipeline.scoring.kernel import block_scorer, make_lexicon, measure
 from wordle_pipeline.scoring.measures import MEASURES, information_measure, known_measure
 from wordle_pipeline.search.objective import counts_weights
 from wordle_pipeline.wordlists.lists import WordLists
@@ -30,10 +30,10 @@ def rank_lists(
     words = make_lexicon(lists.guesses, lists.solutions, lists.spelling.split)
     guesses, solutions = words.guess_letters, words.solution_letters
     weights = None if lists.weights is None else np.array(lists.weights)
-    step = max(1, BLOCK_PAIRS // len(solutions))
+    step, score = max(1, BLOCK_PAIRS // len(solutions)), block_scorer(guesses, solutions)
 
     def measure_block(start: int) -> dict[str, Any]:
-        return measure(score_codes(guesses[start : start + step], solutions), weights)
+        return measure(score(slice(start, start + step)), weights)
 
     with ThreadPoolExecutor(default_workers(BLOCK_BYTES)) as threads:
         blocks = list(threads.map(measure_block, range(0, len(guesses), step)))
