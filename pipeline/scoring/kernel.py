@@ -122,7 +122,7 @@ def _scores() -> Integers:
 def to_scores(codes: Integers) -> NDArray[np.int64]:
     """Respell base-3 codes as decimal scores."""
     if codes.max(initial=0) < 3**8:
-        return np.asarray(np.take(_scores(), codes), np.int64)
+        return np.asarray(_scores()[codes], np.int64)
     high, low = np.divmod(codes, 3**8)
     return to_scores(high) * 10**8 + to_scores(low)
 

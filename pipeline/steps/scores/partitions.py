@@ -28,8 +28,8 @@ from wordle_pipeline.scoring.kernel import (
     Floats,
     Integers,
     Lexicon,
+    block_scorer,
     make_lexicon,
-    score_codes,
     to_scores,
 )
 from wordle_pipeline.sql import parquet
@@ -136,11 +136,16 @@ def write_scores(path: Path, words: Lexicon, guesses: range) -> None:
     wanted = max(GROUP_GUESSES, fewest)
     # How many guesses each row group holds.
     step = max(1, min(wanted, most, len(guesses)))
-    guess_numbers = np.repeat(np.arange(step, dtype=np.int32), count)
+    # The narrower the numbers, the quicker the writer finds which of the words a group has.
+    guess_numbers = np.repeat(np.arange(step, dtype=np.min_scalar_type(step - 1)), count)
     solution_numbers = np.tile(np.arange(count, dtype=np.int32), step)
     solutions = pa.array(words.solutions, pa.string())
-    text = pa.dictionary(pa.int32(), pa.string())
-    kinds = {"guess": text, "solution": text, "score": pa.int64()}
+    kinds = {
+        "guess": pa.dictionary(pa.from_numpy_dtype(guess_numbers.dtype), pa.string()),
+        "solution": pa.dictionary(pa.int32(), pa.string()),
+        "score": pa.int64(),
+    }
+    score = block_scorer(words.guess_letters[guesses.start : guesses.stop], words.solution_letters)
     schema = pa.schema(pa.field(name, kind, nullable=False) for name, kind in kinds.items())
     with pq.ParquetWriter(
         path,
@@ -159,7 +164,7 @@ def write_scores(path: Path, words: Lexicon, guesses: range) -> None:
         writer.add_key_value_metadata(file_metadata("scores", about, nullable=False))
         for start in guesses[::step]:
             group = slice(start, min(start + step, guesses.stop))
-            codes = score_codes(words.guess_letters[group], words.solution_letters).ravel()
+            codes = score(slice(start - guesses.start, group.stop - guesses.start)).ravel()
             columns = [
                 _repeated(pa.array(words.guesses[group], pa.string()), guess_numbers[: len(codes)]),
                 _repeated(solutions, solution_numbers[: len(codes)]),
