@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure import LISTS, WORDLE, Results, row
+from measure import LISTS, WORDLE, Results, once, row
 
 from wordle_pipeline.scoring.kernel import encode, score_codes
 
@@ -40,17 +40,23 @@ def write_games() -> None:
     Path("games.csv").write_text("\n".join(lines))
 
 
+def query(macro: str) -> str:
+    """SQL that calls a macro for each of some games."""
+    call, count = MACROS[macro]
+    each = f"(select max(hash(r)) from {call} as r)"
+    return f"select count(*), max({each}) from (from 'games.csv' limit {count})"
+
+
 def run_players(results: Results) -> None:
     review = [WORDLE, "review", "--games", "games.csv", "--summary", "--name", "original"]
     if not Path("games.csv").exists():
         write_games()
-        results.time("compiled games", *review)
+    if "games" not in results.timings:
+        once(review)  # Compiles.
     results.time("games", *review, expect=" 1000 ")
     results.time("exact games", *review, "--exact", expect=" 1000 ")
-    for name, (call, count) in MACROS.items():
-        each = f"(select max(hash(r)) from {call} as r)"
-        query = f"select count(*), max({each}) from (from 'games.csv' limit {count})"
-        results.time(name, WORDLE, "sql", query, "--name", "original", expect=f"{count}  ")
+    for name, (_, count) in MACROS.items():
+        results.time(name, WORDLE, "sql", query(name), "--name", "original", expect=f"{count}  ")
 
 
 def report_players(results: Results) -> Iterator[str]:

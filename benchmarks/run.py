@@ -24,6 +24,7 @@ import newcomer
 import objectives
 import players
 import reach
+import speed
 from measure import (
     DIRECT,
     HERE,
@@ -177,6 +178,7 @@ def report_search(results: Results) -> Iterator[str]:
 
 GROUPS = {
     "build": (run_build, report_build),
+    "speed": (speed.run_speed, speed.report_speed),
     "peers": (run_peers, report_peers),
     "scale": (run_scale, report_scale),
     "queries": (run_queries, report_queries),
@@ -198,6 +200,7 @@ GROUPS = {
 }
 # These take an hour, or tens of gigabytes of disk, and so run only if they are named.
 LARGE = {
+    "speed-rankings": (speed.run_rankings, speed.report_rankings),
     "every": (reach.run_every, reach.report_every),
     "cluster": (reach.run_cluster, reach.report_cluster),
 }
@@ -236,7 +239,7 @@ def main() -> None:
 
         print("| Work | Time | Peak memory | Result | Target |\n|---|--:|--:|---|---|")
         print(row("The baseline, on all cores", results["baseline"]))
-        print(results.against_baseline("`wordle build --direct`", "direct", 13))
+        print(results.against_baseline("`wordle build --direct`", "direct", 16))
         times = [(stage, results.figure(f"stage {stage}")) for stage in stage_seconds("original")]
         print(row("Its stages", None, ", ".join(f"{n} {s:.2f} s" for n, s in times if s >= 0.01)))
         for _, report in groups:
