@@ -52,7 +52,7 @@ def _set_up_process() -> None:
     # Words are in any alphabet, whatever the locale that cron provides.
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     # Imports make many objects and little garbage; the default would scan them again and again.
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
 
 
 def _flush_output() -> bool:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordle_pipeline.scoring.kernel import Integers
-from wordle_pipeline.search.compiled import compiled, shared, small_helper
+from wordle_pipeline.search.compiled import compiled, inlined, shared, small_helper
 from wordle_pipeline.search.exact.primitives import (
     WIDTH,
     aligned_zeros,
@@ -46,6 +46,12 @@ class Quads(NamedTuple):
     edges: Indices  # guess i has the quads from edges[i] to edges[i + 1]
     savings: Indices  # i -> its savings on the whole position
     order: Indices  # pairs of (i, sort key), the most savings first
+
+
+@inlined
+def no_quads() -> Quads:
+    none, no_pairs = np.empty(0, np.int64), np.empty((0, 2), np.int64)
+    return Quads(np.empty(0, np.uint16), np.empty(0, np.bool_), none, none, no_pairs)
 
 
 @shared

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordle_pipeline.scoring.kernel import Integers
-from wordle_pipeline.search.compiled import compiled, helper, shared
+from wordle_pipeline.search.compiled import compiled, helper, inlined, shared
 from wordle_pipeline.search.exact.primitives import (
     WIDTH,
     aligned_zeros,
@@ -109,7 +109,7 @@ def make_grid(
     )
 
 
-@compiled
+@inlined
 def _own_labels(
     source: Labels, candidates: Numbers, guesses: Indices, label_count: int
 ) -> tuple[Labels, Indices]:

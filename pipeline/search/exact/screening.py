@@ -18,6 +18,7 @@ from wordle_pipeline.search.exact.batches import (
     make_members,
     make_quads,
     most_savings,
+    no_quads,
 )
 from wordle_pipeline.search.exact.bounds import (
     ROUGH,
@@ -72,18 +73,21 @@ def screen(
         if bounds[move] >= limit or state.grid.guess_index[moves[move, 0]] == ABSENT:
             taken[move] = FINISHED
 
-    waiting = _next_round(state, candidates, turns, moves, branches, limit, taken, totals)
-    if _fills_a_batch(state, candidates, waiting, waiting.order):
-        quads = make_quads(state, candidates)
-        while _fills_a_batch(state, candidates, waiting, waiting.order):
-            _bound_round(state, quads, candidates, turns, moves, waiting, totals)
-            waiting = _next_round(state, candidates, turns, moves, branches, limit, taken, totals)
+    # The quads take a while, and so are made only once there is a batch for them.
+    quads = no_quads()
+    while True:
+        waiting = _next_round(state, candidates, turns, moves, branches, limit, taken, totals)
+        if not _fills_a_batch(state, candidates, waiting, waiting.order):
+            break
+        if not len(quads.order):
+            quads = make_quads(state, candidates)
+        _bound_round(state, quads, candidates, turns, moves, waiting, totals)
     for move in range(len(moves)):
         bounds[move] = max(bounds[move], totals[move])
     return bounds
 
 
-@compiled
+@inlined
 def _next_round(
     state: State,
     candidates: Numbers,
@@ -159,7 +163,7 @@ def _fills_a_batch(state: State, candidates: Numbers, waiting: Round, rest: Indi
     return False
 
 
-@compiled
+@inlined
 def _bound_round(
     state: State,
     quads: Quads,
