@@ -67,7 +67,7 @@ def screen(
     The position must pass `can_screen`. The bounds are sound even after a stop.
     """
     bounds = moves[:, 1].copy()
-    # For each move, how many of its buckets have been taken, and what they and the rest come to.
+    # For each move: how many of its buckets have been taken, and the bound that its buckets give.
     taken, totals = np.zeros(len(moves), np.int64), np.zeros(len(moves), np.int64)
     for move in range(len(moves)):
         if bounds[move] >= limit or state.grid.guess_index[moves[move, 0]] == ABSENT:
@@ -102,14 +102,14 @@ def _next_round(
     size, tuning = len(candidates), state.tuning
     least_size = max(tuning.screen_size, size // tuning.screen_share)
     room = min(ROUND_CANDIDATES, len(moves) * size) + size
-    listed, buckets = np.empty(room, np.uint32), make_buckets(size)
     table = np.empty((3, room // least_size + 1), np.int64)
-    edges, owners, floors = table[0], table[1], table[2]
-    order = np.empty((len(edges), 2), np.int64)
+    order = np.empty((table.shape[1], 2), np.int64)
+    waiting = Round(np.empty(room, np.uint32), table[0], table[1], table[2], order)
+    buckets = make_buckets(size)
 
-    count = edges[0] = 0
+    count = waiting.edges[0] = 0
     for move in range(len(moves)):
-        if edges[count] + size > room or state.stopped[0]:
+        if waiting.edges[count] + size > room or state.stopped[0]:
             break
         if taken[move] == FINISHED or totals[move] >= limit:
             continue
@@ -126,16 +126,7 @@ def _next_round(
             total = min(total + bound - buckets.bounds[bucket], IMPOSSIBLE)
             bucket += 1
             if grade == ROUGH and total < limit:
-                checksum = 0
-                for number, candidate in enumerate(members):
-                    listed[edges[count] + number] = candidate
-                    checksum += candidate
-                edges[count + 1] = edges[count] + len(members)
-                owners[count], floors[count] = move, bound
-                order[count, 0], order[count, 1] = (
-                    count,
-                    (size - len(members)) << 8 | checksum & 255,
-                )
+                _add_bucket(waiting, count, members, move, bound)
                 count += 1
                 # A bucket's bound seldom rises by more than half a guess for each candidate.
                 hoped_for += weigh(state, members) // 2
@@ -143,7 +134,19 @@ def _next_round(
         # [Stopping] A stop may have cut short the work behind the total.
         if not state.stopped[0]:
             totals[move], taken[move] = total, bucket if bucket < large else FINISHED
-    return Round(listed, edges, owners, floors, sorted_pairs(order[:count]))
+    return Round(waiting.candidates, table[0], table[1], table[2], sorted_pairs(order[:count]))
+
+
+@inlined
+def _add_bucket(waiting: Round, bucket: int, members: Numbers, move: int, floor: int) -> None:
+    start, checksum = waiting.edges[bucket], 0
+    for number, candidate in enumerate(members):
+        waiting.candidates[start + number] = candidate
+        checksum += candidate
+    waiting.edges[bucket + 1] = start + len(members)
+    waiting.owners[bucket], waiting.floors[bucket] = move, floor
+    waiting.order[bucket, 0] = bucket
+    waiting.order[bucket, 1] = -(256 * len(members) + checksum % 256)
 
 
 @inlined
