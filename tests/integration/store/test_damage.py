@@ -143,7 +143,8 @@ def test_diff_checks_the_old_build_too(built, build, wordle, current):
         # It fails as it reads `scores`, and only the hash can tell a mistake from damage there.
         (["sql", "from solutions_for('cigar', 3)"], ["words", "part-00000"]),
         (["sql", "select nonsense"], ["words"]),
-        (["suggest", "cigar:BBBBB"], ["words", "guess_stats"]),
+        (["suggest", "cigar:BBBBB"], ["words"]),
+        (["suggest", "--by", "max_bucket"], ["words", "guess_stats"]),
     ],
 )
 def test_only_the_tables_in_use_are_hashed_and_only_once(
