@@ -6,7 +6,6 @@ in docs/lemmas.md.
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -19,7 +18,15 @@ from wordle_pipeline.search.findings import Finding, Findings, limit_for
 from wordle_pipeline.search.game import IMPOSSIBLE, Position, Verdict, blocks
 from wordle_pipeline.search.objective import Objective
 from wordle_pipeline.search.prices import prices_of
-from wordle_pipeline.search.sharing import RECORDED, Rounds, Search, Slice, SolverShelf, deal
+from wordle_pipeline.search.sharing import (
+    RECORDED,
+    Rounds,
+    Search,
+    Slice,
+    SolverShelf,
+    by_letters,
+    deal,
+)
 
 # When every move is wanted, the best so many are settled first.
 SETTLED_FIRST = 100
@@ -147,17 +154,11 @@ class BestMoves:
         if self.deadline < math.inf and self._rounds.finished % 2 == 0:
             waiting.sort(key=lambda move: self.findings.of[move].overruns)
         # While the limit can still fall, the likeliest moves must go first, whatever their letters.
-        is_limit_fixed = wanted.below or not wanted.count
-        groups = self._by_letters(waiting) if is_limit_fixed else [[move] for move in waiting]
+        if wanted.count and not wanted.below:
+            groups = [[move] for move in waiting]
+        else:
+            groups = by_letters(self.search.words, waiting)
         return [list(chain(*hand)) for hand in deal(groups, self.search.pool.slots())]
-
-    def _by_letters(self, moves: list[int]) -> list[list[int]]:
-        """Moves of the same letters share their all-grey bucket, which is often the hardest."""
-        groups = defaultdict[frozenset[int], list[int]](list)
-        spellings = self.search.words.guess_letters[moves].tolist()
-        for move, letters in zip(moves, spellings, strict=True):
-            groups[frozenset(letters)].append(move)
-        return list(groups.values())
 
     def _note(self, news: dict[int, Finding]) -> None:
         self.findings.of |= news

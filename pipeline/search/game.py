@@ -8,6 +8,7 @@ counted: in the plain case, a cost is their guesses.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -147,9 +148,12 @@ def require_winnable(game: Game) -> None:
 
 def buckets(game: Game, guess: int, solutions: Indices) -> list[Indices]:
     """Split some solutions by the score that they give a guess, in score order."""
-    labels = game.labels[guess, solutions]
-    order = np.argsort(labels, kind="stable")
-    return np.split(solutions[order], np.flatnonzero(np.diff(labels[order])) + 1)
+    labels = game.labels[guess][solutions]
+    order = labels.argsort(kind="stable")
+    labels, solutions = labels[order], solutions[order]
+    [lasts] = (labels[1:] != labels[:-1]).nonzero()
+    edges = [0, *(lasts + 1).tolist(), len(solutions)]
+    return [solutions[first:end] for first, end in pairwise(edges)]
 
 
 def bits_of(game: Game, guess: int, candidates: Indices) -> tuple[float, float]:

@@ -9,6 +9,7 @@ starts from the best that any of them has found, and a deadline needs only a sho
 import math
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
@@ -157,3 +158,15 @@ def deal(items: Sequence[T], workers: int) -> list[Sequence[T]]:
     (['ace', 'bd'], ['a'])
     """
     return [items[worker::workers] for worker in range(min(workers, len(items)))]
+
+
+def by_letters(words: Lexicon, moves: Sequence[int]) -> list[list[int]]:
+    """The moves in groups that have the same letters, each group where its first move was.
+
+    Such moves share their all-grey bucket, which is often the hardest. So one solver should get all
+    of a group.
+    """
+    groups = defaultdict[frozenset[int], list[int]](list)
+    for move, letters in zip(moves, words.guess_letters[list(moves)].tolist(), strict=True):
+        groups[frozenset(letters)].append(move)
+    return list(groups.values())

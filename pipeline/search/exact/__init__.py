@@ -12,6 +12,7 @@ batches      how a batch counts the buckets that every guess makes of 512 subset
 grid         the scores, laid out for all of those
 state        the rest of what they work on: the legal guesses, working space and the memo's key
 proof        the top of the search, in Python, where it can be stopped and resumed
+ties         choosing among the optimal moves, which a tree needs and a cost does not
 solver       what callers use: a move's cost, its best tree, and the costs of fixed pairs
 
 Two more modules know nothing of the game, and can be taken on trust:

@@ -99,6 +99,11 @@ def undominated(state: State, candidates: Numbers, guesses: Numbers) -> Mask:
     """
     if state.mode == STRICT:
         return np.ones(len(guesses), np.bool_)
+    return _without_rivals(state.features, features_that_matter(state, candidates), guesses)
+
+
+@compiled
+def features_that_matter(state: State, candidates: Numbers) -> Mask:
     holder_counts = np.zeros_like(state.asked)
     matters = np.zeros(len(state.asked), np.bool_)
     for candidate in candidates:
@@ -106,7 +111,7 @@ def undominated(state: State, candidates: Numbers, guesses: Numbers) -> Mask:
             holder_counts[feature] += 1
             # A feature that all hold tells nothing, though hard mode may come to require it.
             matters[feature] = holder_counts[feature] < len(candidates) or state.mode != NORMAL
-    return _without_rivals(state.features, matters, guesses)
+    return matters
 
 
 @compiled

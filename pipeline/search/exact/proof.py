@@ -2,9 +2,6 @@
 
 A `Proof` works out one move's cost, a bucket at a time. A `Scan` records how far the search of one
 bucket has got through its moves. Together they make a checkpoint, from which any solver can go on.
-
-Ties between moves are broken here too. The compiled search takes any optimal move, since proving a
-tie costs more than ruling out a gain. The preferred one is found only where a tree needs it.
 """
 
 from collections.abc import Sequence
@@ -12,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordle_pipeline.execution.stop import Stopped
 from wordle_pipeline.search.compiled import compiled
 from wordle_pipeline.search.exact.bounds import (
     EXACT,
@@ -25,7 +21,6 @@ from wordle_pipeline.search.exact.bounds import (
     make_buckets,
 )
 from wordle_pipeline.search.exact.branching import conclusion, list_moves, try_moves
-from wordle_pipeline.search.exact.focusing import focused, pays_to_focus
 from wordle_pipeline.search.exact.state import State, heaviest_first
 from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Indices, Numbers, Verdict
 
@@ -160,7 +155,7 @@ def raise_bound(
 
     Returns the bound, its grade, and the scan to carry on from if a stop came first.
     """
-    ceiling = _ceiling(state, candidates, turns)
+    ceiling = ceiling_of(state, candidates, turns)
     aim = min(aim, ceiling + 1)
     # Moves that were ruled out against a lower aim have to be tried again.
     if scan.least < aim and scan.best == ABSENT:
@@ -180,7 +175,7 @@ def raise_bound(
         return floor, ROUGH, scan
 
     cost, grade = conclusion(max(floor, min(scan.least, unlisted_bound)), aim, ceiling)
-    _learn(state, candidates, turns, cost, grade)
+    remember_bound(state, candidates, turns, cost, grade)
     return cost, grade, Scan()
 
 
@@ -192,7 +187,7 @@ def scan_share(
     Also returns the guesses that a stop has left untried. A guess may be passed over for a rival
     that is in another worker's share.
     """
-    limit = min(limit, _ceiling(state, candidates, turns) + 1)
+    limit = min(limit, ceiling_of(state, candidates, turns) + 1)
     moves, _, branches = list_moves(state, candidates, limit)
     if state.stopped[0]:
         return Scan(), list(share)
@@ -202,52 +197,8 @@ def scan_share(
     return Scan(tried, least, best), untried
 
 
-def _ceiling(state: State, candidates: Numbers, turns: int) -> int:
+def ceiling_of(state: State, candidates: Numbers, turns: int) -> int:
     return cost_ceiling(int(state.weights[candidates].sum()), len(candidates), turns, state.loss)
-
-
-# Breaking ties.
-
-
-def preferred_guess(state: State, candidates: Numbers, turns: int) -> int:
-    """An optimal move, or ABSENT if no tree fits. Ties go as in `by_preference`."""
-    if len(candidates) == 2 or turns == 1:
-        heaviest = candidates[state.weights[candidates] == state.weights[candidates[0]]]
-        return int(state.guess_of[heaviest].min())
-    cost, grade = _known_bound(state, candidates, turns)
-    if grade != EXACT:
-        cost = raise_bound(state, candidates, turns, cost, IMPOSSIBLE, Scan())[0]
-    if cost == IMPOSSIBLE:
-        return ABSENT
-
-    moves, branches = by_preference(state, candidates, cost)
-    # All the moves are asked for, since a dominated one can tie with its rival.
-    if pays_to_focus(state, candidates, len(moves)):
-        state = focused(state, candidates, moves[:, 0].copy())
-    return first_to_tie(state, candidates, turns, moves, branches, cost)
-
-
-def by_preference(state: State, candidates: Numbers, cost: int) -> tuple[Indices, int]:
-    """The moves that might cost just this, and the position's branches.
-
-    Candidates come first, from the heaviest. Otherwise the moves are in the order of their words.
-    """
-    moves, _, branches = list_moves(state, candidates, cost + 1)
-    words = state.guess_of[candidates]
-    # A guess that is no candidate gets -1, and so comes even after a candidate of weight zero.
-    own_weights = np.full(max(words.max(), moves[:, 0].max(initial=0)) + 1, -1)
-    own_weights[words] = state.weights[candidates]
-    return moves[np.lexsort((moves[:, 0], -own_weights[moves[:, 0]]))], branches
-
-
-def first_to_tie(
-    state: State, candidates: Numbers, turns: int, moves: Indices, branches: int, cost: int
-) -> int:
-    """The first of these moves to have the position's cost, or ABSENT. A stop raises `Stopped`."""
-    best = try_moves(state, candidates, turns, moves, branches, cost, cost + 1)[1]
-    if state.stopped[0]:
-        raise Stopped
-    return best
 
 
 # Python cannot call a helper, so each that it needs has a compiled function to go through.
@@ -267,10 +218,10 @@ def _bound_move(
 
 
 @compiled
-def _known_bound(state: State, candidates: Numbers, turns: int) -> tuple[int, int]:
+def recall_bound(state: State, candidates: Numbers, turns: int) -> tuple[int, int]:
     return known_bound(state, candidates, turns)
 
 
 @compiled
-def _learn(state: State, candidates: Numbers, turns: int, cost: int, grade: int) -> None:
+def remember_bound(state: State, candidates: Numbers, turns: int, cost: int, grade: int) -> None:
     learn(state, candidates, turns, cost, grade)

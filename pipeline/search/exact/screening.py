@@ -24,6 +24,7 @@ from wordle_pipeline.search.exact.bounds import (
     ROUGH,
     SCREENED,
     SWEPT,
+    bound_move,
     candidates_in,
     known_bound,
     learn,
@@ -49,6 +50,41 @@ class Round(NamedTuple):
     owners: Indices  # bucket -> the number of its move
     floors: Indices  # bucket -> its bound so far
     order: Indices  # pairs of (bucket, sort key): the largest first, and equal ones together
+
+
+def bound_moves(
+    state: State, candidates: Numbers, turns: int, moves: Indices, branches: int, limit: int
+) -> Indices:
+    """A bound for each of some pairs of (guess, bound), raised as far as takes no search.
+
+    The bounds are sound even after a stop.
+    """
+    if can_screen(state, candidates, turns):
+        bounds = screen(state, candidates, turns, moves, branches, limit)
+    else:
+        bounds = moves[:, 1].copy()
+    _sweep_moves(state, candidates, turns, moves[:, 0].copy(), branches, limit, bounds)
+    return bounds
+
+
+@compiled
+def _sweep_moves(
+    state: State,
+    candidates: Numbers,
+    turns: int,
+    guesses: Indices,
+    branches: int,
+    limit: int,
+    bounds: Indices,
+) -> None:
+    """Raise each move's bound, if it is below the limit, as far as sweeps can."""
+    buckets = make_buckets(len(candidates))
+    for number, guess in enumerate(guesses):
+        if bounds[number] < limit and not state.stopped[0]:
+            play(state, guess)
+            bound = bound_move(state, candidates, turns, guess, branches, limit, buckets)[0]
+            bounds[number] = max(bounds[number], bound)
+            take_back(state, guess)
 
 
 @shared

@@ -15,24 +15,16 @@ from wordle_pipeline.search.exact.bounds import EXACT, bound_move, make_buckets
 from wordle_pipeline.search.exact.branching import list_moves, try_moves
 from wordle_pipeline.search.exact.focusing import focused, pays_to_focus
 from wordle_pipeline.search.exact.grid import allowing_only
-from wordle_pipeline.search.exact.proof import (
-    Proof,
-    Scan,
-    by_preference,
-    first_to_tie,
-    preferred_guess,
-    scan_share,
-)
-from wordle_pipeline.search.exact.screening import can_screen, screen
+from wordle_pipeline.search.exact.proof import Proof, Scan, scan_share
+from wordle_pipeline.search.exact.screening import bound_moves
 from wordle_pipeline.search.exact.state import (
     Layout,
     State,
     heaviest_first,
     make_layout,
     make_state,
-    play,
-    take_back,
 )
+from wordle_pipeline.search.exact.ties import TieBreaker, by_preference, first_to_tie
 from wordle_pipeline.search.game import (
     ABSENT,
     IMPOSSIBLE,
@@ -44,6 +36,7 @@ from wordle_pipeline.search.game import (
     Position,
     Verdict,
     after,
+    buckets,
     play_out,
     require_winnable,
 )
@@ -75,6 +68,7 @@ class Solver:
         self._scopes: dict[bytes, int] = {}
         self._scope_numbers = count()
         self._last: tuple[tuple[bytes, bytes], State] | None = None
+        self._ties = TieBreaker()
 
     @property
     def nodes(self) -> int:
@@ -100,18 +94,15 @@ class Solver:
         state = _ready(self._focused_on(position), stop)
         candidates, turns = heaviest_first(state, position.candidates), _useful_turns(position)
         branches = int(state.grid.bucket_limits.max())
-        guesses, bounds = np.array(moves), np.zeros(len(moves), np.int64)
-        if can_screen(state, candidates, turns):
-            unbounded = np.column_stack([guesses, bounds])
-            bounds = screen(state, candidates, turns, unbounded, branches, limit)
-        _bound_moves(state, candidates, turns, guesses, branches, limit, bounds)
-        return bounds.tolist()
+        unbounded = np.column_stack([moves, np.zeros(len(moves), np.int64)])
+        bounds = bound_moves(state, candidates, turns, unbounded, branches, limit)
+        return list(map(int, bounds))
 
     def best(self, position: Position, stop: Stop) -> int:
         """The best move, or ABSENT if no tree fits. A stop raises `Stopped`."""
         state = _ready(self._allowing(position.legal), stop)
         turns = min(position.turns, len(position.candidates))
-        return preferred_guess(state, heaviest_first(state, position.candidates), turns)
+        return self._ties.preferred(state, heaviest_first(state, position.candidates), turns)
 
     def games(
         self, position: Position, guess: int, stop: Stop, limit: int = IMPOSSIBLE
@@ -122,6 +113,10 @@ class Solver:
         solution, by the most informative guesses. A stop raises `Stopped`.
         """
         state = self._allowing(position.legal)
+        later = _ready(state, stop, [guess])
+        for bucket in buckets(self._game, guess, position.candidates):
+            turns = min(position.turns - 1, len(bucket))
+            self._ties.prepare(later, heaviest_first(state, bucket), turns, limit)
         verdict = _judge(state, position, guess, limit, stop, ())
         stop.check()
         if verdict.cost >= limit:
@@ -132,7 +127,7 @@ class Solver:
             if turns < 1:
                 return best_guess(self._game, candidates, legal, "information", stop)
             later = _ready(state, stop, played)
-            return preferred_guess(later, heaviest_first(state, candidates), turns)
+            return self._ties.preferred(later, heaviest_first(state, candidates), turns)
 
         return play_out(self._game, position, int(guess), self._mode, choose, stop)
 
@@ -186,10 +181,10 @@ class Solver:
         first_turn_costs = weights.sum() + np.minimum(own_weights[word] - own_weights[others], 0)
 
         positions = after(self._game, position, word, self._mode)
-        buckets = [heaviest_first(state, later.candidates) for later in positions]
-        buckets.sort(key=len, reverse=True)
+        unsolved = [heaviest_first(state, later.candidates) for later in positions]
+        unsolved.sort(key=len, reverse=True)
         turns = min(position.turns - 1, len(position.candidates) + 1)
-        return _cheap_partners(state, buckets, turns, others, first_turn_costs, tried, limit)
+        return _cheap_partners(state, unsolved, turns, others, first_turn_costs, tried, limit)
 
     def _focused_on(self, position: Position) -> State:
         """The state for a position. The latest is kept, as callers judge many moves in each."""
@@ -232,26 +227,6 @@ def _judge(
         proof.solve_small_buckets()
     proof.advance()
     return proof.verdict()
-
-
-@compiled
-def _bound_moves(
-    state: State,
-    candidates: Numbers,
-    turns: int,
-    moves: Indices,
-    branches: int,
-    limit: int,
-    bounds: Indices,
-) -> None:
-    """Raise each move's bound, if it is below the limit, as far as sweeps can."""
-    buckets = make_buckets(len(candidates))
-    for number, guess in enumerate(moves):
-        if bounds[number] < limit and not state.stopped[0]:
-            play(state, guess)
-            bound = bound_move(state, candidates, turns, guess, branches, limit, buckets)[0]
-            bounds[number] = max(bounds[number], bound)
-            take_back(state, guess)
 
 
 def _ready(state: State, stop: Stop, played: Sequence[int] = ()) -> State:
