@@ -1,6 +1,6 @@
 """Finding the book's trees, across as many builds as it takes, with a journal for each mode.
 
-Each tree is one task, and goes into the journal as soon as it is found.
+A task finds a few trees, which go into the journal as soon as it ends.
 """
 
 import time
@@ -11,7 +11,7 @@ from wordle_pipeline.base.errors import NO_SURE_WIN, AuditError, NoTreeError, fi
 from wordle_pipeline.base.notes import counted, notice, progress
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.search.objective import Objective
-from wordle_pipeline.search.sharing import Search, SolverShelf
+from wordle_pipeline.search.sharing import Search, SolverShelf, by_letters
 from wordle_pipeline.search.trees import whole_tree
 from wordle_pipeline.steps.book.rows import STORED_MOVES, Trees, moves_of
 from wordle_pipeline.steps.searching import Modes, open_search, proof_journal, sharing_the_time
@@ -19,10 +19,12 @@ from wordle_pipeline.steps.step import View, Work
 
 # The tasks that are handed to the workers at once. A cluster's client slows down with many more.
 TASKS_AT_ONCE = 500
+# A kill loses the tasks in hand, and a budget waits for one, so they must stay short.
+MOST_TREES_IN_TASK = 8
 
 
 class _OutOfTimeError(Exception):
-    """Raised as a tree comes in, which cancels the other tasks."""
+    """Raised as a task's trees come in, which cancels the other tasks."""
 
 
 class TreeJournal:
@@ -95,32 +97,39 @@ def _find(
     journal: TreeJournal,
     deadline: float,
 ) -> None:
-    """A tree cannot be resumed. So that each run adds one, the time is checked only after each."""
+    """A task cannot be resumed. So that each run adds one, the time is checked only after each."""
     words = search.words.guesses
     numbers = {word: number for number, word in enumerate(words)}
-    calls = [(objective, numbers[opener]) for opener in openers]
+    calls = [
+        (objective, group[at : at + MOST_TREES_IN_TASK])
+        for group in by_letters(search.words, [numbers[opener] for opener in openers])
+        for at in range(0, len(group), MOST_TREES_IN_TASK)
+    ]
     label = f"The book in {objective.mode} mode"
-    with progress(label, len(calls), counted(len(calls), "tree")) as advance:
+    with progress(label, len(openers), counted(len(openers), "tree")) as advance:
 
-        def take(_: int, moves: list[int]) -> None:
-            journal.record(" ".join(words[move] for move in moves))
-            advance(1)
+        def take(_: int, trees: list[list[int]]) -> None:
+            for moves in trees:
+                journal.record(" ".join(words[move] for move in moves))
+            advance(len(trees))
             if time.monotonic() >= deadline:
                 raise _OutOfTimeError
 
         with suppress(_OutOfTimeError):
             for at in range(0, len(calls), TASKS_AT_ONCE):
-                search.pool.run(find_moves, search.shelf, calls[at : at + TASKS_AT_ONCE], take)
+                search.pool.run(find_trees, search.shelf, calls[at : at + TASKS_AT_ONCE], take)
 
 
-def find_moves(shelf: SolverShelf, objective: Objective, opener: int, stop: Stop) -> list[int]:
-    """A worker's task."""
+def find_trees(
+    shelf: SolverShelf, objective: Objective, openers: Sequence[int], stop: Stop
+) -> list[list[int]]:
+    """A worker's task: the moves of each opener's tree."""
     try:
-        games = whole_tree(shelf, objective, opener, stop)
+        trees = [whole_tree(shelf, objective, opener, stop) for opener in openers]
     except NoTreeError:
         fault = "An opener has a proven total, yet no tree."
         raise AuditError(fault, table="opener_costs") from None
-    return moves_of(shelf.game, games, objective.max_guesses)
+    return [moves_of(shelf.game, games, objective.max_guesses) for games in trees]
 
 
 def take_in(pulled: View[Modes]) -> None:

@@ -37,9 +37,10 @@ def moves_of(game: Game, games: Plays, turns: int) -> list[int]:
     """The moves of a tree, given its games. What a lost game plays after its turns is left out."""
     candidate_counts = Counter[tuple[int, tuple[int, ...], int]]()
     for solution, guesses in games.items():
-        labels = tuple(game.labels[guesses, solution].tolist())
+        labels: tuple[int, ...] = ()
         for turn, guess in enumerate(guesses[:turns]):
-            candidate_counts[turn, labels[:turn], guess] += 1
+            candidate_counts[turn, labels, guess] += 1
+            labels += (game.labels.item(guess, solution),)
     return [
         guess
         for (turn, _, guess), count in sorted(candidate_counts.items())
