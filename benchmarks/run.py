@@ -201,6 +201,7 @@ GROUPS = {
 # These take an hour, or tens of gigabytes of disk, and so run only if they are named.
 LARGE = {
     "speed-rankings": (speed.run_rankings, speed.report_rankings),
+    "whole-book": (book.run_whole, book.report_whole),
     "every": (reach.run_every, reach.report_every),
     "cluster": (reach.run_cluster, reach.report_cluster),
 }
