@@ -83,6 +83,8 @@ class Reason(Note):
     turn: int
     # None if the turn cost nothing.
     habit: Habit | None
+    # Whether no turn of its game cost more, and it cost something.
+    is_costliest: bool = False
 
 
 class Answer(NamedTuple, Generic[Rows]):

@@ -19,6 +19,7 @@ from wordle_pipeline.query.changes import changes
 from wordle_pipeline.query.costs import RANKING, as_ranked
 from wordle_pipeline.query.question import as_text, listed, pose
 from wordle_pipeline.query.reader import Reader
+from wordle_pipeline.query.shares import read_game
 from wordle_pipeline.store.builds import Build, read_build
 from wordle_pipeline.store.history import describe_builds, read_history
 from wordle_pipeline.store.layout import Store
@@ -167,8 +168,9 @@ class Dataset:
     ) -> pa.Table:
         """The best moves, with the columns of `next_guesses(by="avg_guesses")`.
 
-        They are the optimal ones if 300 candidates or fewer are left. Otherwise they are the most
-        informative, and their totals, averages, losses and chances of a win are NULL.
+        They are the optimal ones if 300 candidates or fewer are left, or if the build has stored
+        them. Otherwise they are the most informative, and their totals, averages, losses and
+        chances of a win are NULL.
         """
         question = pose(
             self._reader,
@@ -295,6 +297,15 @@ class Dataset:
     def buckets(self, guess: str, clues: Clues = "", *, exclude: Iterable[str] = ()) -> pa.Table:
         """How one guess splits the candidates: its buckets, largest first, with their patterns."""
         return advice.buckets(pose(self._reader, clues, exclude=exclude), guess).told()
+
+    def read_game(self, text: str) -> dict[str, Any]:
+        """How `review` reads a game that is typed or pasted. Its words are not yet checked.
+
+        Gives its `guesses`, the `patterns` of any share, and whether that share `is_hard`.
+        """
+        guesses, share = read_game(self._reader, text)
+        patterns, is_hard = (share.patterns, share.is_hard) if share else ([], False)
+        return {"guesses": guesses, "patterns": patterns, "is_hard": is_hard}
 
     def review(
         self,

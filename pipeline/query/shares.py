@@ -46,6 +46,12 @@ class Share:
         return [f"{g}:{pattern}" for g, pattern in zip(self.guesses, self.patterns, strict=False)]
 
 
+def read_game(reader: Reader, text: str) -> tuple[list[str], Share | None]:
+    """The guesses of a game as it was typed or pasted, and its share if it has one."""
+    share = find_share(reader, text)
+    return share.guesses if share else reader.build.shape.spelling.guesses_in(text), share
+
+
 def find_share(reader: Reader, text: str) -> Share | None:
     """Rows of squares are the share, and the last count before them is its heading."""
     pieces = _ROW.split(_CLUE.sub("", text))
@@ -110,7 +116,7 @@ def _check_count(used: str, allowed: str, patterns: list[str], won: str) -> None
 def _guesses(reader: Reader, texts: list[str], counts: set[int]) -> tuple[list[str], list[Note]]:
     """The run of guesses that matches the rows in number, in the text around and between them."""
     shape, ratings = reader.build.shape, _RATING.findall(texts[-1])
-    items = split_clues(" ".join([*texts[:-1], _RATING.sub(" ", texts[-1])]))
+    items = shape.spelling.guesses_in(" ".join([*texts[:-1], _RATING.sub(" ", texts[-1])]))
     known = set(reader.column("select word from words where is_guess"))
     items = [item for item in items if shape.spelling.unmarked(item)]
     spelt = [shape.spelling.normalise(shape.spelling.unmarked(item)) for item in items]

@@ -11,7 +11,7 @@ from functools import cached_property
 import regex
 
 from wordle_pipeline.base.errors import Check, Choose, InputError, excerpt
-from wordle_pipeline.base.vocabulary import WORD_LENGTHS, Letters
+from wordle_pipeline.base.vocabulary import WORD_LENGTHS, Letters, split_clues
 
 # A spreadsheet would run a cell that starts with one of these.
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -92,6 +92,20 @@ class Spelling:
         ['PARSE', 'clint', 'robin']
         """
         return _SPOILER_TAG.sub("", text).strip(self._marks)
+
+    def guesses_in(self, text: str) -> list[str]:
+        """The words of a game as it was typed, with spaces, commas or arrows between them.
+
+        >>> Spelling().guesses_in("parse, clint->groin → minor > robin")
+        ['parse', 'clint', 'groin', 'minor', 'robin']
+        """
+        return split_clues(self.arrow.sub(" ", _SPOILER_TAG.sub(" ", text)))
+
+    @cached_property
+    def arrow(self) -> regex.Pattern[str]:
+        """A mark that is one of the tiles is no arrow by itself."""
+        marks = [f"{mark}\ufe0f?" for mark in "→⇒➡➔➜>" if mark not in self.alphabet]
+        return regex.compile("|".join(["[-=]{1,2}>", *marks]))
 
     def same_length(self, guess: str, solution: str) -> tuple[Sequence[str], Sequence[str]]:
         """The letters of two typed words that can be scored against each other."""

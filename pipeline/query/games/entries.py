@@ -100,5 +100,5 @@ class Words:
 
     @cached_property
     def _separator(self) -> re.Pattern[str]:
-        arrows = [mark for mark in "→➡>" if mark not in self.lists.spelling.alphabet]
-        return re.compile(rf'(?i)\[/?spoiler\]|[-=]>|[\s,;:|"\[\]{"".join(arrows)}]+')
+        arrow = self.lists.spelling.arrow.pattern
+        return re.compile(rf'(?i)\[/?spoiler\]|{arrow}|[\s,;:|"\[\]]+')

@@ -18,14 +18,13 @@ from wordle_pipeline.base.errors import (
 )
 from wordle_pipeline.base.notes import Answer, Note, Topic, counted
 from wordle_pipeline.base.text_files import File
-from wordle_pipeline.base.vocabulary import split_clues
 from wordle_pipeline.query.costs import missing_ranking
 from wordle_pipeline.query.games.entries import GamesOptions
 from wordle_pipeline.query.games.read import Played, read_games
 from wordle_pipeline.query.question import Question
 from wordle_pipeline.query.review import reasons
 from wordle_pipeline.query.review.turns import Reviewed, Turn, Unpriced, review_turns
-from wordle_pipeline.query.shares import Share, find_share
+from wordle_pipeline.query.shares import Share, read_game
 from wordle_pipeline.scoring import rules
 from wordle_pipeline.scoring.rules import Mode, check_legal
 from wordle_pipeline.search.objective import Objective
@@ -44,13 +43,13 @@ def review_game(
     opening: Question, solution: str | None, text: str, exact: bool, common: bool
 ) -> Answer[pa.Table]:
     """The text holds the guesses, and perhaps the game's share. With no solution, the last won."""
-    share = find_share(opening.reader, text)
-    typed = _winner(text, share) if solution is None else solution
+    played, share = read_game(opening.reader, text)
+    typed = _winner(played, share) if solution is None else solution
     hidden = opening.reader.build.shape.spelling.word(typed)
     opening = _able_to_hide(_before(opening, {hidden}), hidden)
     if share:
         opening = _in_mode_of(opening.noting(*share.notes), share)
-    guesses = _guesses_played(opening, hidden, text, share)
+    guesses = _guesses_played(opening, hidden, played, share)
     if exact:
         check_playable(opening.lists)
 
@@ -76,14 +75,11 @@ def review_games(
     outside = [game for game in games if game.solution not in solutions]
 
     by_game: dict[int, list[Reviewed]] = {}
-    notes: list[Note] = []
     for question, some, most in (opening, usual, None), (wide, outside, MOST_TO_PRICE):
         if not some:
             continue
         reviews = review_turns(question, some, exact, common, most)
         by_game.update(zip((game.number for game in some), reviews, strict=True))
-        if exact:
-            notes += _if_unranked(question)
 
     turns = list(chain(*(by_game[game.number] for game in games)))
     owners = [game for game in games for _ in game.guesses]
@@ -97,15 +93,16 @@ def review_games(
     else:
         rows = _with_others(_own_columns_last(rows, opening.objective), names, owners)
 
+    notes = []
     if exact:
-        notes = [opening.stated_objective, *notes, *_all_unpriced(turns)]
+        unranked = _first_turns_unpriced(opening if usual else wide, len(outside))
+        notes += [opening.stated_objective, *unranked, *_all_unpriced(turns)]
     if summary:
         notes.append(reasons.costliest_habit(opening, by_game))
     return opening.answer(rows, *_unusual_games(opening, games, len(outside)), *notes)
 
 
-def _winner(text: str, share: Share | None) -> str:
-    guesses = share.guesses if share else split_clues(text)
+def _winner(guesses: Sequence[str], share: Share | None) -> str:
     if share and set(share.patterns[-1]) != {"G"}:
         cause = "The share is of a game that was not won."
         raise InputError(cause, LeaveOut("won", "and give the solution before the guesses"))
@@ -151,10 +148,12 @@ def _in_mode_of(opening: Question, share: Share) -> Question:
     return opening.aiming(mode=Mode.HARD).noting(note)
 
 
-def _guesses_played(opening: Question, hidden: str, text: str, share: Share | None) -> list[str]:
+def _guesses_played(
+    opening: Question, hidden: str, typed: Sequence[str], share: Share | None
+) -> list[str]:
     """They must be legal, and agree with any share."""
     spelling = opening.lists.spelling
-    guesses = [spelling.word(word) for word in (share.guesses if share else split_clues(text))]
+    guesses = [spelling.word(word) for word in typed]
     if share and len(share.clues()) < len(share.patterns):
         guesses.append(hidden)
     if not guesses or hidden in guesses[:-1]:
@@ -202,6 +201,14 @@ def _if_unranked(opening: Question) -> Iterator[Note]:
     elif command := missing_ranking(opening):
         add = RunCommand("Add it with", command)
         yield Note("Turn 1 needs the ranking of openers.", [add], Topic.NO_PRICE)
+
+
+def _first_turns_unpriced(opening: Question, outside: int) -> list[Note]:
+    """For a file in which so many games have answers outside the solutions."""
+    if (every := list(_if_unranked(opening))) or not outside:
+        return every
+    text = f"Turn 1 is priced in every game but the {outside:,} against all words."
+    return [Note(text, topic=Topic.NO_PRICE)]
 
 
 def _each_unpriced(opening: Question, turns: Sequence[Reviewed]) -> Iterator[Note]:

@@ -6,7 +6,7 @@ price. Otherwise it is held against the most informative guess, and its cost is 
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
@@ -50,7 +50,9 @@ def for_game(
 ) -> list[Note]:
     """A reason for each turn within the limit, and then the game's total."""
     judged = list(_judged(opening, turns))
-    return [*(each.reason() for each in judged), _total(opening, solution, judged, rows)]
+    worst = _costliest_turn(opening, judged)
+    reasons = [replace(each.reason(), is_costliest=each is worst) for each in judged]
+    return [*reasons, _total(opening, solution, judged, rows)]
 
 
 def costliest_habit(opening: Question, games: Mapping[int, Sequence[Reviewed]]) -> Note:
@@ -94,6 +96,11 @@ def _judged(opening: Question, turns: Sequence[Reviewed]) -> Iterator["Judged"]:
         yield Judged(now, Known(clues[:place]), spelling)
 
 
+def _costliest_turn(opening: Question, judged: Sequence["Judged"]) -> "Judged | None":
+    faults = (each for each in judged if each.habit)
+    return max(faults, key=lambda each: each.cost.in_guesses(opening), default=None)
+
+
 def _total(opening: Question, solution: str, judged: Sequence["Judged"], rows: pa.Table) -> Note:
     if judged[-1].now.played.guess == solution:
         text = f"Won in {len(judged)}"
@@ -106,10 +113,10 @@ def _total(opening: Question, solution: str, judged: Sequence["Judged"], rows: p
     if priced:
         which = "the game" if len(priced) == len(judged) else "the turns that have a price"
         text += f" Against optimal play, {which} lost {_in_all(priced)}."
-    if len(faults := [each for each in judged if each.habit]) > 1:
-        worst = max(faults, key=lambda each: each.cost.in_guesses(opening))
+    worst = _costliest_turn(opening, judged)
+    if worst and sum(bool(each.habit) for each in judged) > 1:
         text += f" Turn {worst.now.turn.turn} cost most."
-    can_price = faults and "guesses_lost" not in rows.column_names
+    can_price = worst and "guesses_lost" not in rows.column_names
     return Note(text, [_EXACT] if can_price else [], Topic.VERDICT)
 
 

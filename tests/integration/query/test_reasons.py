@@ -110,3 +110,11 @@ def test_the_costliest_habit_counts_lost_chances_as_well_as_guesses(built, exact
     assert ("it cost 0.60 wins" if exact else "it cost an estimated 0.60 wins") in text
     assert "The worst was in game 2. Turn 2, FIGHT." in text
     assert verdict("fewer fight,") == "No habit cost anything in these games."
+
+
+def test_the_costliest_turn_is_marked(original):
+    with heard({Topic.REASON, Topic.VERDICT}) as notes:
+        original.review("adieu house robin", won=True)
+    *reasons, verdict = notes
+    assert [reason.is_costliest for reason in reasons] == [False, True, False]
+    assert "Turn 2 cost most" in verdict.text

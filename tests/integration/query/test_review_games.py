@@ -10,6 +10,7 @@ from support.ranking import GUESSES, SOLUTIONS
 from support.words import WORDS, write_list
 
 import wordle_pipeline as wp
+from wordle_pipeline.base.notes import Topic, heard
 
 pytestmark = pytest.mark.slow
 
@@ -175,6 +176,17 @@ def test_candidates_that_weigh_nothing_are_priced_as_in_one_review(build):
         one = data.review("fills", played, exact=True)["guesses_lost"]
         many = data.review_games(saved([("fills", played)]), exact=True)["guesses_lost"]
     assert one.to_pylist() == many.to_pylist() == [None, 1, 0]
+
+
+def test_a_note_on_first_turns_names_only_the_games_that_have_no_price(build):
+    build(["cigar", "rebut", "sissy"], "--with", "opener-costs", guesses=["humph"]).ok()
+    games = saved([("rebut", ["cigar", "rebut"]), ("humph", ["cigar", "humph"])])
+    with wp.open_dataset() as data, heard({Topic.NO_PRICE}) as notes:
+        *_, in_all = data.review_games(games, exact=True, summary=True).to_pylist()
+    assert in_all["guesses_lost_1"] is not None
+    assert [note.text for note in notes] == [
+        "Turn 1 is priced in every game but the 1 against all words."
+    ]
 
 
 def test_the_summary_shows_a_thrown_game_and_counts_no_unpriced_turn_as_free(build):

@@ -180,3 +180,16 @@ def test_a_share_alone_gives_the_solutions_that_could_have_made_it(build, mode):
             assert found == [word for word in guesses[::2] if can_make(word, rows)]
             counts.add(len(found))
     assert len(counts) > 5
+
+
+@pytest.mark.parametrize("arrow", [" → ", "→", "->", " --> ", " => ", " > ", " ➡️ ", ", "])
+def test_arrows_between_guesses_are_no_guesses(original, arrow):
+    words, rows = ["parse", "clint", "robin"], "⬛⬛🟨⬛⬛\n⬛⬛🟨🟨⬛\n🟩🟩🟩🟩🟩"
+    typed = arrow.join(words)
+    assert original.read_game(typed) == {"guesses": words, "patterns": [], "is_hard": False}
+    assert original.read_game(f"Wordle 1 3/6*\n{rows} {typed}") == {
+        "guesses": words,
+        "patterns": ["BBYBB", "BBYYB", "GGGGG"],
+        "is_hard": True,
+    }
+    assert original.review(typed, won=True)["guess"].to_pylist() == words
