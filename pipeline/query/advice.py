@@ -10,7 +10,7 @@ from wordle_pipeline.base.errors import Raise, Use, first_few
 from wordle_pipeline.base.notes import Answer, Note, Topic, counted
 from wordle_pipeline.base.vocabulary import DECIMALS, EXACT, FEW_CANDIDATES, split_clues
 from wordle_pipeline.query import book
-from wordle_pipeline.query.costs import best_moves
+from wordle_pipeline.query.costs import are_settled, best_moves
 from wordle_pipeline.query.no_fit import why_no_fit, widened
 from wordle_pipeline.query.question import Question, read_clues
 from wordle_pipeline.query.ranking import NO_WEIGHTS, rank_lists
@@ -53,7 +53,7 @@ def suggest(question: Question, limit: int | None, common: bool) -> Answer[pa.Ta
     """The optimal moves. If those cannot be had, the most informative ones, with no prices."""
     question = widened(question)
     obstacles = _obstacles_to_optimal(question)
-    if obstacles and limit == 1 and not common and book.best_move(question):
+    if obstacles and _is_stored(question, limit, common):
         obstacles = []
     if question.candidates and not obstacles:
         return _best(question, EXACT, limit, common)
@@ -123,6 +123,13 @@ def _obstacles_to_optimal(question: Question) -> list[Note]:
         search = Use("by", EXACT, "for the optimal move, which can take minutes")
         return [Note(f"With over {FEW_CANDIDATES} candidates left, {ranked}.", [search])]
     return []
+
+
+def _is_stored(question: Question, limit: int | None, common: bool) -> bool:
+    """Whether the build has the optimal moves that are asked for, in its book or its ranking."""
+    if limit == 1 and not common and book.best_move(question):
+        return True
+    return question.is_opening and are_settled(question, _playable(question, common), limit or 0)
 
 
 def _best(question: Question, by: str, limit: int | None, common: bool) -> Answer[pa.Table]:

@@ -42,7 +42,7 @@ def best_moves(question: Question, moves: Sequence[str], count: int) -> dict[str
     Ties are in the question's order. A move that the objective forbids is left out.
     """
     question.check_turns_left()
-    if question.is_opening and not is_ranked(question) and _stored(question, moves).open(count):
+    if question.is_opening and not is_ranked(question) and not are_settled(question, moves, count):
         to_store = RunCommand("To store the result", _command_to_rank(question))
         notice("Ranking every opener can take minutes.", to_store)
     known = settled(question, moves, count)
@@ -68,6 +68,11 @@ def settled(question: Question, moves: Sequence[str], count: int) -> dict[str, F
     if findings.open(count):
         _search(question, findings, count)
     return _by_word(question, findings)
+
+
+def are_settled(question: Question, moves: Sequence[str], count: int) -> bool:
+    """Whether the stored ranking settles the best `count` of these moves, or all for 0."""
+    return not _stored(question, moves).open(count)
 
 
 def stored_costs(question: Question) -> dict[str, Finding]:
@@ -114,8 +119,7 @@ def is_ranked(question: Question) -> bool:
 
 def missing_ranking(question: Question) -> Command | None:
     """If the best opener for this objective is not stored, the command that would store it."""
-    is_open = _stored(question, question.lists.guesses).open(1)
-    return _command_to_rank(question) if is_open else None
+    return None if are_settled(question, question.lists.guesses, 1) else _command_to_rank(question)
 
 
 def command_to_add(question: Question, step: str, **options: object) -> Command:

@@ -155,7 +155,8 @@ def _how_to_settle(opening: Question, unsettled: Sequence[str]) -> Note:
     only = {"prove": 1} if RANKING in opening.reader.build.manifest.unfinished else {}
     command = command_to_add(opening, RANKING, **only, settle=unsettled)
     text = "Where best_rank and worst_rank differ, estimated_rank is only an estimate."
-    return Note(text, [RunCommand("To settle it", command)], Topic.UNSETTLED)
+    settle = RunCommand("To settle it, which can take half an hour", command)
+    return Note(text, [settle], Topic.UNSETTLED)
 
 
 # Fixed pairs: the stored rows if the build has them, and otherwise a search.

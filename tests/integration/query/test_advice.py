@@ -6,7 +6,7 @@ from itertools import product
 import duckdb
 import pytest
 from support import plain
-from support.words import WORDS, marks, write_list
+from support.words import WORDS, marks, random_words, write_list
 
 import wordle_pipeline as wp
 from wordle_pipeline.base import vocabulary
@@ -65,6 +65,16 @@ def test_the_threshold_is_a_count_of_candidates(data, monkeypatch):
 
 
 @pytest.mark.slow
+def test_over_the_threshold_a_stored_ranking_still_gives_the_best_openers(built, monkeypatch):
+    built(random_words(1, 60), "--with", "opener-costs", "--prove", 3)
+    monkeypatch.setattr(advice, "FEW_CANDIDATES", 10)
+    with wp.open_dataset() as data:
+        best = data.openers(limit=3)["total_guesses"]
+        assert data.suggest(limit=3)["total_guesses"].to_pylist() == best.to_pylist()
+        for unranked in data.suggest(limit=50), data.suggest(mode="hard", limit=3):
+            assert unranked["total_guesses"].null_count == len(unranked)
+
+
 @pytest.mark.parametrize("mode", plain.MODES)
 def test_both_solvers_give_the_same_advice(built, monkeypatch, mode):
     guesses, solutions = plain.random_lists(5, 4, 40, 30)
