@@ -83,7 +83,8 @@ def dashboard(
         raise WordleError(
             "The dashboard needs the `dashboard` extra. Run: pip install streamlit altair"
         )
-    store = place.for_reading.store
+    place = place.for_reading
+    folder = place.store.folder.parent
     try:
         socket.create_server((SETTINGS["server.address"], port)).close()
     except OSError as error:
@@ -94,4 +95,4 @@ def dashboard(
     settings = [f"--{key}={value}" for key, value in {**SETTINGS, "server.port": port}.items()]
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(script), *settings]
     # Become Streamlit, so that signals reach it and nothing can be left behind.
-    os.execv(sys.executable, [*command, "--", str(store.folder.parent), store.name])
+    os.execv(sys.executable, [*command, "--", str(folder), place.name or ""])

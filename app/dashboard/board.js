@@ -3,6 +3,8 @@
 
 const COLOURS = { B: "grey", Y: "yellow", G: "green" };
 const NEXT_MARK = { B: "Y", Y: "G", G: "B" };
+// After a row is removed, the next one's button is under the pointer. A click so soon is a double one.
+const DOUBLE_CLICK_MS = 400;
 const boards = new WeakMap();
 
 export default function ({ parentElement, data, setStateValue }) {
@@ -23,6 +25,9 @@ class Board {
   rows = [];
   // The row whose word the user has asked to change.
   editing = null;
+  // The rows whose colours the server doubts, counted from 1.
+  suspects = [];
+  removedAt = -Infinity;
 
   constructor(parent, { edits, turns }) {
     this.edits = edits;
@@ -42,7 +47,7 @@ class Board {
     Object.assign(input, { autocomplete: "off", autocapitalize: "none", enterKeyHint: "enter" });
     make(form, "button", { className: "enter", textContent: "Enter" });
     const edit = button(line, "tool", "✎", `Edit row ${turn + 1}`, () => this.edit(turn));
-    const remove = button(line, "tool", "✕", `Remove row ${turn + 1}`, () => this.remove(turn));
+    const remove = button(line, "tool", "✕", `Remove row ${turn + 1}`, (click) => this.remove(turn, click));
     const error = make(line, "p", { className: "error", role: "alert" });
     form.onsubmit = (event) => {
       event.preventDefault();
@@ -60,7 +65,10 @@ class Board {
     Object.assign(this, { tell, length: data.length });
     this.root.style.setProperty("--length", data.length);
     this.root.dataset.direction = data.direction;
-    if (data.edits === this.edits) this.rows = data.rows.map((row) => ({ ...row }));
+    if (data.edits === this.edits) {
+      this.rows = data.rows.map((row) => ({ ...row }));
+      this.suspects = data.suspects;
+    }
     const typing = this.lines.find(({ input }) => input.matches(":focus"))?.input;
     this.draw();
     if (typing && !typing.value) this.focus();
@@ -94,7 +102,10 @@ class Board {
     this.focus();
   }
 
-  remove(turn) {
+  remove(turn, click) {
+    // A touch screen need not count its clicks.
+    if (click.detail > 1 || click.timeStamp - this.removedAt < DOUBLE_CLICK_MS) return;
+    this.removedAt = click.timeStamp;
     const draft = this.lines[this.rows.length]?.input.value ?? "";
     this.rows.splice(turn, 1);
     this.editing = null;
@@ -111,6 +122,7 @@ class Board {
 
   change() {
     this.edits += 1;
+    this.suspects = [];
     this.draw();
     this.tell({ clues: this.clues(), edits: this.edits });
   }
@@ -136,6 +148,7 @@ class Board {
       line.hidden = !row && !(turn === this.rows.length && (takesMore || input.value));
       form.hidden = Boolean(row) && !isWrong(row) && turn !== this.editing;
       tiles.hidden = edit.hidden = !form.hidden;
+      tiles.classList.toggle("suspect", this.suspects.includes(turn + 1));
       remove.hidden = !row;
       input.placeholder = turn ? "Next guess" : "First guess";
       input.ariaInvalid = String(Boolean(row?.error));

@@ -3,17 +3,11 @@
 from dataclasses import dataclass
 from itertools import takewhile
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address
 from wordle_pipeline.app.dashboard.view import View, ask
 
 TURNS = 6
-CAN_WIN = pc.field("is_candidate")
-# Any other guess can neither win nor tell anything.
-IS_USEFUL = CAN_WIN | (pc.field("bucket_count") > 1)
 
 
 @dataclass(frozen=True)
@@ -46,14 +40,6 @@ def played(rows: list[Row]) -> list[Row]:
     """The rows that count: those before any that is wrong, up to a win or the last turn."""
     sound = list(takewhile(lambda row: not row.error, rows[:TURNS]))
     return sound[: next((turn for turn, row in enumerate(sound, 1) if row.is_win), TURNS)]
-
-
-def shortlist(moves: pa.Table, count: int) -> pa.Table:
-    """The best few useful moves and the best few candidates, which others can far outnumber."""
-    moves = moves.filter(IS_USEFUL)
-    candidates = moves.filter(CAN_WIN)["guess"][:count]
-    best = [*moves["guess"][: max(len(candidates), 3)], *candidates]
-    return moves.filter(pc.field("guess").isin(pa.array(best, pa.string())))
 
 
 def letters_of(view: View, text: str) -> list[str]:

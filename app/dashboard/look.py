@@ -31,9 +31,9 @@ LABELS = {
     "is_candidate": "Candidate",
     "is_current": "Live",
     "avg_guesses": "Average guesses",
-    "avg_bound": "At least",
+    "avg_bound": "Average, at least",
+    "is_proven": "Exact",
     "best_rank": "Rank at best",
-    "worst_rank": "Rank at worst",
     "win_chance": "Chance of a win",
     "best_win_chance": "Best chance",
     "max_guesses": "Longest game",
@@ -56,15 +56,19 @@ def label(column: str) -> str:
 
 
 def table(
-    rows: pa.Table, name: str, columns: Sequence[str] = (), lines: int = 10, about: str = ""
+    rows: pa.Table,
+    name: str,
+    columns: Sequence[str] = (),
+    lines: int = 10,
+    about: str = "",
+    decimals: int = 4,
 ) -> None:
     """Show `lines` rows at a time, above a button that saves them all as `about`-`name`.csv."""
     shown = rows.select(columns) if columns else rows
-    sortable = pa.table(list(map(_blanks_last, shown.columns)), shown.column_names)
-    config = {f.name: _column(f.name, f.type, sortable[f.name].type) for f in shown.schema}
+    config = {field.name: _column(field.name, field.type, decimals) for field in shown.schema}
     height = ROW_HEIGHT * (min(len(shown), lines) + 1) + 3
     with st.container(gap=None):
-        st.dataframe(sortable, hide_index=True, column_config=config, placeholder="", height=height)
+        st.dataframe(shown, hide_index=True, column_config=config, placeholder="", height=height)
         save("Save as CSV", lambda: as_csv(shown), f"{name}.csv", about, type="tertiary")
 
 
@@ -87,25 +91,11 @@ def _cell(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@")) else value
 
 
-def _blanks_last(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Streamlit sorts a null before every number. As text of one width, `n/a` follows them all."""
-    numbers = column.drop_null().to_pylist() if column.null_count else []
-    if not (_is_number(column.type) and numbers) or min(numbers) < 0:
-        return column
-    form = ".4f" if pa.types.is_floating(column.type) else ","
-    width = len(format(max(numbers), form))
-    texts = ("n/a" if n is None else format(n, form).rjust(width) for n in column.to_pylist())
-    return pa.chunked_array([[*texts]])
-
-
-def _is_number(kind: pa.DataType) -> bool:
-    return bool(pa.types.is_floating(kind) or pa.types.is_integer(kind))
-
-
-def _column(name: str, kind: pa.DataType, shown_as: pa.DataType) -> Any:
-    if not _is_number(kind):
-        return label(name)
-    if shown_as != kind:
-        return st.column_config.TextColumn(label(name), alignment="right")
-    form = "%.4f" if pa.types.is_floating(kind) else "localized"
-    return st.column_config.NumberColumn(label(name), format=form)
+def _column(name: str, kind: pa.DataType, decimals: int) -> Any:
+    if pa.types.is_integer(kind):
+        return st.column_config.NumberColumn(label(name), format="localized")
+    if pa.types.is_floating(kind):
+        is_share = "chance" in name or name in ("probability", "skill")
+        form = "percent" if is_share else f"%.{decimals}f"
+        return st.column_config.NumberColumn(label(name), format=form)
+    return label(name)

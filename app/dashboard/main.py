@@ -1,4 +1,4 @@
-"""The script that Streamlit runs for each page view. Arguments: the artifacts folder, a dataset."""
+"""The script that Streamlit runs for each page view. Arguments: the artifacts, and any dataset."""
 
 import shlex
 import sys
@@ -10,7 +10,7 @@ import streamlit as st
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address, builds, openers, play, review, strategies, word
 from wordle_pipeline.app.dashboard.look import asset
-from wordle_pipeline.app.dashboard.messages import explained, plain
+from wordle_pipeline.app.dashboard.messages import plain
 from wordle_pipeline.app.dashboard.searches import warm_up
 from wordle_pipeline.app.dashboard.view import MODES, View
 
@@ -22,9 +22,11 @@ PAGES: dict[str, tuple[str, Callable[[View], None]]] = {
     "strategies": ("Strategies", strategies.show),
     "builds": ("Builds", builds.show),
 }
+# The datasets to open on, if none is named. The first is the game that people play today.
+USUAL = "nyt", "original"
 
 
-def main(artifacts: str, preferred: str) -> None:
+def main(artifacts: str, named: str = "") -> None:
     st.set_page_config(layout="wide")
     st.html(f"<style>{asset('page.css')}</style>")
     pages = [
@@ -39,7 +41,8 @@ def main(artifacts: str, preferred: str) -> None:
 
     names = wp.datasets(artifacts)
     if names and "dataset" not in address.values():
-        address.update({"dataset": preferred if preferred in names else names[0]})
+        usual = [name for name in USUAL if name in names]
+        address.update({"dataset": named or [*usual, *names][0]})
     with st.container(horizontal=True, gap=None, key="pages"):
         for page in pages:
             st.page_link(page, query_params=address.values())
@@ -61,9 +64,11 @@ def _page(path: str, names: list[str], artifacts: str) -> None:
     if name not in names:
         st.warning(plain(f"There is no dataset {name!r} here. Choose another."))
         return
-    with ExitStack() as cleanup, explained():
-        warm_up()
-        show(View(name, artifacts, mode, cleanup))
+    warm_up()
+    with ExitStack() as cleanup:
+        view = View(name, artifacts, mode, cleanup)
+        with view.explained():
+            show(view)
 
 
 if __name__ == "__main__":

@@ -1,23 +1,25 @@
 """The library's notes and errors, as a page shows them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
+import regex
 import streamlit as st
 
-import wordle_pipeline as wp
 from wordle_pipeline.base.errors import RunCommand
 from wordle_pipeline.base.notes import Note, Topic
 
-ALL_WORDS = "Any guess can be the answer"
 EVEN = "Every answer counts the same."
 BY_WEIGHT = "Each answer counts by its weight."
 
 _SQUARES = str.maketrans("BYG", "⬜🟨🟩")
-
+_RIGHT_TO_LEFT = r"[\p{bc=R}\p{bc=AL}]"
+_CLUE_OR_WORD = regex.compile(
+    r"(?<!\S)(?P<word>[^\s:]+):(?P<pattern>[BYG]{2,})\b"
+    rf"|{_RIGHT_TO_LEFT}(?:[\p{{M}}\p{{Cf}}'-]*{_RIGHT_TO_LEFT})*\p{{M}}*"
+)
 
 Box = Callable[[str], object]
 
@@ -29,8 +31,7 @@ class Controls:
         return "the mode" if option == "mode" else None
 
     def use(self, option: str, value: object) -> str | None:
-        phrases = {"all_words": f"turn on “{ALL_WORDS}”", "name": f"choose the dataset {value}"}
-        return phrases.get(option)
+        return f"choose the dataset {value}" if option == "name" else None
 
 
 def squares(pattern: str) -> str:
@@ -48,9 +49,22 @@ def chance_with(move: dict[str, Any]) -> str:
     return chance(1 - move["losses"] / weight)
 
 
+def in_order(text: str) -> str:
+    """Give each clue its squares, and isolate it and each word that runs from right to left.
+
+    A browser would otherwise take such a word's neighbours, and any figures, along with it.
+    """
+
+    def isolated(found: regex.Match[str]) -> str:
+        shown = f"{found['word']} {squares(found['pattern'])}" if found["word"] else found[0]
+        return f"\N{FIRST STRONG ISOLATE}{shown}\N{POP DIRECTIONAL ISOLATE}"
+
+    return _CLUE_OR_WORD.sub(isolated, text)
+
+
 def plain(text: str) -> str:
-    """Keep users' text from being read as Markdown."""
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+    """Keep users' text from being read as Markdown, or from reordering its sentence."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", in_order(text))
 
 
 def say(note: Note, box: Box = st.info) -> None:
@@ -67,8 +81,6 @@ def say(note: Note, box: Box = st.info) -> None:
 
 
 def _as_markdown(prose: str) -> str:
-    # Isolated, so that a clue's squares run in the direction of its word.
-    prose = re.sub(r"(\S+):([BYG]{2,})\b", lambda m: f"\u2068{m[1]} {squares(m[2])}\u2069", prose)
     return "\n\n".join(map(plain, prose.splitlines()))
 
 
@@ -78,19 +90,3 @@ def about(notes: Iterable[Note], *topics: Topic) -> list[Note]:
 
 def objective_among(notes: Iterable[Note]) -> str:
     return next((note.text for note in about(notes, Topic.OBJECTIVE)), EVEN)
-
-
-@contextmanager
-def explained(box: Box = st.warning) -> Iterator[None]:
-    """Show an expected failure as a message, and carry on below it."""
-    try:
-        yield
-    except wp.WordleError as error:
-        say(Note(error.text, error.remedies), box)
-
-
-def has_table(data: wp.Dataset, name: str) -> bool:
-    """If the build lacks the table, show the command that adds it."""
-    with explained(st.info):
-        data.require(name)
-    return name in data.tables

@@ -68,8 +68,10 @@ def _listen(requests: "queue.SimpleQueue[bytes]") -> None:
 def _warm_up() -> None:
     """Load all that is slow to load, ahead of the first question."""
     import_module("wordle_pipeline.query.review.answers")
-    import_module("wordle_pipeline.search.starting").get_ready()
     pa.array([0])  # This loads pandas, if that is installed.
+    # After an install this compiles for a minute, and most advice has no need of the result.
+    get_ready = import_module("wordle_pipeline.search.starting").get_ready
+    threading.Thread(target=get_ready, daemon=True).start()
 
 
 def main() -> None:

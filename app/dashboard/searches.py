@@ -22,9 +22,11 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 # A search that is no longer wanted has this long to end, which saves starting another process.
-GRACE_SECONDS = 1
+GRACE_SECONDS = 2
 # After a longer search, its process is replaced, to free the memory.
 LONG_SECONDS = 10
+# The tenths of a second within which a click most often follows the last, as tiles are coloured.
+PAUSE_TENTHS = 5
 
 _idle: "queue.Queue[subprocess.Popen[bytes]]" = queue.Queue(maxsize=1)
 
@@ -56,8 +58,7 @@ def _answer(key: tuple[Any, ...], _request: Request) -> Any:
         reply = thread.submit(_exchange, process, _request)
         try:
             while not wait([reply], timeout=0.1).done:
-                # If the user has moved on, Streamlit ends this view at any use of its state.
-                st.session_state.get("address")
+                _end_if_left()
         finally:
             has_ended = wait([reply], timeout=GRACE_SECONDS).done and not reply.exception()
             if not has_ended or time.monotonic() - began > LONG_SECONDS:
@@ -71,6 +72,18 @@ def _answer(key: tuple[Any, ...], _request: Request) -> Any:
     if isinstance(answer, wp.WordleError):
         raise answer
     return answer
+
+
+def pause() -> None:
+    """Let a run of clicks end, so that a search is not started, and then ended, for each."""
+    for _ in range(PAUSE_TENTHS):
+        time.sleep(0.1)
+        _end_if_left()
+
+
+def _end_if_left() -> None:
+    """If the user has moved on, Streamlit ends this view at any use of its state."""
+    st.session_state.get("address")
 
 
 def _exchange(process: "subprocess.Popen[bytes]", request: Request) -> Any:

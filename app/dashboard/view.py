@@ -1,8 +1,9 @@
 """What one view of a page is about: a dataset's live build, a mode, and the shared switches."""
 
+import re
 import unicodedata
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +13,7 @@ import streamlit as st
 
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address
-from wordle_pipeline.app.dashboard.messages import ALL_WORDS, EVEN, about, plain, say
+from wordle_pipeline.app.dashboard.messages import EVEN, Box, about, plain, say
 from wordle_pipeline.app.dashboard.messages import squares as as_squares
 from wordle_pipeline.base.errors import Command, RunCommand
 from wordle_pipeline.base.notes import Answer, Note, Topic, heard
@@ -74,28 +75,47 @@ class View:
     def command(self, *words: str, **options: object) -> Command:
         return Command(Path(self.artifacts, self.name), words, options)
 
-    def why_no_fit(self, clues: str, all_words: bool) -> Note:
+    @contextmanager
+    def explained(self, box: Box = st.warning) -> Iterator[None]:
+        """Show an expected failure as a message, and carry on below it."""
         try:
-            notes = answer(self.data.probabilities, clues, all_words=all_words).notes
-        except wp.InputError as error:
-            return Note(error.text, error.remedies)
-        return about(notes, Topic.CANDIDATES)[0]
+            yield
+        except wp.WordleError as error:
+            remedies = [self._in_full(r) if isinstance(r, str) else r for r in error.remedies]
+            say(Note(self._in_full(error.text), remedies), box)
 
-    def all_words_switch(self) -> bool:
-        return address.switch(ALL_WORDS, "all_words")
+    def _in_full(self, text: str) -> str:
+        """A command that a message names in passing must act on this dataset, from any folder."""
+        bare = "`wordle (rollback|builds)`"
+        return re.sub(bare, lambda found: f"`{self.command(found[1])}`", text)
 
-    def weighted_switch(self, has_all_words: bool = False) -> bool:
-        """Offered where the answers have weights. It starts as the stored tables have it."""
-        if has_all_words or not self.inputs["weighted"]:
-            return False
+    def has_table(self, name: str) -> bool:
+        """If the build lacks the table, show the command that adds it."""
+        with self.explained(st.info):
+            self.data.require(name)
+        return name in self.data.tables
+
+    def candidates(self, clues: str) -> list[str]:
+        """The solutions that fit, or if none does, the other words that do."""
+        fitting = self.data.candidates
+        return ask(fitting, clues) or ask(fitting, clues, all_words=True)
+
+    def why_no_fit(self, clues: str) -> Note:
+        return about(answer(self.data.probabilities, clues).notes, Topic.CANDIDATES)[0]
+
+    def weighted_switch(self) -> bool:
+        """Offered where the answers have weights."""
         label = "Count answers by their weights"
-        return address.switch(label, "weighted", self.objective["weighted"])
+        return bool(self.inputs["weighted"]) and address.switch(label, "weighted", default=True)
 
     def common_switch(self) -> bool:
         return address.switch("Common words only", "common")
 
-    def common_words(self) -> set[str] | None:
-        """None if the build cannot tell. Either way, show how to choose the language."""
+    def common_words(self) -> set[str]:
+        return set(ask(self.data.top, common=True)["guess"].to_pylist())
+
+    def knows_common(self) -> bool:
+        """Whether the build can tell which words are common. Show how to choose the language."""
         has_them = "word_frequencies" in self.data.tables
         title = (
             f"These are the words that are common in the language “{self.inputs['language']}”"
@@ -109,7 +129,7 @@ class View:
                 say(Note("", [RunCommand("Run this, and then reload", command)]), st.caption)
             else:
                 st.caption("Type its code to get the command that adds its word frequencies.")
-        return set(ask(self.data.top, common=True)["guess"].to_pylist()) if has_them else None
+        return has_them
 
 
 def ask(method: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:

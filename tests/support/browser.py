@@ -16,6 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 from support import forks
 from support.processes import WORDLE, needs, running, wait_for
 from support.servers import answers, free_port, listening
+from support.words import marks
 
 SCREENSHOTS = os.environ.get("WORDLE_SCREENSHOTS")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -35,12 +36,13 @@ def chromium():
 
 
 @contextmanager
-def dashboard(browser, artifacts, log):
+def dashboard(browser, artifacts, log, *flags):
     """Yields the `server`; `open`, which takes an address and a browser's settings; and `leave`,
     which ends every page that was opened.
     """
     port, requests, errors = free_port(), [], []
-    with running(WORDLE, "dashboard", "--port", port, "--artifacts", artifacts, log=log) as server:
+    command = WORDLE, "dashboard", "--port", port, "--artifacts", artifacts, *flags
+    with running(*command, log=log) as server:
         # A tab that has run Streamlit's scripts loads a page for a third of the work of a new one.
         usual, idle, in_use = browser.new_context(), [], []
 
@@ -169,6 +171,11 @@ def play(page, row, clue):
     for place, mark in enumerate(pattern):
         for _ in range("BYG".index(mark)):
             tiles(page, row).nth(place).click()
+
+
+def game(answer, *guesses):
+    """Its clues, for an address."""
+    return "+".join(f"{guess}:{marks(guess, answer)}" for guess in guesses)
 
 
 def photograph(page, name):

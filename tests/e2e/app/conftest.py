@@ -6,11 +6,13 @@ from support.words import WORDS, random_words, write_list
 
 DATASETS = {
     "small": (WORDS, "--with", "all,opener-costs", "--prove", 3),
-    "many": (random_words(1, 200), "--with", "opener-costs,pair-costs", "--prove", 2),
+    "many": (random_words(1, 200), "--with", "pair-costs,book", "--prove", 2),
     "short": (
         [f"{first}ills" for first in "bfghk"],
         *("--with", "strategies", "--openers", "bills", "--allow-losses", "--max-guesses", 3),
     ),
+    # The last word tells most of the others apart, but hard mode soon forbids it.
+    "family": ([*(f"{first}ills" for first in "bfghkmpt"), "fghkm"],),
     "six": (["banana", "bandit", "candle", "handle", "mantle", "simple", "temple"],),
     "hebrew": (["שלומי", "מחברת", "תלמיד", "שולחן", "משפחה"],),
     "german": (["größe", "küche", "schön", "zwölf", "qxzzy"],),
@@ -25,6 +27,13 @@ def datasets(tmp_path_factory, everything_folder):
         listed = write_list(tmp_path_factory.mktemp(name) / "words.txt", words)
         place = ["--name", name, "--artifacts", folder]
         forks.run(WORDLE, "build", "--direct", "--solutions", listed, *place, *flags).ok()
+    # The one guess that is no solution is not a common word either.
+    rare = write_list(folder / "rare.txt", ["cuish"])
+    lists = ["--guesses", rare, "--solutions", write_list(folder / "words.txt", WORDS)]
+    extras = ["--with", "frequencies,pairs,pair-costs", "--prove", 30]
+    forks.run(
+        WORDLE, "build", "--direct", *lists, "--name", "rare", "--artifacts", folder, *extras
+    ).ok()
     (folder / "original").symlink_to(everything_folder / "original")
     return folder
 

@@ -1,4 +1,6 @@
-"""Play along, and the address that holds it."""
+"""The board of Play along, and the address that holds it."""
+
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -10,6 +12,7 @@ from support.browser import (
     column,
     enter,
     field,
+    game,
     has_address,
     play,
     reload_unheard,
@@ -19,18 +22,11 @@ from support.browser import (
     tiles,
     visit,
 )
-from support.processes import child, is_gone, wait_for
 from support.words import marks
-
-import wordle_pipeline as wp
 
 pytestmark = pytest.mark.xdist_group("browser")
 
 GAME = "parse:BBYBB clint:BBYYB"
-
-
-def game(answer, *guesses):
-    return "+".join(f"{guess}:{marks(guess, answer)}" for guess in guesses)
 
 
 def test_the_address_holds_the_game(site):
@@ -58,7 +54,7 @@ def test_the_address_holds_the_game(site):
 
     tiles(page, 2).last.click()
     has_address(page, clues="parse:BBYBB clint:BBYYY")
-    expect(page.locator(".st-key-candidates")).to_have_text("intro")
+    shows(page, "The answer is intro")
     page.go_back()
     is_restored(page)
 
@@ -85,12 +81,12 @@ def test_a_reload_keeps_what_the_server_has_not_heard(site):
 
     def click():
         tiles(page, 1).nth(3).click()
-        page.get_by_text("Show the optimal move").click()
+        page.get_by_text("Common words only").click()
         choose(page, "Mode", "hard")
 
     reload_unheard(page, click)
-    has_address(page, clues="focal:BBBYB", optimal="yes", mode="hard", answer=None)
-    shows(page, "Optimal: ")
+    has_address(page, clues="focal:BBBYB", common="yes", mode="hard", answer=None)
+    shows(page, "2 candidates")
     visit(page, "Openers")
     before = address(page)
     reload_unheard(page, lambda: [choose(page, "Best by", "Buckets"), enter(page, "Search", "ci")])
@@ -141,22 +137,29 @@ def test_how_a_game_ends(site):
     wrong = ["bills", "fills", "gills", "hills", "kills", "mills"]
     page = site.open(f"play?dataset=original&clues={game('shake', *wrong[:5])}")
     shows(page, "This is the last turn")
-    assert set(column(page, "next-guesses", "is_candidate")) == {"True"}
     play(page, 6, "shake:GGGGG")
     shows(page, "Solved in 6")
     expect(page.get_by_test_id("stDataFrame")).to_have_count(0)
 
-    page = site.open(f"play?dataset=weighted&clues={game('tills', *wrong[:5])}")
-    shows(page, "Try tills")
-    play(page, 6, "mills:BGGGG")
-    shows(page, "Game over", "pills or tills")
+    page = site.open(f"play?dataset=weighted&clues={game('tills', *wrong)}")
+    shows(page, "Game over", "The answer was one of pills, tills.")
     expect(page.locator(".board input:visible")).to_have_count(0)
+    page = site.open(f"play?dataset=original&clues={game('crane', *6 * ['fuzzy'])}")
+    expect(page.get_by_test_id("stAlert")).to_have_text(re.compile(r"^.{0,150} 1,\d+ more\.$"))
 
     page = site.open(f"play?dataset=original&clues={game('robin', 'parse', 'groin', 'minor')}")
-    assert column(page, "next-guesses", "guess") == ["robin"]
+    shows(page, "1 candidate. The answer is robin.")
+    expect(page.get_by_test_id("stDataFrame")).to_have_count(0)
     page.get_by_role("button", name="New game").click()
     has_address(page, clues=None)
     shows(page, "2,315 candidates")
+
+
+def test_a_double_click_removes_one_row(site):
+    page = site.open(f"play?dataset=original&clues={game('robin', 'parse', 'clint', 'groin')}")
+    page.get_by_role("button", name="Remove row 1").dblclick()
+    settle(page)
+    has_address(page, clues="clint:BBYYB groin:BYYGG")
 
 
 def test_mistakes_stay_to_be_put_right(site):
@@ -170,8 +173,9 @@ def test_mistakes_stay_to_be_put_right(site):
     play(page, 2, "clint:BBYYB")
     play(page, 3, "groin:BYYGG")
     shows(page, "No word at all gives row 1 (parse) and row 3 (groin) together")
+    expect(page.locator(".suspect")).to_have_text([re.compile("^parse"), re.compile("^groin")])
     tiles(page, 1).nth(2).click()
-    shows(page, "Try robin", "Row 2 (clint) is not legal in hard mode")
+    shows(page, "The answer is robin", "Row 2 (clint) is not legal in hard mode")
 
     page.get_by_role("button", name="Edit row 1").click()
     expect(field(page, "Guess 1")).to_have_value("parse")
@@ -187,65 +191,22 @@ def test_a_wrong_address_is_explained(site):
     shows(site.open("play?dataset=**gone**"), "There is no dataset '**gone**' here")
 
 
-def test_an_answer_outside_the_solutions(site):
-    page = site.open("play?dataset=original&clues=raise:BYBBB+clout:BBYYB")
-    shows(page, "legal guesses fit: boyau, douma, guano", "wordle build --lists nyt ")
-    assert "--" not in page.get_by_test_id("stAlert").inner_text()
-    page.get_by_text("Any guess can be the answer", exact=True).click()
-    expect(page.locator(".st-key-candidates")).to_contain_text("guano")
-
-
-def test_the_optimal_move_and_every_candidate(site, original):
-    page = site.open("play?dataset=original&optimal=yes")
-    shows(page, "wordle add opener-costs")
-    expect(page.locator(".st-key-candidates")).to_have_text(", ".join(original.candidates()))
-    play(page, 1, "salet:BBBBB")
-    shows(page, "Try cornu", "Optimal: courd, with 2.7557")
-    shows(site.open("play?dataset=small&optimal=yes"), "Optimal: cigar, with 2.1250")
-
-
-def test_the_next_click_ends_a_search(site):
-    def searcher():
-        return child(site.server, "app.dashboard.search_process")
-
-    # Left alone, this search would take far longer than the wait below.
-    page = site.open("play?dataset=original&clues=qajaq:BBBBB&all_words=yes")
-    page.get_by_text("Show the optimal move").click()
-    shows(page, "Searching.")
-    search = wait_for(searcher)
-    page.get_by_text("Show the optimal move").click()
-    wait_for(lambda: is_gone(search), seconds=30)
-
-    # Short searches share one process, and its death while it waits does no harm.
-    waiting = wait_for(searcher)
-    shows(site.open("play?dataset=small&optimal=yes&clues=sissy:BBBBB"), "Optimal: ")
-    assert site.server.children() == [waiting]
-    waiting.kill()
-    wait_for(lambda: is_gone(waiting))
-    shows(site.open("play?dataset=small&optimal=yes&clues=cigar:BBBBB"), "Optimal: ")
-
-
-def test_the_best_chance_when_no_win_is_sure(site):
-    page = site.open("play?dataset=weighted&optimal=yes&clues=bills:BGGGG")
-    shows(page, "the best by weighted bits", "Optimal: tills", f"best chance: {30 / 35:.1%}")
-    shows(page, "every solution counts by its weight")
-    page.get_by_text("Count answers by their weights").click()
-    shows(page, "the best by bits", "No move is sure to win", f"best chance: {5 / 7:.1%}")
-
-
-def test_common_words_and_every_last_candidate(site, datasets):
-    page = site.open(f"play?dataset=original&clues={GAME}")
-    assert {"groin", "minor", "robin"} < set(column(page, "next-guesses", "guess"))
-    page = site.open("play?dataset=original&clues=salet:BBBBB&common=yes&optimal=yes")
-    with wp.open_dataset("original", datasets) as data:
-        [best] = data.strategy((), "optimal", after="salet:BBBBB", common=True).to_pylist()
-    shows(page, "among common words", f"Optimal: {best['opener']}, with {best['avg_guesses']:.4f}")
-    assert "cornu" not in column(page, "next-guesses", "guess")
+def test_colours_that_cannot_happen(site):
+    page = site.open("play?dataset=original&clues=crimp:BBBBB+geese:BBYBB")
+    expect(page.get_by_test_id("stAlert")).to_have_text(
+        re.compile(r"^The colours of row 2 \(geese\) cannot happen: a repeated e is yellow before")
+    )
+    expect(page.locator(".suspect")).to_have_text("geese")
+    expect(page.get_by_test_id("stCode")).to_have_count(0)
+    for _ in range(2):
+        tiles(page, 2).nth(2).click()
+    shows(page, "candidates.")
+    expect(page.locator(".suspect")).to_have_count(0)
 
 
 def test_green_tiles_do_not_mend_impossible_colours(site):
     page = site.open("play?dataset=original&clues=parse:GGGGY+robin:GGGGG")
-    shows(page, "No word gives the colours row 1 (parse)")
+    shows(page, "The colours of row 1 (parse) cannot happen")
     expect(page.get_by_text("Solved")).to_have_count(0)
     shows(site.open("play?dataset=original&clues=guano:GGGGG"), "Solved in 1")
 
@@ -259,10 +220,33 @@ def test_hebrew_runs_right_to_left(site):
     for box, mark in zip(boxes, pattern, strict=True):
         for _ in range("BYG".index(mark)):
             page.mouse.click(box["x"] + 20, box["y"] + 20)
-    expect(page.locator(".st-key-candidates")).to_have_text("שולחן")
+    shows(page, "The answer is \u2068שולחן\u2069")
     page = site.open(f"word?dataset=hebrew&word=שלומי&word_bucket={pattern}")
     assert pattern == "GYYBB"
-    expect(page.get_by_role("combobox", name="Bucket").first).to_have_value("⬜⬜🟨🟨🟩 BBYYG: 1")
+    expect(page.get_by_role("combobox", name="Bucket").first).to_have_value("1 in ⬜⬜🟨🟨🟩 BBYYG")
+
+
+def test_hebrew_words_keep_their_places_in_a_sentence(site):
+    def lefts(element, *parts):
+        """Where on the page each of some parts of an element's text starts."""
+        script = """(element, parts) => {
+            const node = [...element.childNodes].find(node => node.data?.includes(parts[0]));
+            let start = 0;
+            return parts.map(part => {
+                const range = new Range();
+                range.setStart(node, start = node.data.indexOf(part, start));
+                range.setEnd(node, start += part.length);
+                return range.getBoundingClientRect().left;
+            });
+        }"""
+        return element.evaluate(script, parts)
+
+    words = ["מחברת", "משפחה", "שולחן", "שלומי", "תלמיד"]
+    page = site.open(f"review?dataset=hebrew&guesses={words[0]}")
+    shows(page, "Won in 1")
+    page.add_style_tag(content=".turn p {white-space: nowrap}")
+    places = lefts(page.locator(".turn p"), "Turn 1", words[0], "Five", *words)
+    assert places == sorted(places)
 
 
 def test_a_guess_stays_on_one_line_with_the_result_in_view(site):

@@ -11,7 +11,7 @@ from support.files import ROOT
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard.messages import Controls
 from wordle_pipeline.base.errors import FLAGS, DamagedError, NoTreeError, Raise, Use
-from wordle_pipeline.base.notes import Topic, heard
+from wordle_pipeline.base.notes import Note, Topic, heard
 
 FAMILY = [f"{letter}ight" for letter in "eflmnrstw"]
 NO_WIN = "No move is sure to win in the 2 of 3 turns left, in normal mode."
@@ -59,7 +59,9 @@ def test_notes_are_typed_and_otherwise_logged(built, caplog):
     assert set(caplog.messages) == set(map(str, notes))
     assert "Pass `all_words=True` to count" in str(notes[1])
     assert "Add --all-words to count" in notes[1].worded(FLAGS)
-    assert "Turn on “Any guess can be the answer” to count" in notes[1].worded(Controls())
+    assert "to count" not in notes[1].worded(Controls())
+    other = Note("It is not here.", [Use("name", "nyt", "for its words")])
+    assert other.worded(Controls()) == "It is not here. Choose the dataset nyt for its words."
 
 
 @pytest.mark.parametrize(
