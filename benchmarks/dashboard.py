@@ -17,7 +17,10 @@ GAMES = [
     "parse clint groin minor",
     "adieu story mount",
 ]
-IS_PRICED = "w => RegExp(`^${w}.*optimal`).test(document.querySelector('.turn')?.textContent)"
+IS_PRICED = (
+    "w => RegExp(`^${w}.*(That c|No move was better)`)"
+    ".test(document.querySelector('.turn')?.textContent)"
+)
 
 
 def run_dashboard(results: Results) -> None:
