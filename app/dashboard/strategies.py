@@ -1,20 +1,17 @@
-"""Whole strategies against the optimum, and the best pairs."""
+"""Whole strategies against the optimum."""
 
-from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 import altair as alt
 import pyarrow as pa
 import streamlit as st
 
-from wordle_pipeline.app.dashboard import address
+from wordle_pipeline.app.dashboard import address, decision_tree, pairs
 from wordle_pipeline.app.dashboard.game import TURNS
-from wordle_pipeline.app.dashboard.look import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, save, table
+from wordle_pipeline.app.dashboard.look import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, table
 from wordle_pipeline.app.dashboard.messages import (
     BY_WEIGHT,
     EVEN,
-    explained,
-    has_table,
     objective_among,
     plain,
     say,
@@ -35,36 +32,40 @@ POLICIES = {
 }
 
 
-SHEET = """<!doctype html>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width">
-<title>{title}</title>
-<style>
-body {{font: 11pt sans-serif}}
-ul {{columns: 16em; padding: 0; list-style: none; line-height: 1.6}}
-span {{font-family: monospace}}
-</style>
-<h1>{title}</h1>
-<p>{about} Find your colours and play the word beside them. The number is how many answers fit.</p>
-<ul>{lines}</ul>
-"""
+class Choice(NamedTuple):
+    """What the user has chosen."""
+
+    opener: str
+    policy: str
+    weighted: bool
+    common: bool
+
+
+class Strategy(NamedTuple):
+    totals: dict[str, Any]
+    games: pa.Table
+    tree: pa.Table
+    # The limit of turns, and the whole objective in a sentence.
+    turns: int
+    objective: str
 
 
 def show(view: View) -> None:
-    st.write(
-        "A **strategy** is an opener and a **policy** for choosing each later guess, played "
-        f"against every answer. This is **{view.mode} mode**: {MODES[view.mode]}."
-    )
     stored = _stored(view)
-    with explained():
-        _strategy(view, stored)
-    st.subheader("The stored strategies, by total guesses")
-    if stored:
-        _totals(view, stored)
-    elif has_table(view.data, "strategies"):
-        add = RunCommand("Add them with", view.command("add", "strategies", modes=view.mode))
-        say(Note(f"This build has no strategies for {view.mode} mode.", [add]))
-    _pairs(view)
+    choice = _choice(view, stored)
+    # A greedy policy's tree must not wait for the search that its optimum takes.
+    lead, is_played = st.container(), False
+    if len(choice.opener.split()) != 1:
+        st.info("Type one word, to get its decision tree and a cheat sheet.")
+    else:
+        with view.explained():
+            _details(view, choice, stored)
+            is_played = True
+    _stored_totals(view, stored)
+    if is_played:
+        with lead, view.explained():
+            _side_by_side(view, choice, stored)
+    pairs.show(view, choice.weighted, choice.common)
 
 
 def _stored(view: View) -> list[dict[str, Any]]:
@@ -72,85 +73,110 @@ def _stored(view: View) -> list[dict[str, Any]]:
         return []
     order = "losses, total_guesses" if view.objective["allow_losses"] else "total_guesses"
     query = (
-        "select * exclude (mode), total_guesses - min(total_guesses) filter (policy = 'optimal') "
-        "over (partition by opener) as over_the_optimum "
+        "select * exclude (mode, failures), total_guesses - min(total_guesses) "
+        "filter (policy = 'optimal') over (partition by opener) as over_the_optimum "
         "from strategies where mode = ? "
         f"order by {order}, opener, policy"
     )
     return list(ask(view.data.sql, query, [view.mode]).to_pylist())
 
 
-def _strategy(view: View, stored: list[dict[str, Any]]) -> None:
+def _choice(view: View, stored: list[dict[str, Any]]) -> Choice:
+    best = stored[0]["opener"] if stored else ask(view.data.top, limit=1)["guess"][0].as_py()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        best = stored[0]["opener"] if stored else ""
         typed = address.text("Opener", "opener", best, placeholder="Any word", width=160)
-        opener = view.data.spell(typed)
         policy = address.choice("Policy", "policy", list(POLICIES), width=160)
         weighted, common = view.weighted_switch(), view.common_switch()
-    common = common and view.common_words() is not None
-    if len(opener.split()) != 1:
-        st.info("Type one word, to get its decision tree and a cheat sheet.")
-        return
-    is_as_stored = not common and weighted == view.objective["weighted"]
-    has = [row["policy"] for row in stored if row["opener"] == opener and is_as_stored]
-    limit = view.parameters("strategies").get("max_guesses", TURNS) if policy in has else TURNS
-    named = {"policy": policy, "mode": view.mode, "max_guesses": limit}
-    if policy in has:
-        found = whole_strategy(view.data, opener, **named, **view.objective)
-        objective = view.stated("strategies")
-    else:
+    return Choice(view.data.spell(typed), policy, weighted, common and view.knows_common())
+
+
+def _stored_policies(view: View, choice: Choice, stored: list[dict[str, Any]]) -> list[str]:
+    if choice.common or choice.weighted != view.objective["weighted"]:
+        return []
+    return [row["policy"] for row in stored if row["opener"] == choice.opener]
+
+
+def _strategy(view: View, choice: Choice, stored: list[dict[str, Any]]) -> Strategy:
+    """Every policy from one opener gets the same objective, so that their totals compare."""
+    policies = _stored_policies(view, choice, stored)
+    turns = view.parameters("strategies").get("max_guesses", TURNS) if policies else TURNS
+    (totals, games, tree), notes = search(
+        view,
+        whole_strategy,
+        choice.opener,
+        policy=choice.policy,
+        mode=view.mode,
+        common=choice.common,
+        weighted=choice.weighted,
+        max_guesses=turns,
         # With losses allowed, every opener has a tree.
-        how = {"common": common, "weighted": weighted, "allow_losses": policy == "optimal"}
-        found, notes = search(view, whole_strategy, opener, **named, **how)
-        objective = objective_among(notes)
-    if policy != "optimal":
-        objective = BY_WEIGHT if weighted else EVEN
-    [totals], games, tree = found[0].to_pylist(), found[1], found[2].to_pylist()
-    about = f"The {policy} policy in {view.mode} mode"
-    if common:
-        about += ", with common words only"
-    lost = sum(len(game) > limit for game in games["guesses"].to_pylist())
-    late = f"It loses {counted(lost, 'game')}" if lost else "It wins every game"
-    st.success(
-        f"**{plain(opener)}** needs **{totals['avg_guesses']:.4f}** guesses on average. "
-        f"{late}, with {limit} turns to play. {about}. {objective}"
+        allow_losses=view.objective["allow_losses"] or "optimal" not in policies,
     )
-    _tree(view, opener, f"{about}, for the dataset {view.name}. {objective}", tree)
+    return Strategy(totals.to_pylist()[0], games, tree, turns, objective_among(notes))
+
+
+def _side_by_side(view: View, choice: Choice, stored: list[dict[str, Any]]) -> None:
+    """The optimal total, and that of the chosen policy or else the usual greedy one."""
+    greedy = "information" if choice.policy == "optimal" else choice.policy
+    with st.container(horizontal=True):
+        left, right = (st.container(border=True, gap=None) for _ in range(2))
+    with right:
+        _total(f"Greedy, by {greedy}", _strategy(view, choice._replace(policy=greedy), stored))
+    with left:
+        optimal = _strategy(view, choice._replace(policy="optimal"), stored)
+        _total("Optimal", optimal)
+    only = ", with common words only" if choice.common else ""
+    st.caption(
+        f"Each total adds up one game for each answer, from **{plain(choice.opener)}**{only}. "
+        f"{optimal.objective} This is **{view.mode} mode**: {MODES[view.mode]}."
+    )
+
+
+def _total(title: str, strategy: Strategy) -> None:
+    lost = sum(len(game) > strategy.turns for game in strategy.games["guesses"].to_pylist())
+    outcome = f"It loses {counted(lost, 'game')}" if lost else "It wins every game"
+    st.metric(title, f"{strategy.totals['total_guesses']:,}")
+    st.markdown(
+        f"guesses in all, and {strategy.totals['avg_guesses']:.4f} a game. {outcome}, with "
+        f"{strategy.turns} turns to play."
+    )
+
+
+def _details(view: View, choice: Choice, stored: list[dict[str, Any]]) -> None:
+    strategy = _strategy(view, choice, stored)
+    only = ", with common words only" if choice.common else ""
+    objective = strategy.objective
+    if choice.policy != "optimal":
+        objective = BY_WEIGHT if choice.weighted else EVEN
+    about = f"The {choice.policy} policy in {view.mode} mode{only}, for the dataset {view.name}."
+    st.subheader(f"The decision tree of the {choice.policy} policy")
+    decision_tree.show(view, choice.opener, f"{about} {objective}", strategy.tree)
+
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        _lengths(view, games, [other for other in has if other != policy])
+        others = [each for each in _stored_policies(view, choice, stored) if each != choice.policy]
+        _lengths(view, strategy.games, others)
     right.markdown(
-        "The guess that each policy plays:\n"
+        "A **strategy** is an opener and a **policy** for choosing each later guess. All but the "
+        "optimal one are **greedy**: they look no further than the next guess. They play:\n"
         + "".join(f"\n- **{policy}**: {plays}" for policy, (_, plays) in POLICIES.items())
     )
 
 
-def _totals(view: View, stored: list[dict[str, Any]]) -> None:
-    table(pa.Table.from_pylist(stored), "strategies", lines=6)
-    st.caption(
-        "**Total guesses** adds up one game for each answer. A **failure** is a game of more than "
-        "six. **Over the optimum** is how many more guesses the policy needs than optimal play "
-        f"from the same opener, where the build has worked that out. {view.stated('strategies')}"
-    )
-
-
-def _pairs(view: View) -> None:
-    about = "Two words to open with, whatever the first one shows."
-    st.subheader("The best pairs, by average guesses")
-    if has_table(view.data, "pair_costs"):
-        costs = ask(view.data.pairs, by="avg_guesses")
-        table(costs, "pair-costs", lines=6)
-        so_far = (
-            " The search is unfinished, so none has a rank." if costs["rank"].null_count else ""
+def _stored_totals(view: View, stored: list[dict[str, Any]]) -> None:
+    st.subheader("The stored strategies, by total guesses")
+    if stored:
+        table(pa.Table.from_pylist(stored), "strategies", lines=6)
+        turns = view.parameters("strategies").get("max_guesses", TURNS)
+        weight = ", each counted by its answer's weight" if view.objective["weighted"] else ""
+        st.caption(
+            f"**Losses** are the games of more than {turns} guesses{weight}. **Over the optimum** "
+            "is how many more guesses the policy needs than optimal play from the same opener, "
+            f"where the build has worked that out. {view.stated('strategies')}"
         )
-        objective = view.stated("pair-costs")
-        st.caption(f"{about}{so_far} Optimal play follows, in normal mode. {objective}")
-    st.subheader("The best pairs, by bits")
-    if has_table(view.data, "pairs"):
-        weighted = view.parameters("pairs").get("weighted", False)
-        pairs = ask(view.data.pairs, weighted=weighted)
-        table(pairs if weighted else pairs.drop_columns("weighted_information"), "pairs", lines=6)
-        st.caption(f"{about} {BY_WEIGHT if weighted else EVEN}")
+    elif view.has_table("strategies"):
+        add = RunCommand("Add them with", view.command("add", "strategies", modes=view.mode))
+        say(Note(f"This build has no strategies for {view.mode} mode.", [add]))
 
 
 def _lengths(view: View, games: pa.Table, others: list[str]) -> None:
@@ -175,40 +201,3 @@ def _lengths(view: View, games: pa.Table, others: list[str]) -> None:
     ).encode(alt.Text("games:Q", format=","))
     height = 18 * len(policies) * len(set(lengths["guesses"].to_pylist())) + 150
     st.altair_chart((bars.mark_bar().encode(colour) + counts).properties(height=height))
-
-
-def _tree(view: View, opener: str, about: str, tree: list[dict[str, Any]]) -> None:
-    st.subheader("The decision tree")
-    st.write("Find the colours that your last guess got, and play the word beside them.")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        depth = address.choice("Turns shown", "depth", ["2", "3", "4", "all"], width=120)
-        sheet = _sheet(view, opener, about, tree)
-        save("Save a cheat sheet", sheet, "cheat-sheet.html", opener, mime="text/html")
-    rows = [
-        {
-            "turn": row["turn"],
-            "colours": "\u2003\u2003" * (row["turn"] - 2) + _squares(view, row),
-            "play": row["guess"],
-            "candidates": row["candidates"],
-            "after": " ".join(clue.partition(":")[0] for clue in row["clues"].split()),
-        }
-        for row in tree
-        if depth == "all" or row["turn"] <= int(depth)
-    ]
-    table(pa.Table.from_pylist(rows), "decision-tree", lines=12, about=opener)
-
-
-def _squares(view: View, decision: dict[str, Any]) -> str:
-    return view.squares(decision["clues"].rpartition(":")[2])
-
-
-def _sheet(view: View, opener: str, about: str, tree: list[dict[str, Any]]) -> str:
-    lines = "".join(
-        f"\n<li><span>{_squares(view, row)}</span> <b><bdi>{escape(row['guess'])}</bdi></b> "
-        f"{row['candidates']:,}"
-        for row in tree
-        if row["turn"] == 2
-    )
-    return SHEET.format(
-        title=escape(f"What to play after {opener}"), about=escape(about), lines=lines
-    )

@@ -7,15 +7,16 @@ import pyarrow as pa
 import streamlit as st
 
 from wordle_pipeline.app.dashboard import address
-from wordle_pipeline.app.dashboard.game import shortlist
+from wordle_pipeline.app.dashboard.advice import LISTED, shortlist
 from wordle_pipeline.app.dashboard.look import GREEN, GREY, table
-from wordle_pipeline.app.dashboard.messages import explained, has_table, plain
+from wordle_pipeline.app.dashboard.messages import plain
 from wordle_pipeline.app.dashboard.view import View, ask
 from wordle_pipeline.base.notes import counted
 
 CHARTED = 12
 # Each side's name in the address, and its title.
 SIDES = {"word": "Word", "compare": "Compare with"}
+WON = "These colours win the game, so there is no second guess."
 
 
 def show(view: View) -> None:
@@ -25,7 +26,7 @@ def show(view: View) -> None:
     )
     best = ask(view.data.top, limit=2)["guess"].to_pylist()
     for side, column, default in zip(SIDES, st.columns(2, gap="medium"), best, strict=False):
-        with column, explained():
+        with column, view.explained():
             typed = address.text(SIDES[side], side, default, clears=[f"{side}_bucket"])
             _word(view, side, ask(view.data.buckets, typed or default))
     st.caption(
@@ -42,14 +43,14 @@ def _word(view: View, side: str, buckets: pa.Table) -> None:
         f"{counted(stats['bucket_count'], 'bucket')}. The largest holds {stats['max_bucket']:,}."
     )
     sizes = {row["pattern"]: row["solution_count"] for row in buckets.to_pylist()}
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        pattern = address.choice(
-            "Bucket",
-            f"{side}_bucket",
-            list(sizes),
-            format_func=lambda pattern: f"{view.squares(pattern)}: {sizes[pattern]:,}",
-        )
-        whole = len(sizes) > CHARTED and address.switch("Chart every bucket", f"{side}_all")
+    pattern = address.choice(
+        "Bucket",
+        f"{side}_bucket",
+        list(sizes),
+        # The size comes first, since a narrow field cuts off the end.
+        format_func=lambda pattern: f"{sizes[pattern]:,} in {view.squares(pattern)}",
+    )
+    whole = len(sizes) > CHARTED and address.switch("Chart every bucket", f"{side}_all")
     charted = dict(list(sizes.items())[: None if whole else CHARTED])
     # A long chart scrolls, so that the words stay in view. The inner box keeps its place meanwhile.
     window = st.container(height=_height(CHARTED) if whole else "content", border=False)
@@ -58,15 +59,10 @@ def _word(view: View, side: str, buckets: pa.Table) -> None:
     with st.container(height=110, key=f"{side}-solutions"):
         st.text(", ".join(ask(view.data.solutions_for, guess, pattern)))
 
-    st.markdown(f"**The best second guesses for this bucket, by bits, in {view.mode} mode**")
-    best = shortlist(
-        ask(view.data.next_guesses, f"{guess}:{pattern}", view.mode, weighted=False), 4
-    )
-    table(best, f"{side}-second-guesses", ["guess", "is_candidate", "expected_information"])
-    bits = "weighted bits" if view.parameters("second-guesses").get("weighted") else "bits"
-    st.markdown(f"**The best reply to each pattern, by {bits}, in normal mode**")
-    if has_table(view.data, "second_guesses"):
-        _replies(view, side, guess)
+    if optimal := _from_the_book(view, guess):
+        _optimal_replies(view, side, pattern, optimal)
+    else:
+        _informative_replies(view, side, guess, pattern)
 
 
 def _height(bars: int) -> int:
@@ -98,13 +94,56 @@ def _bars(view: View, side: str, guess: str, sizes: dict[str, int], chosen: str)
     st.altair_chart(bars.properties(height=_height(len(rows)) - 10), key=key, on_select="rerun")
 
 
-def _replies(view: View, side: str, guess: str) -> None:
+def _from_the_book(view: View, guess: str) -> pa.Table | None:
+    """The optimal reply to each pattern that leaves the game open, if the book has this opener."""
+    has_opener = "from book where opener = ? and mode = ? and turn = 1"
+    if "book" not in view.data.tables or not ask(view.data.sql, has_opener, [guess, view.mode]):
+        return None
+    query = (
+        "select pattern, solution_count, move.guess, avg_guesses "
+        "from buckets($1) as bucket, best_move($1 || ':' || pattern, mode := $2) as move "
+        "order by solution_count desc, score"
+    )
+    return ask(view.data.sql, query, [guess, view.mode])
+
+
+def _optimal_replies(view: View, side: str, pattern: str, replies: pa.Table) -> None:
+    if reply := next((row for row in replies.to_pylist() if row["pattern"] == pattern), None):
+        st.markdown(
+            f"The optimal second guess for this bucket is **{plain(reply['guess'])}**, which needs "
+            f"{reply['avg_guesses']:.4f} guesses on average, counting itself."
+        )
+    else:
+        st.markdown(WON)
+    st.markdown(f"**The optimal reply to each pattern, in {view.mode} mode**")
+    _replies(view, side, replies)
+    st.caption(f"These are from the book. {view.stated('book')}")
+
+
+def _informative_replies(view: View, side: str, guess: str, pattern: str) -> None:
+    if set(pattern) == {"G"}:
+        st.markdown(WON)
+    else:
+        st.markdown(f"**The best second guesses for this bucket, by bits, in {view.mode} mode**")
+        clue, bits = f"{guess}:{pattern}", "expected_information"
+        moves = ask(view.data.next_guesses, clue, view.mode, weighted=False, limit=LISTED + 1)
+        table(shortlist(moves, [bits]), f"{side}-second-guesses", ["guess", "is_candidate", bits])
+
+    bits = "weighted bits" if view.parameters("second-guesses").get("weighted") else "bits"
+    st.markdown(f"**The best reply to each pattern, by {bits}, in normal mode**")
+    if not view.has_table("second_guesses"):
+        return
     query = (
         "select pattern(score) as pattern, solution_count, guess, expected_information "
-        "from second_guesses where opener = ? order by solution_count desc, score"
+        "from second_guesses where opener = ? and trim(pattern(score), 'G') <> '' "
+        "order by solution_count desc, score"
     )
-    if len(replies := ask(view.data.sql, query, [guess])):
-        squares = [view.squares(pattern) for pattern in replies["pattern"].to_pylist()]
-        table(replies.set_column(0, "pattern", [squares]), f"{side}-replies", lines=6)
+    if replies := ask(view.data.sql, query, [guess]):
+        _replies(view, side, replies)
     else:
         st.caption(plain(f"Those for {guess} are not stored. Open a bucket above to see its own."))
+
+
+def _replies(view: View, side: str, replies: pa.Table) -> None:
+    squares = [view.squares(pattern) for pattern in replies["pattern"].to_pylist()]
+    table(replies.set_column(0, "pattern", [squares]), f"{side}-replies", lines=6)

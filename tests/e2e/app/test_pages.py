@@ -27,6 +27,7 @@ from wordle_pipeline.base.vocabulary import Policy
 
 pytestmark = pytest.mark.xdist_group("browser")
 
+RARE = "cuish"
 TITLES = ["Openers", "A word", "Play along", "Review", "Strategies", "Builds"]
 
 
@@ -55,7 +56,7 @@ def test_bars_are_largest_first_and_open_their_buckets(site, original):
         expect(page.locator(".st-key-word-solutions")).to_have_text(
             ", ".join(original.solutions_for(word, buckets[0]["score"]))
         )
-        largest = f"{buckets[0]['pattern']}: {buckets[0]['solution_count']:,}"
+        largest = f"^{buckets[0]['solution_count']:,} in .* {buckets[0]['pattern']}"
         expect(page.get_by_role("combobox", name="Bucket").first).to_have_value(
             re.compile(f"{largest}$")
         )
@@ -83,10 +84,48 @@ def test_bars_are_largest_first_and_open_their_buckets(site, original):
     shows(page, "'**zzz**' is not a guess")
 
 
+def test_a_bucket_fits_its_field_on_a_phone(site):
+    page = site.open("word?dataset=original&word=salet", PHONE)
+    bucket = page.get_by_role("combobox", name="Bucket").first
+    expect(bucket).to_have_value("221 in ⬜⬜⬜⬜⬜ BBBBB")
+    assert bucket.evaluate("field => field.scrollWidth <= field.clientWidth")
+
+
+def test_second_guesses_come_from_the_book(site, datasets):
+    with wp.open_dataset("many", datasets) as data:
+        [opener] = data.openers(limit=1)["opener"].to_pylist()
+        tree = data.strategy(opener, "optimal", tree=True, depth=2).to_pylist()[1:]
+    page = site.open(f"word?dataset=many&word={opener}")
+    largest = min(tree, key=lambda row: (-row["candidates"], row["clues"]))
+    shows(page, f"The optimal second guess for this bucket is {largest['guess']}")
+    replies = {row["pattern"][-5:]: row["guess"] for row in table(page, "word-replies")}
+    assert replies == {row["clues"][-5:]: row["guess"] for row in tree}
+    shows(site.open(f"word?dataset=many&word={opener}&word_bucket=GGGGG"), "no second guess")
+
+
+def test_no_second_guess_follows_a_win(site):
+    page = site.open("word?dataset=small&word=cigar&word_bucket=GGGGG")
+    shows(page, "no second guess")
+    expect(page.locator(".st-key-word-second-guesses-csv")).to_have_count(0)
+    patterns = [pattern[-5:] for pattern in column(page, "word-replies", "pattern")]
+    assert patterns
+    assert "GGGGG" not in patterns
+
+
+def totals(page):
+    return page.get_by_test_id("stMetric")
+
+
 def test_strategies(site, datasets):
     page = site.open("strategies?dataset=original", PHONE)
     shows(page, *(f"{policy}: " for policy in get_args(Policy)), "adds up one game for each answer")
-    assert table(page, "strategies")[0]["total_guesses"] == "7920"
+    stored = {row["policy"]: row for row in table(page, "strategies")}
+    greedy = f"{int(stored['information']['total_guesses']):,}"
+    expect(totals(page)).to_have_text(
+        [re.compile(r"Optimal\s*7,920"), re.compile(rf"Greedy, by information\s*{greedy}")]
+    )
+    assert "failures" not in stored["optimal"]
+    shows(page, "Losses are the games of more than 6 guesses")
     assert_apart(drawn(page, "text"))
 
     def palette():
@@ -94,11 +133,16 @@ def test_strategies(site, datasets):
         return {(re.search(r"policy: (\w+)", bar["about"], re.I)[1], bar["fill"]) for bar in bars}
 
     with wp.open_dataset("original", datasets) as data:
-        tree = data.strategy("salet", "optimal", tree=True, depth=2)
+        tree, deeper = (data.strategy("salet", "optimal", tree=True, depth=n) for n in (2, 3))
     assert column(page, "decision-tree", "play") == tree["guess"].to_pylist()
     sheet = saved(page, page.get_by_role("button", name="Save a cheat sheet")).decode()
     assert sheet.count("<li>") == len(tree) - 1
     assert "BBBBB</span> <b><bdi>courd</bdi></b> 221" in sheet
+    choose(page, "Turns shown", "3")
+    has_address(page, depth="3")
+    settle(page)
+    sheet = saved(page, page.get_by_role("button", name="Save a cheat sheet")).decode()
+    assert re.findall("<bdi>(.*?)</bdi>", sheet) == deeper["guess"].to_pylist()[1:]
 
     before = palette()
     with wp.open_dataset("small", datasets) as data:
@@ -107,9 +151,9 @@ def test_strategies(site, datasets):
     has_address(page, dataset="small")
     settle(page)
     enter(page, "Opener", other.as_py())
-    shows(page, f"{other} needs", "The optimal policy in normal mode")
+    shows(page, f"each answer, from {other}", "The decision tree of the optimal policy")
     choose(page, "Policy", "minimax")
-    shows(page, "The minimax policy in normal mode. Every answer counts the same")
+    shows(page, "The decision tree of the minimax policy", "Greedy, by minimax")
     assert palette() < before
     choose(page, "Mode", "hard")
     shows(page, "wordle add strategies --modes hard", "wordle add pair-costs")
@@ -118,9 +162,9 @@ def test_strategies(site, datasets):
 def test_a_tree_for_any_opener(site, datasets):
     page = site.open("strategies?dataset=original&opener=CRANE&common=yes")
     with wp.open_dataset("original", datasets) as data:
-        [totals] = data.strategy("crane", "optimal", common=True).to_pylist()
+        [best] = data.strategy("crane", "optimal", common=True).to_pylist()
         tree = data.strategy("crane", "optimal", common=True, tree=True, depth=2)
-    shows(page, f"crane needs {totals['avg_guesses']:.4f} guesses", "with common words only")
+    shows(page, f"and {best['avg_guesses']:.4f} a game", "from crane, with common words only")
     assert column(page, "decision-tree", "play") == tree["guess"].to_pylist()
     button = page.get_by_role("button", name="Save a cheat sheet")
     assert b"with common words only" in saved(page, button, "crane-cheat-sheet.html")
@@ -136,7 +180,7 @@ def test_a_tree_for_any_opener(site, datasets):
 def test_a_stored_strategy_keeps_its_own_limit_of_turns(site):
     # Five look-alikes are tried one at a time, and the two that are lost count as four guesses.
     page = site.open("strategies?dataset=short")
-    shows(page, "bills needs 2.8000 guesses", "It loses 2 games, with 3 turns", "not won in 3")
+    shows(page, "and 2.8000 a game", "It loses 2 games, with 3 turns", "not won in 3")
 
 
 def test_pairs_by_their_true_cost(site, datasets):
@@ -145,3 +189,16 @@ def test_pairs_by_their_true_cost(site, datasets):
         totals = data.pairs(by="avg_guesses")["total_guesses"].to_pylist()
     assert column(page, "pair-costs", "total_guesses") == list(map(str, totals))
     shows(page, "Optimal play follows, in normal mode. Objective: the fewest guesses")
+
+
+def test_pairs_of_common_words(site):
+    page = site.open("strategies?dataset=rare")
+    tables = "pair-costs", "pairs"
+
+    def words_in(name):
+        return {row[f"{turn}_guess"] for row in table(page, name) for turn in ("first", "second")}
+
+    assert all(RARE in words_in(name) for name in tables)
+    page.get_by_text("Common words only").click()
+    shows(page, "with a rare word", "Both are common words or answers")
+    assert not any(RARE in words_in(name) for name in tables)
