@@ -13,12 +13,31 @@ import streamlit as st
 
 import wordle_pipeline as wp
 from wordle_pipeline.app.dashboard import address
-from wordle_pipeline.app.dashboard.look import GREEN, table
-from wordle_pipeline.app.dashboard.messages import explained, plain, say
+from wordle_pipeline.app.dashboard.look import GREEN, GREY, label, table
+from wordle_pipeline.app.dashboard.messages import plain, say
 from wordle_pipeline.app.dashboard.view import View
 from wordle_pipeline.base.notes import Note, counted
 
 RUNS = 30
+# The ranks, in every build, of the live build's best openers: by their true cost if it has that.
+HISTORY = """
+    with ranking as (
+        select measure, mode from opener_history
+        where build_id = $live and coalesce(mode, $mode) = $mode and rank is not null
+        order by mode nulls last
+        limit 1
+    ),
+    ranks as (
+        select history.* from opener_history as history, ranking
+        where history.measure = ranking.measure and history.mode is not distinct from ranking.mode
+    ),
+    best as (
+        select opener from ranks where build_id = $live order by rank nulls last, opener limit 8
+    )
+    from ranks semi join best using (opener)
+    where rank is not null
+    order by build_id <> $live, rank, opener
+"""
 
 
 def show(view: View) -> None:
@@ -29,20 +48,26 @@ def show(view: View) -> None:
     # Neither list needs the live build, and they matter most when that is damaged.
     builds = wp.list_builds(view.name, view.artifacts)
     if builds:
-        rows = [
-            row | {"published": _time(datetime.fromisoformat(row["published_at"]))}
-            for row in builds
-        ]
-        columns = ["id", "is_current", "published", "guesses", "solutions", "extras"]
-        table(pa.Table.from_pylist(rows), "builds", columns, lines=6)
-    st.subheader("What changed")
-    with explained():
+        _kept(builds)
+    with view.explained():
+        st.subheader("What changed")
         _compare(view, builds)
+        _history(view)
     st.subheader("Recent runs")
     _runs(view)
     # Any damage is explained above.
     with suppress(wp.WordleError):
         _stages(view.data.manifest["stage_seconds"])
+
+
+def _kept(builds: list[dict[str, Any]]) -> None:
+    """The live build comes first, however many it has been rolled back past."""
+    rows = [
+        row | {"published": _time(datetime.fromisoformat(row["published_at"]))}
+        for row in sorted(builds, key=lambda row: not row["is_current"])
+    ]
+    columns = ["id", "is_current", "published", "guesses", "solutions", "extras"]
+    table(pa.Table.from_pylist(rows), "builds", columns, lines=6)
 
 
 def _time(time: datetime) -> str:
@@ -55,6 +80,9 @@ def _compare(view: View, builds: list[dict[str, Any]]) -> None:
     if not left_at:
         st.info("No other build is kept, so there is nothing to compare with.")
         return
+    # A rollback can make the chosen build the live one.
+    if address.values().get("since") == data.build_id:
+        address.update({"since": ""})
     # After a rollback, this is not the build that the live one replaced when it was new.
     others, replaced = list(left_at), max(left_at, key=left_at.__getitem__)
     since = address.choice(
@@ -66,24 +94,40 @@ def _compare(view: View, builds: list[dict[str, Any]]) -> None:
         width=380,
     )
     changes, is_opener = data.diff(since), pc.field("change") == "top opener"
+    _changed_words(changes.filter(~is_opener).to_pylist())
+    _top_openers(view, changes.filter(is_opener))
+
+
+def _changed_words(changes: list[dict[str, Any]]) -> None:
+    """Sum up the changes to words and to settings, and then list the words."""
     by_word, settings = defaultdict(list), []
-    for row in changes.filter(~is_opener).to_pylist():
+    for row in changes:
         if row["word"]:
-            by_word[row["word"]].append(row["change"])
+            by_word[row["word"]].append(row)
         else:
             settings.append(row)
-    counts = Counter(change for kinds in by_word.values() for change in kinds)
+    counts = Counter(row["change"] for row in changes if row["word"])
 
     kinds = (_counted_change(count, change) for change, count in sorted(counts.items()))
     changed = f"{counted(len(by_word), 'word')} changed: {', '.join(kinds)}."
     summary = [changed if by_word else "The words and their weights are the same."]
     st.markdown("\n".join(f"- {plain(line)}" for line in [*summary, *_in_words(settings)]))
     if by_word:
-        words = sorted(by_word)
-        listed = pa.table({"word": words, "change": [", ".join(by_word[word]) for word in words]})
-        table(listed, "changed-words", lines=15)
+        words = pa.Table.from_pylist([_as_one_row(by_word[word]) for word in sorted(by_word)])
+        filled = [name for name in words.column_names if words[name].null_count < len(words)]
+        table(words, "changed-words", filled, lines=15)
 
-    openers, columns = changes.filter(is_opener), ["word", "old_rank", "new_rank"]
+
+def _as_one_row(changes: list[dict[str, Any]]) -> dict[str, Any]:
+    """From all that happened to one word."""
+    row = {"word": changes[0]["word"], "change": ", ".join(each["change"] for each in changes)}
+    for name in ("old_weight", "new_weight"):
+        row[name] = next((each[name] for each in changes if each[name] is not None), None)
+    return row
+
+
+def _top_openers(view: View, openers: pa.Table) -> None:
+    columns = ["word", "old_rank", "new_rank"]
     if openers["mode"].null_count:
         st.markdown("**The top openers by bits, then and now**")
         columns += ["old_information", "new_information"]
@@ -112,6 +156,31 @@ def _counted_change(count: int, change: str) -> str:
     noun, verb = change.split()
     plural = "guesses" if noun == "guess" else f"{noun}s"
     return f"{counted(count, noun, plural)} {verb}"
+
+
+def _history(view: View) -> None:
+    live = view.data.manifest["id"]
+    ranks = view.data.sql(HISTORY, {"live": live, "mode": view.mode})
+    if len(set(ranks["build_id"].to_pylist())) < 2:
+        return
+    measure = label(ranks["measure"][0].as_py())
+    st.subheader(f"The best openers over time, by {measure.lower()}")
+    st.caption("These are the live build's best, which is at the dashed line.")
+    openers = list(dict.fromkeys(ranks["opener"].to_pylist()))
+    time = alt.X("published_at:T", title="Published, in UTC").scale(type="utc", padding=12)
+    lines = alt.Chart(ranks).encode(
+        time,
+        alt.Y("rank:Q", title="Rank").scale(reverse=True, zero=False).axis(tickMinStep=1),
+        alt.Color("opener:N", title=None, sort=openers).legend(orient="top", columns=4),
+        tooltip=[
+            alt.Tooltip("opener:N", title="Opener"),
+            alt.Tooltip("rank:Q", title="Rank"),
+            alt.Tooltip("value:Q", title=measure, format=".4f"),
+            alt.Tooltip("build_id:N", title="Build"),
+        ],
+    )
+    marker = alt.Chart(ranks[:1]).mark_rule(color=GREY, strokeDash=[4, 4]).encode(time)
+    st.altair_chart((marker + lines.mark_line(point=True)).properties(height=340))
 
 
 def _runs(view: View) -> None:

@@ -28,29 +28,27 @@ def test_openers_by_their_true_cost(site, datasets):
     shows(page, "Average guesses against bits")
     with wp.open_dataset("small", datasets) as data:
         costs, [worst] = data.openers().to_pylist(), data.openers("sissy").to_pylist()
-    rows = table(page, "openers")
-    assert {row["guess"]: int(row["rank"]) for row in rows} == {
-        row["opener"]: row["estimated_rank"] for row in costs
+    ranked, unranked = table(page, "openers"), table(page, "unranked-openers")
+    assert {row["guess"]: int(row["rank"]) for row in ranked} == {
+        row["opener"]: row["rank"] for row in costs if row["rank"]
     }
-    assert (rows[0]["rank"], rows[0]["avg_guesses"]) == ("1", str(costs[0]["avg_guesses"]))
-    assert [(row["guess"], row["avg_guesses"]) for row in rows[-2:]] == [
-        ("sissy", ""),
-        ("humph", ""),
-    ]
-    assert rows[-1]["avg_bound"] == str(costs[-1]["lower_bound"] / len(WORDS))
+    assert {row["guess"]: int(row["estimated_rank"]) for row in unranked} == {
+        row["opener"]: row["estimated_rank"] for row in costs if not row["rank"]
+    }
+    assert (ranked[0]["rank"], ranked[0]["avg_guesses"]) == ("1", str(costs[0]["avg_guesses"]))
+    assert [row["guess"] for row in unranked[-2:]] == ["sissy", "humph"]
+    assert unranked[-1]["avg_bound"] == str(costs[-1]["lower_bound"] / len(WORDS))
     enter(page, "Search", "sissy")
     shows(
         page, "sissy has no proven average yet", f"proven to be {costs[-1]['best_rank']} or worse"
     )
     page.get_by_text("Find its exact average").click()
     shows(page, f"sissy needs {worst['avg_guesses']:.4f} guesses", "Objective: the fewest guesses")
-    expect(page.get_by_text("or worse")).to_have_count(0)
-    [row] = table(page, "openers")
-    assert (row["avg_guesses"], row["avg_bound"]) == (str(worst["avg_guesses"]), "")
-    assert [int(row["rank"]), int(row["worst_rank"])] == [
-        worst["estimated_rank"],
-        worst["worst_rank"],
-    ]
+    shows(page, "which can take half an hour", "so the lowest point need not be the worst")
+    expect(page.get_by_text("even sample")).to_have_count(0)
+    [row] = table(page, "unranked-openers")
+    assert (row["avg_bound"], row["is_proven"]) == (str(worst["avg_guesses"]), "True")
+    assert int(row["estimated_rank"]) == worst["estimated_rank"]
     [point] = [point for point in drawn(page, "symbol") if "sissy" in point["about"]]
     assert f"Average guesses: {worst['avg_guesses']:.4g}" in point["about"]
 
@@ -64,25 +62,23 @@ def test_a_ranking_that_is_not_stored_is_not_stood_in_for(site, datasets):
     shows(page, f"sissy needs {exact:.4f} guesses on average in hard mode")
 
 
-def test_columns_sort_as_numbers_with_blanks_last(site):
+def test_a_range_that_says_nothing_is_left_out(site):
+    page = site.open("openers?dataset=original&search=salet&prove=yes")
+    shows(page, "salet needs 3.4212 guesses", "by average guesses. That is an estimate. ")
+
+
+def test_columns_sort_as_numbers_and_have_no_blanks(site):
     page = site.open("openers?dataset=many")
-    grid = page.get_by_test_id("stDataFrame").locator("canvas").first
-
-    def first_cells(place):
-        return page.locator(f"[data-testid^='glide-cell-{place}-']").all_text_contents()
-
-    def sort_by(place, x):
+    unranked = table(page, "unranked-openers")
+    assert all(all(row.values()) for row in [*table(page, "openers"), *unranked])
+    grid = page.get_by_test_id("stDataFrame").nth(1)
+    for arrow in "↑↓":
         settle(page)
-        grid.click(position={"x": x, "y": 17}, force=True)
-        header = page.get_by_role("columnheader", include_hidden=True).nth(place)
-        expect(header).to_contain_text("↑")
-        return first_cells(place)
-
-    ranks = column(page, "openers", "rank")
-    assert sorted(ranks)[:8] != ranks[:8] == sort_by(0, 20)[:8]
-    averages = sorted(filter(None, column(page, "openers", "avg_guesses")))
-    assert 0 < len(averages) < len(ranks)
-    assert sort_by(2, 170)[: len(averages) + 1] == [*(f"{float(a):.4f}" for a in averages), "n/a"]
+        grid.locator("canvas").first.click(position={"x": 20, "y": 17}, force=True)
+        expect(grid.get_by_role("columnheader", include_hidden=True).first).to_contain_text(arrow)
+    ranks = [row["estimated_rank"] for row in unranked]
+    assert max(ranks) != max(ranks, key=int)
+    expect(grid.locator("[data-testid^='glide-cell-0-']").first).to_have_text(max(ranks, key=int))
 
 
 def test_no_toolbar_covers_a_switch_on_a_phone(site):

@@ -1,12 +1,23 @@
 """The dashboard while its datasets change, and whom its server answers."""
 
 import os
+import re
 from functools import partial
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from support.browser import column, dashboard, run_shown, settle, shows, table, visit
+from support.browser import (
+    column,
+    dashboard,
+    drawn,
+    has_address,
+    run_shown,
+    settle,
+    shows,
+    table,
+    visit,
+)
 from support.files import copy_fixture, damage
 from support.processes import WORDLE, running, wait_for
 from support.servers import answers, free_port, status_of
@@ -32,11 +43,19 @@ def test_what_is_missing_and_what_changed(browser, wordle, current):
         shows(page, "wordle add second-guesses")
 
         second = build(WORDS[:3], "--max-shrink", 100)
+        page = site.open(f"builds?since={first}")
         wordle("rollback").ok()
-        visit(page, "Builds")
+        page.reload()
         compared = page.get_by_role("combobox", name="compared with")
         expect(compared).to_have_value(f"{second}, which it replaced")
-        shows(page, "5 words changed: 5 guesses added")
+        shows(page, "5 words changed: 5 guesses added", "The best openers over time, by bits")
+        expect(page.get_by_text("There is no")).to_have_count(0)
+        assert column(page, "builds", "id") == [first, second]
+        with wp.open_dataset() as data:
+            history = data.sql("select build_id, opener from opener_history").to_pylist()
+        points = [point["about"] for point in drawn(page, "symbol")]
+        charted = [re.search(r"Opener: (\w+).*Build: ([\w-]+)", about).groups() for about in points]
+        assert sorted(charted) == sorted((row["opener"], row["build_id"]) for row in history)
         assert column(page, "runs", "message")[0] == f"Rolled back from build {second} to {first}."
         added = random_words(1, 13)
         build([*WORDS[1:], *added], "--with", "frequencies", "--without", "pairs")
@@ -56,6 +75,21 @@ def test_what_is_missing_and_what_changed(browser, wordle, current):
             shows(page, file, "Recent runs")
             assert len(table(page, "builds")) == listed
 
+        # The command must not take the dataset, or the folder, to be the usual one.
+        [command] = re.findall("`(wordle .*)`", page.get_by_text("`wordle").first.inner_text())
+        assert command == f"wordle rollback --name custom --artifacts {Path('artifacts').resolve()}"
+        wordle(*command.split()[1:]).ok()
+        page.reload()
+        shows(page, "The best openers over time")
+
+
+def test_it_opens_on_todays_game_unless_a_dataset_is_named(browser, build):
+    for name in ("early", "nyt", "original"):
+        build(WORDS, "--name", name).ok()
+    for flags, name in ([], "nyt"), (["--name", "original"], "original"):
+        with dashboard(browser, "artifacts", "log", *flags) as site:
+            has_address(site.open("play"), dataset=name)
+
 
 def test_the_command_that_settles_a_rank_on_a_weighted_build(browser, build):
     words = random_words(1, 120)
@@ -66,15 +100,14 @@ def test_the_command_that_settles_a_rank_on_a_weighted_build(browser, build):
         [before] = data.openers(word, weighted=True).to_pylist()
     with dashboard(browser, "artifacts", "log") as site:
         page = site.open(f"openers?search={word}&prove=yes")
-        between = f"between {before['best_rank']} and {before['worst_rank']}"
-        shows(page, f"ranks about {before['estimated_rank']} of 120", between, "by its weight")
+        shows(page, f"ranks about {before['estimated_rank']} of 120", "by its weight")
         run_shown(page, "wordle add opener-costs")
         with wp.open_dataset() as data:
             [rank] = data.openers(word, weighted=True)["worst_rank"].to_pylist()
         shows(page, f"needs {before['avg_guesses']:.4f} guesses", f"ranks {rank} of 120")
-        # The other pages start from the build's objective, so its ranking prices the first turn.
+        # The other pages count the weights too, so the ranking prices the first turn.
         page = site.open(f"review?guesses={word}")
-        shows(page, "Turn 1, ", "every solution counts by its weight")
+        shows(page, "Turn 1, ", "That c", "every solution counts by its weight")
 
 
 def test_every_page_opens_a_build_of_the_first_release(browser):
