@@ -165,9 +165,10 @@ def _history(view: View) -> None:
         return
     measure = label(ranks["measure"][0].as_py())
     st.subheader(f"The best openers over time, by {measure.lower()}")
-    st.caption("These are the live build's best, which is at the dashed line.")
+    st.caption("These are the best of the live build, which is at the dashed line.")
     openers = list(dict.fromkeys(ranks["opener"].to_pylist()))
     time = alt.X("published_at:T", title="Published, in UTC").scale(type="utc", padding=12)
+    time = time.axis(format="%-d %b %Y, %H:%M", labelOverlap=True)
     lines = alt.Chart(ranks).encode(
         time,
         alt.Y("rank:Q", title="Rank").scale(reverse=True, zero=False).axis(tickMinStep=1),

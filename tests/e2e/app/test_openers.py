@@ -44,11 +44,11 @@ def test_openers_by_their_true_cost(site, datasets):
     )
     page.get_by_text("Find its exact average").click()
     shows(page, f"sissy needs {worst['avg_guesses']:.4f} guesses", "Objective: the fewest guesses")
-    shows(page, "which can take half an hour", "so the lowest point need not be the worst")
+    # That also settles its rank.
+    [row] = table(page, "openers")
+    assert (row["avg_guesses"], int(row["rank"])) == (str(worst["avg_guesses"]), worst["rank"])
+    shows(page, "leaves out 1 opener with no proven average")
     expect(page.get_by_text("even sample")).to_have_count(0)
-    [row] = table(page, "unranked-openers")
-    assert (row["avg_bound"], row["is_proven"]) == (str(worst["avg_guesses"]), "True")
-    assert int(row["estimated_rank"]) == worst["estimated_rank"]
     [point] = [point for point in drawn(page, "symbol") if "sissy" in point["about"]]
     assert f"Average guesses: {worst['avg_guesses']:.4g}" in point["about"]
 
@@ -65,6 +65,7 @@ def test_a_ranking_that_is_not_stored_is_not_stood_in_for(site, datasets):
 def test_a_range_that_says_nothing_is_left_out(site):
     page = site.open("openers?dataset=original&search=salet&prove=yes")
     shows(page, "salet needs 3.4212 guesses", "by average guesses. That is an estimate. ")
+    shows(page, "To settle it, which can take half an hour")
 
 
 def test_columns_sort_as_numbers_and_have_no_blanks(site):
@@ -83,7 +84,7 @@ def test_columns_sort_as_numbers_and_have_no_blanks(site):
 
 def test_no_toolbar_covers_a_switch_on_a_phone(site):
     page = site.open("openers?dataset=small", PHONE, has_touch=True, is_mobile=True)
-    page.get_by_test_id("stDataFrame").tap()
+    page.get_by_test_id("stDataFrame").first.tap()
     box = page.get_by_text("Common words only").bounding_box()
     page.touchscreen.tap(box["x"] + box["width"] - 5, box["y"] + box["height"] / 2)
     has_address(page, common="yes")

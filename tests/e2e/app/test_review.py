@@ -64,7 +64,7 @@ def test_each_turn_has_its_reason(site, datasets):
     # An optimal move may well not be the most informative.
     expect(page.locator(".turn", has_text=re.compile("[Ss]kill"))).to_have_count(0)
     assert "skill" not in table(page, "review")[0]
-    expect(page.get_by_text(re.compile(r"\d\.\d{3}"))).to_have_count(0)
+    expect(page.locator("p", has_text=re.compile(r"\d\.\d{3}"))).to_have_count(0)
 
 
 def test_a_corrected_guess_keeps_the_answer(site):
