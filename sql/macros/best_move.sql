@@ -7,8 +7,11 @@ create macro best_move(clues, mode := 'normal') as table
     ),
 
     typed as (
-        select unnest(_items) as _item, generate_subscripts(_items, 1) as _place, _all
-        from (select internal.joined(clues) as _all, internal.items(_all) as _items)
+        select
+            unnest(internal.items(_all)) as _item,
+            generate_subscripts(internal.items(_all), 1) as _place,
+            _all
+        from (select internal.joined(clues) as _all)
     ),
 
     spelt as (

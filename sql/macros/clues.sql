@@ -2,12 +2,17 @@
 -- error that names the first one that is wrong, or whose colours no word can give.
 
 -- A list as one text, which is NULL if any of its items is.
-create macro internal.joined(items) as
-    case
-        when typeof(items) not like '%]' then items::varchar
-        when list_count(try_cast(items as varchar[])) = len(try_cast(items as varchar[]))
-            then coalesce(array_to_string(try_cast(items as varchar[]), ' '), '')
-    end;
+--
+-- DuckDB pastes an argument in wherever a macro names it, and plans each copy apart. Clues are
+-- often a long expression, so this names them only once.
+create macro internal.joined(items) as (
+    select case
+        when typeof(_items) not like '%]' then _items::varchar
+        when list_count(try_cast(_items as varchar[])) = len(try_cast(_items as varchar[]))
+            then coalesce(array_to_string(try_cast(_items as varchar[]), ' '), '')
+    end
+    from (select items as _items)
+);
 
 create macro internal.items(text) as
     regexp_extract_all(text, '[^\s\pZ,;]+');

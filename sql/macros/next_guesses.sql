@@ -8,11 +8,9 @@ create macro next_guesses(
     with asked as materialized (
         select
             weighted as _weighted,
-            coalesce(len(internal.items(internal.joined(clues))) + 1 = max_guesses, false) as _is_last
-    ),
-
-    is_opening as materialized (
-        select internal.joined(clues) = '' and len(exclude::varchar[]) = 0
+            _clues = '' and len(exclude::varchar[]) = 0 as _is_opening,
+            coalesce(len(internal.items(_clues)) + 1 = max_guesses, false) as _is_last
+        from (select internal.joined(clues) as _clues)
     ),
 
     legal as materialized (
@@ -27,7 +25,7 @@ create macro next_guesses(
         select solution, case when internal.is_weighted() then words.weight end as weight
         from candidate
         inner join words on words.word = candidate.solution
-        where not (from is_opening)
+        where not (select _is_opening from asked)
     ),
 
     narrowed_buckets as materialized (
@@ -42,7 +40,7 @@ create macro next_guesses(
         union all by name
         -- With nothing ruled out, the build has the answer already.
         select * exclude (is_solution) from guess_stats
-        where (from is_opening)
+        where (select _is_opening from asked)
     ),
 
     ranked as (
@@ -60,14 +58,17 @@ create macro next_guesses(
     )
 
     select ranked.*
-    from ranked, asked
+    from ranked
+    cross join asked
+    left join words on words.word = ranked.guess
+    left join internal.word_frequencies() as frequencies on frequencies.word = ranked.guess
     where is_candidate or not _is_last
     order by
-        case when _is_last and _weighted then internal.weight_of(guess) end desc,
+        case when _is_last and _weighted then words.weight end desc,
         internal.rounded(
             case when _weighted then weighted_information else expected_information end
         ) desc,
         is_candidate desc,
-        case when _weighted and is_candidate then internal.weight_of(guess) end desc,
-        internal.zipf_of(guess) desc,
+        case when _weighted and is_candidate then words.weight end desc,
+        zipf desc,
         guess;

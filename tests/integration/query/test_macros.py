@@ -237,6 +237,18 @@ CALLS = {
 }
 
 
+def test_every_macro_takes_subqueries_as_arguments(built):
+    """A call such as pattern(score(opener, answer)) is one, once DuckDB has pasted it in."""
+    built(WORDS, "--with", "strategies", "--openers", "cigar,sissy")
+    with wp.open_dataset() as data:
+        for call, (row, _) in CALLS.items():
+            query = call if "from" in call else f"select {call}"
+            plain = data.sql(query.format(*map(repr, row)))
+            nested = data.sql(query.format(*(f"(select {value!r})" for value in row)))
+            assert plain.num_rows, call
+            assert [c.to_pylist() for c in nested] == [c.to_pylist() for c in plain], call
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("call", CALLS)
 def test_a_macro_takes_its_arguments_from_columns_of_any_name(built, call):
