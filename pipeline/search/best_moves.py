@@ -6,6 +6,7 @@ in docs/lemmas.md.
 """
 
 import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -33,6 +34,8 @@ SETTLED_FIRST = 100
 # A worker bounds its moves in groups, each so many times as large as the last, up to a limit.
 GROUP_GROWTH = 8
 LARGEST_GROUP = 2048
+# Each group has a cost of its own, so none is cut below this size to fit the time.
+SMALL_GROUP = 64
 
 # A move to be judged, its bound so far, and its checkpoint.
 Queued = tuple[int, int, tuple[int, ...]]
@@ -219,7 +222,7 @@ def judge_in_turn(
     verdicts: dict[int, Verdict] = {}
     limit = wanted.limit(totals)
     with time_slice.solver(shelf, stop) as solver:
-        for group in _groups(queue):
+        for group in _groups(queue, time_slice.seconds):
             # Most moves need no search, and those are far quicker to rule out together.
             moves = [move for move, bound, _ in group if bound < limit]
             bounds = dict.fromkeys(moves, 0)
@@ -241,9 +244,25 @@ def judge_in_turn(
     return verdicts
 
 
-def _groups(queue: Sequence[Queued]) -> Iterator[Sequence[Queued]]:
-    """They start small, so that even a short slice of time settles some moves."""
+def _groups(queue: Sequence[Queued], seconds: float) -> Iterator[Sequence[Queued]]:
+    """The queue in groups that grow as far as the time allows.
+
+    They start small, so that even a short slice settles some moves. None is much larger than the
+    time that is left can judge, since a move that the slice does not reach is bounded again.
+
+    >>> [len(group) for group in _groups(range(3000), seconds=math.inf)]
+    [1, 8, 64, 512, 2048, 367]
+    >>> [len(group) for group in _groups(range(200), seconds=0)]
+    [1, 8, 64, 64, 63]
+    """
+    deadline = time.monotonic() + seconds
     start, size = 0, 1
     while start < len(queue):
+        began = time.monotonic()
         yield queue[start : start + size]
-        start, size = start + size, min(size * GROUP_GROWTH, LARGEST_GROUP)
+        ended = time.monotonic()
+        start += size
+        seconds_each = (ended - began) / size
+        size = min(size * GROUP_GROWTH, LARGEST_GROUP)
+        while size > SMALL_GROUP and ended + size * seconds_each > deadline:
+            size //= 2

@@ -25,7 +25,7 @@ from wordle_pipeline.search.exact.state import State, heaviest_first
 from wordle_pipeline.search.game import ABSENT, IMPOSSIBLE, Indices, Numbers, Verdict
 
 # A bucket with fewer candidates is solved outright, which takes hardly longer than bounding it.
-OUTRIGHT_SIZE = 60
+OUTRIGHT_SIZE = 35
 
 
 class Scan(NamedTuple):
@@ -138,14 +138,14 @@ class Proof:
         """How much of the way from the total to the limit this bucket should make up.
 
         A bound takes ever more work to raise as it nears the true cost. So the large buckets still
-        to come share the way by size, and none is solved if a little from each is enough.
+        to come share the way, and none is solved if a little from each is enough. The shares are
+        equal: a larger bucket has more to give, but each step of it takes longer.
         """
         shortfall = self._limit - self._by_buckets()
-        sizes = np.diff(self._edges[: bucket + 2])
-        if sizes[bucket] < OUTRIGHT_SIZE:
+        if self._edges[bucket + 1] - self._edges[bucket] < OUTRIGHT_SIZE:
             return shortfall
-        unsettled = int(sizes[self._grades[: bucket + 1] != EXACT].sum())
-        return (shortfall * int(sizes[bucket]) + unsettled - 1) // unsettled
+        unsettled = int((self._grades[: bucket + 1] != EXACT).sum())
+        return (shortfall + unsettled - 1) // unsettled
 
 
 def raise_bound(
