@@ -1,7 +1,6 @@
 """The ranking of first guesses."""
 
 from math import inf, isclose
-from typing import Any
 
 import pyarrow as pa
 import streamlit as st
@@ -17,12 +16,11 @@ from wordle_pipeline.app.dashboard.messages import (
     plain,
     say,
 )
+from wordle_pipeline.app.dashboard.opener_chart import Opener
 from wordle_pipeline.app.dashboard.searches import search
 from wordle_pipeline.app.dashboard.view import View, ask
 from wordle_pipeline.base.notes import Note, Topic, counted
 from wordle_pipeline.base.vocabulary import EXACT
-
-Opener = dict[str, Any]
 
 
 def show(view: View) -> None:

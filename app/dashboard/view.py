@@ -1,6 +1,5 @@
 """What one view of a page is about: a dataset's live build, a mode, and the shared switches."""
 
-import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -81,13 +80,7 @@ class View:
         try:
             yield
         except wp.WordleError as error:
-            remedies = [self._in_full(r) if isinstance(r, str) else r for r in error.remedies]
-            say(Note(self._in_full(error.text), remedies), box)
-
-    def _in_full(self, text: str) -> str:
-        """A command that a message names in passing must act on this dataset, from any folder."""
-        bare = "`wordle (rollback|builds)`"
-        return re.sub(bare, lambda found: f"`{self.command(found[1])}`", text)
+            say(Note(error.text, error.remedies), box)
 
     def has_table(self, name: str) -> bool:
         """If the build lacks the table, show the command that adds it."""

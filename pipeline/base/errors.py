@@ -226,7 +226,7 @@ class DamagedError(WordleError):
 
     @property
     def text(self) -> str:
-        return f"{self.cause}\nRun the build again to replace it, or `wordle rollback`."
+        return f"{self.cause}\nRun the build again to replace it."
 
 
 class StageError(WordleError):

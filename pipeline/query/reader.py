@@ -16,7 +16,6 @@ import pyarrow as pa
 
 from wordle_pipeline.base import interrupts
 from wordle_pipeline.base.errors import (
-    DamagedError,
     InputError,
     Remedy,
     RunCommand,
@@ -28,7 +27,7 @@ from wordle_pipeline.base.errors import (
 from wordle_pipeline.base.notes import with_and
 from wordle_pipeline.base.vocabulary import Row
 from wordle_pipeline.store import catalog
-from wordle_pipeline.store.builds import Build, changed_files
+from wordle_pipeline.store.builds import Build, changed_files, damaged
 from wordle_pipeline.store.connection import connect, fetch, interruptible
 from wordle_pipeline.store.layout import Store, dataset_names
 from wordle_pipeline.store.opener_history import FOLDER, check_history, view_statement
@@ -216,7 +215,7 @@ class Reader:
             check_history(self.store)
         files = self.build.files_of(*tables)
         if not isinstance(error, _MISTAKES) and (damage := changed_files(self.build.folder, files)):
-            return DamagedError("\n".join(damage))
+            return damaged(self.build.folder, damage)
         if isinstance(error, duckdb.OperationalError):
             return WordleError(message)
         return InputError(message)

@@ -17,6 +17,7 @@ from wordle_pipeline.base.errors import (
     AuditError,
     DamagedError,
     InputError,
+    RunCommand,
     StageError,
     WordleError,
 )
@@ -119,7 +120,8 @@ def prune_quietly(store: Store) -> None:
             counts = [counted(count, _PRUNED[kind]) for kind, count in kinds.items()]
             notice(f"Pruned {', '.join(counts)}.")
     except OSError as error:
-        notice(f"Could not prune old builds: {error}. Run `wordle prune` when that is fixed.")
+        again = RunCommand("When that is fixed, run", store.command("prune"))
+        notice(f"Could not prune old builds: {error}.", again)
 
 
 def reason_to_build(plan: Plan) -> str | None:

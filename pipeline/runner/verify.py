@@ -4,14 +4,14 @@ from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from wordle_pipeline.base.errors import AuditError, DamagedError
+from wordle_pipeline.base.errors import AuditError
 from wordle_pipeline.execution.pool import Shared, spread
 from wordle_pipeline.execution.stop import Stop
 from wordle_pipeline.execution.workers import open_pool
 from wordle_pipeline.scoring.kernel import Lexicon
 from wordle_pipeline.steps import STEPS
 from wordle_pipeline.steps.scores.partitions import audited_blocks
-from wordle_pipeline.store.builds import Build
+from wordle_pipeline.store.builds import Build, damaged
 from wordle_pipeline.store.catalog import check_shape
 from wordle_pipeline.store.connection import add_views, prepare_audits, run_audits, spilling
 from wordle_pipeline.store.schema import tables_of
@@ -22,14 +22,14 @@ def verify(build: Build, workers: int | None) -> None:
     """Raise an error that names each damaged file, and the first that fails an audit."""
     damage = build.manifest_damage()
     if in_files := build.table_damage() + build.derived_damage():
-        raise DamagedError("\n".join(damage + in_files))
+        raise damaged(build.folder, damage + in_files)
     try:
         _audit(build, workers)
     except AuditError as error:
         lines = [*damage, str(error), "Run the same `wordle build` again, with --force."]
         raise AuditError("\n".join(lines)) from None
     if damage:
-        raise DamagedError("\n".join(damage))
+        raise damaged(build.folder, damage)
 
 
 def _audit(build: Build, workers: int | None) -> None:

@@ -19,7 +19,14 @@ from pydantic import (
     ValidationError,
 )
 
-from wordle_pipeline.base.errors import Choose, DamagedError, WordleError, first_few
+from wordle_pipeline.base.errors import (
+    Choose,
+    Command,
+    DamagedError,
+    RunCommand,
+    WordleError,
+    first_few,
+)
 from wordle_pipeline.base.files import fingerprint, read_json, sha256, why_unreadable, write_json
 from wordle_pipeline.base.vocabulary import CORE, WORD_LENGTHS, Letters
 from wordle_pipeline.scoring.rules import Mode
@@ -154,7 +161,7 @@ def read_manifest(folder: Path) -> tuple[Manifest, dict[str, Any], list[str]]:
         manifest = Manifest.model_validate_json(json.dumps(upgraded))
         changed = _changed_fields(document)
     except OSError as error:
-        raise DamagedError(f"{path} {why_unreadable(error)}.") from None
+        raise damaged(folder, [f"{path} {why_unreadable(error)}."]) from None
     except ValidationError as error:
         faults = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()]
     except KeyError as error:
@@ -165,7 +172,7 @@ def read_manifest(folder: Path) -> tuple[Manifest, dict[str, Any], list[str]]:
         vital = [f"its {name} have changed" for name in changed if name in _VITAL_FIELDS]
         if not (faults := vital or _contradictions(manifest)):
             return manifest, document, changed
-    raise DamagedError(f"{path} is damaged: {first_few(faults, '; ', 3)}.")
+    raise damaged(folder, [f"{path} is damaged: {first_few(faults, '; ', 3)}."])
 
 
 def by_table(names: Iterable[str]) -> dict[str, list[str]]:
@@ -186,7 +193,7 @@ def _refuse_newer(folder: Path, version: object) -> None:
             f"{NEWEST_FORMAT}.",
             "upgrade wordle-pipeline",
             Choose("another dataset", "name"),
-            "go back to an earlier build with `wordle rollback`",
+            *_rollback_from(folder),
         )
 
 
@@ -279,7 +286,7 @@ class Build:
     def check(self, *tables: str) -> None:
         """Raise an error unless these tables' files have their hashes."""
         if damage := changed_files(self.folder, self.files_of(*tables)):
-            raise DamagedError("\n".join(damage))
+            raise damaged(self.folder, damage)
 
     def damage(self) -> list[str]:
         """A line for each fault in the manifest or the Parquet."""
@@ -311,6 +318,19 @@ class Build:
 
 def read_build(folder: Path) -> Build:
     return Build(folder, *read_manifest(folder))
+
+
+def damaged(folder: Path, faults: Iterable[str]) -> DamagedError:
+    """The error for a build's folder, with a line for each fault."""
+    return DamagedError("\n".join(faults), *_rollback_from(folder))
+
+
+def _rollback_from(folder: Path) -> list[RunCommand]:
+    """A rollback is a remedy only for the live build. For any other it would undo a sound one."""
+    dataset = folder.parent if folder.name == "current" else folder.parent.parent
+    if (dataset / "current").resolve() != folder.resolve():
+        return []
+    return [RunCommand("Or go back to the build before", Command(dataset, ["rollback"]))]
 
 
 def changed_files(folder: Path, files: Mapping[str, FileRecord]) -> list[str]:

@@ -12,7 +12,6 @@ from pathlib import Path
 import regex
 
 from wordle_pipeline import __version__, sql
-from wordle_pipeline.base.errors import DamagedError
 from wordle_pipeline.base.files import TEMPORARY, replacing, sha256, write_json
 from wordle_pipeline.sql import literal, parquet
 from wordle_pipeline.store.builds import (
@@ -26,6 +25,7 @@ from wordle_pipeline.store.builds import (
     Parameters,
     Shape,
     by_table,
+    damaged,
     shape_of,
 )
 from wordle_pipeline.store.connection import (
@@ -154,7 +154,7 @@ def usable_database(build: Build) -> Iterator[Path]:
         yield build.folder / DATABASE
         return
     if damage := build.table_damage():
-        raise DamagedError("\n".join(damage))
+        raise damaged(build.folder, damage)
     with tempfile.TemporaryDirectory(prefix="wordle-") as folder:
         write_database(Path(folder, DATABASE), build.folder, build.files, build.shape)
         yield Path(folder, DATABASE)
@@ -166,7 +166,7 @@ def check_shape(connection: Connection, folder: Path, shape: Shape) -> None:
     stated = shape.word_length, shape.solution_count, shape.is_weighted
     if connection.execute(query).fetchall() != [stated]:
         path = folder / MANIFEST
-        raise DamagedError(f"{path} is damaged: its inputs and words.parquet disagree.")
+        raise damaged(folder, [f"{path} is damaged: its inputs and words.parquet disagree."])
 
 
 def names_in(query: str) -> set[str]:

@@ -10,14 +10,14 @@ from typing import NamedTuple
 import duckdb
 
 from wordle_pipeline import __version__, sql
-from wordle_pipeline.base.errors import AuditError, DamagedError, InputError, WordleError
+from wordle_pipeline.base.errors import AuditError, InputError, RunCommand, WordleError
 from wordle_pipeline.base.files import fingerprint, replacing
 from wordle_pipeline.base.notes import counted, notice, progress, size
 from wordle_pipeline.base.remote import Remote
 from wordle_pipeline.base.urls import Location, shown
 from wordle_pipeline.sql import literal, parquet
 from wordle_pipeline.store import catalog
-from wordle_pipeline.store.builds import Build
+from wordle_pipeline.store.builds import Build, damaged
 from wordle_pipeline.store.connection import Connection, add_shape, connect, fetch, rows_in
 from wordle_pipeline.store.layout import Store, dataset_around
 from wordle_pipeline.store.opener_history import check_history, history_files, history_rows
@@ -50,7 +50,7 @@ def export(store: Store, build: Build, target: Location, only_if_stale: bool = F
             if earlier and _version_of(earlier, shown(target)) == version and only_if_stale:
                 return
         if damage := build.damage():
-            raise DamagedError("\n".join(damage))
+            raise damaged(build.folder, damage)
         check_history(store)
         draft = Path(scratch, "draft.duckdb")
         _write(store, build, draft, version)
@@ -80,7 +80,7 @@ def _write(store: Store, build: Build, draft: Path, version: str) -> None:
             connection.execute(f"create table internal.export as {marker}", [version])
             # Closing would do this too, but would keep quiet if the disk were full.
             connection.execute("checkpoint draft")
-            _check_counts(connection, build, tables)
+            _check_counts(connection, store, build, tables)
     except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
         cause = str(error).partition("\n")[0]
         raise WordleError(
@@ -102,7 +102,7 @@ def _copy_scores(connection: Connection, build: Build) -> None:
             advance(1)
 
 
-def _check_counts(connection: Connection, build: Build, tables: list[str]) -> None:
+def _check_counts(connection: Connection, store: Store, build: Build, tables: list[str]) -> None:
     for table in tables:
         [(rows,)] = fetch(connection, f"select count(*) from {table}")
         stated = sum(record.rows for record in build.files_of(table).values())
@@ -110,7 +110,7 @@ def _check_counts(connection: Connection, build: Build, tables: list[str]) -> No
             raise AuditError(
                 f"The export has {rows:,} rows of {table}, and the manifest states {stated:,}. "
                 "Nothing was written.",
-                "run `wordle verify`",
+                RunCommand("Check the build", store.command("verify")),
             )
 
 

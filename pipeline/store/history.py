@@ -85,7 +85,7 @@ def describe_builds(store: Store) -> list[dict[str, Any]]:
         if current_id not in {build.id for build in builds}:
             builds.append(store.current())
     except DamagedError as error:
-        notice(f"The live build is not listed. {error}")
+        notice(f"The live build is not listed. {error.text}", *error.remedies)
     readable = {build.id for build in builds}
     left = {n: time.isoformat() for n, time in read_superseded(store).items() if n != current_id}
     return [

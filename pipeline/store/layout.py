@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from wordle_pipeline.base.errors import Choose, Command, InputError, Remedy, WordleError
+from wordle_pipeline.base.errors import Choose, Command, InputError, Remedy, RunCommand, WordleError
 from wordle_pipeline.base.files import NO_LOCKS, why_unreadable
 from wordle_pipeline.base.urls import is_url
 from wordle_pipeline.store.builds import MANIFEST, Build, read_build
@@ -37,6 +37,11 @@ class Store:
 
     def command(self, *words: str, **options: object) -> Command:
         return Command(self.folder, words, options)
+
+    @property
+    def list_builds(self) -> RunCommand:
+        """The remedy for a build that cannot be had."""
+        return RunCommand("To list the builds that are kept", self.command("builds"))
 
     def check_exists(self) -> None:
         try:
@@ -67,9 +72,7 @@ class Store:
     def build(self, build_id: str) -> Build:
         known = {folder.name: folder for folder in self.build_folders()}
         if build_id not in known or not (known[build_id] / MANIFEST).exists():
-            raise InputError(
-                f"{self.name!r} has no build {build_id!r}. `wordle builds` lists them."
-            )
+            raise InputError(f"{self.name!r} has no build {build_id!r}.", self.list_builds)
         return read_build(known[build_id])
 
     def builds(self) -> list[Build]:

@@ -65,11 +65,9 @@ def rollback(store: Store, build_id: str | None) -> Build:
         history = read_history(store)
         target = store.build(build_id) if build_id else history.before(store.current_id() or "")
         if target is None:
-            raise InputError(
-                f"{store.name!r} has no earlier build. `wordle builds` lists what is kept."
-            )
+            raise InputError(f"{store.name!r} has no earlier build.", store.list_builds)
         if target.id not in history.replaced:
-            raise InputError(f"Build {target.id} was never live. Name one from `wordle builds`.")
+            raise InputError(f"Build {target.id} was never live.", store.list_builds)
         if damage := target.damage():
             raise WordleError(
                 "\n".join([*damage, "Not rolling back to a damaged build. Name another one."])

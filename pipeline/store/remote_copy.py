@@ -21,12 +21,12 @@ from pydantic import (
     ValidationError,
 )
 
-from wordle_pipeline.base.errors import DamagedError, InputError, RunCommand, WordleError
+from wordle_pipeline.base.errors import InputError, RunCommand, WordleError
 from wordle_pipeline.base.files import append, sha256, sync
 from wordle_pipeline.base.notes import counted, notice, progress
 from wordle_pipeline.base.remote import MissingError, Remote
 from wordle_pipeline.base.vocabulary import GRACE_HOURS, KEEP
-from wordle_pipeline.store.builds import MANIFEST, PACKAGE, Build, Sha256, TableFile
+from wordle_pipeline.store.builds import MANIFEST, PACKAGE, Build, Sha256, TableFile, damaged
 from wordle_pipeline.store.data_package import OWN_PROPERTY, package_text
 from wordle_pipeline.store.history import read_history
 from wordle_pipeline.store.layout import BUILD_ID, Store
@@ -118,7 +118,7 @@ def push(store: Store, url: str, force: bool = False) -> None:
     if folder and (folder / store.name).resolve() == store.folder.resolve():
         raise InputError(f"{remote.url} is the artifacts folder itself. Push to another.")
     if damage := build.damage():
-        raise DamagedError("\n".join(damage))
+        raise damaged(build.folder, damage)
     ledger = read_document(remote, f"{store.name}/{LEDGER}", _Ledger) or _Ledger()
     old = read_document(remote, f"{store.name}/{POINTER}", Pointer)
     if old and _is_known(store, old):

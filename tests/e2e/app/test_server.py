@@ -76,7 +76,7 @@ def test_what_is_missing_and_what_changed(browser, wordle, current):
             assert len(table(page, "builds")) == listed
 
         # The command must not take the dataset, or the folder, to be the usual one.
-        [command] = re.findall("`(wordle .*)`", page.get_by_text("`wordle").first.inner_text())
+        command = page.get_by_text("wordle rollback").first.inner_text()
         assert command == f"wordle rollback --name custom --artifacts {Path('artifacts').resolve()}"
         wordle(*command.split()[1:]).ok()
         page.reload()

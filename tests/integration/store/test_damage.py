@@ -2,8 +2,11 @@
 
 import json
 import os
+import shlex
 import shutil
 from contextlib import suppress
+from itertools import product
+from pathlib import Path
 
 import pytest
 from support.files import copy_fixture, damage, edit_json
@@ -58,6 +61,36 @@ def test_a_changed_manifest_is_repaired(built, build, wordle, current, old, new)
     replace(current / "manifest.json", old, new)
     assert "Rebuilding" in build().ok().err
     assert "intact" in wordle("verify").ok().err
+
+
+@pytest.mark.parametrize("fault", ["words.parquet", "manifest.json", "a newer format"])
+def test_the_rollback_that_is_offered_is_of_the_dataset_that_was_asked(
+    build, wordle, monkeypatch, fault
+):
+    for name, words in product(["original", "mine"], [WORDS, WORDS[1:]]):
+        build(words, "--name", name).ok()
+    usual, mine = (Path("artifacts", name, "current") for name in ("original", "mine"))
+    usual_before = usual.resolve()
+    if fault == "a newer format":
+        replace(mine / "manifest.json", '"format_version": 4', '"format_version": 99')
+    else:
+        damage(mine / fault)
+
+    monkeypatch.setenv("WORDLE_NAME", "mine")
+    command = wordle("top").refused("wordle rollback", status=1).err.splitlines()[-1]
+    wordle(*shlex.split(command)[1:]).ok()
+    assert wp.open_dataset().candidates() == WORDS
+    assert usual.resolve() == usual_before
+
+
+def test_no_rollback_is_offered_for_a_build_that_is_not_live(build, current):
+    build(WORDS).ok()
+    earlier = current.resolve()
+    build(WORDS[1:]).ok()
+    damage(earlier / "manifest.json")
+    with pytest.raises(DamagedError) as raised:
+        wp.open_dataset(build=earlier.name)
+    assert "rollback" not in str(raised.value)
 
 
 def test_no_flipped_bit_in_a_manifest_goes_unnoticed(built, current):
