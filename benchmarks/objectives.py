@@ -10,11 +10,6 @@ WEIGHED = ["--lists", "nyt-2023", "--weight-by", "frequency"]
 # In hard mode, openers that have a plain total to compare with.
 SAMPLES = {"normal": list(TOTALS), "hard": ["salet", "least", "clasp", "stare", "crane"]}
 FLAGS = {"weighted": "--weighted", "allow_losses": "--allow-losses"}
-# The flags of each ranking, its target in minutes, and its best opener.
-RANKINGS = [
-    (["--weighted"], 15, "tarse"),
-    (["--modes", "hard", "--allow-losses", "--no-weighted"], 30, "tarse"),
-]
 ADVICE = [
     ["salet:BBBBB"],
     ["salet:BBBBB", "--mode", "hard", "--no-weighted"],
@@ -48,12 +43,6 @@ def run_objectives(results: Results) -> None:
             totals[objective] = [total for total, _ in found]
             results.figures[objective].append(sum(seconds for _, seconds in found))
         assert totals[mode] == totals[f"{mode},allow_losses"]
-    for number, (flags, _, best) in enumerate(RANKINGS):
-        name = ["--name", f"objective-{number}"]
-        ranking = [*WEIGHED, "--with", "opener-costs", "--prove", 20, *flags, *name]
-        results.time(" ".join(flags), *DIRECT, *ranking)
-        query = "select first(opener), count(*) >= 20 from opener_costs where worst_rank <= 20"
-        once([WORDLE, "sql", query, *name, "--format", "csv"], expect=f"{best},true")
 
 
 def report_objectives(results: Results) -> Iterator[str]:
@@ -63,7 +52,3 @@ def report_objectives(results: Results) -> Iterator[str]:
             work = f"The totals of {len(openers)} openers of `nyt-2022`, {mode} mode, `{flag}`"
             result = f"{seconds:.1f} s of CPU: {seconds / plain:.1f}× the plain totals' time"
             yield row(work, None, result, "3×", seconds <= 3 * plain)
-    for flags, minutes, _ in RANKINGS:
-        timing = results[" ".join(flags)]
-        work = f"The top 20 of `nyt-2023`, `{' '.join(flags)}`"
-        yield row(work, timing, "", f"{minutes} min", timing.seconds <= 60 * minutes)

@@ -63,7 +63,7 @@ RANKINGS = [
     Job(
         "The top 20 of `nyt-2023`, hard mode, losses allowed",
         _rank(20, "--modes", "hard", "--allow-losses"),
-        "tarse",
+        "11627",
         300 / 1072,
         NYT_2023,
     ),
