@@ -26,17 +26,17 @@ def solver_for(original, mode, weights="even", allow_losses=False):
 @pytest.mark.parametrize(
     ("opener", "mode", "turns", "weights", "allow_losses", "cost", "nodes"),
     [
-        ("salet", "normal", 6, "even", False, 7920, 2633),
-        ("salet", "hard", 6, "even", False, 8122, 8445),
-        ("salet", "strict", 6, "even", False, 8125, 5533),
-        ("raise", "normal", 5, "even", False, 8014, 4802),
-        ("salet", "normal", 4, "even", False, IMPOSSIBLE, 9268),
-        ("crane", "hard", 6, "even", False, 8155, 9364),
-        ("trace", "normal", 6, "small", False, 21486, 8685),
-        ("salet", "hard", 6, "close", False, 7695823, 8582),
+        ("salet", "normal", 6, "even", False, 7920, 2625),
+        ("salet", "hard", 6, "even", False, 8122, 8414),
+        ("salet", "strict", 6, "even", False, 8125, 5503),
+        ("raise", "normal", 5, "even", False, 8014, 4778),
+        ("salet", "normal", 4, "even", False, IMPOSSIBLE, 9257),
+        ("crane", "hard", 6, "even", False, 8155, 8422),
+        ("trace", "normal", 6, "small", False, 21486, 8519),
+        ("salet", "hard", 6, "close", False, 7695823, 8526),
         ("trace", "normal", 3, "even", True, 92700007795, 1),
-        ("slate", "hard", 5, "zeros", True, 100008711, 1042),
-        ("slate", "strict", 4, "small", True, 16500022190, 9490),
+        ("slate", "hard", 5, "zeros", True, 100008711, 1036),
+        ("slate", "strict", 4, "small", True, 16500022190, 8009),
     ],
 )
 def test_the_nodes_that_prove_an_opener(
@@ -52,7 +52,7 @@ def test_the_nodes_that_rule_out_openers(original):
     solver, first = solver_for(original, "normal"), start(original.game, 6)
     moves = map(original.guesses.index, ["reast", "crane", "raise", "adieu", "qajaq"])
     bounds = [solver.judge(first, move, 7921, Stop()).cost for move in moves]
-    assert (sum(bounds), solver.nodes) == (40223, 7705)
+    assert (sum(bounds), solver.nodes) == (40223, 8843)
 
 
 def test_the_nodes_that_break_the_ties_of_a_tree(original):
