@@ -5,7 +5,8 @@ from support.processes import WORDLE
 from support.words import WORDS, random_words, write_list
 
 DATASETS = {
-    "small": (WORDS, "--with", "all,opener-costs", "--prove", 3),
+    # Which openers outside the best are proven on the way depends on the number of workers.
+    "small": (WORDS, "--with", "all,opener-costs", "--prove", 3, "--workers", 2),
     "many": (random_words(1, 200), "--with", "pair-costs,book", "--prove", 2),
     "short": (
         [f"{first}ills" for first in "bfghk"],
